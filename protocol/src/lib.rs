@@ -1,0 +1,28 @@
+//! The rules of tic-tac-toe, and the messages that ttt's clients and server exchange.
+//!
+//! ```
+//! use ttt_protocol::{Game, Mark, Shape, Square};
+//!
+//! let mut game = Game::new(Shape::CLASSIC, Mark::X);
+//! game.play(Mark::X, Square::new(1, 1))?;
+//! let refusal = game.play(Mark::O, Square::new(1, 1)).unwrap_err();
+//! assert_eq!(refusal.to_string(), "row 1 column 1 is taken: it already has an X");
+//! # Ok::<(), ttt_protocol::IllegalMove>(())
+//! ```
+
+mod duration;
+mod rules;
+mod wire;
+
+pub use duration::{BadDuration, parse_duration};
+pub use rules::board::{BadShape, Board, Mark, Shape, Square};
+pub use rules::game::{Ending, Game, IllegalMove, Reason};
+pub use wire::codec::{ClientCodec, MAX_CLIENT_FRAME, ServerCodec, WireError};
+pub use wire::greeting::{VERSION, read_greeting, write_greeting};
+pub use wire::message::{ClientMessage, ServerMessage};
+pub use wire::name::{BadName, Name};
+pub use wire::request::{First, Join, Level, Opponent, Request};
+pub use wire::secret::{BadPassword, Key, Password};
+pub use wire::snapshot::{Kind, Seat, Snapshot};
+pub use wire::text::Text;
+pub use wire::{DEFAULT_PORT, SILENCE_LIMIT};

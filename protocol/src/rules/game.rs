@@ -1,0 +1,151 @@
+//! Turns, legal moves and the outcome.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::board::{Board, Mark, Shape, Square};
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    #[error("{square} is off the board: rows and columns go from 0 to {}", .size - 1)]
+    OffBoard { square: Square, size: u8 },
+    #[error("{square} is taken: it already has an {by}")]
+    Taken { square: Square, by: Mark },
+    #[error("it is not your turn: {0} is to move")]
+    OutOfTurn(Mark),
+    #[error("the game is over")]
+    Over,
+}
+
+/// Why a match ended. Only the first two come from the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Reason {
+    Line,
+    Full,
+    Resigned,
+    Time,
+    Absent,
+    Forfeit,
+}
+
+/// How a match ended. With no winner it is a tie if the board is full, and otherwise void.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ending {
+    pub winner: Option<Mark>,
+    pub reason: Reason,
+}
+
+impl Ending {
+    pub fn is_tie(self) -> bool {
+        self.reason == Reason::Full
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.winner {
+            Some(mark) => write!(f, "It looks like {mark} wins!"),
+            None if self.is_tie() => f.write_str("It looks like it's a tie!"),
+            None => f.write_str("The game ended with no result."),
+        }
+    }
+}
+
+/// A sequence of legal moves. It travels as that sequence, and is replayed on arrival.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "(Shape, Mark, Vec<Square>)")]
+pub struct Game {
+    first: Mark,
+    moves: Vec<Square>,
+    board: Board,
+    ending: Option<Ending>,
+}
+
+impl Game {
+    pub fn new(shape: Shape, first: Mark) -> Game {
+        Game { first, moves: Vec::new(), board: Board::new(shape), ending: None }
+    }
+
+    pub fn shape(&self) -> Shape {
+        self.board.shape()
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn first(&self) -> Mark {
+        self.first
+    }
+
+    pub fn moves(&self) -> &[Square] {
+        &self.moves
+    }
+
+    /// The number of moves made so far.
+    pub fn ply(&self) -> u8 {
+        self.moves.len() as u8
+    }
+
+    /// The side that moves next, if the game goes on.
+    pub fn turn(&self) -> Mark {
+        if self.moves.len().is_multiple_of(2) { self.first } else { self.first.other() }
+    }
+
+    /// How the board ended the game, if it has.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    /// The squares of the winning line; empty unless there is one.
+    pub fn winning_line(&self) -> Vec<Square> {
+        let mover = self.turn().other();
+        self.moves.last().and_then(|&last| self.board.line_through(mover, last)).unwrap_or_default()
+    }
+
+    /// Makes a move. An illegal one changes nothing.
+    pub fn play(&mut self, mark: Mark, square: Square) -> Result<(), IllegalMove> {
+        if self.ending.is_some() {
+            return Err(IllegalMove::Over);
+        }
+        if mark != self.turn() {
+            return Err(IllegalMove::OutOfTurn(self.turn()));
+        }
+        self.board.place(mark, square)?;
+        self.moves.push(square);
+        if self.board.line_through(mark, square).is_some() {
+            self.ending = Some(Ending { winner: Some(mark), reason: Reason::Line });
+        } else if self.moves.len() == self.shape().area() {
+            self.ending = Some(Ending { winner: None, reason: Reason::Full });
+        }
+        Ok(())
+    }
+}
+
+impl TryFrom<(Shape, Mark, Vec<Square>)> for Game {
+    type Error = IllegalMove;
+
+    fn try_from((shape, first, moves): (Shape, Mark, Vec<Square>)) -> Result<Game, IllegalMove> {
+        let mut game = Game::new(shape, first);
+        moves.into_iter().try_for_each(|square| game.play(game.turn(), square))?;
+        Ok(game)
+    }
+}
+
+impl Serialize for Game {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.shape(), self.first, &self.moves).serialize(serializer)
+    }
+}
+
+/// Shows what is on the wire, so that a trace can be read beside its bytes.
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let moves: Vec<_> = self.moves.iter().map(|square| (square.row, square.column)).collect();
+        let mut game = f.debug_struct("Game");
+        game.field("shape", &self.shape()).field("first", &self.first).field("moves", &moves);
+        game.finish()
+    }
+}

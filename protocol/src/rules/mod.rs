@@ -1,0 +1,2 @@
+pub(crate) mod board;
+pub(crate) mod game;

@@ -1,0 +1,56 @@
+//! Everything that is said after the greeting. Variants are only ever appended.
+
+use serde::{Deserialize, Serialize};
+
+use super::{name::Name, request::Join, snapshot::Snapshot, text::Text};
+use crate::Square;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ClientMessage {
+    /// The answer to [`ServerMessage::Ping`].
+    Pong,
+    /// A player's first message.
+    Join(Join),
+    /// `ply` counts the moves already made, so a repeated or late move cannot be played.
+    Move { match_id: u64, ply: u8, square: Square },
+    /// Asks for a rematch, or failing that for another game.
+    Again,
+    /// Gives up this match but stays, as a program does when it fails.
+    Forfeit { match_id: u64 },
+    /// Resigns any live match and leaves.
+    Quit,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum ServerMessage {
+    Ping,
+    /// The client is in, under this name.
+    Welcome {
+        name: Name,
+    },
+    /// `whom` completes "Waiting for …".
+    Waiting {
+        whom: Text,
+        ai_in_ms: Option<u64>,
+    },
+    /// A match has started, resumed, changed or ended.
+    Match(Snapshot),
+    /// The last message changed nothing, for this reason.
+    Refused(Text),
+    /// A sentence to show the player.
+    Notice(Text),
+    /// The server's last message. `redial` tells whether it is worth coming back unchanged.
+    Goodbye {
+        redial: bool,
+        reason: Text,
+    },
+    /// The last opponent has asked for a rematch.
+    RematchOffered,
+}
+
+impl ServerMessage {
+    /// How many variants this release knows.
+    pub(crate) const VARIANTS: u8 = 8;
+}

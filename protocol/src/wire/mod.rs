@@ -1,0 +1,15 @@
+use std::time::Duration;
+
+pub(crate) mod codec;
+pub(crate) mod greeting;
+pub(crate) mod message;
+pub(crate) mod name;
+pub(crate) mod request;
+pub(crate) mod secret;
+pub(crate) mod snapshot;
+pub(crate) mod text;
+
+pub const DEFAULT_PORT: u16 = 7333;
+
+/// Either end gives up a link that has been silent for this long.
+pub const SILENCE_LIMIT: Duration = Duration::from_secs(15);

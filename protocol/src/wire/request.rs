@@ -1,0 +1,97 @@
+//! Who a player is, and what game they ask for.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::name::Name;
+use super::secret::{Key, Password};
+use crate::{Mark, Shape};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Join {
+    pub name: Name,
+    /// If the name is taken, number it instead of refusing it.
+    pub renumber: bool,
+    /// The client picks its key, so it can prove who it is even if the first answer was lost.
+    pub key: Key,
+    pub password: Option<Password>,
+    /// A student's program makes the moves.
+    pub program: bool,
+    /// The client is dialling again by itself, not at a person's command.
+    pub redial: bool,
+    /// The match on the player's screen. If it is over, the server shows how it ended.
+    pub last_match: Option<u64>,
+    pub request: Request,
+}
+
+/// The game that a player would like. `None` leaves the choice to the server.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub opponent: Opponent,
+    pub shape: Option<Shape>,
+    pub mark: Option<Mark>,
+    pub first: Option<First>,
+    pub level: Level,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Opponent {
+    /// Another player, or the AI if none comes.
+    #[default]
+    Anyone,
+    Human,
+    Ai,
+    /// Whoever gives the same word.
+    Room(Name),
+}
+
+/// Who makes the first move of every game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum First {
+    Me,
+    Opponent,
+    Random,
+}
+
+/// How well the server's AI plays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Level {
+    #[default]
+    Random,
+    Tactical,
+    Perfect,
+}
+
+impl Request {
+    /// The word of the room asked for, if any.
+    pub fn room(&self) -> Option<&Name> {
+        match &self.opponent {
+            Opponent::Room(word) => Some(word),
+            _ => None,
+        }
+    }
+
+    /// The board asked for, or the classic one.
+    pub fn shape(&self) -> Shape {
+        self.shape.unwrap_or(Shape::CLASSIC)
+    }
+
+    /// Why no server could follow this request, if none could.
+    pub fn flaw(&self) -> Option<&'static str> {
+        (self.level == Level::Perfect && self.shape() != Shape::CLASSIC).then_some(
+            "the perfect level plays only on 3x3, because larger boards have too many positions \
+             to solve; try the tactical level",
+        )
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Level::Random => "random",
+            Level::Tactical => "tactical",
+            Level::Perfect => "perfect",
+        })
+    }
+}

@@ -1,0 +1,73 @@
+//! All there is to know about a match. Starting, moving and resuming all send one of these.
+
+use serde::{Deserialize, Serialize};
+
+use super::{name::Name, request::Level};
+use crate::{Ending, Game, Mark, Reason};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub id: u64,
+    /// The receiver's side; `None` for a watcher.
+    pub you: Option<Mark>,
+    /// X's seat, then O's.
+    pub seats: [Seat; 2],
+    /// Ties between these two so far.
+    pub ties: u32,
+    pub game: Game,
+    pub ending: Option<Ending>,
+    /// The time left for this move, if it is timed.
+    pub clock_ms: Option<u64>,
+    /// The next game follows by itself; there is no rematch to ask for.
+    pub tournament: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    pub name: Name,
+    pub kind: Kind,
+    /// Wins against this opponent so far.
+    pub wins: u32,
+    /// While the player is away, how much longer the seat is held.
+    pub held_ms: Option<u64>,
+}
+
+/// What makes a seat's moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Kind {
+    Terminal,
+    Browser,
+    Program,
+    Ai(Level),
+}
+
+impl Snapshot {
+    pub fn seat(&self, mark: Mark) -> &Seat {
+        &self.seats[mark as usize]
+    }
+
+    /// The side to move, until the match ends.
+    pub fn turn(&self) -> Option<Mark> {
+        self.ending.is_none().then(|| self.game.turn())
+    }
+
+    /// A sentence that explains an ending which the board does not show.
+    pub fn explanation(&self) -> Option<String> {
+        let Ending { winner, reason } = self.ending?;
+        let what = match reason {
+            Reason::Line | Reason::Full => return None,
+            Reason::Resigned => "resigned and left",
+            Reason::Time => "ran out of time",
+            Reason::Absent => "stayed absent for too long",
+            Reason::Forfeit => "forfeited the game",
+        };
+        let who = winner.map_or("Everyone", |mark| self.seat(mark.other()).name.as_str());
+        Some(format!("{who} {what}."))
+    }
+
+    /// The running score, as a sentence.
+    pub fn score(&self) -> String {
+        let [x, o] = &self.seats;
+        format!("Score: {} {}, {} {}, ties {}.", x.name, x.wins, o.name, o.wins, self.ties)
+    }
+}

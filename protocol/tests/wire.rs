@@ -1,0 +1,194 @@
+//! The bytes on the wire. The golden ones are a promise: add to them, but never change one.
+
+use std::fmt::Debug;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::{Decoder, Encoder};
+use ttt_protocol::*;
+
+fn name(text: &str) -> Name {
+    text.parse().unwrap()
+}
+
+fn client_golden() -> Vec<(ClientMessage, &'static str)> {
+    let join = |request| Join {
+        name: name("ada"),
+        renumber: true,
+        key: Key([7; 16]),
+        password: None,
+        program: false,
+        redial: false,
+        last_match: None,
+        request,
+    };
+    let request = Request {
+        opponent: Opponent::Room(name("é")),
+        shape: Some(Shape::new(9, None).unwrap()),
+        mark: Some(Mark::O),
+        first: Some(First::Random),
+        level: Level::Tactical,
+    };
+    let full =
+        Join { password: "pw".parse().ok(), program: true, last_match: Some(300), ..join(request) };
+    vec![
+        (ClientMessage::Pong, "00"),
+        (
+            ClientMessage::Join(join(Request::default())),
+            "01 03616461 01 07070707070707070707070707070707 00 00 00 00 00 00 00 00 00",
+        ),
+        (
+            ClientMessage::Join(full),
+            "01 03616461 01 07070707070707070707070707070707 01027077 01 00 01fb2c01 0302c3a9 010905 0101 0102 01",
+        ),
+        (ClientMessage::Move { match_id: 5, ply: 2, square: Square::new(1, 0) }, "02 05 02 0100"),
+        (ClientMessage::Again, "03"),
+        (ClientMessage::Forfeit { match_id: 70_000 }, "04 fc70110100"),
+        (ClientMessage::Quit, "05"),
+    ]
+}
+
+fn server_golden() -> Vec<(ServerMessage, &'static str)> {
+    let snapshot = Snapshot {
+        id: 5,
+        you: Some(Mark::X),
+        seats: [
+            Seat { name: name("a"), kind: Kind::Program, wins: 1, held_ms: Some(9) },
+            Seat { name: name("b"), kind: Kind::Ai(Level::Perfect), wins: 2, held_ms: None },
+        ],
+        ties: 3,
+        game: Game::try_from((Shape::CLASSIC, Mark::O, vec![Square::new(1, 2)])).unwrap(),
+        ending: Some(Ending { winner: Some(Mark::O), reason: Reason::Time }),
+        clock_ms: Some(1000),
+        tournament: true,
+    };
+    vec![
+        (ServerMessage::Ping, "00"),
+        (ServerMessage::Welcome { name: name("ada") }, "01 03616461"),
+        (ServerMessage::Waiting { whom: "x".into(), ai_in_ms: Some(10_000) }, "02 0178 01fb1027"),
+        (
+            ServerMessage::Match(snapshot),
+            "03 05 0100 016102010109 016203020200 03 030301010102 01010103 01fbe803 01",
+        ),
+        (ServerMessage::Refused("x".into()), "04 0178"),
+        (ServerMessage::Notice("x".into()), "05 0178"),
+        (ServerMessage::Goodbye { redial: true, reason: "x".into() }, "06 01 0178"),
+        (ServerMessage::RematchOffered, "07"),
+    ]
+}
+
+fn frame(hex: &str) -> Vec<u8> {
+    let hex = hex.replace(' ', "");
+    let body =
+        (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap());
+    (hex.len() as u32 / 2).to_be_bytes().into_iter().chain(body).collect()
+}
+
+fn decode<D: Decoder + Default>(bytes: &[u8]) -> Result<Option<D::Item>, D::Error> {
+    D::default().decode(&mut bytes.into())
+}
+
+fn assert_golden<M: Debug + PartialEq, E, D>(golden: Vec<(M, &str)>)
+where
+    E: for<'a> Encoder<&'a M, Error = WireError> + Default,
+    D: Decoder<Item = M, Error = WireError> + Default,
+{
+    for (message, hex) in golden {
+        let mut bytes = BytesMut::new();
+        E::default().encode(&message, &mut bytes).unwrap();
+        assert_eq!(bytes, frame(hex), "{message:?}");
+        assert_eq!(decode::<D>(&bytes).unwrap(), Some(message));
+    }
+}
+
+#[test]
+fn every_message_has_its_golden_bytes() {
+    assert_golden::<_, ClientCodec, ServerCodec>(client_golden());
+    assert_golden::<_, ServerCodec, ClientCodec>(server_golden());
+}
+
+#[test]
+fn the_small_enums_keep_their_numbers() {
+    use Reason::*;
+    assert_eq!(
+        [Line, Full, Resigned, Time, Absent, Forfeit].map(|reason| reason as u8),
+        [0, 1, 2, 3, 4, 5]
+    );
+    assert_eq!([First::Me, First::Opponent, First::Random].map(|first| first as u8), [0, 1, 2]);
+}
+
+/// In memory the greeting never has to wait.
+fn at_once<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().build().unwrap().block_on(future)
+}
+
+#[test]
+fn the_greeting_has_its_golden_bytes() {
+    let mut bytes = Vec::new();
+    at_once(write_greeting(&mut bytes, VERSION)).unwrap();
+    assert_eq!(bytes, b"ttt:\x00\x01\r\n");
+    assert_eq!(at_once(read_greeting(&mut &b"ttt:\x01\x02\r\n"[..])).unwrap(), 258);
+}
+
+#[test]
+fn a_client_skips_a_message_from_the_future() {
+    let unknown = server_golden().last().map(|(_, hex)| frame(hex)[4] + 1).unwrap();
+    let bytes = [frame(&format!("{unknown:02x} ffff")), frame("00")].concat();
+    assert_eq!(decode::<ClientCodec>(&bytes).unwrap(), Some(ServerMessage::Ping));
+}
+
+#[test]
+fn a_long_frame_is_refused_from_its_header() {
+    assert!(matches!(decode::<ServerCodec>(&1024u32.to_be_bytes()), Ok(None)));
+    assert!(matches!(
+        decode::<ServerCodec>(&1025u32.to_be_bytes()),
+        Err(WireError::TooLong { .. })
+    ));
+    assert!(matches!(decode::<ClientCodec>(&[0, 0x10, 0, 1]), Err(WireError::TooLong { .. })));
+}
+
+#[test]
+fn forged_contents_are_malformed() {
+    let endless_name = "01 fd ffffffffffffff7f";
+    let square_played_twice = "03 05 00 0161000000 0162000000 00 030300 02 0000 0000 00 00 00";
+    let endless_game = "03 05 00 0161000000 0162000000 00 030300 fd ffffffffffffff7f";
+    for hex in ["", "00 00", "01 011b", endless_name, square_played_twice, endless_game] {
+        assert!(
+            matches!(decode::<ClientCodec>(&frame(hex)), Err(WireError::Malformed(_))),
+            "{hex}"
+        );
+    }
+}
+
+#[test]
+fn a_servers_text_cannot_command_a_terminal() {
+    let notice = decode::<ClientCodec>(&frame("05 04 1b5b324a")).unwrap();
+    assert_eq!(format!("{notice:?}"), "Some(Notice(Text(\"\u{fffd}[2J\")))");
+}
+
+fn hostile_bytes() -> impl Strategy<Value = Vec<u8>> {
+    let client = client_golden().into_iter().map(|(_, hex)| frame(hex));
+    let server = server_golden().into_iter().map(|(_, hex)| frame(hex));
+    let genuine: Vec<_> = client.chain(server).chain([b"ttt:\x00\x01\r\n".to_vec()]).collect();
+    let edits = prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4);
+    let mutated = (prop::sample::select(genuine), edits).prop_map(|(mut bytes, edits)| {
+        edits.into_iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = byte);
+        bytes
+    });
+    prop_oneof![1 => any::<Vec<u8>>(), 4 => mutated]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 5000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn hostile_bytes_cause_no_panic_and_no_large_allocation(bytes in hostile_bytes()) {
+        let server = allocation_counter::measure(|| drop(decode::<ServerCodec>(&bytes)));
+        prop_assert!(server.bytes_max < 8 * 1024);
+        let client = allocation_counter::measure(|| drop(decode::<ClientCodec>(&bytes)));
+        prop_assert!(client.bytes_max < 1100 * 1024);
+        let greeted = bytes.starts_with(b"ttt:") && bytes.get(6..8) == Some(b"\r\n");
+        prop_assert_eq!(at_once(read_greeting(&mut &bytes[..])).is_ok(), greeted);
+    }
+}
