@@ -1,0 +1,117 @@
+//! Starts the server, and stops it on a signal.
+
+use std::io::{self, IsTerminal, Write};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use tokio::signal::unix::{SignalKind, signal};
+use tracing::{Level, info};
+use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
+use tracing_subscriber::{filter::Targets, prelude::*};
+use ttt_protocol::DEFAULT_PORT;
+
+use super::{addresses, args::Serve, cannot_use};
+use crate::driver::Driver;
+use crate::engine::Engine;
+use crate::hub::{Hub, Settings};
+use crate::net::{door::Door, listen};
+use crate::store::{Store, folder};
+
+const QUEUED_LOG_LINES: usize = 16_384;
+const SIGXFSZ: i32 = 25;
+
+/// One thread is enough: the work is nearly all in the kernel, and hand-overs would add to it.
+#[tokio::main(flavor = "current_thread")]
+pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
+    let _flush_logs = start_logging();
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    // Caught, a limit on file size is a failed write that we can explain, not a sudden death.
+    let _file_too_large = signal(SignalKind::from_raw(SIGXFSZ))?;
+    // Every player is a file descriptor, and the usual soft limit is 1,024.
+    let _ = rlimit::increase_nofile_limit(u64::MAX);
+
+    let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
+    let _lock = folder::claim(folder).with_context(|| cannot_use(folder))?;
+    let journal = Store::open(folder).with_context(|| cannot_use(folder))?;
+    let saved = journal.saved().with_context(|| cannot_use(folder))?;
+    info!(live_matches = saved.live.len(), "starting");
+    let Serve { fill_after, move_time, grace, .. } = args;
+    let settings = Settings { fill_after, move_time, grace, max_players: args.max_players.get() };
+    let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
+    let (driver, run) = Driver::new(Engine { hub, journal });
+    let running = tokio::spawn(run);
+
+    let bound = listener.local_addr()?;
+    let hosts = addresses::candidates(bound, args.advertise.as_deref());
+    // With nobody reading the banner there is still a class to serve.
+    let _ = io::stdout().write_all(banner(bound, &hosts, &args, folder).as_bytes());
+
+    let door = Arc::new(Door { driver: driver.clone(), password: args.password, heartbeats: true });
+    let accepting = tokio::spawn(listen::accept(listener, door, args.max_per_address.get()));
+    tokio::spawn(async move {
+        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+        info!("shutting down");
+        accepting.abort();
+        driver.stop().await;
+    });
+    running.await?.with_context(|| cannot_use(folder))
+}
+
+/// Logs are written by a thread of their own, and dropped if it falls far behind: a paused
+/// terminal must not pause the games.
+fn start_logging() -> WorkerGuard {
+    let (writer, guard) =
+        NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LOG_LINES).finish(io::stderr());
+    let asked = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty());
+    let filter = asked.and_then(|text| text.parse().ok());
+    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    let lines =
+        tracing_subscriber::fmt::layer().with_writer(writer).with_ansi(colour).with_target(false);
+    tracing_subscriber::registry()
+        .with(filter.unwrap_or_else(|| Targets::new().with_default(Level::INFO)))
+        .with(lines.log_internal_errors(false))
+        .init();
+    guard
+}
+
+fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::AddrInUse => anyhow!(
+            "port {} is already in use; stop the server that has it, or choose another with --listen",
+            address.port()
+        ),
+        _ => anyhow!(
+            "cannot listen on {address}: {error}; give --listen an address of this machine and a port above 1023"
+        ),
+    }
+}
+
+fn banner(bound: SocketAddr, hosts: &[String], args: &Serve, folder: &Path) -> String {
+    let mut lines = vec![format!("Listening on {bound}"), String::new()];
+    for (index, host) in hosts.iter().enumerate() {
+        match index {
+            0 => lines.push("For the whiteboard:".into()),
+            1 => lines.push("If that is the wrong network:".into()),
+            _ => {}
+        }
+        lines.push(format!("    {}", join_command(host)));
+    }
+    if args.password.is_some() {
+        lines.push("Students also need the password, which they give with --password.".into());
+    }
+    let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
+    lines.extend([String::new(), format!("Data folder: {}\n", folder.display())]);
+    lines.join("\n")
+}
+
+/// The shortest command that reaches `host:port` from any shell.
+fn join_command(host: &str) -> String {
+    match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
+        Some(bare) => format!("ttt join {}", bare.trim_matches(['[', ']'])),
+        None if host.starts_with('[') => format!("ttt join \"{host}\""),
+        None => format!("ttt join {host}"),
+    }
+}

@@ -1,0 +1,132 @@
+//! The one loop: take a batch of events, step the hub, commit, then send.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until, timeout};
+use tracing::warn;
+use ttt_protocol::{Kind, ServerMessage};
+
+use crate::dismissal::Dismissal;
+use crate::engine::{Engine, Journal};
+use crate::event::{ConnId, Event};
+
+const BATCH: usize = 256;
+const INBOX: usize = 1024;
+pub(crate) const OUTBOX: usize = 64;
+/// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
+const PULSE: Duration = Duration::from_millis(200);
+const STALL: Duration = Duration::from_secs(1);
+const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
+
+pub(crate) type Outbox = mpsc::Receiver<Arc<ServerMessage>>;
+type Outboxes = HashMap<ConnId, mpsc::Sender<Arc<ServerMessage>>>;
+
+enum Input {
+    Opened(ConnId, mpsc::Sender<Arc<ServerMessage>>),
+    Event(Instant, Event),
+    Stop,
+}
+
+/// The way in to the loop. Once the loop has stopped, what is sent is dropped.
+#[derive(Clone)]
+pub(crate) struct Driver(mpsc::Sender<Input>);
+
+impl Driver {
+    /// Returns the loop as well, for the caller to spawn. It fails only if the journal does.
+    pub(crate) fn new<J: Journal>(
+        engine: Engine<J>,
+    ) -> (Driver, impl Future<Output = Result<(), J::Error>>) {
+        let (sender, inbox) = mpsc::channel(INBOX);
+        (Driver(sender), run(engine, inbox))
+    }
+
+    /// Gives a new connection its identity, and the queue of what to send it.
+    pub(crate) async fn open(&self) -> (ConnId, Outbox) {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let conn = ConnId(NEXT.fetch_add(1, Ordering::Relaxed));
+        let (sender, outbox) = mpsc::channel(OUTBOX);
+        let _ = self.0.send(Input::Opened(conn, sender)).await;
+        (conn, outbox)
+    }
+
+    /// `at` is when the event arrived, so that a busy server costs no player time.
+    pub(crate) async fn tell(&self, at: Instant, event: Event) {
+        let _ = self.0.send(Input::Event(at, event)).await;
+    }
+
+    pub(crate) async fn stop(&self) {
+        let _ = self.0.send(Input::Stop).await;
+    }
+}
+
+async fn run<J: Journal>(
+    mut engine: Engine<J>,
+    mut inbox: mpsc::Receiver<Input>,
+) -> Result<(), J::Error> {
+    let start = Instant::now();
+    let mut outboxes = Outboxes::new();
+    let mut batch = Vec::with_capacity(BATCH);
+    let mut alarm = pin!(sleep_until(start));
+    let mut now = start;
+    let mut stopping = false;
+    while !stopping {
+        let deadline = engine.hub.next_deadline().map(|at| (start + at).min(now + PULSE));
+        // An alarm that rings early does no harm, so it is not moved for every message.
+        if let Some(at) = deadline.filter(|&at| alarm.deadline() <= now || at < alarm.deadline()) {
+            alarm.as_mut().reset(at);
+        }
+        tokio::select! {
+            biased;
+            count = inbox.recv_many(&mut batch, BATCH) => stopping = count == 0,
+            () = &mut alarm, if deadline.is_some() => {}
+        }
+        now = Instant::now();
+        if deadline.is_some() && now > alarm.deadline() + STALL {
+            warn!(late = ?now - alarm.deadline(), "the server stalled; every clock starts afresh");
+            engine.handle(now - start, Event::Stalled)?;
+        }
+        for input in batch.drain(..) {
+            match input {
+                Input::Opened(conn, outbox) => drop(outboxes.insert(conn, outbox)),
+                Input::Event(at, event) => {
+                    if let Event::Closed(conn) = &event {
+                        outboxes.remove(conn);
+                    }
+                    engine.handle(at - start, event)?;
+                }
+                Input::Stop => stopping = true,
+            }
+        }
+        // A move that is still queued may have arrived in time.
+        if inbox.is_empty() {
+            engine.handle(now - start, Event::Tick)?;
+        }
+        for (conn, message) in engine.commit()? {
+            // Never wait for a client. Dropping a full outbox ends its connection.
+            if outboxes.get(&conn).is_some_and(|outbox| outbox.try_send(message).is_err()) {
+                outboxes.remove(&conn);
+            }
+        }
+    }
+    drop(inbox);
+    say_goodbye(outboxes).await;
+    Ok(())
+}
+
+async fn say_goodbye(outboxes: Outboxes) {
+    let goodbye = Arc::new(Dismissal::Shutdown.goodbye(Kind::Terminal));
+    for outbox in outboxes.values() {
+        let _ = outbox.try_send(goodbye.clone());
+    }
+    let all_sent = async {
+        for outbox in outboxes.values() {
+            outbox.closed().await;
+        }
+    };
+    let _ = timeout(TIME_TO_SAY_GOODBYE, all_sent).await;
+}

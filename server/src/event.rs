@@ -1,0 +1,45 @@
+//! What goes into the hub.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use ttt_protocol::{ClientMessage, Join, Kind, Name, Request};
+
+use crate::record::KeyHash;
+
+/// The time since the server started.
+pub(crate) type Time = Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ConnId(pub u64);
+
+pub(crate) enum Event {
+    Joined(ConnId, Box<Hello>),
+    Said(ConnId, ClientMessage),
+    Closed(ConnId),
+    /// Only time has passed.
+    Tick,
+    /// The server has not been running, so nobody could have met a deadline.
+    Stalled,
+}
+
+/// A [`Join`] that has passed the door and left its secrets there.
+#[derive(Clone)]
+pub(crate) struct Hello {
+    pub name: Name,
+    pub renumber: bool,
+    pub key: KeyHash,
+    pub kind: Kind,
+    pub redial: bool,
+    pub last_match: Option<u64>,
+    pub request: Request,
+    pub address: IpAddr,
+}
+
+impl Hello {
+    pub(crate) fn new(join: Join, kind: Kind, address: IpAddr) -> Hello {
+        let Join { name, renumber, key, redial, last_match, request, program, password: _ } = join;
+        let kind = if program { Kind::Program } else { kind };
+        Hello { name, renumber, key: KeyHash::of(key), kind, redial, last_match, request, address }
+    }
+}

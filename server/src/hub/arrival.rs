@@ -1,0 +1,116 @@
+//! Players come, come back and go.
+
+use tracing::info;
+use ttt_protocol::{Reason, ServerMessage};
+
+use super::Hub;
+use super::state::deadlines::Timer;
+use super::state::players::{Activity, PlayerId};
+use crate::dismissal::Dismissal;
+use crate::event::{ConnId, Hello};
+use crate::record::Past;
+
+impl Hub {
+    pub(crate) fn join(&mut self, conn: ConnId, hello: Hello, past: Past) {
+        let id = match self.identify(&hello) {
+            Ok(id) => id,
+            Err(why) => {
+                info!(name = hello.name.as_str(), address = %hello.address, reason = why.to_string(), "join refused");
+                return self.messages.push((conn, why.goodbye(hello.kind).into()));
+            }
+        };
+        // The server may be the last to learn that the old connection is dead.
+        self.disconnect(id, &Dismissal::Replaced);
+        self.withdraw(id);
+        self.players.connect(id, Some(conn));
+        let player = &mut self.players[id];
+        (player.kind, player.address, player.request) =
+            (hello.kind, Some(hello.address), hello.request);
+        let (name, activity) = (player.name.clone(), player.activity);
+        info!(name = name.as_str(), address = %hello.address, "joined");
+        self.send(id, ServerMessage::Welcome { name });
+        if let Some(ended) = &past.ended {
+            self.send(id, ServerMessage::Match(ended.snapshot(ended.side_of(hello.key))));
+        }
+        match activity {
+            Activity::Playing(match_id) => self.resume(id, match_id),
+            // The player is looking at a result, and will say whether to play again.
+            _ if past.ended.is_some() => {}
+            _ => self.seek(id),
+        }
+    }
+
+    /// Finds the player who owns the key, or makes a new one.
+    fn identify(&mut self, hello: &Hello) -> Result<PlayerId, Dismissal> {
+        if let Some(flaw) = hello.request.flaw() {
+            return Err(Dismissal::BadRequest(flaw));
+        }
+        if let Some(known) = self.players.with_key(hello.key) {
+            return Ok(known);
+        }
+        if self.players.len() >= self.settings.max_players {
+            return Err(Dismissal::ServerFull(self.settings.max_players));
+        }
+        let name = match self.players.named(&hello.name) {
+            _ if hello.name.is_reserved() => return Err(Dismissal::NameReserved),
+            None => hello.name.clone(),
+            Some(_) if hello.renumber => self.players.renumber(&hello.name),
+            Some(_) => return Err(Dismissal::NameTaken(hello.name.clone())),
+        };
+        Ok(self.players.find_or_add(hello.key, name, hello.kind))
+    }
+
+    /// The link has dropped without a word, so a seat is held.
+    pub(crate) fn close(&mut self, conn: ConnId) {
+        let Some(id) = self.players.on(conn) else { return };
+        self.players.connect(id, None);
+        info!(name = self.players[id].name.as_str(), "disconnected");
+        match self.players[id].activity {
+            Activity::Playing(match_id) => self.hold_seat(id, match_id),
+            _ => self.let_go(id),
+        }
+    }
+
+    /// Sends a player away for good. A live match is lost, for `reason`.
+    pub(super) fn expel(&mut self, id: PlayerId, reason: Reason, why: Dismissal) {
+        info!(name = self.players[id].name.as_str(), reason = why.to_string(), "left");
+        let conn = self.players.connect(id, None);
+        let goodbye = why.goodbye(self.players[id].kind);
+        let last_look = match self.players[id].activity {
+            Activity::Playing(match_id) => Some(self.concede(id, match_id, reason)),
+            _ => {
+                self.let_go(id);
+                None
+            }
+        };
+        if let Some(conn) = conn {
+            let messages = last_look.map(ServerMessage::Match).into_iter().chain([goodbye]);
+            self.messages.extend(messages.map(|message| (conn, message.into())));
+        }
+    }
+
+    fn disconnect(&mut self, id: PlayerId, why: &Dismissal) {
+        self.send(id, why.goodbye(self.players[id].kind));
+        self.players.connect(id, None);
+    }
+
+    /// Forgets a player who has neither a connection nor a seat.
+    pub(super) fn let_go(&mut self, id: PlayerId) {
+        self.withdraw(id);
+        self.leave_room(id);
+        self.players.remove(id);
+    }
+
+    /// Takes a player out of whatever they are waiting for. A live match is left alone.
+    pub(super) fn withdraw(&mut self, id: PlayerId) {
+        match self.players[id].activity {
+            Activity::Idle | Activity::Playing(_) => return,
+            Activity::Waiting => {
+                self.lobby.leave_queue(self.players[id].request.shape(), id);
+                self.deadlines.cancel(Timer::Fill(id));
+            }
+            Activity::Finished { id: match_id, .. } => self.walk_away(id, match_id),
+        }
+        self.players[id].activity = Activity::Idle;
+    }
+}

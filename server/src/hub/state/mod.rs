@@ -1,0 +1,4 @@
+pub(super) mod deadlines;
+pub(super) mod lobby;
+pub(super) mod matches;
+pub(super) mod players;

@@ -1,0 +1,7 @@
+//! The hub in virtual time, on the real store.
+
+mod absence;
+mod audit;
+mod lab;
+mod pairing;
+mod simulation;

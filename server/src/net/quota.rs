@@ -1,0 +1,61 @@
+//! The limit on connections from one address.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(crate) struct Quota {
+    limit: usize,
+    open: Mutex<HashMap<IpAddr, usize>>,
+}
+
+/// Counts one connection for as long as it lives.
+pub(crate) struct Ticket {
+    quota: Arc<Quota>,
+    address: IpAddr,
+    /// How many connections this one is past its address's limit.
+    pub excess: usize,
+}
+
+impl Quota {
+    pub(crate) fn new(limit: usize) -> Arc<Quota> {
+        Arc::new(Quota { limit, open: Mutex::default() })
+    }
+
+    pub(crate) fn ticket(self: &Arc<Self>, address: IpAddr) -> Ticket {
+        let count = *self.open().entry(address).and_modify(|count| *count += 1).or_insert(1);
+        // Everyone who comes through an SSH tunnel arrives from loopback.
+        let excess = if address.is_loopback() { 0 } else { count.saturating_sub(self.limit) };
+        Ticket { quota: self.clone(), address, excess }
+    }
+
+    fn open(&self) -> MutexGuard<'_, HashMap<IpAddr, usize>> {
+        self.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut open = self.quota.open();
+        match open.get_mut(&self.address) {
+            Some(count) if *count > 1 => *count -= 1,
+            _ => drop(open.remove(&self.address)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_address_has_its_own_count_and_loopback_has_none() {
+        let quota = Quota::new(2);
+        let take = |address: &str| [(); 3].map(|()| quota.ticket(address.parse().unwrap()));
+        let held = ["192.0.2.1", "192.0.2.2", "127.0.0.1", "::1"].map(take);
+        let excess = held.each_ref().map(|tickets| tickets.each_ref().map(|ticket| ticket.excess));
+        assert_eq!(excess, [[0, 0, 1], [0, 0, 1], [0, 0, 0], [0, 0, 0]]);
+        drop(held);
+        assert!(quota.open().is_empty());
+    }
+}

@@ -1,0 +1,123 @@
+//! SQLite storage: the journal that the server writes, and the history that commands read.
+
+mod error;
+pub(crate) mod folder;
+mod history;
+mod open;
+mod rows;
+pub(crate) mod words;
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use rusqlite::{Connection, OptionalExtension, Params, params};
+
+pub(crate) use self::error::StoreError;
+pub(crate) use self::history::Finished;
+pub(crate) use self::rows::moves_text;
+use self::rows::{MATCH_COLUMNS, read_match};
+use self::words::Word;
+use crate::engine::Journal;
+use crate::event::Hello;
+use crate::record::{MatchRecord, Past, Record, Saved};
+
+pub(crate) struct Store {
+    db: Connection,
+}
+
+impl Store {
+    /// Reads only what is live, however long the history.
+    pub(crate) fn saved(&self) -> Result<Saved, StoreError> {
+        let last_match_id =
+            self.db.query_row("SELECT coalesce(max(id), 0) FROM matches", [], |row| row.get(0))?;
+        let query = format!(
+            "SELECT live.moves, {MATCH_COLUMNS} FROM live CROSS JOIN matches USING (id) ORDER BY live.id"
+        );
+        let live: Vec<_> =
+            self.db.prepare(&query)?.query_map([], read_match)?.collect::<Result<_, _>>()?;
+        if let Some(over) =
+            live.iter().find(|record| record.ending.or(record.game.ending()).is_some())
+        {
+            return Err(StoreError::Damaged(format!("match {} is both live and over", over.id)));
+        }
+        Ok(Saved { last_match_id, live })
+    }
+
+    fn execute(&self, statement: &str, values: impl Params) -> Result<(), StoreError> {
+        self.db.prepare_cached(statement)?.execute(values)?;
+        Ok(())
+    }
+
+    fn insert_match(&self, record: &MatchRecord) -> Result<(), StoreError> {
+        let MatchRecord { id, seats: [x, o], ties, game, rematch_first, room, .. } = record;
+        let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
+        self.execute(
+            "INSERT INTO matches (id, started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins,
+                                  ties, size, win, first, rematch_first, room)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id,
+                started,
+                x.name.as_str(),
+                x.kind.word(),
+                x.key.map(|key| key.0),
+                x.wins,
+                o.name.as_str(),
+                o.kind.word(),
+                o.key.map(|key| key.0),
+                o.wins,
+                ties,
+                game.shape().size(),
+                game.shape().win(),
+                game.first().word(),
+                rematch_first.word(),
+                room.as_ref().map(|word| word.as_str()),
+            ],
+        )?;
+        self.execute("INSERT INTO live VALUES (?, '')", [id])
+    }
+
+    fn ended_match(&self, id: u64) -> Result<Option<MatchRecord>, StoreError> {
+        // The id comes from a client, and may be too large for SQLite.
+        let Ok(id) = i64::try_from(id) else { return Ok(None) };
+        let query = format!(
+            "SELECT moves, {MATCH_COLUMNS} FROM matches WHERE id = ? AND reason IS NOT NULL"
+        );
+        Ok(self.db.prepare_cached(&query)?.query_row([id], read_match).optional()?)
+    }
+}
+
+impl Journal for Store {
+    type Error = StoreError;
+
+    fn write(&mut self, record: &Record) -> Result<(), StoreError> {
+        if self.db.is_autocommit() {
+            self.execute("BEGIN IMMEDIATE", [])?;
+        }
+        match record {
+            Record::Started(record) => self.insert_match(record),
+            Record::Moved { id, game } => self
+                .execute("UPDATE live SET moves = ? WHERE id = ?", params![moves_text(game), id]),
+            Record::Ended { id, game, ending } => {
+                self.execute(
+                    "UPDATE matches SET moves = ?, winner = ?, reason = ? WHERE id = ?",
+                    params![
+                        moves_text(game),
+                        ending.winner.map(Word::word),
+                        ending.reason.word(),
+                        id
+                    ],
+                )?;
+                self.execute("DELETE FROM live WHERE id = ?", [id])
+            }
+        }
+    }
+
+    fn commit(&mut self) -> Result<(), StoreError> {
+        if self.db.is_autocommit() { Ok(()) } else { self.execute("COMMIT", []) }
+    }
+
+    fn recall(&self, hello: &Hello) -> Result<Past, StoreError> {
+        let ended = hello.last_match.map(|id| self.ended_match(id)).transpose()?.flatten();
+        Ok(Past { ended: ended.filter(|record| record.side_of(hello.key).is_some()) })
+    }
+}
