@@ -1,0 +1,80 @@
+//! A board as text.
+
+use ttt_protocol::{Board, Mark, Shape, Square};
+
+use crate::look::Look;
+
+/// A labelled grid. Its measures are in characters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Grid {
+    pub size: u8,
+    pub cell_width: u16,
+    pub cell_height: u16,
+    /// Whether there are lines between the squares.
+    pub ruled: bool,
+    pub ascii: bool,
+}
+
+impl Grid {
+    pub(crate) fn small(shape: Shape, ascii: bool) -> Grid {
+        Grid { size: shape.size(), cell_width: 3, cell_height: 1, ruled: true, ascii }
+    }
+
+    /// The width of the row labels, with the space after them.
+    fn margin(self) -> u16 {
+        if self.size > 10 { 3 } else { 2 }
+    }
+
+    /// Every line of the grid. `cell` fills one line of a square, at its full width.
+    pub(crate) fn lines(self, cell: impl Fn(Square) -> String) -> Vec<String> {
+        let (margin, width) = (usize::from(self.margin()), usize::from(self.cell_width));
+        let (across, down) = if self.ascii { ("-", "|") } else { ("─", "│") };
+        let between = |line| if self.ruled { line } else { "" };
+        let join = |line, part: &dyn Fn(u8) -> String| {
+            (0..self.size).map(part).collect::<Vec<_>>().join(between(line))
+        };
+        let rule = |corners| {
+            let [left, middle, right] = if self.ascii { ["+"; 3] } else { corners };
+            format!("{:margin$}{left}{}{right}", "", join(middle, &|_| across.repeat(width)))
+        };
+        let labels = join(" ", &|column| format!("{column:^width$}"));
+        let mut lines =
+            vec![format!("{:margin$} {}", "", labels.trim_end()), rule(["┌", "┬", "┐"])];
+        for row in 0..self.size {
+            if row > 0 && self.ruled {
+                lines.push(rule(["├", "┼", "┤"]));
+            }
+            let cells = join(down, &|column| cell(Square::new(row, column)));
+            for line in 0..self.cell_height {
+                let label =
+                    if line == self.cell_height / 2 { format!("{row} ") } else { String::new() };
+                lines.push(format!("{label:>margin$}{down}{cells}{down}"));
+            }
+        }
+        lines.push(rule(["└", "┴", "┘"]));
+        lines
+    }
+}
+
+/// The board as plain mode prints it.
+pub(crate) fn draw(board: &Board, look: Look) -> String {
+    let cell = |square| match (board.get(square), look.colour) {
+        (None, _) => "   ".into(),
+        (Some(mark), false) => format!(" {mark} "),
+        (Some(Mark::X), true) => " \x1b[1;31mX\x1b[0m ".into(),
+        (Some(Mark::O), true) => " \x1b[1;36mO\x1b[0m ".into(),
+    };
+    Grid::small(board.shape(), look.ascii).lines(cell).join("\n")
+}
+
+/// Both ways to name a square.
+pub(crate) fn help(shape: Shape, ascii: bool) -> String {
+    let positions =
+        Grid::small(shape, ascii).lines(|square| format!("{:^3}", shape.position(square)));
+    format!(
+        "Type a row and a column, counted from 0, or the one number in the square.\n{}\n\
+         So 1 2 and {} are the same square. Type quit to leave.",
+        positions.join("\n"),
+        shape.position(Square::new(1, 2))
+    )
+}

@@ -1,0 +1,75 @@
+//! A server's address, however it was copied from the whiteboard.
+
+use std::fmt;
+use std::net::Ipv6Addr;
+use std::str::FromStr;
+
+use ttt_protocol::DEFAULT_PORT;
+use unicode_normalization::UnicodeNormalization;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Address {
+    pub host: String,
+    pub port: u16,
+}
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Address, &'static str> {
+        let text: String = text.trim().nfkc().collect();
+        let text = text.split_once("://").map_or(&*text, |(_scheme, rest)| rest);
+        let text = text.split(['/', '?', '#']).next().unwrap_or_default();
+        let is_ipv6 =
+            |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
+        let (host, port) = match text.rsplit_once(':') {
+            Some((host, port)) if !is_ipv6(text) && !text.ends_with(']') => {
+                let port = port.parse().ok().filter(|&port| port != 0);
+                (host, port.ok_or("the port after the colon must be a number from 1 to 65535")?)
+            }
+            _ => (text, DEFAULT_PORT),
+        };
+        let host = host.trim_matches(['[', ']']).to_lowercase();
+        let fits = |c: char| {
+            c.is_alphanumeric() || "._-".contains(c) || (":%".contains(c) && is_ipv6(&host))
+        };
+        if !(1..=253).contains(&host.len()) || !host.chars().all(fits) {
+            return Err("give a host name or an IP address, such as 192.0.2.7 or lab:7333");
+        }
+        Ok(Address { host, port })
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Address { host, port } = self;
+        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_is_read() {
+        for (text, meant) in [
+            (" Lab ", "lab:7333"),
+            ("192.0.2.7：80", "192.0.2.7:80"),
+            ("::1", "[::1]:7333"),
+            ("[::1]", "[::1]:7333"),
+            ("[fe80::1%eth0]:80", "[fe80::1%eth0]:80"),
+            ("http://lab:80/", "lab:80"),
+            ("HTTP://[::1]:80/wall?x=1", "[::1]:80"),
+        ] {
+            assert_eq!(text.parse::<Address>().unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["", ":80", "lab:", "lab:0", "lab:99999", "a b", "a:b:1", "\x1b[2J"] {
+            assert!(text.parse::<Address>().is_err(), "{text:?}");
+        }
+    }
+}

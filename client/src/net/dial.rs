@@ -1,0 +1,92 @@
+//! Opens a connection, or says exactly why it could not.
+
+use std::io;
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpStream, lookup_host};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use tokio_util::codec::Framed;
+use ttt_protocol::{VERSION, read_greeting, write_greeting};
+
+use super::{Address, trace::Traced};
+
+/// Long enough for two lost packets to be sent again.
+const PATIENCE: Duration = Duration::from_secs(4);
+/// How long each of a name's addresses is tried before the next one joins in.
+const HEAD_START: Duration = Duration::from_millis(200);
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum DialError {
+    #[error("unknown host; check the spelling, or use the server's IP address")]
+    UnknownHost,
+    #[error("connection refused; the server is not running, or the port is wrong")]
+    Refused,
+    #[error("timed out; a firewall is in the way, or you are on the wrong network")]
+    TimedOut,
+    #[error("{0}; a firewall is in the way, or you are on the wrong network")]
+    Unreachable(io::Error),
+    #[error(
+        "something else is on that port: it is not a ttt server, or not answering as one; check the port"
+    )]
+    NotTtt,
+    #[error(
+        "the server speaks protocol version {0} and this client version {VERSION}; upgrade the {older}",
+        older = if *.0 > VERSION { "client" } else { "server" }
+    )]
+    Version(u16),
+}
+
+pub(super) async fn dial(
+    address: &Address,
+    trace: bool,
+) -> Result<Framed<TcpStream, Traced>, DialError> {
+    let found = timeout(PATIENCE, lookup_host((address.host.as_str(), address.port))).await;
+    let Ok(Ok(found)) = found else { return Err(DialError::UnknownHost) };
+    let stream =
+        timeout(PATIENCE, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
+    // A move is one small write, which must not wait for company.
+    let _ = stream.set_nodelay(true);
+    timeout(PATIENCE, greet(stream, trace)).await.map_err(|_| DialError::NotTtt)?
+}
+
+async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError> {
+    addresses.sort_by_key(SocketAddr::is_ipv6);
+    let mut attempts = JoinSet::new();
+    for (turn, address) in (0..).zip(addresses) {
+        attempts.spawn(async move {
+            sleep(HEAD_START * turn).await;
+            TcpStream::connect(address).await
+        });
+    }
+    let mut failure = DialError::UnknownHost;
+    while let Some(Ok(attempt)) = attempts.join_next().await {
+        failure = match (attempt, failure) {
+            (Ok(stream), _) => return Ok(stream),
+            // A refusal says most: the machine is there.
+            (_, DialError::Refused) => DialError::Refused,
+            (Err(error), _) if error.kind() == io::ErrorKind::ConnectionRefused => {
+                DialError::Refused
+            }
+            (Err(error), _) => DialError::Unreachable(error),
+        };
+    }
+    Err(failure)
+}
+
+pub(super) async fn greet<S>(mut stream: S, trace: bool) -> Result<Framed<S, Traced>, DialError>
+where
+    S: AsyncRead + AsyncWrite + Unpin,
+{
+    let codec = Traced::new(trace);
+    write_greeting(&mut stream, VERSION).await.map_err(|_| DialError::NotTtt)?;
+    codec.greeting('>', VERSION).await;
+    let version = read_greeting(&mut stream).await.map_err(|_| DialError::NotTtt)?;
+    codec.greeting('<', version).await;
+    if version != VERSION {
+        return Err(DialError::Version(version));
+    }
+    Ok(Framed::new(stream, codec))
+}

@@ -1,0 +1,106 @@
+//! Brings a lost link back.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use tokio::net::TcpStream;
+use tokio::time::{Instant, sleep};
+use tokio_util::codec::Framed;
+use ttt_protocol::ClientMessage;
+
+use super::dial::{DialError, dial};
+use super::link::{Heard, Pump, Stop};
+use super::{Address, trace::Traced};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
+
+type Wire = Framed<TcpStream, Traced>;
+
+/// Runs the pump on one connection after another, until a quit or an error that redialling
+/// cannot mend.
+pub(super) async fn keep_up(mut pump: Pump, mut wire: Wire, address: Address, trace: bool) {
+    let mut outage = None;
+    let error = loop {
+        let why = match pump.run(wire, true).await {
+            Stop::Quit => return,
+            Stop::Fatal(error) => break error,
+            Stop::Lost(why) => why,
+        };
+        // A connection that is never let in does not end the outage.
+        outage.take_if(|_| pump.welcomed);
+        if outage.is_none() {
+            let _ = pump.incoming.send(Ok(Heard::Lost(why))).await;
+        }
+        let outage = outage.get_or_insert_with(Outage::begin);
+        let outcome = tokio::select! {
+            outcome = outage.redial(|| dial(&address, trace)) => outcome,
+            () = wait_for_quit(&mut pump) => Err(anyhow::anyhow!("you left before it was back")),
+        };
+        match outcome {
+            Ok(new) => wire = new,
+            Err(error) => break error.context(format!("lost the server at {address}")),
+        }
+    };
+    let _ = pump.incoming.send(Err(error)).await;
+}
+
+async fn wait_for_quit(pump: &mut Pump) {
+    while let Some(message) =
+        pump.outgoing.recv().await.filter(|message| *message != ClientMessage::Quit)
+    {
+        pump.note_sent(&message);
+    }
+}
+
+struct Outage {
+    since: Instant,
+    pause: Duration,
+}
+
+impl Outage {
+    fn begin() -> Outage {
+        Outage { since: Instant::now(), pause: FIRST_PAUSE }
+    }
+
+    async fn redial<W, F>(&mut self, dial: impl Fn() -> F) -> Result<W>
+    where
+        F: Future<Output = Result<W, DialError>>,
+    {
+        while self.since.elapsed() < GIVE_UP_AFTER {
+            // Jitter keeps a whole class from knocking at the same instant.
+            sleep(self.pause.mul_f64(rand::random_range(0.5..1.0))).await;
+            self.pause = (self.pause * 2).min(LONGEST_PAUSE);
+            match dial().await {
+                Ok(wire) => return Ok(wire),
+                Err(error @ DialError::Version(_)) => bail!(error),
+                Err(_) => {}
+            }
+        }
+        bail!("it was not back within ten minutes; when it is, run the same command")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn redialling_backs_off_unevenly_and_ends_after_ten_minutes() {
+        let start = Instant::now();
+        let attempts = RefCell::new(vec![start]);
+        let refuse = || async {
+            attempts.borrow_mut().push(Instant::now());
+            Err::<(), _>(DialError::Refused)
+        };
+        assert!(Outage::begin().redial(refuse).await.is_err());
+        assert!((600..=603).contains(&start.elapsed().as_secs()));
+        let pauses: Vec<_> =
+            attempts.borrow().windows(2).map(|pair| (pair[1] - pair[0]).as_millis()).collect();
+        assert!(pauses[0] <= 101 && pauses[6..].iter().all(|pause| (1500..=3001).contains(pause)));
+        assert!(pauses[6..].iter().any(|&pause| pause != pauses[6]));
+    }
+}

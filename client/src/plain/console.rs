@@ -1,0 +1,86 @@
+//! Prompts and answers, on a terminal or through pipes.
+
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::Result;
+use tokio::sync::mpsc;
+use ttt_protocol::Text;
+
+use crate::input::{means_quit, tidy};
+use crate::lines::{self, Line, MAX_LINE_BYTES};
+use crate::output;
+use crate::signals::{Signal, Signals, Stopped};
+
+pub(super) enum Answer {
+    /// A tidied line; empty if there is nothing to do but ask again.
+    Text(String),
+    Quit,
+    EndOfInput,
+}
+
+pub(super) struct Console {
+    lines: mpsc::Receiver<Line>,
+    signals: Signals,
+    piped: bool,
+    prompting: bool,
+}
+
+impl Console {
+    pub(super) fn open() -> io::Result<Console> {
+        let piped = !io::stdin().is_terminal();
+        Ok(Console { lines: lines::read(), signals: Signals::catch()?, piped, prompting: false })
+    }
+
+    /// Shows a prompt, unless one is up already.
+    pub(super) fn prompt(&mut self, text: &str) -> io::Result<()> {
+        if !std::mem::replace(&mut self.prompting, true) {
+            io::stdout().write_all(text.as_bytes())?;
+        }
+        io::stdout().flush()
+    }
+
+    /// Ends the prompt's line, so that something else can be printed.
+    pub(super) fn drop_prompt(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.prompting) { output::say("") } else { Ok(()) }
+    }
+
+    pub(super) fn sorry(&mut self, why: impl std::fmt::Display) -> io::Result<()> {
+        self.drop_prompt()?;
+        output::say(&format!("Sorry, {why}."))
+    }
+
+    /// Safe to cancel. A script's lines wait for a prompt; a person's are heard at once, so that
+    /// nothing typed out of turn is played later.
+    pub(super) async fn answer(&mut self) -> Result<Answer> {
+        let line = tokio::select! {
+            biased;
+            signal = self.signals.next() => {
+                self.drop_prompt()?;
+                return if matches!(signal, Signal::Interrupt) { Ok(Answer::Quit) } else { Err(Stopped.into()) };
+            }
+            line = self.lines.recv(), if self.prompting || !self.piped => line.unwrap_or(Line::End),
+        };
+        let text = match line {
+            Line::Text(text) => text,
+            Line::TooLong => {
+                self.sorry(format!(
+                    "that line is over the limit of {} KiB",
+                    MAX_LINE_BYTES / 1024
+                ))?;
+                return Ok(Answer::Text(String::new()));
+            }
+            Line::End => return Ok(self.drop_prompt().map(|()| Answer::EndOfInput)?),
+            Line::Lost => return Err(Stopped.into()),
+        };
+        if self.piped {
+            output::say(
+                &Text::from(text.trim_start_matches('\u{feff}').replace('\t', " ")).to_string(),
+            )?;
+        } else if !io::stdout().is_terminal() {
+            self.drop_prompt()?;
+        }
+        self.prompting = false;
+        let text = tidy(&text);
+        Ok(if means_quit(&text) { Answer::Quit } else { Answer::Text(text) })
+    }
+}
