@@ -1,0 +1,85 @@
+//! Builds and starts the programs under test.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{Process, project_file};
+
+/// With `--tests`, features resolve as they did for `cargo test`, so little is built again.
+static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let build =
+        escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins().tests();
+    let messages =
+        build.exec().unwrap().map(|message| message.unwrap().decode_custom::<Value>().unwrap());
+    let programs = messages.filter(|message| message["profile"]["test"] == false);
+    programs.filter_map(|message| message["executable"].as_str().map(PathBuf::from)).collect()
+});
+
+pub fn binary(name: &str) -> &'static Path {
+    BUILT.iter().find(|path| path.ends_with(name)).expect("the workspace has that binary")
+}
+
+/// One user's account: a home folder, the login `student`, and none of our own settings.
+pub struct Home(TempDir);
+
+impl Default for Home {
+    fn default() -> Home {
+        Home(TempDir::new().unwrap())
+    }
+}
+
+impl Home {
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    /// `line` is split at spaces, and `ttt` and `ttt-server` in it become the built programs.
+    pub fn command(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace().map(|word| match word {
+            "ttt" | "ttt-server" => binary(word).as_os_str(),
+            other => other.as_ref(),
+        });
+        let mut command = Command::new(words.next().unwrap());
+        let needed = std::env::vars_os().filter(|(name, _)| {
+            ["PATH", "JAVA_HOME", "PYENV_ROOT"].iter().any(|kept| name == kept)
+        });
+        command.args(words).current_dir(self.path()).env_clear().envs(needed);
+        command.env("HOME", self.path()).env("USER", "student").env("TERM", "xterm-256color");
+        command
+    }
+
+    pub fn start(&self, line: &str) -> Process {
+        Process::start(&mut self.command(line))
+    }
+
+    /// Runs a command to its end, with `input` on a pipe.
+    pub fn run(&self, line: &str, input: impl AsRef<[u8]>) -> (i32, String, String) {
+        self.start(line).finish(input.as_ref())
+    }
+
+    /// The output of a command that must succeed.
+    #[track_caller]
+    pub fn output(&self, line: &str) -> String {
+        let (status, out, errors) = self.run(line, "");
+        assert_eq!(status, 0, "{line}: {errors}");
+        out
+    }
+
+    /// Runs a command that must fail with this status, and with an error that has these words.
+    #[track_caller]
+    pub fn fails(&self, line: &str, expected: i32, words: &str) {
+        let (status, _, errors) = self.run(line, "");
+        assert!(
+            status == expected && errors.contains("error: ") && errors.contains(words),
+            "{line}: {status}, {errors}"
+        );
+    }
+
+    pub fn write(&self, file: &str, text: impl AsRef<[u8]>) {
+        std::fs::write(self.path().join(file), text).unwrap();
+    }
+}

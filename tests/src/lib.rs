@@ -1,0 +1,35 @@
+//! The means to test the real binaries over real sockets. Everything waits for an event, and
+//! panics with what it saw if the event does not come.
+
+mod binaries;
+mod process;
+mod proxy;
+mod raw;
+mod server;
+
+use std::time::Duration;
+
+pub use binaries::{Home, binary};
+pub use process::{Process, Transcript};
+pub use proxy::Proxy;
+pub use raw::Raw;
+pub use rustix::process::Signal;
+pub use server::Server;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(40);
+
+/// Asks until the answer is yes, for the few things that announce nothing.
+#[track_caller]
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "it never came to pass that {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A path within the repository.
+pub fn project_file(path: &str) -> String {
+    format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
+}

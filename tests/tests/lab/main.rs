@@ -1,0 +1,11 @@
+//! The real programs, used as a lab uses them. One test binary keeps linking quick.
+
+mod crashes;
+mod forged;
+mod guards;
+mod joining;
+mod namespaces;
+mod offline;
+mod resuming;
+mod storage;
+mod unreachable;
