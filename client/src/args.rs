@@ -14,7 +14,8 @@ Examples:
   ttt play --vs human                  two people at one keyboard
   ttt play --size 9                    five in a row on a larger board
   ttt join 192.0.2.7                   play whoever is waiting on a server
-  ttt join 192.0.2.7 --room owls       play the friend who gives the same word";
+  ttt join 192.0.2.7 --room owls       play the friend who gives the same word
+  ttt watch 192.0.2.7                  watch the games there";
 
 /// Tic-tac-toe, alone or across a lab
 #[derive(Parser)]
@@ -49,6 +50,17 @@ enum Command {
         after_help = "Examples:\n  ttt join 192.0.2.7\n  ttt join lab:8000 --name Ada --room owls"
     )]
     Join(Join),
+    /// Watch one live match after another
+    #[command(after_help = "Examples:\n  ttt watch 192.0.2.7\n  ttt watch 192.0.2.7 Ada")]
+    Watch {
+        /// The server: a name or an address, with or without a port
+        #[arg(value_name = "ADDR")]
+        address: Address,
+        /// Follow this player from match to match
+        name: Option<Name>,
+    },
+    /// Turn squares red until three make a line
+    Practice,
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -107,6 +119,7 @@ struct Game {
 
 pub(crate) enum Task {
     Game(Plan),
+    Practice,
     Completions(clap_complete::Shell),
 }
 
@@ -140,6 +153,11 @@ impl Args {
                 let request = game.request(room.map(Opponent::Room).or(vs).unwrap_or_default())?;
                 Task::Game(Plan { venue: Venue::Player(remote(address, name)?), request, trace })
             }
+            Command::Watch { address, name } => {
+                let venue = Venue::Watcher { remote: remote(address, None)?, follow: name };
+                Task::Game(Plan { venue, request: Request::default(), trace })
+            }
+            Command::Practice => Task::Practice,
             Command::Completions { shell } => Task::Completions(shell),
         })
     }

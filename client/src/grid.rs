@@ -25,6 +25,19 @@ impl Grid {
         if self.size > 10 { 3 } else { 2 }
     }
 
+    /// The width and height of the whole, with its labels.
+    pub(crate) fn extent(self) -> (u16, u16) {
+        let (x, y) = self.offset(Square::new(self.size - 1, self.size - 1));
+        (x + self.cell_width + 1, y + self.cell_height + 1)
+    }
+
+    /// Where a square's top left character is.
+    pub(crate) fn offset(self, square: Square) -> (u16, u16) {
+        let line = u16::from(self.ruled);
+        let x = self.margin() + 1 + u16::from(square.column) * (self.cell_width + line);
+        (x, 2 + u16::from(square.row) * (self.cell_height + line))
+    }
+
     /// Every line of the grid. `cell` fills one line of a square, at its full width.
     pub(crate) fn lines(self, cell: impl Fn(Square) -> String) -> Vec<String> {
         let (margin, width) = (usize::from(self.margin()), usize::from(self.cell_width));

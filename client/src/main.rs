@@ -8,9 +8,11 @@ mod look;
 mod net;
 mod output;
 mod plain;
+mod practice;
 mod session;
 mod signals;
 mod state;
+mod tui;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -45,7 +47,10 @@ fn block_on(task: impl Future<Output = Result<()>>) -> Result<()> {
 
 async fn run(task: Task, look: Look) -> Result<()> {
     match task {
+        Task::Game(plan) if look.full_screen => tui::play(plan, look).await,
         Task::Game(plan) => plain::play(plan, look).await,
+        Task::Practice if look.full_screen => tui::practise(look).await,
+        Task::Practice => plain::practise(look).await,
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::time::{Instant, sleep_until, timeout};
-use ttt_protocol::{ClientMessage, IllegalMove, Opponent, Request, Square};
+use ttt_protocol::{ClientMessage, IllegalMove, Name, Opponent, Request, Square};
 use ttt_server::Embedded;
 
 use crate::net::{Link, Remote, fixed_name};
-use crate::state::{News, State};
+use crate::state::{News, Role, State};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
@@ -24,16 +24,25 @@ pub(crate) enum Venue {
         seed: Option<u64>,
     },
     Player(Remote),
+    Watcher {
+        remote: Remote,
+        follow: Option<Name>,
+    },
 }
 
 impl Plan {
-    pub(crate) fn is_at_one_keyboard(&self) -> bool {
-        matches!(self.venue, Venue::Here { .. }) && self.request.opponent == Opponent::Human
+    fn role(&self) -> Role {
+        match &self.venue {
+            Venue::Here { .. } if self.request.opponent == Opponent::Human => Role::BothPlayers,
+            Venue::Watcher { follow: None, .. } => Role::Watcher,
+            Venue::Watcher { .. } => Role::Follower,
+            _ => Role::Player,
+        }
     }
 
     /// Whether player 1 must be asked for X or O before the session can open.
     pub(crate) fn needs_mark(&self) -> bool {
-        self.is_at_one_keyboard() && self.request.mark.is_none()
+        self.role() == Role::BothPlayers && self.request.mark.is_none()
     }
 }
 
@@ -46,10 +55,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn open(plan: Plan) -> Result<Session> {
-        let one_keyboard = plan.is_at_one_keyboard();
+        let role = plan.role();
         let Plan { venue, request, trace } = plan;
         let (link, second) = match venue {
-            Venue::Here { seed } if one_keyboard => {
+            Venue::Here { seed } if role == Role::BothPlayers => {
                 let server = Embedded::start(seed);
                 let request =
                     Request { opponent: Opponent::Room(fixed_name("keyboard")), ..request };
@@ -66,8 +75,11 @@ impl Session {
                 None,
             ),
             Venue::Player(remote) => (Link::player(remote, request, false, trace).await?, None),
+            Venue::Watcher { remote, follow } => {
+                (Link::watcher(remote, follow, trace).await?, None)
+            }
         };
-        Ok(Session { state: State::new(one_keyboard), link, second })
+        Ok(Session { state: State::new(role), link, second })
     }
 
     /// Waits for the state to change, and returns what there is to say about it. Safe to cancel.
@@ -104,6 +116,13 @@ impl Session {
     pub(crate) fn again(&mut self) {
         self.second.iter().chain([&self.link]).for_each(|link| link.send(ClientMessage::Again));
         self.state.await_answer();
+    }
+
+    /// Asks to watch the next live match, or the one before.
+    pub(crate) fn switch(&self, forward: bool) {
+        if self.state.role == Role::Watcher && self.state.waiting.is_none() {
+            self.link.send(ClientMessage::Switch { forward });
+        }
     }
 
     /// Resigns any live game and leaves. Returns how that game ended.

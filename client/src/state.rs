@@ -7,7 +7,8 @@ use ttt_protocol::{Board, Kind, Mark, ServerMessage, Shape, Snapshot, Text};
 
 use crate::net::Heard;
 
-const WARNING: Duration = Duration::from_secs(15);
+/// How long before a move's time runs out the player is warned.
+pub(crate) const WARNING: Duration = Duration::from_secs(15);
 
 /// One item of the running account that plain mode prints.
 pub(crate) enum News {
@@ -22,14 +23,27 @@ pub(crate) enum Prompt {
     Again,
 }
 
+/// Who is at this keyboard.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Role {
+    #[default]
+    Player,
+    BothPlayers,
+    Watcher,
+    /// A watcher of one player's matches.
+    Follower,
+}
+
 pub(crate) struct Waiting {
     whom: Text,
     pub ai_at: Option<Instant>,
+    /// What was said just before, which will be stale once the wait is over.
+    pub remark: Option<String>,
 }
 
 #[derive(Default)]
 pub(crate) struct State {
-    pub one_keyboard: bool,
+    pub role: Role,
     /// The latest snapshot, and when it came.
     shown: Option<(Snapshot, Instant)>,
     pub waiting: Option<Waiting>,
@@ -47,8 +61,16 @@ pub(crate) struct State {
 }
 
 impl State {
-    pub(crate) fn new(one_keyboard: bool) -> State {
-        State { one_keyboard, ..State::default() }
+    pub(crate) fn new(role: Role) -> State {
+        State { role, ..State::default() }
+    }
+
+    fn one_keyboard(&self) -> bool {
+        self.role == Role::BothPlayers
+    }
+
+    pub(crate) fn is_watching(&self) -> bool {
+        matches!(self.role, Role::Watcher | Role::Follower)
     }
 
     pub(crate) fn snapshot(&self) -> Option<&Snapshot> {
@@ -65,7 +87,7 @@ impl State {
         let snapshot = self.snapshot().filter(|snapshot| !busy && snapshot.you.is_some())?;
         match snapshot.turn() {
             None => (!snapshot.tournament).then_some(Prompt::Again),
-            turn => (self.one_keyboard || turn == snapshot.you).then_some(Prompt::Move),
+            turn => (self.one_keyboard() || turn == snapshot.you).then_some(Prompt::Move),
         }
     }
 
@@ -73,6 +95,7 @@ impl State {
     pub(crate) fn why_no_move(&self) -> &'static str {
         match () {
             () if self.offline.is_some() => "the link is down: wait until it is back",
+            () if self.is_watching() => "you are only watching: type quit to leave",
             () if self.is_playing() => "it is not your turn",
             () => "no game is under way",
         }
@@ -123,9 +146,9 @@ impl State {
             ServerMessage::Waiting { whom, ai_in_ms } => {
                 let ai_at =
                     ai_in_ms.and_then(|ms| Instant::now().checked_add(Duration::from_millis(ms)));
-                let waiting = Waiting { whom, ai_at };
+                let waiting = Waiting { whom, ai_at, remark: self.remark.take() };
                 // At one keyboard the other player is already here.
-                if !self.one_keyboard {
+                if !self.one_keyboard() {
                     self.say(waiting.line());
                     (self.waiting, self.offline, self.awaiting_answer) =
                         (Some(waiting), None, false);
@@ -141,7 +164,7 @@ impl State {
                 self.rematch_offered = false;
                 self.remark(sentence.to_string());
             }
-            ServerMessage::RematchOffered => self.rematch_offered = !self.one_keyboard,
+            ServerMessage::RematchOffered => self.rematch_offered = !self.one_keyboard(),
             _ => {}
         }
     }
@@ -153,26 +176,27 @@ impl State {
         let old =
             same_match.filter(|old| !resumed || (old.ending.is_some() && new.ending.is_some()));
         let moved = old.as_ref().is_none_or(|old| old.game.ply() != new.game.ply());
-        let ended = new.ending.filter(|_| old.as_ref().is_none_or(|old| old.ending.is_none()));
+        let ended = new.ending.is_some() && old.as_ref().is_none_or(|old| old.ending.is_none());
         if old.is_none() {
             self.introduce(&new);
-        } else if moved || ended.is_some() {
+        } else if moved || ended {
             self.remark = None;
         }
         if moved {
+            if self.is_watching() {
+                self.news.push(heading(&new));
+            }
             self.news.push(News::Board(new.game.board().clone()));
         }
         self.note_absences(old.as_ref(), &new);
-        if let Some(ending) = ended {
-            self.news.extend(new.explanation().map(News::Line));
-            self.say(ending.to_string());
-            self.say(new.score());
+        if ended {
+            self.news.extend(result_lines(&new));
         } else if let Some(turn) =
-            new.turn().filter(|&turn| moved && (self.one_keyboard || new.you != Some(turn)))
+            new.turn().filter(|&turn| moved && (self.one_keyboard() || new.you != Some(turn)))
         {
             self.say(turn_line(turn));
         }
-        if moved || ended.is_some() {
+        if moved || ended {
             self.overtaken |= self.awaiting_answer && !moved;
             self.awaiting_answer = false;
         }
@@ -194,10 +218,23 @@ impl State {
         if opponent.kind == Kind::Program {
             self.say(format!("{} is a program.", opponent.name));
         }
-        self.say(match self.one_keyboard {
+        self.news.extend(self.introduction(snapshot).map(News::Line));
+    }
+
+    pub(crate) fn introduction(&self, snapshot: &Snapshot) -> Option<String> {
+        let you = snapshot.you?;
+        Some(match self.one_keyboard() {
             true => format!("{} goes first.", snapshot.seat(snapshot.game.first()).name),
-            false => format!("You are {you}, playing {}.", opponent.name),
-        });
+            false => format!("You are {you}, playing {}.", snapshot.seat(you.other()).name),
+        })
+    }
+
+    /// The last board and its result, to leave behind on the screen.
+    pub(crate) fn summary(&self) -> Vec<News> {
+        let Some(last) = self.snapshot() else { return Vec::new() };
+        let mut news = vec![heading(last), News::Board(last.game.board().clone())];
+        news.extend(result_lines(last));
+        news
     }
 
     fn note_absences(&mut self, old: Option<&Snapshot>, new: &Snapshot) {
@@ -230,6 +267,16 @@ impl Waiting {
             None => format!("Waiting for {}.", self.whom),
         }
     }
+}
+
+fn heading(Snapshot { id, seats: [x, o], .. }: &Snapshot) -> News {
+    News::Line(format!("Match {id}: {} (X) vs {} (O)", x.name, o.name))
+}
+
+/// How a match ended; nothing if it has not.
+fn result_lines(snapshot: &Snapshot) -> impl Iterator<Item = News> + use<> {
+    let result = snapshot.ending.map(|ending| [ending.to_string(), snapshot.score()]);
+    snapshot.explanation().into_iter().chain(result.into_iter().flatten()).map(News::Line)
 }
 
 pub(crate) fn turn_line(turn: Mark) -> String {

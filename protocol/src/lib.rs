@@ -24,5 +24,6 @@ pub use wire::name::{BadName, Name};
 pub use wire::request::{First, Join, Level, Opponent, Request};
 pub use wire::secret::{BadPassword, Key, Password};
 pub use wire::snapshot::{Kind, Seat, Snapshot};
+pub use wire::standing::Standing;
 pub use wire::text::Text;
 pub use wire::{DEFAULT_PORT, SILENCE_LIMIT};

@@ -46,6 +46,11 @@ fn client_golden() -> Vec<(ClientMessage, &'static str)> {
         (ClientMessage::Again, "03"),
         (ClientMessage::Forfeit { match_id: 70_000 }, "04 fc70110100"),
         (ClientMessage::Quit, "05"),
+        (
+            ClientMessage::Watch { name: name("a"), password: None, follow: Some(name("b")) },
+            "06 0161 00 010162",
+        ),
+        (ClientMessage::Switch { forward: true }, "07 01"),
     ]
 }
 
@@ -63,6 +68,7 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         clock_ms: Some(1000),
         tournament: true,
     };
+    let standing = Standing { rank: 1, name: name("a"), wins: 2, ties: 3, losses: 4 };
     vec![
         (ServerMessage::Ping, "00"),
         (ServerMessage::Welcome { name: name("ada") }, "01 03616461"),
@@ -75,6 +81,12 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         (ServerMessage::Notice("x".into()), "05 0178"),
         (ServerMessage::Goodbye { redial: true, reason: "x".into() }, "06 01 0178"),
         (ServerMessage::RematchOffered, "07"),
+        (ServerMessage::Entrants { room: name("r"), names: vec![name("a")] }, "08 0172 010161"),
+        (ServerMessage::Rank { standing: standing.clone(), of: 5 }, "09 010161020304 05"),
+        (
+            ServerMessage::Table { room: name("r"), standings: vec![standing] },
+            "0a 0172 01010161020304",
+        ),
     ]
 }
 

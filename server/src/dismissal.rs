@@ -30,7 +30,7 @@ pub(crate) enum Dismissal {
     Version(u16),
     #[error("no greeting and join came within the limit of {0} s")]
     SlowGreeting(u64),
-    #[error("the first message must be a join")]
+    #[error("the first message must be a join or a watch")]
     NotJoined,
     #[error("nothing was heard for the limit of {} s", SILENCE_LIMIT.as_secs())]
     Silent,

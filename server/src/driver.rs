@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use tokio::sync::mpsc;
@@ -45,13 +44,11 @@ impl Driver {
         (Driver(sender), run(engine, inbox))
     }
 
-    /// Gives a new connection its identity, and the queue of what to send it.
-    pub(crate) async fn open(&self) -> (ConnId, Outbox) {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        let conn = ConnId(NEXT.fetch_add(1, Ordering::Relaxed));
+    /// Gives a new connection the queue of what to send it.
+    pub(crate) async fn open(&self, conn: ConnId) -> Outbox {
         let (sender, outbox) = mpsc::channel(OUTBOX);
         let _ = self.0.send(Input::Opened(conn, sender)).await;
-        (conn, outbox)
+        outbox
     }
 
     /// `at` is when the event arrived, so that a busy server costs no player time.

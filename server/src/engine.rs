@@ -53,6 +53,7 @@ impl<J: Journal> Engine<J> {
                 let past = self.journal.recall(&hello)?;
                 self.hub.join(conn, *hello, past);
             }
+            Event::Watches(conn, watcher) => self.hub.admit_watcher(conn, *watcher),
             Event::Said(conn, message) => self.hub.hear(conn, message),
             Event::Closed(conn) => self.hub.close(conn),
             Event::Stalled => self.hub.restart_clocks(at),

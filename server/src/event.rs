@@ -1,6 +1,7 @@
 //! What goes into the hub.
 
 use std::net::IpAddr;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use ttt_protocol::{ClientMessage, Join, Kind, Name, Request};
@@ -13,8 +14,16 @@ pub(crate) type Time = Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ConnId(pub u64);
 
+impl ConnId {
+    pub(crate) fn unique() -> ConnId {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        ConnId(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 pub(crate) enum Event {
     Joined(ConnId, Box<Hello>),
+    Watches(ConnId, Box<Watcher>),
     Said(ConnId, ClientMessage),
     Closed(ConnId),
     /// Only time has passed.
@@ -42,4 +51,12 @@ impl Hello {
         let kind = if program { Kind::Program } else { kind };
         Hello { name, renumber, key: KeyHash::of(key), kind, redial, last_match, request, address }
     }
+}
+
+/// Someone who only looks on. The name is for the instructor's eyes, and reserves nothing.
+#[derive(Debug)]
+pub(crate) struct Watcher {
+    pub name: Name,
+    pub follow: Option<Name>,
+    pub address: IpAddr,
 }

@@ -6,6 +6,7 @@ mod process;
 mod proxy;
 mod raw;
 mod server;
+mod window;
 
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ pub use proxy::Proxy;
 pub use raw::Raw;
 pub use rustix::process::Signal;
 pub use server::Server;
+pub use window::Window;
 
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(40);

@@ -4,6 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::time::Duration;
 
+use anyhow::Context;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::task::JoinSet;
@@ -39,10 +40,14 @@ pub(super) enum DialError {
     Version(u16),
 }
 
-pub(super) async fn dial(
-    address: &Address,
-    trace: bool,
-) -> Result<Framed<TcpStream, Traced>, DialError> {
+pub(super) type Wire = Framed<TcpStream, Traced>;
+
+/// A server that was never there is an error at once; only one that was lost is dialled again.
+pub(super) async fn first_dial(address: &Address, trace: bool) -> anyhow::Result<Wire> {
+    dial(address, trace).await.with_context(|| format!("cannot reach {address}"))
+}
+
+pub(super) async fn dial(address: &Address, trace: bool) -> Result<Wire, DialError> {
     let found = timeout(PATIENCE, lookup_host((address.host.as_str(), address.port))).await;
     let Ok(Ok(found)) = found else { return Err(DialError::UnknownHost) };
     let stream =

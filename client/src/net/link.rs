@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use futures_util::{SinkExt, StreamExt};
 use rand::{TryRng, rngs::SysRng};
 use tokio::io::{AsyncRead, AsyncWrite};
@@ -14,7 +14,7 @@ use ttt_protocol::{
 };
 use ttt_server::Embedded;
 
-use super::dial::{dial, greet};
+use super::dial::{first_dial, greet};
 use super::{Remote, login_name, redial, seat::SeatFile, trace::Traced};
 
 pub(crate) enum Heard {
@@ -66,8 +66,7 @@ impl Link {
         trace: bool,
     ) -> Result<Link> {
         let Remote { address, name, password } = remote;
-        let wire =
-            dial(&address, trace).await.with_context(|| format!("cannot reach {address}"))?;
+        let wire = first_dial(&address, trace).await?;
         let renumber = name.is_none();
         let mut join = Join {
             renumber,
@@ -83,6 +82,16 @@ impl Link {
         });
         let (link, pump) = Link::new(ClientMessage::Join(join), seat.ok());
         tokio::spawn(redial::keep_up(pump, wire, address, trace));
+        Ok(link)
+    }
+
+    pub(crate) async fn watcher(remote: Remote, follow: Option<Name>, trace: bool) -> Result<Link> {
+        let wire = first_dial(&remote.address, trace).await?;
+        let (link, pump) = Link::new(
+            ClientMessage::Watch { name: login_name(), password: remote.password, follow },
+            None,
+        );
+        tokio::spawn(redial::keep_up(pump, wire, remote.address, trace));
         Ok(link)
     }
 

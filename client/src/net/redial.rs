@@ -3,20 +3,16 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use tokio::net::TcpStream;
 use tokio::time::{Instant, sleep};
-use tokio_util::codec::Framed;
 use ttt_protocol::ClientMessage;
 
-use super::dial::{DialError, dial};
+use super::Address;
+use super::dial::{DialError, Wire, dial};
 use super::link::{Heard, Pump, Stop};
-use super::{Address, trace::Traced};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
-
-type Wire = Framed<TcpStream, Traced>;
 
 /// Runs the pump on one connection after another, until a quit or an error that redialling
 /// cannot mend.

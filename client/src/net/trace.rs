@@ -63,8 +63,12 @@ impl Decoder for Traced {
 /// Stars (2a) stand in for the bytes of the key and the password.
 fn without_secrets(mut message: ClientMessage) -> ClientMessage {
     let stars = |password: &Option<Password>| password.as_ref().and("***".parse().ok());
-    if let ClientMessage::Join(join) = &mut message {
-        (join.key, join.password) = (Key([b'*'; 16]), stars(&join.password));
+    match &mut message {
+        ClientMessage::Join(join) => {
+            (join.key, join.password) = (Key([b'*'; 16]), stars(&join.password))
+        }
+        ClientMessage::Watch { password, .. } => *password = stars(password),
+        _ => {}
     }
     message
 }

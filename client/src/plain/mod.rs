@@ -1,11 +1,13 @@
 //! Plain mode: lines in and lines out, for pipes and screen readers.
 
 mod console;
+mod practice;
 
 use anyhow::{Result, bail};
 use ttt_protocol::{Mark, Shape};
 
 use self::console::{Answer, Console};
+pub(crate) use self::practice::practise;
 use crate::grid;
 use crate::input::{means_help, parse_move};
 use crate::look::Look;

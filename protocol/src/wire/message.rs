@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{name::Name, request::Join, snapshot::Snapshot, text::Text};
-use crate::Square;
+use crate::{Password, Square, Standing};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -20,6 +20,10 @@ pub enum ClientMessage {
     Forfeit { match_id: u64 },
     /// Resigns any live match and leaves.
     Quit,
+    /// A watcher's first message. With `follow`, only that player's matches are shown.
+    Watch { name: Name, password: Option<Password>, follow: Option<Name> },
+    /// Shows a watcher the next live match, or the one before.
+    Switch { forward: bool },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,9 +52,24 @@ pub enum ServerMessage {
     },
     /// The last opponent has asked for a rematch.
     RematchOffered,
+    /// The player is in this tournament, with these entrants.
+    Entrants {
+        room: Name,
+        names: Vec<Name>,
+    },
+    /// Where the player stands after a tournament game, and among how many.
+    Rank {
+        standing: Standing,
+        of: u32,
+    },
+    /// The tournament is over, with this final table.
+    Table {
+        room: Name,
+        standings: Vec<Standing>,
+    },
 }
 
 impl ServerMessage {
     /// How many variants this release knows.
-    pub(crate) const VARIANTS: u8 = 8;
+    pub(crate) const VARIANTS: u8 = 11;
 }

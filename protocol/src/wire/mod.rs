@@ -7,6 +7,7 @@ pub(crate) mod name;
 pub(crate) mod request;
 pub(crate) mod secret;
 pub(crate) mod snapshot;
+pub(crate) mod standing;
 pub(crate) mod text;
 
 pub const DEFAULT_PORT: u16 = 7333;

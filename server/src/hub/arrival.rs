@@ -16,7 +16,7 @@ impl Hub {
             Ok(id) => id,
             Err(why) => {
                 info!(name = hello.name.as_str(), address = %hello.address, reason = why.to_string(), "join refused");
-                return self.messages.push((conn, why.goodbye(hello.kind).into()));
+                return self.reply(conn, why.goodbye(hello.kind));
             }
         };
         // The server may be the last to learn that the old connection is dead.
@@ -62,7 +62,7 @@ impl Hub {
 
     /// The link has dropped without a word, so a seat is held.
     pub(crate) fn close(&mut self, conn: ConnId) {
-        let Some(id) = self.players.on(conn) else { return };
+        let Some(id) = self.players.on(conn) else { return self.forget_watcher(conn) };
         self.players.connect(id, None);
         info!(name = self.players[id].name.as_str(), "disconnected");
         match self.players[id].activity {
@@ -85,7 +85,7 @@ impl Hub {
         };
         if let Some(conn) = conn {
             let messages = last_look.map(ServerMessage::Match).into_iter().chain([goodbye]);
-            self.messages.extend(messages.map(|message| (conn, message.into())));
+            messages.for_each(|message| self.reply(conn, message));
         }
     }
 

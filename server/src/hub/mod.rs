@@ -12,6 +12,7 @@ mod rematch;
 mod state;
 #[cfg(all(test, feature = "standalone"))]
 mod tests;
+mod watching;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,6 +23,7 @@ use rand::rngs::ChaCha8Rng;
 use tracing::info;
 use ttt_protocol::{ClientMessage, Reason, ServerMessage};
 
+use self::state::audience::Audience;
 use self::state::deadlines::{Deadlines, Timer};
 use self::state::lobby::Lobby;
 use self::state::matches::Match;
@@ -57,6 +59,7 @@ pub(crate) struct Hub {
     deadlines: Deadlines,
     players: Players,
     lobby: Lobby,
+    audience: Audience,
     live: BTreeMap<MatchId, Box<Match>>,
     /// Matches whose players are both still there, and may want a rematch.
     finished: BTreeMap<MatchId, Box<Match>>,
@@ -73,6 +76,7 @@ impl Hub {
             deadlines: Deadlines::default(),
             players: Players::default(),
             lobby: Lobby::default(),
+            audience: Audience::default(),
             live: BTreeMap::new(),
             finished: BTreeMap::new(),
             last_match_id: saved.last_match_id,
@@ -91,6 +95,7 @@ impl Hub {
                 Timer::Move(id) => self.time_out(id),
                 Timer::Hold(id, side) => self.give_up_on(id, side),
                 Timer::Rematch(id) => self.break_up(id),
+                Timer::MoveOn(conn) => self.move_on(conn),
             }
         }
     }
@@ -103,8 +108,7 @@ impl Hub {
     }
 
     pub(crate) fn hear(&mut self, conn: ConnId, message: ClientMessage) {
-        // A connection that has been dismissed may still have messages on their way.
-        let Some(player) = self.players.on(conn) else { return };
+        let Some(player) = self.players.on(conn) else { return self.hear_watcher(conn, &message) };
         let outcome = match message {
             ClientMessage::Move { match_id, ply, square } => {
                 self.play(player, match_id, ply, square)
@@ -135,8 +139,12 @@ impl Hub {
     /// A player who is away misses nothing: coming back brings a fresh snapshot.
     fn send(&mut self, player: PlayerId, message: impl Into<Arc<ServerMessage>>) {
         if let Some(conn) = self.players[player].conn() {
-            self.messages.push((conn, message.into()));
+            self.reply(conn, message);
         }
+    }
+
+    fn reply(&mut self, conn: ConnId, message: impl Into<Arc<ServerMessage>>) {
+        self.messages.push((conn, message.into()));
     }
 
     fn notify(&mut self, player: PlayerId, sentence: String) {

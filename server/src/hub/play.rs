@@ -24,6 +24,7 @@ impl Hub {
     pub(super) fn start(&mut self, record: MatchRecord) {
         self.records.push(Record::Started(Box::new(record.clone())));
         let id = self.set_up(record);
+        self.gather_watchers(id);
         self.next_turn(id);
     }
 
@@ -168,14 +169,16 @@ impl Hub {
         let [x, o] = table.record.seats.each_ref().map(|seat| seat.name.as_str());
         info!(id, x, o, winner = ending.winner.map(tracing::field::display), reason = ?ending.reason, "match ended");
         self.records.push(Record::Ended { id, game: table.record.game.clone(), ending });
+        self.release_watchers(id);
         self.linger(table);
     }
 
-    /// Sends both players the match as it stands.
+    /// Sends the match as it stands to its players, and then to its watchers.
     pub(super) fn show(&mut self, id: MatchId) {
         for (side, player) in self.live[&id].people() {
             self.send(player, ServerMessage::Match(self.snapshot(id, Some(side))));
         }
+        self.show_watchers(id);
     }
 
     pub(super) fn snapshot(&self, id: MatchId, you: Option<Mark>) -> Snapshot {

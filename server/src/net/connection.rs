@@ -10,7 +10,7 @@ use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError}
 use super::door::{Door, Visit};
 use crate::dismissal::Dismissal;
 use crate::driver::{OUTBOX, Outbox};
-use crate::event::{ConnId, Event, Hello};
+use crate::event::{ConnId, Event, Hello, Watcher};
 
 const PING_AFTER: Duration = Duration::from_secs(5);
 const MAX_REFUSALS: u32 = 100;
@@ -69,13 +69,20 @@ async fn admit<T: Transport>(
     door: &Door,
     visit: Visit,
 ) -> Result<(ConnId, Outbox), Dismissal> {
-    let ClientMessage::Join(join) = visit.in_time(transport.receive()).await?? else {
-        return Err(Dismissal::NotJoined);
+    let (conn, address) = (ConnId::unique(), visit.address);
+    let (password, event) = match visit.in_time(transport.receive()).await?? {
+        ClientMessage::Join(mut join) => (
+            join.password.take(),
+            Event::Joined(conn, Box::new(Hello::new(join, T::KIND, address))),
+        ),
+        ClientMessage::Watch { name, password, follow } => {
+            (password, Event::Watches(conn, Box::new(Watcher { name, follow, address })))
+        }
+        _ => return Err(Dismissal::NotJoined),
     };
-    door.check_password(join.password.as_ref()).await?;
-    let hello = Box::new(Hello::new(join, T::KIND, visit.address));
-    let (conn, outbox) = door.driver.open().await;
-    door.driver.tell(Instant::now(), Event::Joined(conn, hello)).await;
+    door.check_password(password.as_ref()).await?;
+    let outbox = door.driver.open(conn).await;
+    door.driver.tell(Instant::now(), event).await;
     Ok((conn, outbox))
 }
 

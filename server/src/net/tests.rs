@@ -20,7 +20,7 @@ fn start() -> Driver {
     driver
 }
 
-async fn join(driver: &Driver, key: u8) -> Client {
+async fn connect(driver: &Driver, hello: ClientMessage) -> Client {
     let (ours, mut theirs) = tokio::io::duplex(256);
     let door = Door { driver: driver.clone(), password: None, heartbeats: true };
     tokio::spawn(
@@ -29,6 +29,11 @@ async fn join(driver: &Driver, key: u8) -> Client {
     write_greeting(&mut theirs, VERSION).await.unwrap();
     read_greeting(&mut theirs).await.unwrap();
     let mut client = Framed::new(theirs, ClientCodec::default());
+    client.send(&hello).await.unwrap();
+    client
+}
+
+async fn join(driver: &Driver, key: u8) -> Client {
     let join = Join {
         name: "player".parse().unwrap(),
         renumber: true,
@@ -39,8 +44,7 @@ async fn join(driver: &Driver, key: u8) -> Client {
         last_match: None,
         request: Request { opponent: Opponent::Human, ..Request::default() },
     };
-    client.send(&ClientMessage::Join(join)).await.unwrap();
-    client
+    connect(driver, ClientMessage::Join(join)).await
 }
 
 async fn snapshot(client: &mut Client) -> Snapshot {
@@ -70,8 +74,11 @@ async fn a_client_stays_while_it_answers_pings_and_goes_fifteen_seconds_after_it
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_client_that_does_not_read_delays_nobody_and_is_dropped_and_may_resume() {
+async fn a_player_or_watcher_who_does_not_read_delays_nobody_and_is_dropped() {
     let driver = start();
+    let watch =
+        ClientMessage::Watch { name: "watcher".parse().unwrap(), password: None, follow: None };
+    let watcher = connect(&driver, watch).await;
     let mut deaf = join(&driver, 1).await;
     let _first = join(&driver, 2).await;
     let id = snapshot(&mut deaf).await.id;
@@ -81,6 +88,8 @@ async fn a_client_that_does_not_read_delays_nobody_and_is_dropped_and_may_resume
         snapshot(&mut join(&driver, 2).await).await;
     }
     assert!(began.elapsed().is_zero());
-    assert!(last_words(deaf).await.contains("unsent output passed the limit"));
+    for client in [watcher, deaf] {
+        assert!(last_words(client).await.contains("unsent output passed the limit"));
+    }
     assert_eq!(snapshot(&mut join(&driver, 1).await).await.id, id);
 }

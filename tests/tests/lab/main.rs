@@ -8,4 +8,7 @@ mod namespaces;
 mod offline;
 mod resuming;
 mod storage;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod unreachable;
+mod watching;

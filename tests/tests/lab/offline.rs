@@ -170,3 +170,14 @@ fn a_closed_output_causes_no_panic() {
         );
     }
 }
+
+#[test]
+fn the_practice_board_toggles_and_clears_after_each_kind_of_line() {
+    let (status, out, _) =
+        Home::default().run("ttt practice", "1\n2\n2\n3\nx\n2\n1\n4\n7\n3\n1 1\n7\n");
+    let announced: Vec<_> =
+        out.lines().filter_map(|line| line.strip_prefix("Three red in a ")).collect();
+    assert_eq!((status, announced), (0, vec!["row!", "column!", "diagonal!"]));
+    assert!(out.contains("0 │ R │   │ R │") && out.contains("Sorry,"));
+    assert!(!out.rsplit_once("diagonal!").unwrap().1.contains('R'));
+}

@@ -6,7 +6,7 @@ use std::time::Duration;
 use ttt_protocol::Mark;
 
 use super::players::PlayerId;
-use crate::event::Time;
+use crate::event::{ConnId, Time};
 use crate::record::MatchId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,6 +18,8 @@ pub(crate) enum Timer {
     Move(MatchId),
     /// An offer of a rematch lapses.
     Rematch(MatchId),
+    /// A watcher has had time to read a result.
+    MoveOn(ConnId),
 }
 
 #[derive(Debug, Default)]

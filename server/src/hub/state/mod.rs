@@ -1,3 +1,4 @@
+pub(super) mod audience;
 pub(super) mod deadlines;
 pub(super) mod lobby;
 pub(super) mod matches;

@@ -6,7 +6,7 @@ use ttt_protocol::*;
 
 use super::audit::Audit;
 use crate::engine::Engine;
-use crate::event::{ConnId, Event, Hello, Time};
+use crate::event::{ConnId, Event, Hello, Time, Watcher};
 use crate::hub::{Hub, Settings};
 use crate::record::{KeyHash, Saved};
 
@@ -75,6 +75,22 @@ impl Lab {
     }
 
     pub(super) fn join(&mut self, called: &str, request: Request) -> Who {
+        let who = self.add(called, request);
+        self.rejoin(who);
+        who
+    }
+
+    pub(super) fn watch(&mut self, follow: Option<&str>) -> Who {
+        let who = self.add("watcher", Request::default());
+        let (conn, address) = (self.connect(who), self.clients[who].hello.address);
+        self.handle(Event::Watches(
+            conn,
+            Box::new(Watcher { name: name("watcher"), follow: follow.map(name), address }),
+        ));
+        who
+    }
+
+    fn add(&mut self, called: &str, request: Request) -> Who {
         let who = self.clients.len();
         let hello = Hello {
             name: name(called),
@@ -87,16 +103,20 @@ impl Lab {
             address: [127, 0, 0, 1].into(),
         };
         self.clients.push(Client { hello, conn: None, heard: Vec::new(), snapshot: None });
-        self.rejoin(who);
         who
     }
 
     /// Opens a new connection, without telling the hub about any old one.
     pub(super) fn rejoin(&mut self, who: Who) {
+        let conn = self.connect(who);
+        self.handle(Event::Joined(conn, Box::new(self.clients[who].hello.clone())));
+    }
+
+    fn connect(&mut self, who: Who) -> ConnId {
         let conn = ConnId(self.owners.len() as u64);
         self.owners.push(who);
         self.clients[who].conn = Some(conn);
-        self.handle(Event::Joined(conn, Box::new(self.clients[who].hello.clone())));
+        conn
     }
 
     pub(super) fn unplug(&mut self, who: Who) {
@@ -214,6 +234,7 @@ impl Lab {
         let hub = &self.engine.hub;
         assert!(hub.players.is_empty(), "{:?}", hub.players);
         assert!(hub.lobby.is_empty() && hub.live.is_empty() && hub.finished.is_empty());
+        assert!(hub.audience.is_empty(), "{:?}", hub.audience);
         assert_eq!(hub.next_deadline(), None);
         self.engine.journal.check_history();
     }

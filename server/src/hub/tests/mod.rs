@@ -5,3 +5,4 @@ mod audit;
 mod lab;
 mod pairing;
 mod simulation;
+mod watching;

@@ -54,8 +54,9 @@ fn simulate(mut lab: Lab, seed: u64) {
         let who = lab.join(called, any_request(rng));
         lab.clients[who].hello.renumber = rng.random();
     }
+    let players = lab.clients.len();
     for _ in 0..600 {
-        let who = rng.random_range(0..lab.clients.len());
+        let who = rng.random_range(0..players);
         let over = lab.clients[who].snapshot.as_ref().is_none_or(|seen| seen.ending.is_some());
         match rng.random_range(0..200) {
             0 => lab.restart(),
@@ -87,6 +88,10 @@ fn simulate(mut lab: Lab, seed: u64) {
                 .cloned()
                 .into_iter()
                 .for_each(|old| lab.say(who, old)),
+            50..52 => _ = lab.watch(rng.random_bool(0.5).then_some("bob")),
+            52..55 => {
+                lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
+            }
             _ if lab.clients[who].conn.is_none() => lab.rejoin(who),
             _ if over => lab.say(who, ClientMessage::Again),
             _ => {

@@ -1,0 +1,40 @@
+//! The practice board in plain mode.
+
+use anyhow::Result;
+use ttt_protocol::Shape;
+
+use super::console::{Answer, Console};
+use crate::grid::{self, Grid};
+use crate::input::{means_help, parse_move};
+use crate::look::Look;
+use crate::output::say;
+use crate::practice::Practice;
+
+pub(crate) async fn practise(look: Look) -> Result<()> {
+    let red = if look.colour { " \x1b[1;31mR\x1b[0m " } else { " R " };
+    let show = |board: &Practice| {
+        let cell = |square| if board.is_red(square) { red } else { "   " }.into();
+        say(&Grid::small(Shape::CLASSIC, look.ascii).lines(cell).join("\n"))
+    };
+    let mut console = Console::open()?;
+    let mut board = Practice::default();
+    show(&board)?;
+    loop {
+        console.prompt("Your move (row column, or 1-9): ")?;
+        let Answer::Text(text) = console.answer().await? else { return Ok(()) };
+        match parse_move(&text, Shape::CLASSIC) {
+            _ if text.is_empty() => {}
+            _ if means_help(&text) => say(&grid::help(Shape::CLASSIC, look.ascii))?,
+            Err(why) => console.sorry(why)?,
+            Ok(square) => {
+                board.toggle(square);
+                show(&board)?;
+                let lines = board.clear_lines();
+                if !lines.is_empty() {
+                    say(&lines.join("\n"))?;
+                    show(&board)?;
+                }
+            }
+        }
+    }
+}

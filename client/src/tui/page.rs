@@ -1,0 +1,79 @@
+//! What every screen has: a title, a body, two lines of messages and the keys.
+
+use ratatui::prelude::*;
+use ratatui::widgets::{Paragraph, Wrap};
+use ttt_protocol::Mark;
+use unicode_width::UnicodeWidthStr;
+
+use crate::look::Look;
+
+/// Middle tones, which can be read on white and on black.
+pub(super) const RED: Color = Color::Indexed(167);
+pub(super) const BLUE: Color = Color::Indexed(32);
+pub(super) const GRAY: Color = Color::Indexed(244);
+
+pub(super) fn ink(colour: Color, look: Look) -> Style {
+    if look.colour { Style::new().fg(colour) } else { Style::new() }
+}
+
+pub(super) fn mark_style(mark: Mark, look: Look) -> Style {
+    ink(if mark == Mark::X { RED } else { BLUE }, look).bold()
+}
+
+pub(super) struct Page<'a> {
+    pub title: String,
+    pub status: Line<'a>,
+    pub detail: String,
+    /// Each key with what it does, the most needed first.
+    pub keys: &'a [(&'a str, &'a str)],
+}
+
+impl Page<'_> {
+    /// Draws all but the body, and returns the room left for it.
+    pub(super) fn draw(self, frame: &mut Frame, look: Look) -> Rect {
+        let area = frame.area();
+        // A window that is narrow or has rows to spare lets a long message run on.
+        let spare = u16::from(area.width < 80 || area.height > 25);
+        let rows = |y, height| Rect { y, height, ..area }.intersection(area);
+        let body = rows(1, area.height.saturating_sub(4 + spare));
+        let (title, messages) = (rows(0, 1), rows(body.bottom(), 2 + spare));
+        let keys = rows(messages.bottom(), 1);
+        let heading =
+            Line::from(vec![" ttt ".reversed().bold(), format!("  {}", self.title).into()]);
+        frame.render_widget(heading, title);
+        let lines = vec![self.status.bold(), self.detail.into()];
+        frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: true }), messages);
+        let mut hints = Line::default().centered();
+        for (key, action) in self.keys {
+            let hint =
+                [format!(" {key}").bold(), Span::styled(format!(" {action} "), ink(GRAY, look))];
+            if hints.width() + hint.iter().map(Span::width).sum::<usize>() <= area.width.into() {
+                hints.extend(hint);
+            }
+        }
+        frame.render_widget(hints, keys);
+        body
+    }
+}
+
+pub(super) fn too_small(frame: &mut Frame) {
+    let area = frame.area();
+    frame.buffer_mut().reset();
+    let text = Paragraph::new("Window too small. Make it larger, or use --plain.");
+    frame.render_widget(text.centered().wrap(Wrap { trim: true }), area);
+}
+
+/// A rectangle of this size in the middle of `area`, if it fits.
+pub(super) fn centre(area: Rect, (width, height): (u16, u16)) -> Option<Rect> {
+    let (across, down) = (area.width.checked_sub(width)?, area.height.checked_sub(height)?);
+    Some(Rect::new(area.x + across / 2, area.y + down / 2, width, height))
+}
+
+/// Cuts text to a number of columns, showing that it did.
+pub(super) fn clip(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.into();
+    }
+    let mut prefixes = text.char_indices().rev().map(|(end, _)| &text[..end]);
+    format!("{}..", prefixes.find(|prefix| prefix.width() + 2 <= columns).unwrap_or_default())
+}

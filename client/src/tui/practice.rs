@@ -1,0 +1,90 @@
+//! The practice board, full screen.
+
+use anyhow::Result;
+use ratatui::prelude::*;
+use ttt_protocol::{Shape, Square};
+
+use super::board::flank;
+use super::page::{GRAY, Page, RED, centre, too_small};
+use super::picker::{Picker, Squares};
+use super::terminal::{Input, Terminal};
+use crate::look::Look;
+use crate::practice::Practice;
+
+/// The squares' widths and heights, from the largest.
+const SIZES: [(u16, u16); 3] = [(11, 5), (7, 3), (3, 1)];
+const GAP: (u16, u16) = (2, 1);
+
+pub(crate) async fn practise(look: Look) -> Result<()> {
+    let mut terminal = Terminal::open()?;
+    let (mut board, mut picker, mut message) =
+        (Practice::default(), Picker::default(), String::new());
+    loop {
+        let squares = terminal.draw(|frame| draw(frame, &board, &picker, &message, look))?;
+        let input = terminal.input().await?;
+        if matches!(input, Input::Interrupt) || picker.means_leave(input) {
+            return Ok(());
+        }
+        match picker.pick(input, Shape::CLASSIC, &squares) {
+            Some(Ok(square)) => {
+                board.toggle(square);
+                message = board.clear_lines().join(" ");
+            }
+            Some(Err(why)) => message = format!("Sorry, {why}."),
+            None => {}
+        }
+    }
+}
+
+pub(super) fn draw(
+    frame: &mut Frame,
+    board: &Practice,
+    picker: &Picker,
+    message: &str,
+    look: Look,
+) -> Squares {
+    let page = Page {
+        title: "Practice: turn a line of three squares red".into(),
+        status: message.into(),
+        detail: picker.echo().unwrap_or_default(),
+        keys: &[
+            ("q", "leave"),
+            ("click", "a square"),
+            ("arrows, Enter", "choose"),
+            ("1 2, Enter", "row and column"),
+        ],
+    };
+    let body = page.draw(frame, look);
+    let fit = |(width, height)| {
+        Some((centre(body, (3 * width + 2 * GAP.0, 3 * height + 2 * GAP.1))?, width, height))
+    };
+    let Some((area, width, height)) = SIZES.into_iter().find_map(fit) else {
+        too_small(frame);
+        return Squares::new();
+    };
+    let draw_square = |square: Square| {
+        let (row, column) = (u16::from(square.row), u16::from(square.column));
+        let cell = Rect::new(
+            area.x + column * (width + GAP.0),
+            area.y + row * (height + GAP.1),
+            width,
+            height,
+        );
+        let red = board.is_red(square);
+        let (fill, style) = match (look.colour, red) {
+            (true, _) => (" ", Style::new().fg(Color::Black).bg(if red { RED } else { GRAY })),
+            (false, true) => (" ", Style::new().reversed()),
+            (false, false) => (if look.ascii { "." } else { "░" }, Style::new()),
+        };
+        let buffer = frame.buffer_mut();
+        cell.positions().for_each(|at| _ = buffer[at].set_symbol(fill).set_style(style));
+        if red {
+            buffer.set_string(cell.x + width / 2, cell.y + height / 2, "R", style.bold());
+        }
+        if picker.cursor(Shape::CLASSIC) == square {
+            flank(buffer, cell, ["[", "]"], style.bold());
+        }
+        (square, cell)
+    };
+    Shape::CLASSIC.squares().map(draw_square).collect()
+}

@@ -1,0 +1,190 @@
+//! Every screen, as a snapshot and at every size.
+
+use ratatui::crossterm::event::KeyCode;
+use ratatui::prelude::*;
+use ratatui::{Terminal, backend::TestBackend};
+use ttt_protocol::*;
+
+use super::controls::Controls;
+use super::picker::Picker;
+use super::terminal::Input;
+use super::{game, mark, practice};
+use crate::look::Look;
+use crate::net::{Heard, fixed_name};
+use crate::practice::Practice;
+use crate::state::{Role, State};
+
+const LOOK: Look = Look { full_screen: true, ascii: false, colour: true };
+
+type Screen = Box<dyn Fn(&mut Frame, Look)>;
+
+fn snapshot(size: u8, positions: &[usize]) -> Snapshot {
+    let shape = Shape::new(size, None).unwrap();
+    let moves = positions.iter().map(|&position| shape.square(position).unwrap()).collect();
+    let game = Game::try_from((shape, Mark::X, moves)).unwrap();
+    let seat = |name, kind, wins| Seat { name: fixed_name(name), kind, wins, held_ms: None };
+    Snapshot {
+        id: 7,
+        you: Some(Mark::X),
+        seats: [seat("ada", Kind::Terminal, 2), seat("bob", Kind::Program, 1)],
+        ties: 3,
+        ending: game.ending(),
+        clock_ms: game.ending().is_none().then_some(120_000),
+        game,
+        tournament: false,
+    }
+}
+
+fn screen(role: Role, heard: Vec<Heard>, controls: Controls) -> Screen {
+    let mut state = State::new(role);
+    heard.into_iter().for_each(|heard| drop(state.hear(heard)));
+    Box::new(move |frame, look| drop(game::draw(frame, &state, &controls, look)))
+}
+
+fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Screen {
+    screen(Role::Player, messages.into_iter().map(Heard::Message).collect(), Controls::default())
+}
+
+fn screens() -> Vec<(&'static str, Screen)> {
+    use ServerMessage::*;
+    let live = || Match(snapshot(3, &[1, 9]));
+    let mut away = snapshot(3, &[5]);
+    away.seats[1].held_ms = Some(60_000);
+    let mut wide = snapshot(15, &[1, 225, 113, 114]);
+    wide.seats[0].name = fixed_name("井字遊戲井字遊戲井字遊戲井字遊戲");
+    wide.seats[1].name = fixed_name("q\u{303}uinn\u{332}");
+    let resigned = Ending { winner: Some(Mark::X), reason: Reason::Resigned };
+    let shown = |snapshot| vec![Heard::Message(Match(snapshot))];
+    let mut typing = Controls::default();
+    typing.picker.pick(Input::Key(KeyCode::Char('3')), Shape::CLASSIC, &Vec::new());
+    let mut board = Practice::default();
+    board.toggle(Square::new(0, 2));
+    vec![
+        ("waiting", after([Waiting { whom: "another player".into(), ai_in_ms: Some(10_000) }])),
+        ("your_move", after([live()])),
+        ("refused", after([live(), Refused("row 0 column 0 is taken".into())])),
+        ("hurry", after([Match(Snapshot { clock_ms: Some(9000), ..snapshot(5, &[]) })])),
+        ("away", after([Match(away)])),
+        ("won", after([live(), Match(snapshot(3, &[1, 9, 2, 8, 3])), RematchOffered])),
+        (
+            "resigned",
+            after([live(), Match(Snapshot { ending: Some(resigned), ..snapshot(3, &[1, 9]) })]),
+        ),
+        ("largest", after([Match(wide)])),
+        (
+            "reconnecting",
+            screen(
+                Role::Player,
+                vec![Heard::Message(live()), Heard::Lost("the connection was lost".into())],
+                Controls::default(),
+            ),
+        ),
+        ("typing", screen(Role::Player, shown(snapshot(3, &[])), typing)),
+        (
+            "leaving",
+            screen(
+                Role::Player,
+                shown(snapshot(3, &[])),
+                Controls { leaving: Some("q".into()), ..Controls::default() },
+            ),
+        ),
+        ("one_keyboard", screen(Role::BothPlayers, shown(snapshot(4, &[1])), Controls::default())),
+        (
+            "watching",
+            screen(
+                Role::Watcher,
+                shown(Snapshot { you: None, ..snapshot(9, &[41]) }),
+                Controls::default(),
+            ),
+        ),
+        ("mark", Box::new(|frame, look| drop(mark::draw(frame, Mark::X, look)))),
+        (
+            "practice",
+            Box::new(move |frame, look| {
+                drop(practice::draw(
+                    frame,
+                    &board,
+                    &Picker::default(),
+                    "",
+                    Look { colour: false, ..look },
+                ))
+            }),
+        ),
+    ]
+}
+
+fn render(screen: &Screen, width: u16, height: u16, look: Look) -> TestBackend {
+    let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+    terminal.draw(|frame| screen(frame, look)).unwrap();
+    terminal.backend().clone()
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_screen_looks_as_it_did() {
+    for (name, screen) in screens() {
+        insta::assert_snapshot!(name, render(&screen, 80, 24, LOOK));
+        if name == "your_move" {
+            insta::assert_snapshot!(
+                "narrow_ascii",
+                render(&screen, 36, 16, Look { ascii: true, ..LOOK })
+            );
+            insta::assert_snapshot!("too_small", render(&screen, 20, 5, LOOK));
+        }
+    }
+}
+
+#[test]
+fn ascii_has_only_ascii_and_no_color_has_no_colour() {
+    for (name, screen) in screens().into_iter().filter(|(name, _)| *name != "largest") {
+        let drawn = render(&screen, 80, 24, Look { ascii: true, colour: false, ..LOOK });
+        for cell in drawn.buffer().content() {
+            assert!(
+                cell.symbol().is_ascii() && (cell.fg, cell.bg) == (Color::Reset, Color::Reset),
+                "{name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_size_of_window_shows_something_and_none_panics() {
+    let screens = screens();
+    let mut terminal = Terminal::new(TestBackend::new(1, 1)).unwrap();
+    for (width, height) in (1..=200).flat_map(|width| (1..=60).map(move |height| (width, height))) {
+        terminal.backend_mut().resize(width, height);
+        terminal.autoresize().unwrap();
+        // The screens left out differ from these only in their words.
+        let layouts = ["waiting", "won", "largest", "mark", "practice"];
+        for (name, screen) in screens.iter().filter(|(name, _)| layouts.contains(name)) {
+            screen(&mut terminal.get_frame(), LOOK);
+            let top_row = &mut terminal.current_buffer_mut().content[..width.into()];
+            assert!(top_row.iter().any(|cell| cell.symbol() != " "), "{name} at {width}x{height}");
+            top_row.fill(Default::default());
+        }
+    }
+}
+
+/// The real program has no known way to panic, so this test runs itself in a terminal and does.
+#[cfg(unix)]
+#[tokio::test]
+async fn a_panic_gives_the_terminal_back_before_it_is_reported() {
+    const CHILD: &str = "TTT_PANIC_IN_TERMINAL";
+    if std::env::var_os(CHILD).is_some() {
+        let _terminal = super::Terminal::open().unwrap();
+        panic!("on purpose");
+    }
+    let pty = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+    let before = pty.master.get_termios();
+    let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+    command.args(["a_panic_gives_the_terminal_back", "--nocapture"]);
+    command.env(CHILD, "1");
+    let mut child = { pty.slave }.spawn_command(command).unwrap();
+    let mut output = Vec::new();
+    let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut output);
+    assert!(!child.wait().unwrap().success());
+    let output = String::from_utf8_lossy(&output);
+    let steps = ["\x1b[?1000h", "\x1b[?1000l", "\x1b[?1049l", "on purpose"]
+        .map(|step| output.find(step).unwrap());
+    assert!(steps.is_sorted());
+    assert_eq!(pty.master.get_termios(), before);
+}
