@@ -1,5 +1,7 @@
 //! Flags and subcommands, and the task that they add up to.
 
+use std::num::NonZeroU32;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use ttt_protocol::{First, Level, Mark, Name, Opponent, Request, Shape};
@@ -7,6 +9,7 @@ use ttt_protocol::{First, Level, Mark, Name, Opponent, Request, Shape};
 use crate::look::Look;
 use crate::net::{Address, Remote};
 use crate::session::{Plan, Venue};
+use crate::{check, program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,7 +18,9 @@ Examples:
   ttt play --size 9                    five in a row on a larger board
   ttt join 192.0.2.7                   play whoever is waiting on a server
   ttt join 192.0.2.7 --room owls       play the friend who gives the same word
-  ttt watch 192.0.2.7                  watch the games there";
+  ttt watch 192.0.2.7                  watch the games there
+  ttt check TicTacToe.java             grade your own AI
+  ttt bot 192.0.2.7 TicTacToe.java     let it play on a server";
 
 /// Tic-tac-toe, alone or across a lab
 #[derive(Parser)]
@@ -61,6 +66,24 @@ enum Command {
     },
     /// Turn squares red until three make a line
     Practice,
+    /// Grade your own AI on every 3x3 position
+    #[command(
+        after_help = "Examples:\n  ttt check TicTacToe.java\n  ttt check --require unbeaten --json tictactoe.py\n  ttt check -- ./my-ai"
+    )]
+    Check(check::Options),
+    /// Let your own AI play on a server
+    #[command(
+        after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
+    )]
+    Bot {
+        #[command(flatten)]
+        join: Join,
+        /// How many games to play [default: 1, or a whole tournament]
+        #[arg(long, value_name = "N")]
+        games: Option<NonZeroU32>,
+        #[command(flatten)]
+        program: program::Options,
+    },
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
 }
@@ -120,6 +143,8 @@ struct Game {
 pub(crate) enum Task {
     Game(Plan),
     Practice,
+    Check(check::Options),
+    Bot { plan: Plan, games: Option<NonZeroU32>, program: program::Options },
     Completions(clap_complete::Shell),
 }
 
@@ -142,17 +167,24 @@ impl Args {
         );
         let (password, trace) = (self.password.filter(|word| !word.is_empty()), self.trace);
         let remote = |address, name| -> anyhow::Result<Remote> {
-            Ok(Remote { address, name, password: password.map(|word| word.parse()).transpose()? })
+            Ok(Remote { address, name, password: password.as_deref().map(str::parse).transpose()? })
+        };
+        let plan = |Join { address, name, vs, room, game },
+                    venue: fn(Remote) -> Venue|
+         -> anyhow::Result<Plan> {
+            let request = game.request(room.map(Opponent::Room).or(vs).unwrap_or_default())?;
+            Ok(Plan { venue: venue(remote(address, name)?), request, trace })
         };
         Ok(match self.command.unwrap_or(Command::Play(self.play)) {
             Command::Play(Play { vs, seed, game }) => {
                 let request = game.request(vs.unwrap_or(Opponent::Ai))?;
                 Task::Game(Plan { venue: Venue::Here { seed }, request, trace })
             }
-            Command::Join(Join { address, name, vs, room, game }) => {
-                let request = game.request(room.map(Opponent::Room).or(vs).unwrap_or_default())?;
-                Task::Game(Plan { venue: Venue::Player(remote(address, name)?), request, trace })
+            Command::Join(join) => Task::Game(plan(join, Venue::Player)?),
+            Command::Bot { join, games, program } => {
+                Task::Bot { plan: plan(join, Venue::Program)?, games, program }
             }
+            Command::Check(options) => Task::Check(options),
             Command::Watch { address, name } => {
                 let venue = Venue::Watcher { remote: remote(address, None)?, follow: name };
                 Task::Game(Plan { venue, request: Request::default(), trace })

@@ -1,6 +1,8 @@
 //! `ttt`, the terminal client.
 
 mod args;
+mod bot;
+mod check;
 mod grid;
 mod input;
 mod lines;
@@ -9,6 +11,7 @@ mod net;
 mod output;
 mod plain;
 mod practice;
+mod program;
 mod session;
 mod signals;
 mod state;
@@ -51,6 +54,8 @@ async fn run(task: Task, look: Look) -> Result<()> {
         Task::Game(plan) => plain::play(plan, look).await,
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
+        Task::Check(options) => check::run(options, look).await,
+        Task::Bot { plan, games, program } => bot::run(plan, games, &program, look).await,
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();

@@ -24,6 +24,7 @@ pub(crate) enum Venue {
         seed: Option<u64>,
     },
     Player(Remote),
+    Program(Remote),
     Watcher {
         remote: Remote,
         follow: Option<Name>,
@@ -49,13 +50,14 @@ impl Plan {
 pub(crate) struct Session {
     pub state: State,
     link: Link,
+    embedded: bool,
     /// At one keyboard, player 2's connection. It hears nothing that player 1's does not.
     second: Option<Link>,
 }
 
 impl Session {
     pub(crate) async fn open(plan: Plan) -> Result<Session> {
-        let role = plan.role();
+        let (role, embedded) = (plan.role(), matches!(plan.venue, Venue::Here { .. }));
         let Plan { venue, request, trace } = plan;
         let (link, second) = match venue {
             Venue::Here { seed } if role == Role::BothPlayers => {
@@ -75,11 +77,18 @@ impl Session {
                 None,
             ),
             Venue::Player(remote) => (Link::player(remote, request, false, trace).await?, None),
+            Venue::Program(remote) => (Link::player(remote, request, true, trace).await?, None),
             Venue::Watcher { remote, follow } => {
                 (Link::watcher(remote, follow, trace).await?, None)
             }
         };
-        Ok(Session { state: State::new(role), link, second })
+        Ok(Session { state: State::new(role), link, embedded, second })
+    }
+
+    /// The embedded server answers in an instant, so what is typed meanwhile waits for the answer
+    /// instead of being refused as out of turn.
+    pub(crate) fn takes_input(&self) -> bool {
+        !self.embedded || self.state.prompt().is_some()
     }
 
     /// Waits for the state to change, and returns what there is to say about it. Safe to cancel.
@@ -111,6 +120,11 @@ impl Session {
         link.send(ClientMessage::Move { match_id: snapshot.id, ply: snapshot.game.ply(), square });
         self.state.await_answer();
         Ok(())
+    }
+
+    pub(crate) fn forfeit(&mut self, match_id: u64) {
+        self.link.send(ClientMessage::Forfeit { match_id });
+        self.state.await_answer();
     }
 
     pub(crate) fn again(&mut self) {

@@ -18,24 +18,38 @@ pub(crate) enum Signal {
 pub(crate) struct Stopped;
 
 #[cfg(unix)]
-pub(crate) struct Signals([tokio::signal::unix::Signal; 4]);
+pub(crate) struct Signals {
+    interrupt: tokio::signal::unix::Signal,
+    others: Vec<tokio::signal::unix::Signal>,
+}
 
 #[cfg(unix)]
 impl Signals {
     pub(crate) fn catch() -> io::Result<Signals> {
         use tokio::signal::unix::{SignalKind as Kind, signal};
-        let [interrupt, terminate, hangup, quit] =
-            [Kind::interrupt(), Kind::terminate(), Kind::hangup(), Kind::quit()].map(signal);
-        Ok(Signals([interrupt?, terminate?, hangup?, quit?]))
+        let others = [
+            Kind::terminate(),
+            Kind::hangup(),
+            Kind::quit(),
+            Kind::alarm(),
+            Kind::user_defined1(),
+            Kind::user_defined2(),
+        ];
+        Ok(Signals {
+            interrupt: signal(Kind::interrupt())?,
+            others: others.map(signal).into_iter().collect::<io::Result<_>>()?,
+        })
     }
 
     pub(crate) async fn next(&mut self) -> Signal {
-        let [interrupt, terminate, hangup, quit] = &mut self.0;
+        use std::task::Poll;
+        let other = std::future::poll_fn(|context| {
+            let caught = self.others.iter_mut().any(|signal| signal.poll_recv(context).is_ready());
+            if caught { Poll::Ready(()) } else { Poll::Pending }
+        });
         tokio::select! {
-            _ = interrupt.recv() => Signal::Interrupt,
-            _ = terminate.recv() => Signal::Terminate,
-            _ = hangup.recv() => Signal::Terminate,
-            _ = quit.recv() => Signal::Terminate,
+            _ = self.interrupt.recv() => Signal::Interrupt,
+            () = other => Signal::Terminate,
         }
     }
 }

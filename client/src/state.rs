@@ -50,6 +50,8 @@ pub(crate) struct State {
     /// While the link is down, the line that says so.
     pub offline: Option<String>,
     pub rematch_offered: bool,
+    /// The matches that this process has seen both under way and ended.
+    pub games_finished: u32,
     /// The latest thing said that the rest of this state does not show.
     pub remark: Option<String>,
     /// A move or a wish to play again has been sent, and not yet answered.
@@ -172,6 +174,9 @@ impl State {
     fn see(&mut self, new: Snapshot) {
         let resumed = self.offline.take().is_some();
         let same_match = self.shown.take().map(|(old, _)| old).filter(|old| old.id == new.id);
+        if same_match.as_ref().is_some_and(|old| old.ending.is_none()) && new.ending.is_some() {
+            self.games_finished += 1;
+        }
         // After an outage a live match is introduced afresh, but a result is not told twice.
         let old =
             same_match.filter(|old| !resumed || (old.ending.is_some() && new.ending.is_some()));

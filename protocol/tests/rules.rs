@@ -9,12 +9,8 @@ use ttt_protocol::{Board, Game, IllegalMove, Mark, Shape, Square};
 /// Calls `visit` for every game in the tree, with the number of 9!ths of random play that reach it.
 fn walk(game: &Game, share: u64, visit: &mut impl FnMut(&Game, u64)) {
     visit(game, share);
-    if game.ending().is_none() {
-        for square in game.board().empty_squares() {
-            let mut next = game.clone();
-            next.play(game.turn(), square).unwrap();
-            walk(&next, share / u64::from(9 - game.ply()), visit);
-        }
+    for (_, next) in game.successors() {
+        walk(&next, share / u64::from(9 - game.ply()), visit);
     }
 }
 

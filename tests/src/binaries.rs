@@ -79,6 +79,24 @@ impl Home {
         );
     }
 
+    /// Copies a file from the repository into the home folder.
+    pub fn copy(&self, path: &str) {
+        self.write(path.rsplit('/').next().unwrap(), std::fs::read(project_file(path)).unwrap());
+    }
+
+    /// Builds the example program in C, as `./first_empty`.
+    pub fn build_first_empty(&self) {
+        self.copy("docs/examples/first_empty.c");
+        self.output("cc -Wall -Wextra -Werror -o first_empty first_empty.c");
+    }
+
+    /// The object that `ttt check --json` prints.
+    #[track_caller]
+    pub fn grade(&self, arguments: &str) -> Value {
+        let (_, out, errors) = self.run(&format!("ttt check --json {arguments}"), "");
+        serde_json::from_str(&out).expect(&errors)
+    }
+
     pub fn write(&self, file: &str, text: impl AsRef<[u8]>) {
         std::fs::write(self.path().join(file), text).unwrap();
     }

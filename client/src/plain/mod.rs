@@ -66,7 +66,7 @@ async fn converse(session: &mut Session, console: &mut Console, look: Look) -> R
         }
         let answer = tokio::select! {
             biased;
-            answer = console.answer() => answer?,
+            answer = console.answer(), if session.takes_input() => answer?,
             news = session.next() => {
                 if !news.as_ref().is_ok_and(Vec::is_empty) {
                     console.drop_prompt()?;

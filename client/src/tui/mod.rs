@@ -49,7 +49,7 @@ async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Resul
         let (tick, was_waiting) =
             (game::next_tick(&session.state), session.state.waiting.is_some());
         tokio::select! {
-            input = terminal.input() => if controls.handle(input?, session, &squares) {
+            input = terminal.input(), if session.takes_input() => if controls.handle(input?, session, &squares) {
                 return Ok(());
             },
             news = session.next() => {

@@ -105,6 +105,14 @@ impl Game {
         self.moves.last().and_then(|&last| self.board.line_through(mover, last)).unwrap_or_default()
     }
 
+    /// Each legal move, with the game that it leads to.
+    pub fn successors(&self) -> impl Iterator<Item = (Square, Game)> {
+        self.board.empty_squares().filter_map(|square| {
+            let mut next = self.clone();
+            next.play(self.turn(), square).ok().map(|()| (square, next))
+        })
+    }
+
     /// Makes a move. An illegal one changes nothing.
     pub fn play(&mut self, mark: Mark, square: Square) -> Result<(), IllegalMove> {
         if self.ending.is_some() {

@@ -1,2 +1,3 @@
 pub(crate) mod board;
 pub(crate) mod game;
+mod solve;

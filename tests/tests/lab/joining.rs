@@ -133,9 +133,7 @@ fn a_trace_shows_every_frame_but_no_secret() {
 fn the_python_example_plays_a_game() {
     let server = Server::start("");
     let (ip, port) = (server.address.ip(), server.address.port());
-    server
-        .home
-        .write("client.py", std::fs::read(project_file("protocol/examples/client.py")).unwrap());
+    server.home.copy("protocol/examples/client.py");
     let out = server.home.output(&format!("python3 client.py {ip} {port} Zoë"));
     let result = &server.results()[0];
     assert_eq!(result["x"], "Zoë");

@@ -1,9 +1,12 @@
 //! The real programs, used as a lab uses them. One test binary keeps linking quick.
 
+mod adapters;
 mod crashes;
 mod forged;
+mod grading;
 mod guards;
 mod joining;
+mod misbehaving;
 mod namespaces;
 mod offline;
 mod resuming;

@@ -41,6 +41,18 @@ fn a_game_by_mouse_leaves_its_result_in_the_scrollback() {
 }
 
 #[test]
+fn offline_nothing_that_is_typed_ahead_is_lost() {
+    for flags in ["", "--plain"] {
+        let mut window =
+            Window::open(&Home::default(), &format!("ttt play --vs human --first me {flags}"));
+        window.expect("choose X or O");
+        window.press(if flags.is_empty() { "x" } else { "x\r" });
+        window.press("1\r4\r2\r5\r3\r");
+        window.expect("It looks like X wins!");
+    }
+}
+
+#[test]
 fn a_game_by_keys() {
     let server = Server::start("");
     let (mut ada, mut bob) = against_bob(&server, "", Window::open);

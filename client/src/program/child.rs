@@ -1,0 +1,121 @@
+//! One running process, which dies with all its descendants when dropped.
+
+use std::io;
+use std::process::{ExitStatus, Stdio};
+use std::time::Duration;
+
+use tokio::io::AsyncWriteExt;
+use tokio::process::{ChildStdin, Command};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+
+use super::listen::{Answers, Tail, drain};
+use super::reap;
+
+const TIME_TO_DRAIN: Duration = Duration::from_secs(2);
+
+pub(super) enum Reply {
+    Line(String),
+    Exited(ExitStatus),
+}
+
+pub(super) struct Child {
+    process: tokio::process::Child,
+    /// The id of its process group, until that has been killed.
+    group: Option<u32>,
+    input: ChildStdin,
+    lines: mpsc::Receiver<String>,
+    readers: JoinSet<()>,
+    tail: Tail,
+    /// How many questions it has answered.
+    pub answers: u32,
+}
+
+impl Child {
+    pub(super) fn spawn(
+        mut command: Command,
+        marker: Option<String>,
+        echo: bool,
+    ) -> io::Result<Child> {
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TTT_"))
+        {
+            command.env_remove(name);
+        }
+        command
+            .env("PYTHONUNBUFFERED", "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        #[cfg(unix)]
+        command.process_group(0);
+        let mut process = command.spawn()?;
+        let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
+        let (Some(input), Some(out), Some(errors)) = pipes else {
+            unreachable!("all three were piped")
+        };
+        let (sender, lines) = mpsc::channel(1);
+        let (mut readers, tail) = (JoinSet::new(), Tail::default());
+        readers.spawn(drain(errors, None, tail.clone(), echo));
+        readers.spawn(drain(out, Some(Answers { marker, sender }), tail.clone(), echo));
+        Ok(Child { group: process.id(), process, input, lines, readers, tail, answers: 0 })
+    }
+
+    pub(super) async fn ask(&mut self, question: &str) -> Reply {
+        if self.answers > 0 {
+            // A second answer to the last question is not an answer to this one.
+            let _ = self.lines.try_recv();
+        }
+        // If it has exited, the reply will say so.
+        let _ = self.input.write_all(question.as_bytes()).await;
+        let reply = self.reply().await;
+        if matches!(reply, Reply::Line(_)) {
+            self.answers += 1;
+            // Lets the debugging that came with the answer be read.
+            tokio::task::yield_now().await;
+        }
+        reply
+    }
+
+    pub(super) async fn reply(&mut self) -> Reply {
+        tokio::select! {
+            biased;
+            Some(line) = self.lines.recv() => Reply::Line(line),
+            status = self.process.wait() => {
+                // Its answer may still be in the pipe.
+                self.finish().await;
+                self.lines.try_recv().map_or(Reply::Exited(status.unwrap_or_default()), Reply::Line)
+            }
+        }
+    }
+
+    pub(super) fn take_output(&self) -> Vec<String> {
+        self.tail.take()
+    }
+
+    /// Kills it, and returns the last of what it had printed.
+    pub(super) async fn last_words(mut self) -> Vec<String> {
+        self.finish().await;
+        self.take_output()
+    }
+
+    async fn finish(&mut self) {
+        self.kill();
+        let _ = timeout(TIME_TO_DRAIN, async { while self.readers.join_next().await.is_some() {} })
+            .await;
+    }
+
+    fn kill(&mut self) {
+        if let Some(group) = self.group.take() {
+            let _ = self.process.start_kill();
+            reap::kill_descendants(group);
+        }
+    }
+}
+
+impl Drop for Child {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
