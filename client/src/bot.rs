@@ -12,7 +12,7 @@ use crate::output::tell;
 use crate::program::{self, Answer, Program, question};
 use crate::session::{Plan, Session};
 use crate::signals::{Signal, Signals, Stopped};
-use crate::state::Prompt;
+use crate::state::{Prompt, State};
 
 pub(crate) async fn run(
     plan: Plan,
@@ -46,7 +46,12 @@ async fn play(
     games: Option<NonZeroU32>,
     look: Look,
 ) -> Result<()> {
-    while session.state.games_finished < games.map_or(1, NonZeroU32::get) {
+    let wanted = |state: &State| {
+        games.map_or(if state.tournament.is_some() { u32::MAX } else { 1 }, NonZeroU32::get)
+    };
+    while session.state.games_finished < wanted(&session.state)
+        && session.state.final_table.is_none()
+    {
         match (session.state.prompt(), session.state.snapshot().cloned()) {
             (Some(Prompt::Move), Some(snapshot)) => {
                 take_turn(session, program, &snapshot, look).await?

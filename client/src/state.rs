@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::time::Instant;
-use ttt_protocol::{Board, Kind, Mark, ServerMessage, Shape, Snapshot, Text};
+use ttt_protocol::{Board, Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
 use crate::net::Heard;
 
@@ -34,6 +34,13 @@ pub(crate) enum Role {
     Follower,
 }
 
+pub(crate) struct Tournament {
+    pub room: Name,
+    pub entrants: Vec<Name>,
+    /// Our rank and points, after the latest game.
+    pub standing: Option<String>,
+}
+
 pub(crate) struct Waiting {
     whom: Text,
     pub ai_at: Option<Instant>,
@@ -50,6 +57,9 @@ pub(crate) struct State {
     /// While the link is down, the line that says so.
     pub offline: Option<String>,
     pub rematch_offered: bool,
+    pub tournament: Option<Tournament>,
+    /// Once the tournament is over, there is nothing left to do but show this.
+    pub final_table: Option<String>,
     /// The matches that this process has seen both under way and ended.
     pub games_finished: u32,
     /// The latest thing said that the rest of this state does not show.
@@ -88,7 +98,7 @@ impl State {
         let busy = self.offline.is_some() || self.waiting.is_some() || self.awaiting_answer;
         let snapshot = self.snapshot().filter(|snapshot| !busy && snapshot.you.is_some())?;
         match snapshot.turn() {
-            None => (!snapshot.tournament).then_some(Prompt::Again),
+            None => (!snapshot.tournament && self.tournament.is_none()).then_some(Prompt::Again),
             turn => (self.one_keyboard() || turn == snapshot.you).then_some(Prompt::Move),
         }
     }
@@ -167,8 +177,36 @@ impl State {
                 self.remark(sentence.to_string());
             }
             ServerMessage::RematchOffered => self.rematch_offered = !self.one_keyboard(),
+            ServerMessage::Entrants { room, names } => self.meet_entrants(room, names),
+            ServerMessage::Rank { standing, of } => {
+                let line = format!("Rank {} of {of}, points {}", standing.rank, standing.points());
+                self.say(format!("{line}."));
+                if let Some(tournament) = &mut self.tournament {
+                    tournament.standing = Some(line);
+                }
+            }
+            ServerMessage::Table { room, standings } => {
+                let table =
+                    format!("The tournament {room} is over.\n{}", Standing::table(&standings));
+                self.final_table = Some(table.clone());
+                self.say(table);
+            }
             _ => {}
         }
+    }
+
+    fn meet_entrants(&mut self, room: Name, entrants: Vec<Name>) {
+        let (known, standing) =
+            self.tournament.take().map_or((0, None), |old| (old.entrants.len(), old.standing));
+        let newcomers: Vec<_> = entrants.iter().skip(known).map(Name::as_str).collect();
+        if !newcomers.is_empty() {
+            self.say(format!(
+                "Entered in the tournament {room}: {} ({} in all).",
+                newcomers.join(", "),
+                entrants.len()
+            ));
+        }
+        self.tournament = Some(Tournament { room, entrants, standing });
     }
 
     fn see(&mut self, new: Snapshot) {
@@ -236,10 +274,12 @@ impl State {
 
     /// The last board and its result, to leave behind on the screen.
     pub(crate) fn summary(&self) -> Vec<News> {
-        let Some(last) = self.snapshot() else { return Vec::new() };
-        let mut news = vec![heading(last), News::Board(last.game.board().clone())];
-        news.extend(result_lines(last));
-        news
+        let last_game = self.snapshot().into_iter().flat_map(|last| {
+            [heading(last), News::Board(last.game.board().clone())]
+                .into_iter()
+                .chain(result_lines(last))
+        });
+        last_game.chain(self.final_table.clone().map(News::Line)).collect()
     }
 
     fn note_absences(&mut self, old: Option<&Snapshot>, new: &Snapshot) {
@@ -280,8 +320,11 @@ fn heading(Snapshot { id, seats: [x, o], .. }: &Snapshot) -> News {
 
 /// How a match ended; nothing if it has not.
 fn result_lines(snapshot: &Snapshot) -> impl Iterator<Item = News> + use<> {
-    let result = snapshot.ending.map(|ending| [ending.to_string(), snapshot.score()]);
-    snapshot.explanation().into_iter().chain(result.into_iter().flatten()).map(News::Line)
+    let score = snapshot.ending.filter(|_| !snapshot.tournament).map(|_| snapshot.score());
+    [snapshot.explanation(), snapshot.ending.map(|ending| ending.to_string()), score]
+        .into_iter()
+        .flatten()
+        .map(News::Line)
 }
 
 pub(crate) fn turn_line(turn: Mark) -> String {

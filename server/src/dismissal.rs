@@ -16,6 +16,18 @@ pub(crate) enum Dismissal {
     NameReserved,
     #[error("that room is full; agree on another word")]
     RoomFull,
+    #[error("the instructor has removed you from the server; ask them before you join again")]
+    Kicked,
+    #[error(
+        "that tournament has already started, and takes no more entrants; you can watch it, or play in another room"
+    )]
+    Late,
+    #[error("that tournament has finished; choose another room")]
+    TournamentOver,
+    #[error(
+        "that tournament is full, at its limit of {0} entrants; ask the instructor to open another"
+    )]
+    TournamentFull(usize),
     #[error("{0}")]
     BadRequest(&'static str),
     #[error("this server needs a password; ask the instructor, and give it")]

@@ -5,14 +5,16 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::warn;
 use ttt_protocol::{Kind, ServerMessage};
 
+use crate::command::{Command, Outcome};
 use crate::dismissal::Dismissal;
 use crate::engine::{Engine, Journal};
 use crate::event::{ConnId, Event};
+use crate::hub::Hub;
 
 const BATCH: usize = 256;
 const INBOX: usize = 1024;
@@ -28,8 +30,13 @@ type Outboxes = HashMap<ConnId, mpsc::Sender<Arc<ServerMessage>>>;
 enum Input {
     Opened(ConnId, mpsc::Sender<Arc<ServerMessage>>),
     Event(Instant, Event),
+    Command(Instant, Box<Command>, oneshot::Sender<Outcome>),
+    Look(AfterCommit),
     Stop,
 }
+
+/// Like a player, the instructor hears only of what has been committed.
+type AfterCommit = Box<dyn FnOnce(&Hub) + Send>;
 
 /// The way in to the loop. Once the loop has stopped, what is sent is dropped.
 #[derive(Clone)]
@@ -54,6 +61,22 @@ impl Driver {
     /// `at` is when the event arrived, so that a busy server costs no player time.
     pub(crate) async fn tell(&self, at: Instant, event: Event) {
         let _ = self.0.send(Input::Event(at, event)).await;
+    }
+
+    pub(crate) async fn command(&self, command: Command) -> Option<Outcome> {
+        let (reply, outcome) = oneshot::channel();
+        self.0.send(Input::Command(Instant::now(), Box::new(command), reply)).await.ok()?;
+        outcome.await.ok()
+    }
+
+    /// Reads something from the hub, between two batches.
+    pub(crate) async fn look<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&Hub) -> T + Send + 'static,
+    ) -> Option<T> {
+        let (reply, seen) = oneshot::channel();
+        self.0.send(Input::Look(Box::new(|hub| drop(reply.send(read(hub)))))).await.ok()?;
+        seen.await.ok()
     }
 
     pub(crate) async fn stop(&self) {
@@ -87,6 +110,7 @@ async fn run<J: Journal>(
             warn!(late = ?now - alarm.deadline(), "the server stalled; every clock starts afresh");
             engine.handle(now - start, Event::Stalled)?;
         }
+        let mut after_commit: Vec<AfterCommit> = Vec::new();
         for input in batch.drain(..) {
             match input {
                 Input::Opened(conn, outbox) => drop(outboxes.insert(conn, outbox)),
@@ -96,6 +120,12 @@ async fn run<J: Journal>(
                     }
                     engine.handle(at - start, event)?;
                 }
+                Input::Command(at, command, reply) => {
+                    engine.handle(at - start, Event::Tick)?;
+                    let outcome = engine.obey(*command)?;
+                    after_commit.push(Box::new(|_| drop(reply.send(outcome))));
+                }
+                Input::Look(look) => after_commit.push(look),
                 Input::Stop => stopping = true,
             }
         }
@@ -109,6 +139,7 @@ async fn run<J: Journal>(
                 outboxes.remove(&conn);
             }
         }
+        after_commit.into_iter().for_each(|answer| answer(&engine.hub));
     }
     drop(inbox);
     say_goodbye(outboxes).await;

@@ -2,6 +2,9 @@
 
 use std::convert::Infallible;
 
+use ttt_protocol::Name;
+
+use crate::command::{Command, CommandError, Outcome};
 use crate::event::{Event, Hello, Time};
 use crate::hub::{Hub, Outgoing};
 use crate::record::{Past, Record};
@@ -15,6 +18,8 @@ pub(crate) trait Journal {
     fn commit(&mut self) -> Result<(), Self::Error>;
     /// Sees all that has been written, committed or not.
     fn recall(&self, hello: &Hello) -> Result<Past, Self::Error>;
+    /// Whether a tournament with this word is over.
+    fn has_finished(&self, room: &Name) -> Result<bool, Self::Error>;
 }
 
 /// Offline play touches no files.
@@ -33,6 +38,10 @@ impl Journal for NoJournal {
 
     fn recall(&self, _: &Hello) -> Result<Past, Infallible> {
         Ok(Past::default())
+    }
+
+    fn has_finished(&self, _: &Name) -> Result<bool, Infallible> {
+        Ok(false)
     }
 }
 
@@ -56,10 +65,25 @@ impl<J: Journal> Engine<J> {
             Event::Watches(conn, watcher) => self.hub.admit_watcher(conn, *watcher),
             Event::Said(conn, message) => self.hub.hear(conn, message),
             Event::Closed(conn) => self.hub.close(conn),
+            Event::Failed(failure) => self.hub.note_failure(*failure),
             Event::Stalled => self.hub.restart_clocks(at),
             Event::Tick => {}
         }
+        self.hub.settle();
         Ok(())
+    }
+
+    pub(crate) fn obey(&mut self, command: Command) -> Result<Outcome, J::Error> {
+        self.write()?;
+        // The hub forgets a tournament when it finishes.
+        if let Command::Open { room, .. } | Command::Start(room) | Command::Stop(room) = &command
+            && self.journal.has_finished(room)?
+        {
+            return Ok(Err(CommandError::Over(room.clone())));
+        }
+        let outcome = self.hub.obey(command);
+        self.hub.settle();
+        Ok(outcome)
     }
 
     /// Commit first: a move that was shown must survive a crash.

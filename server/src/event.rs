@@ -26,6 +26,7 @@ pub(crate) enum Event {
     Watches(ConnId, Box<Watcher>),
     Said(ConnId, ClientMessage),
     Closed(ConnId),
+    Failed(Box<Failure>),
     /// Only time has passed.
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
@@ -59,4 +60,12 @@ pub(crate) struct Watcher {
     pub name: Name,
     pub follow: Option<Name>,
     pub address: IpAddr,
+}
+
+/// A connection that the server refused or had to end.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Failure {
+    pub address: IpAddr,
+    pub name: Option<Name>,
+    pub reason: String,
 }

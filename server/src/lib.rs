@@ -5,6 +5,7 @@
 #![cfg_attr(not(feature = "standalone"), allow(dead_code))]
 
 mod ai;
+mod command;
 mod dismissal;
 mod driver;
 mod embedded;
@@ -13,6 +14,8 @@ mod event;
 mod hub;
 mod net;
 mod record;
+mod scoreboard;
+mod status;
 
 #[cfg(feature = "standalone")]
 mod cli;

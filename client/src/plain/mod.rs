@@ -53,7 +53,7 @@ async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
 
 /// Plays until the player leaves. Tells whether that was by running out of input.
 async fn converse(session: &mut Session, console: &mut Console, look: Look) -> Result<bool> {
-    loop {
+    while session.state.final_table.is_none() {
         let shape =
             session.state.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape());
         let prompt = session.state.prompt();
@@ -92,4 +92,5 @@ async fn converse(session: &mut Session, console: &mut Console, look: Look) -> R
             (None, _) => console.sorry(session.state.why_no_move())?,
         }
     }
+    Ok(false)
 }

@@ -11,14 +11,20 @@ use super::controls::Controls;
 use super::page::{GRAY, Page, RED, centre, clip, ink, mark_style, too_small};
 use super::picker::Squares;
 use crate::look::Look;
-use crate::state::{Prompt, Role, State, WARNING, away_line, seconds, turn_line};
+use crate::state::{Prompt, Role, State, Tournament, WARNING, away_line, seconds, turn_line};
 
 const PANEL: (u16, u16) = (26, 10);
 const GAP: u16 = 3;
 const NARROWEST: u16 = 30;
 
 pub(super) fn draw(frame: &mut Frame, state: &State, controls: &Controls, look: Look) -> Squares {
-    let title = state.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
+    let title = match &state.tournament {
+        Some(Tournament { room, entrants, standing }) => Some(format!(
+            "Tournament {room}: {}",
+            standing.clone().unwrap_or(format!("{} entered", entrants.len()))
+        )),
+        None => state.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape())),
+    };
     let page = Page {
         title: title.unwrap_or_default(),
         status: status(state, controls, look),
@@ -29,7 +35,7 @@ pub(super) fn draw(frame: &mut Frame, state: &State, controls: &Controls, look: 
     let squares = match state.snapshot() {
         _ if body.width < NARROWEST || body.height == 0 => None,
         Some(snapshot) => draw_match(frame, body, state, snapshot, controls, look),
-        None => Some(draw_lobby(frame, body, look)),
+        None => Some(draw_lobby(frame, body, state, look)),
     };
     squares.unwrap_or_else(|| {
         too_small(frame);
@@ -37,7 +43,20 @@ pub(super) fn draw(frame: &mut Frame, state: &State, controls: &Controls, look: 
     })
 }
 
-fn draw_lobby(frame: &mut Frame, body: Rect, look: Look) -> Squares {
+fn draw_lobby(frame: &mut Frame, body: Rect, state: &State, look: Look) -> Squares {
+    if let Some(Tournament { entrants, .. }) = &state.tournament {
+        let names: Vec<_> = entrants.iter().map(|name| name.as_str()).collect();
+        let list = Paragraph::new(vec![
+            "Entered so far".bold().into(),
+            Line::default(),
+            names.join(", ").into(),
+        ]);
+        frame.render_widget(
+            list.centered().wrap(Wrap { trim: true }),
+            body.inner(Margin::new(4, body.height / 5)),
+        );
+        return Squares::new();
+    }
     let [x, o] = Mark::BOTH.map(|mark| {
         board::large_mark(mark, look.ascii).map(|line| Span::styled(line, mark_style(mark, look)))
     });

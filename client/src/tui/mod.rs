@@ -44,7 +44,7 @@ pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
 
 async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
-    loop {
+    while session.state.final_table.is_none() {
         let squares = terminal.draw(|frame| game::draw(frame, &session.state, &controls, look))?;
         let (tick, was_waiting) =
             (game::next_tick(&session.state), session.state.waiting.is_some());
@@ -63,6 +63,7 @@ async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Resul
             () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
         }
     }
+    Ok(())
 }
 
 fn faces_a_person(state: &State) -> bool {

@@ -61,6 +61,31 @@ fn screens() -> Vec<(&'static str, Screen)> {
     board.toggle(Square::new(0, 2));
     vec![
         ("waiting", after([Waiting { whom: "another player".into(), ai_in_ms: Some(10_000) }])),
+        (
+            "entered",
+            after([
+                Entrants { room: fixed_name("cup"), names: ["ada", "bob"].map(fixed_name).into() },
+                Waiting { whom: "the tournament to start".into(), ai_in_ms: None },
+            ]),
+        ),
+        (
+            "ranked",
+            after([
+                Entrants { room: fixed_name("cup"), names: Vec::new() },
+                Match(Snapshot { tournament: true, ..snapshot(3, &[1, 9, 2, 8, 3]) }),
+                Rank {
+                    standing: Standing {
+                        rank: 2,
+                        name: fixed_name("ada"),
+                        wins: 1,
+                        ties: 1,
+                        losses: 0,
+                    },
+                    of: 9,
+                },
+                Waiting { whom: "your next opponent".into(), ai_in_ms: None },
+            ]),
+        ),
         ("your_move", after([live()])),
         ("refused", after([live(), Refused("row 0 column 0 is taken".into())])),
         ("hurry", after([Match(Snapshot { clock_ms: Some(9000), ..snapshot(5, &[]) })])),

@@ -61,7 +61,7 @@ impl fmt::Display for Square {
 
 /// A board's size, and the length of line that wins on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "(u8, u8)")]
+#[serde(try_from = "(u8, u8)", into = "(u8, u8)")]
 pub struct Shape {
     size: u8,
     win: u8,
@@ -141,6 +141,12 @@ impl TryFrom<(u8, u8)> for Shape {
 
     fn try_from((size, win): (u8, u8)) -> Result<Shape, BadShape> {
         Shape::new(size, Some(win))
+    }
+}
+
+impl From<Shape> for (u8, u8) {
+    fn from(shape: Shape) -> (u8, u8) {
+        (shape.size, shape.win)
     }
 }
 

@@ -5,13 +5,17 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Parser, Subcommand};
-use ttt_protocol::{DEFAULT_PORT, Password, parse_duration};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{error::ErrorKind, parser::ValueSource};
+use ttt_protocol::{DEFAULT_PORT, Name, Password, parse_duration};
 
 const EXAMPLES: &str = "\
 Examples:
   ttt-server                           serve, and print the line for the whiteboard
   ttt-server --password owl            let in only those who know the word
+  ttt-server status --follow           see who is stuck
+  ttt-server tournament open cup       let students enter with --room cup
+  ttt-server tournament start cup      begin play
   ttt-server results > results.csv     take the results home
 
 Times read 500ms, 10s, 2m, or a number of seconds. Logs follow RUST_LOG.";
@@ -62,6 +66,25 @@ pub(super) struct Serve {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
+    /// Show who is here, with those who seem stuck at the top
+    Status {
+        /// Print one JSON object instead
+        #[arg(long)]
+        json: bool,
+        /// Print again every second
+        #[arg(long)]
+        follow: bool,
+    },
+    /// Remove a player, and free their name and seat
+    Kick { name: Name },
+    /// Hold a tournament
+    #[command(
+        after_help = "Examples:\n  ttt-server tournament open cup --games 4\n  ttt-server tournament start cup\n  ttt-server tournament standings cup --csv"
+    )]
+    Tournament {
+        #[command(subcommand)]
+        action: super::tournament::Action,
+    },
     /// Print every finished match as CSV, with the server running or not
     Results {
         /// Print one JSON array instead
@@ -72,17 +95,44 @@ pub(super) enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// An alias, because clap would take a plain `Option` for a flag that may be left out.
-type MoveTime = Option<Duration>;
+impl Args {
+    /// Exits with status 2 if the command line makes no sense.
+    pub(super) fn understand() -> Args {
+        let mut command = Args::command();
+        let matches = command.get_matches_mut();
+        let given = |flag: &&clap::Arg| {
+            matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        let for_serving = command
+            .get_arguments()
+            .filter(|flag| !flag.is_global_set() && flag.get_action().takes_values())
+            .find(given);
+        if let (Some(name), Some(flag)) =
+            (matches.subcommand_name(), for_serving.and_then(clap::Arg::get_long))
+        {
+            usage_error(format!(
+                "--{flag} before {name} would be ignored; leave it out, or put it after"
+            ));
+        }
+        Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
+}
 
-fn move_time(text: &str) -> Result<MoveTime, String> {
+pub(super) fn usage_error(why: impl std::fmt::Display) -> ! {
+    Args::command().error(ErrorKind::ValueValidation, why).exit()
+}
+
+/// An alias, because clap would take a plain `Option` for a flag that may be left out.
+pub(super) type MoveTime = Option<Duration>;
+
+pub(super) fn move_time(text: &str) -> Result<MoveTime, String> {
     if text.trim().eq_ignore_ascii_case("off") {
         return Ok(None);
     }
     positive_time(text).map(Some).map_err(|why| format!("{why}; off means no limit"))
 }
 
-fn positive_time(text: &str) -> Result<Duration, String> {
+pub(super) fn positive_time(text: &str) -> Result<Duration, String> {
     match parse_duration(text) {
         Ok(time) if time.as_millis() == 0 => Err("the time must be more than zero".into()),
         other => other.map_err(|error| error.to_string()),

@@ -1,24 +1,28 @@
 //! The `ttt-server` command.
 
 mod addresses;
+mod admin;
 mod args;
 mod results;
 mod serve;
 mod spreadsheet;
+mod status;
+mod tournament;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use etcetera::BaseStrategy;
 
 use self::args::{Args, Command};
+use crate::command::Command::Kick;
 
 /// Runs `ttt-server` with this process's arguments.
 pub fn main() -> ExitCode {
-    match run(Args::parse()) {
+    match run(Args::understand()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has seen enough.
         Err(error)
@@ -38,6 +42,9 @@ fn run(args: Args) -> Result<()> {
     match args.command {
         None => serve::run(args.serve, &folder()?),
         Some(Command::Results { json }) => results::print(&folder()?, json),
+        Some(Command::Status { json, follow }) => status::print(&folder()?, json, follow),
+        Some(Command::Kick { name }) => admin::command(&folder()?, Kick(name)),
+        Some(Command::Tournament { action }) => tournament::run(&folder()?, action),
         Some(Command::Completions { shell }) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();

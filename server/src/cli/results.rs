@@ -55,7 +55,7 @@ impl Row<'_> {
             result: ending.winner.map_or(if ending.is_tie() { "tie" } else { "none" }, Word::word),
             reason: ending.reason.word(),
             moves: record.game.moves().iter().map(|&square| shape.position(square)).collect(),
-            tournament: None,
+            tournament: finished.tournament.as_deref(),
         }
     }
 }

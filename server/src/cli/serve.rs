@@ -12,12 +12,12 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{filter::Targets, prelude::*};
 use ttt_protocol::DEFAULT_PORT;
 
-use super::{addresses, args::Serve, cannot_use};
+use super::{addresses, admin, args::Serve, cannot_use};
 use crate::driver::Driver;
 use crate::engine::Engine;
 use crate::hub::{Hub, Settings};
 use crate::net::{door::Door, listen};
-use crate::store::{Store, folder};
+use crate::store::{Store, StoreError, folder};
 
 const QUEUED_LOG_LINES: usize = 16_384;
 const SIGXFSZ: i32 = 25;
@@ -43,6 +43,9 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
     let (driver, run) = Driver::new(Engine { hub, journal });
     let running = tokio::spawn(run);
+    let commands =
+        admin::bind(folder).map_err(StoreError::from).with_context(|| cannot_use(folder))?;
+    tokio::spawn(admin::serve(commands, driver.clone()));
 
     let bound = listener.local_addr()?;
     let hosts = addresses::candidates(bound, args.advertise.as_deref());

@@ -7,44 +7,75 @@ use super::Hub;
 use super::state::deadlines::Timer;
 use super::state::players::{Activity, PlayerId};
 use crate::dismissal::Dismissal;
-use crate::event::{ConnId, Hello};
-use crate::record::Past;
+use crate::event::{ConnId, Failure, Hello};
+use crate::record::{Over, Past};
 
 impl Hub {
     pub(crate) fn join(&mut self, conn: ConnId, hello: Hello, past: Past) {
-        let id = match self.identify(&hello) {
+        let id = match self.identify(&hello, &past) {
             Ok(id) => id,
             Err(why) => {
-                info!(name = hello.name.as_str(), address = %hello.address, reason = why.to_string(), "join refused");
+                self.note_failure(Failure {
+                    address: hello.address,
+                    name: Some(hello.name),
+                    reason: why.to_string(),
+                });
                 return self.reply(conn, why.goodbye(hello.kind));
             }
         };
         // The server may be the last to learn that the old connection is dead.
-        self.disconnect(id, &Dismissal::Replaced);
-        self.withdraw(id);
+        self.send(id, Dismissal::Replaced.goodbye(self.players[id].kind));
         self.players.connect(id, Some(conn));
+        self.step_out(id);
+        self.withdraw(id);
         let player = &mut self.players[id];
         (player.kind, player.address, player.request) =
             (hello.kind, Some(hello.address), hello.request);
-        let (name, activity) = (player.name.clone(), player.activity);
+        if !hello.redial {
+            player.time_outs = 0;
+        }
+        let name = player.name.clone();
         info!(name = name.as_str(), address = %hello.address, "joined");
         self.send(id, ServerMessage::Welcome { name });
-        if let Some(ended) = &past.ended {
-            self.send(id, ServerMessage::Match(ended.snapshot(ended.side_of(hello.key))));
+        self.catch_up(id, past);
+    }
+
+    /// Shows a player who has just joined what they missed, and where they stand.
+    fn catch_up(&mut self, id: PlayerId, past: Past) {
+        if let Some(tournament) =
+            self.tournament_asked_by(id).filter(|&asked| self.entry_held(id, asked).is_some())
+        {
+            self.send(id, self.roster(tournament));
         }
-        match activity {
-            Activity::Playing(match_id) => self.resume(id, match_id),
+        if let Some(ended) = &past.ended {
+            self.send(
+                id,
+                ServerMessage::Match(ended.snapshot(ended.side_of(self.players[id].key))),
+            );
+        }
+        match (self.players[id].activity, past.tournament, past.ended) {
+            (Activity::Playing(match_id), ..) => self.resume(id, match_id),
+            (_, Some(Over::Table { room, standings }), _) => {
+                self.send(id, ServerMessage::Table { room, standings })
+            }
             // The player is looking at a result, and will say whether to play again.
-            _ if past.ended.is_some() => {}
+            (.., Some(ended)) if !self.goes_straight_on(id, &ended) => {}
             _ => self.seek(id),
         }
     }
 
     /// Finds the player who owns the key, or makes a new one.
-    fn identify(&mut self, hello: &Hello) -> Result<PlayerId, Dismissal> {
+    fn identify(&mut self, hello: &Hello, past: &Past) -> Result<PlayerId, Dismissal> {
         if let Some(flaw) = hello.request.flaw() {
             return Err(Dismissal::BadRequest(flaw));
         }
+        if let Some(Over::WithoutThem) = past.tournament {
+            return Err(Dismissal::TournamentOver);
+        }
+        if hello.redial && self.recent.kicked.contains(&hello.key) {
+            return Err(Dismissal::Kicked);
+        }
+        self.recent.kicked.retain(|&key| key != hello.key);
         if let Some(known) = self.players.with_key(hello.key) {
             return Ok(known);
         }
@@ -64,6 +95,7 @@ impl Hub {
     pub(crate) fn close(&mut self, conn: ConnId) {
         let Some(id) = self.players.on(conn) else { return self.forget_watcher(conn) };
         self.players.connect(id, None);
+        self.step_out(id);
         info!(name = self.players[id].name.as_str(), "disconnected");
         match self.players[id].activity {
             Activity::Playing(match_id) => self.hold_seat(id, match_id),
@@ -73,7 +105,14 @@ impl Hub {
 
     /// Sends a player away for good. A live match is lost, for `reason`.
     pub(super) fn expel(&mut self, id: PlayerId, reason: Reason, why: Dismissal) {
-        info!(name = self.players[id].name.as_str(), reason = why.to_string(), "left");
+        let (name, reason_given) = (self.players[id].name.clone(), why.to_string());
+        match self.players[id].address {
+            Some(address) if !matches!(why, Dismissal::Quit | Dismissal::Kicked) => {
+                self.note_failure(Failure { address, name: Some(name), reason: reason_given });
+            }
+            _ => info!(name = name.as_str(), kicked = matches!(why, Dismissal::Kicked), "left"),
+        }
+        self.step_out(id);
         let conn = self.players.connect(id, None);
         let goodbye = why.goodbye(self.players[id].kind);
         let last_look = match self.players[id].activity {
@@ -89,16 +128,13 @@ impl Hub {
         }
     }
 
-    fn disconnect(&mut self, id: PlayerId, why: &Dismissal) {
-        self.send(id, why.goodbye(self.players[id].kind));
-        self.players.connect(id, None);
-    }
-
-    /// Forgets a player who has neither a connection nor a seat.
+    /// Forgets a player who has neither a connection nor a seat, unless they have an entry.
     pub(super) fn let_go(&mut self, id: PlayerId) {
         self.withdraw(id);
         self.leave_room(id);
-        self.players.remove(id);
+        if !self.is_entrant(id) {
+            self.players.remove(id);
+        }
     }
 
     /// Takes a player out of whatever they are waiting for. A live match is left alone.

@@ -3,18 +3,22 @@
 //! so a whole lab can be replayed from a seed.
 //!
 //! The files under `state` hold data and know nothing of each other's workings. The files here
-//! are the stories that move it: arriving, being paired, playing, playing again.
+//! are the stories that move it: arriving, being paired, playing, watching, competing.
 
 mod arrival;
+mod commands;
+mod competing;
+mod entering;
 mod pairing;
 mod play;
 mod rematch;
+mod reporting;
 mod state;
 #[cfg(all(test, feature = "standalone"))]
 mod tests;
 mod watching;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -28,9 +32,11 @@ use self::state::deadlines::{Deadlines, Timer};
 use self::state::lobby::Lobby;
 use self::state::matches::Match;
 use self::state::players::{PlayerId, Players};
+use self::state::recent::Recent;
+use self::state::tournament::Tournament;
 use crate::dismissal::Dismissal;
 use crate::event::{ConnId, Time};
-use crate::record::{MatchId, Record, Saved};
+use crate::record::{MatchId, Record, Saved, TournamentId};
 
 pub(crate) type Outgoing = (ConnId, Arc<ServerMessage>);
 
@@ -64,6 +70,13 @@ pub(crate) struct Hub {
     /// Matches whose players are both still there, and may want a rematch.
     finished: BTreeMap<MatchId, Box<Match>>,
     last_match_id: MatchId,
+    /// The unfinished ones, and their folded words.
+    tournaments: BTreeMap<TournamentId, Tournament>,
+    tournament_words: HashMap<String, TournamentId>,
+    /// The tournaments in which something has happened since [`Hub::settle`].
+    stirred: BTreeSet<TournamentId>,
+    last_tournament_id: TournamentId,
+    recent: Recent,
     messages: Vec<Outgoing>,
     records: Vec<Record>,
 }
@@ -80,9 +93,15 @@ impl Hub {
             live: BTreeMap::new(),
             finished: BTreeMap::new(),
             last_match_id: saved.last_match_id,
+            tournaments: BTreeMap::new(),
+            tournament_words: HashMap::new(),
+            stirred: BTreeSet::new(),
+            last_tournament_id: saved.last_tournament_id,
+            recent: Recent::default(),
             messages: Vec::new(),
             records: Vec::new(),
         };
+        saved.tournaments.into_iter().for_each(|tournament| hub.restore_tournament(tournament));
         saved.live.into_iter().for_each(|record| hub.restore_match(record));
         hub
     }
@@ -96,7 +115,11 @@ impl Hub {
                 Timer::Hold(id, side) => self.give_up_on(id, side),
                 Timer::Rematch(id) => self.break_up(id),
                 Timer::MoveOn(conn) => self.move_on(conn),
+                Timer::Absence(id, entry) => self.end_grace(id, entry),
+                Timer::Arena(id) => self.count_down(id),
+                Timer::Roster(id) => self.announce(id, self.roster(id)),
             }
+            self.settle();
         }
     }
 
@@ -119,6 +142,7 @@ impl Hub {
             _ => Err("that message is not for a player who has joined".into()),
         };
         if let Err(reason) = outcome {
+            self.players[player].refusals += 1;
             info!(name = self.players[player].name.as_str(), reason, "message refused");
             self.send(player, ServerMessage::Refused(reason.into()));
         }

@@ -24,6 +24,10 @@ impl Hub {
     /// Gives an idle player the game that they asked for, or has them wait for it.
     pub(super) fn seek(&mut self, id: PlayerId) {
         let request = self.players[id].request.clone();
+        if let Some(tournament) = self.tournament_asked_by(id) {
+            self.leave_room(id);
+            return self.step_in(id, tournament);
+        }
         if self.players[id].room.as_ref().map(Name::folded) != request.room().map(Name::folded) {
             self.leave_room(id);
         }
@@ -47,7 +51,7 @@ impl Hub {
         if let Some(length) = fill_after {
             self.deadlines.set(Timer::Fill(id), length);
         }
-        self.players[id].activity = Activity::Waiting;
+        self.begin_waiting(id);
         self.send(
             id,
             ServerMessage::Waiting {
@@ -64,7 +68,7 @@ impl Hub {
             }
             self.enter_room(id, word);
         }
-        self.players[id].activity = Activity::Waiting;
+        self.begin_waiting(id);
         match *self.lobby.room(word) {
             [host, guest]
                 if [host, guest].map(|id| self.players[id].activity) == [Activity::Waiting; 2] =>
@@ -80,6 +84,11 @@ impl Hub {
             }
             _ => self.tell_waiting(id, format!("the other player in room {word}")),
         }
+    }
+
+    pub(super) fn begin_waiting(&mut self, id: PlayerId) {
+        self.players[id].activity = Activity::Waiting;
+        self.players[id].waiting_since = self.deadlines.now();
     }
 
     pub(super) fn tell_waiting(&mut self, id: PlayerId, whom: String) {
@@ -142,6 +151,7 @@ impl Hub {
             ending: None,
             rematch_first,
             room: terms.room,
+            tournament: None,
         });
     }
 

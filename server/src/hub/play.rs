@@ -45,10 +45,14 @@ impl Hub {
         let id = record.id;
         let players = record.seats.each_ref().map(|seat| {
             let player = self.players.find_or_add(seat.key?, seat.name.clone(), seat.kind);
-            self.players[player].activity = Activity::Playing(id);
+            (self.players[player].activity, self.players[player].kind) =
+                (Activity::Playing(id), seat.kind);
             Some(player)
         });
-        let move_time = self.settings.move_time.filter(|_| !players.contains(&None));
+        let move_time = match record.tournament {
+            Some(tournament) => self.tournaments[&tournament].record.move_time,
+            None => self.settings.move_time.filter(|_| !players.contains(&None)),
+        };
         let presence = [Presence::Here; 2];
         self.live.insert(
             id,
@@ -70,12 +74,15 @@ impl Hub {
             return Err("that move was meant for another turn; look at the board again".into());
         }
         game.play(side, square).map_err(|illegal| illegal.to_string())?;
+        let (now, player) = (self.deadlines.now(), &mut self.players[player]);
+        (player.last_move, player.refusals) = (Some(now), 0);
         self.after_move(id);
         Ok(())
     }
 
     pub(super) fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), String> {
         self.side_in(player, id)?;
+        self.players[player].refusals += 1;
         self.concede(player, id, Reason::Forfeit);
         Ok(())
     }
@@ -170,6 +177,10 @@ impl Hub {
         info!(id, x, o, winner = ending.winner.map(tracing::field::display), reason = ?ending.reason, "match ended");
         self.records.push(Record::Ended { id, game: table.record.game.clone(), ending });
         self.release_watchers(id);
+        table.people().for_each(|(_, player)| self.players[player].games += 1);
+        if let Some(tournament) = table.record.tournament {
+            self.score_game(tournament, &table, ending);
+        }
         self.linger(table);
     }
 

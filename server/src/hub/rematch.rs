@@ -8,7 +8,7 @@ use super::Hub;
 use super::state::deadlines::Timer;
 use super::state::matches::Match;
 use super::state::players::{Activity, PlayerId};
-use crate::record::{MatchId, RematchFirst};
+use crate::record::{MatchId, MatchRecord, RematchFirst};
 
 pub(super) const TIME_TO_ACCEPT: Duration = Duration::from_secs(30);
 
@@ -16,25 +16,32 @@ impl Hub {
     /// Keeps a finished match for as long as a rematch is possible.
     pub(super) fn linger(&mut self, table: Box<Match>) {
         let id = table.record.id;
-        // After the AI filled a seat there is none, so that friends who missed each other can meet.
         let possible = table.people().all(|(_, player)| {
-            let asked_for_ai = self.players[player].request.opponent == Opponent::Ai;
+            // After the AI filled a seat there is none, so that friends who missed each other can meet.
+            let filled = table.opponent_of(player).is_none()
+                && self.players[player].request.opponent != Opponent::Ai;
             self.players[player].conn().is_some()
-                && (asked_for_ai || table.opponent_of(player).is_some())
+                && !filled
+                && !self.goes_straight_on(player, &table.record)
         });
+        let activity =
+            if possible { Activity::Finished { id, wants_rematch: false } } else { Activity::Idle };
+        table.people().for_each(|(_, player)| self.players[player].activity = activity);
         for (_, player) in table.people() {
-            self.players[player].activity = if possible {
-                Activity::Finished { id, wants_rematch: false }
-            } else {
-                Activity::Idle
-            };
             if self.players[player].conn().is_none() {
                 self.let_go(player);
+            } else if self.goes_straight_on(player, &table.record) {
+                self.seek(player);
             }
         }
         if possible {
             self.finished.insert(id, table);
         }
+    }
+
+    /// Around a tournament nobody is asked whether to play again.
+    pub(super) fn goes_straight_on(&self, player: PlayerId, after: &MatchRecord) -> bool {
+        after.tournament.is_some() || self.tournament_asked_by(player).is_some()
     }
 
     pub(super) fn again(&mut self, player: PlayerId) -> Result<(), String> {

@@ -29,8 +29,8 @@ pub(crate) trait Transport {
     async fn close(&mut self);
 }
 
-pub(crate) async fn serve<T: Transport>(transport: &mut T, door: &Door, visit: Visit) {
-    let outcome = match admit(transport, door, visit).await {
+pub(crate) async fn serve<T: Transport>(transport: &mut T, door: &Door, mut visit: Visit) {
+    let outcome = match admit(transport, door, &mut visit).await {
         Ok((conn, outbox)) => {
             let outcome = relay(transport, door, conn, outbox).await;
             door.driver.tell(Instant::now(), Event::Closed(conn)).await;
@@ -52,7 +52,7 @@ pub(crate) async fn end<T: Transport>(
         return;
     }
     if let Some(why) = &why {
-        door.report(visit.address, why).await;
+        door.report(&visit, why).await;
     }
     let last_words = async {
         if let Some(why) = why {
@@ -67,19 +67,23 @@ pub(crate) async fn end<T: Transport>(
 async fn admit<T: Transport>(
     transport: &mut T,
     door: &Door,
-    visit: Visit,
+    visit: &mut Visit,
 ) -> Result<(ConnId, Outbox), Dismissal> {
     let (conn, address) = (ConnId::unique(), visit.address);
-    let (password, event) = match visit.in_time(transport.receive()).await?? {
+    let (name, password, event) = match visit.in_time(transport.receive()).await?? {
         ClientMessage::Join(mut join) => (
+            join.name.clone(),
             join.password.take(),
             Event::Joined(conn, Box::new(Hello::new(join, T::KIND, address))),
         ),
-        ClientMessage::Watch { name, password, follow } => {
-            (password, Event::Watches(conn, Box::new(Watcher { name, follow, address })))
-        }
+        ClientMessage::Watch { name, password, follow } => (
+            name.clone(),
+            password,
+            Event::Watches(conn, Box::new(Watcher { name, follow, address })),
+        ),
         _ => return Err(Dismissal::NotJoined),
     };
+    visit.name = Some(name);
     door.check_password(password.as_ref()).await?;
     let outbox = door.driver.open(conn).await;
     door.driver.tell(Instant::now(), event).await;

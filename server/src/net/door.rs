@@ -6,11 +6,11 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::time::{Instant, sleep, timeout_at};
-use tracing::info;
-use ttt_protocol::Password;
+use ttt_protocol::{Name, Password};
 
 use crate::dismissal::Dismissal;
 use crate::driver::Driver;
+use crate::event::{Event, Failure};
 
 pub(crate) const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
@@ -21,16 +21,17 @@ pub(crate) struct Door {
     pub heartbeats: bool,
 }
 
-/// A connection that has not been let in yet.
-#[derive(Clone, Copy)]
+/// What is known of a connection.
+#[derive(Clone)]
 pub(crate) struct Visit {
     pub address: IpAddr,
+    pub name: Option<Name>,
     pub greet_by: Instant,
 }
 
 impl Visit {
     /// Runs a step of the greeting, within the time that all its steps share.
-    pub(crate) async fn in_time<T>(self, step: impl Future<Output = T>) -> Result<T, Dismissal> {
+    pub(crate) async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Dismissal> {
         let late = Dismissal::SlowGreeting(TIME_TO_GREET.as_secs());
         timeout_at(self.greet_by, step).await.map_err(|_| late)
     }
@@ -38,7 +39,7 @@ impl Visit {
 
 impl Door {
     pub(crate) fn visit(&self, address: IpAddr) -> Visit {
-        Visit { address, greet_by: Instant::now() + TIME_TO_GREET }
+        Visit { address, name: None, greet_by: Instant::now() + TIME_TO_GREET }
     }
 
     pub(crate) async fn check_password(&self, given: Option<&Password>) -> Result<(), Dismissal> {
@@ -54,7 +55,9 @@ impl Door {
     }
 
     /// Makes a failed connection known to the instructor.
-    pub(crate) async fn report(&self, address: IpAddr, why: &Dismissal) {
-        info!(%address, reason = why.to_string(), "connection refused");
+    pub(crate) async fn report(&self, visit: &Visit, why: &Dismissal) {
+        let failure =
+            Failure { address: visit.address, name: visit.name.clone(), reason: why.to_string() };
+        self.driver.tell(Instant::now(), Event::Failed(Box::new(failure))).await;
     }
 }

@@ -9,6 +9,8 @@ use crate::record::{MatchId, MatchRecord};
 pub(crate) struct Finished {
     pub record: MatchRecord,
     pub started: SystemTime,
+    /// The word of its tournament.
+    pub tournament: Option<String>,
 }
 
 impl Store {
@@ -16,14 +18,16 @@ impl Store {
     /// a reader who pauses does not stop the server from recycling its log.
     pub(crate) fn finished_after(&self, id: MatchId) -> Result<Vec<Finished>, StoreError> {
         let query = format!(
-            "SELECT moves, {MATCH_COLUMNS}, started FROM matches
+            "SELECT moves, {MATCH_COLUMNS}, started,
+                    (SELECT word FROM tournaments WHERE tournaments.id = tournament)
+             FROM matches
              WHERE id > ? AND reason IS NOT NULL ORDER BY id LIMIT 1000"
         );
         let mut statement = self.db.prepare_cached(&query)?;
-        let started = statement.column_index("started")?;
+        let at = statement.column_index("started")?;
         let page = statement.query_map([id], |row| {
-            let started = UNIX_EPOCH + Duration::from_secs(row.get::<_, u32>(started)?.into());
-            Ok(Finished { record: read_match(row)?, started })
+            let started = UNIX_EPOCH + Duration::from_secs(row.get::<_, u32>(at)?.into());
+            Ok(Finished { record: read_match(row)?, started, tournament: row.get(at + 1)? })
         })?;
         Ok(page.collect::<Result<_, _>>()?)
     }

@@ -5,11 +5,13 @@ pub(crate) mod folder;
 mod history;
 mod open;
 mod rows;
+mod tournaments;
 pub(crate) mod words;
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use rusqlite::{Connection, OptionalExtension, Params, params};
+use ttt_protocol::Name;
 
 pub(crate) use self::error::StoreError;
 pub(crate) use self::history::Finished;
@@ -18,7 +20,7 @@ use self::rows::{MATCH_COLUMNS, read_match};
 use self::words::Word;
 use crate::engine::Journal;
 use crate::event::Hello;
-use crate::record::{MatchRecord, Past, Record, Saved};
+use crate::record::{MatchRecord, Past, Phase, Record, Saved, TournamentRecord};
 
 pub(crate) struct Store {
     db: Connection,
@@ -27,19 +29,36 @@ pub(crate) struct Store {
 impl Store {
     /// Reads only what is live, however long the history.
     pub(crate) fn saved(&self) -> Result<Saved, StoreError> {
-        let last_match_id =
-            self.db.query_row("SELECT coalesce(max(id), 0) FROM matches", [], |row| row.get(0))?;
+        let last_id = |table| {
+            self.db.query_row(&format!("SELECT coalesce(max(id), 0) FROM {table}"), [], |row| {
+                row.get(0)
+            })
+        };
+        let tournaments = self.unfinished_tournaments()?;
         let query = format!(
             "SELECT live.moves, {MATCH_COLUMNS} FROM live CROSS JOIN matches USING (id) ORDER BY live.id"
         );
         let live: Vec<_> =
             self.db.prepare(&query)?.query_map([], read_match)?.collect::<Result<_, _>>()?;
-        if let Some(over) =
-            live.iter().find(|record| record.ending.or(record.game.ending()).is_some())
-        {
+        let is_over = |record: &&MatchRecord| {
+            let orphaned = record
+                .tournament
+                .is_some_and(|id| tournaments.iter().all(|saved| saved.record.id != id));
+            orphaned || record.ending.or(record.game.ending()).is_some()
+        };
+        if let Some(over) = live.iter().find(is_over) {
             return Err(StoreError::Damaged(format!("match {} is both live and over", over.id)));
         }
-        Ok(Saved { last_match_id, live })
+        Ok(Saved {
+            last_match_id: last_id("matches")?,
+            live,
+            last_tournament_id: last_id("tournaments")?,
+            tournaments,
+        })
+    }
+
+    fn finished_tournament(&self, room: &Name) -> Result<Option<TournamentRecord>, StoreError> {
+        Ok(self.tournament(room)?.filter(|record| record.phase == Phase::Finished))
     }
 
     fn execute(&self, statement: &str, values: impl Params) -> Result<(), StoreError> {
@@ -48,12 +67,13 @@ impl Store {
     }
 
     fn insert_match(&self, record: &MatchRecord) -> Result<(), StoreError> {
-        let MatchRecord { id, seats: [x, o], ties, game, rematch_first, room, .. } = record;
+        let MatchRecord { id, seats: [x, o], ties, game, rematch_first, room, tournament, .. } =
+            record;
         let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs();
         self.execute(
             "INSERT INTO matches (id, started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins,
-                                  ties, size, win, first, rematch_first, room)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                  ties, size, win, first, rematch_first, room, tournament)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 id,
                 started,
@@ -71,6 +91,7 @@ impl Store {
                 game.first().word(),
                 rematch_first.word(),
                 room.as_ref().map(|word| word.as_str()),
+                tournament,
             ],
         )?;
         self.execute("INSERT INTO live VALUES (?, '')", [id])
@@ -109,6 +130,11 @@ impl Journal for Store {
                 )?;
                 self.execute("DELETE FROM live WHERE id = ?", [id])
             }
+            Record::Tournament(record) => self.write_tournament(record),
+            Record::Entrant { tournament, entry, name, key } => self.execute(
+                "REPLACE INTO entrants VALUES (?, ?, ?, ?)",
+                params![tournament, entry, name.as_str(), key.map(|key| key.0)],
+            ),
         }
     }
 
@@ -118,6 +144,15 @@ impl Journal for Store {
 
     fn recall(&self, hello: &Hello) -> Result<Past, StoreError> {
         let ended = hello.last_match.map(|id| self.ended_match(id)).transpose()?.flatten();
-        Ok(Past { ended: ended.filter(|record| record.side_of(hello.key).is_some()) })
+        let over =
+            hello.request.room().map(|room| self.finished_tournament(room)).transpose()?.flatten();
+        Ok(Past {
+            ended: ended.filter(|record| record.side_of(hello.key).is_some()),
+            tournament: over.map(|record| self.outcome_for(record, hello.key)).transpose()?,
+        })
+    }
+
+    fn has_finished(&self, room: &Name) -> Result<bool, StoreError> {
+        Ok(self.finished_tournament(room)?.is_some())
     }
 }

@@ -11,7 +11,7 @@ use crate::record::{KeyHash, MatchRecord, SeatRecord};
 
 /// What [`read_match`] expects, after a first column that holds the moves.
 pub(super) const MATCH_COLUMNS: &str = "id, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins, \
-                                        ties, size, win, first, rematch_first, room, winner, reason";
+                                        ties, size, win, first, rematch_first, room, winner, reason, tournament";
 
 pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
     let seat = |at: usize| -> Result<SeatRecord> {
@@ -32,6 +32,7 @@ pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
         rematch_first: row.get::<_, Worded<_>>(14)?.0,
         room: row.get::<_, Option<Named>>(15)?.map(|word| word.0),
         ending: read_ending(row, 16)?,
+        tournament: row.get(18)?,
     })
 }
 

@@ -15,6 +15,7 @@ CREATE TABLE matches (
     first         TEXT NOT NULL,
     rematch_first TEXT NOT NULL,
     room          TEXT,
+    tournament    INTEGER REFERENCES tournaments,
     -- These three are set when the match ends.
     moves         TEXT,              -- positions from 1, separated by spaces
     winner        TEXT,
@@ -26,3 +27,25 @@ CREATE TABLE live (
     id    INTEGER PRIMARY KEY REFERENCES matches,
     moves TEXT NOT NULL
 ) STRICT;
+
+CREATE TABLE tournaments (
+    id           INTEGER PRIMARY KEY,
+    word         TEXT NOT NULL,
+    folded_word  TEXT NOT NULL UNIQUE,
+    size         INTEGER NOT NULL,
+    win          INTEGER NOT NULL,
+    move_time_ms INTEGER,
+    games        INTEGER,            -- for each pair of a round robin; NULL for an arena
+    left_ms      INTEGER,            -- of an arena's time; NULL for a round robin
+    phase        TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE entrants (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    entry      INTEGER NOT NULL,     -- the order of entry, from 0
+    name       TEXT NOT NULL,        -- exactly as in its matches
+    key        BLOB,                 -- NULL after a kick
+    PRIMARY KEY (tournament, entry)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX tournament_matches ON matches (tournament) WHERE tournament IS NOT NULL;

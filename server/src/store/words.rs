@@ -2,7 +2,7 @@
 
 use ttt_protocol::{Kind, Level, Mark, Reason};
 
-use crate::record::RematchFirst;
+use crate::record::{Phase, RematchFirst};
 
 pub(crate) trait Word: Copy + PartialEq + 'static {
     const WORDS: &[(Self, &str)];
@@ -47,5 +47,14 @@ impl Word for RematchFirst {
         (RematchFirst::Same, "same"),
         (RematchFirst::Other, "other"),
         (RematchFirst::Drawn, "drawn"),
+    ];
+}
+
+impl Word for Phase {
+    const WORDS: &[(Self, &str)] = &[
+        (Phase::Open, "open"),
+        (Phase::Running, "running"),
+        (Phase::Closing, "closing"),
+        (Phase::Finished, "finished"),
     ];
 }

@@ -1,6 +1,7 @@
 //! The real programs, used as a lab uses them. One test binary keeps linking quick.
 
 mod adapters;
+mod class;
 mod crashes;
 mod forged;
 mod grading;

@@ -33,6 +33,10 @@ impl Audience {
         self.watchers.is_empty() && self.by_gaze.is_empty()
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Watcher> {
+        self.watchers.values().map(|(watcher, _)| watcher)
+    }
+
     pub(crate) fn get(&self, conn: ConnId) -> Option<&(Watcher, Gaze)> {
         self.watchers.get(&conn)
     }

@@ -7,7 +7,8 @@ use ttt_protocol::Mark;
 
 use super::players::PlayerId;
 use crate::event::{ConnId, Time};
-use crate::record::MatchId;
+use crate::record::{MatchId, TournamentId};
+use crate::scoreboard::Entry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Timer {
@@ -20,6 +21,12 @@ pub(crate) enum Timer {
     Rematch(MatchId),
     /// A watcher has had time to read a result.
     MoveOn(ConnId),
+    /// An absent entrant's grace has passed.
+    Absence(TournamentId, Entry),
+    /// One step of an arena's time has passed.
+    Arena(TournamentId),
+    /// Entrants are told who else has entered.
+    Roster(TournamentId),
 }
 
 #[derive(Debug, Default)]

@@ -6,8 +6,9 @@ use std::ops::{Index, IndexMut};
 
 use ttt_protocol::{Kind, Name, Request};
 
-use crate::event::ConnId;
-use crate::record::{KeyHash, MatchId, SeatRecord};
+use crate::event::{ConnId, Time};
+use crate::record::{KeyHash, MatchId, SeatRecord, TournamentId};
+use crate::scoreboard::Entry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PlayerId(u64);
@@ -15,7 +16,7 @@ pub(crate) struct PlayerId(u64);
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Activity {
     Idle,
-    /// In the open queue, or in a room.
+    /// In the open queue, a room or a tournament.
     Waiting,
     Playing(MatchId),
     /// Still at the board of a finished match.
@@ -35,6 +36,15 @@ pub(crate) struct Player {
     pub activity: Activity,
     /// The room in which this player has one of the two places.
     pub room: Option<Name>,
+    /// The tournament that this player is here for.
+    pub entry: Option<(TournamentId, Entry)>,
+    /// Tournament games lost on time, one after the other.
+    pub time_outs: u32,
+    pub games: u32,
+    pub waiting_since: Time,
+    pub last_move: Option<Time>,
+    /// Refusals and forfeits since the last good move.
+    pub refusals: u32,
     conn: Option<ConnId>,
 }
 
@@ -60,6 +70,10 @@ pub(crate) struct Players {
 impl Players {
     pub(crate) fn len(&self) -> usize {
         self.all.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.all.iter().map(|(&id, player)| (id, &**player))
     }
 
     pub(crate) fn with_key(&self, key: KeyHash) -> Option<PlayerId> {
@@ -95,6 +109,12 @@ impl Players {
                 request: Request::default(),
                 activity: Activity::Idle,
                 room: None,
+                entry: None,
+                time_outs: 0,
+                games: 0,
+                waiting_since: Time::ZERO,
+                last_move: None,
+                refusals: 0,
                 conn: None,
             };
             self.all.insert(id, Box::new(player));

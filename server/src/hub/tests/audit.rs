@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ttt_protocol::{Snapshot, Square};
+use ttt_protocol::{Name, Snapshot, Square};
 
 use crate::engine::Journal;
 use crate::event::Hello;
@@ -18,7 +18,7 @@ pub(super) struct Audit {
     /// Breaks the store on purpose, to show that the checks can fail.
     pub forgets_moves: bool,
     uncommitted: BTreeMap<MatchId, MatchRecord>,
-    playing: HashSet<KeyHash>,
+    live: BTreeMap<MatchId, Vec<KeyHash>>,
 }
 
 impl Audit {
@@ -29,7 +29,7 @@ impl Audit {
             matches: BTreeMap::new(),
             forgets_moves: false,
             uncommitted: BTreeMap::new(),
-            playing: HashSet::new(),
+            live: BTreeMap::new(),
         }
     }
 
@@ -40,7 +40,6 @@ impl Audit {
         let live: Vec<_> =
             self.matches.values().filter(|record| record.ending.is_none()).cloned().collect();
         assert_eq!(saved.live, live, "a restart lost something");
-        self.playing = live.iter().flat_map(keys).collect();
         saved
     }
 
@@ -74,10 +73,10 @@ impl Audit {
         let (id, game, ending) = match record {
             Record::Started(record) => {
                 assert!(!self.matches.contains_key(&record.id), "an id was used twice");
-                assert!(keys(record).all(|key| self.playing.insert(key)), "a player has two seats");
                 self.uncommitted.insert(record.id, (**record).clone());
                 return;
             }
+            Record::Tournament(_) | Record::Entrant { .. } => return,
             Record::Moved { id, game } => (*id, game, None),
             Record::Ended { id, game, ending } => (*id, game, Some(*ending)),
         };
@@ -94,9 +93,6 @@ impl Audit {
             );
         }
         (known.game, known.ending) = (game.clone(), ending);
-        if ending.is_some() {
-            keys(known).for_each(|key| assert!(self.playing.remove(&key)));
-        }
     }
 }
 
@@ -116,11 +112,26 @@ impl Journal for Audit {
     }
 
     fn commit(&mut self) -> Result<(), StoreError> {
-        self.matches.extend(std::mem::take(&mut self.uncommitted));
+        for (id, record) in std::mem::take(&mut self.uncommitted) {
+            match record.ending {
+                None => self.live.insert(id, keys(&record).collect()),
+                Some(_) => self.live.remove(&id),
+            };
+            self.matches.insert(id, record);
+        }
+        let mut seated = HashSet::new();
+        assert!(
+            self.live.values().flatten().all(|key| seated.insert(key)),
+            "a player has two seats"
+        );
         self.store.commit()
     }
 
     fn recall(&self, hello: &Hello) -> Result<Past, StoreError> {
         self.store.recall(hello)
+    }
+
+    fn has_finished(&self, room: &Name) -> Result<bool, StoreError> {
+        self.store.has_finished(room)
     }
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use ttt_protocol::*;
 
 use super::audit::Audit;
+use crate::command::{Command, Outcome};
 use crate::engine::Engine;
 use crate::event::{ConnId, Event, Hello, Time, Watcher};
 use crate::hub::{Hub, Settings};
-use crate::record::{KeyHash, Saved};
+use crate::record::{Format, KeyHash, Saved};
 
 pub(super) const SECOND: Duration = Duration::from_secs(1);
 pub(super) const FILL_AFTER: Duration = Duration::from_secs(10);
@@ -162,6 +163,29 @@ impl Lab {
             && snapshot.as_ref().is_some_and(|seen| seen.you.is_some() && seen.turn() == seen.you)
     }
 
+    pub(super) fn obey(&mut self, command: Command) -> Outcome {
+        let outcome = self.engine.obey(command).unwrap();
+        self.deliver();
+        outcome
+    }
+
+    pub(super) fn open(&mut self, word: &str, format: Format) -> Outcome {
+        self.obey(Command::Open {
+            room: name(word),
+            format,
+            shape: Shape::CLASSIC,
+            move_time: Some(MOVE_TIME / 4),
+        })
+    }
+
+    /// The final table, if this client has been shown one.
+    pub(super) fn table(&self, who: Who) -> Option<&[Standing]> {
+        match self.clients[who].heard.last()? {
+            ServerMessage::Table { standings, .. } => Some(standings),
+            _ => None,
+        }
+    }
+
     pub(super) fn advance(&mut self, by: Duration) {
         self.now += by;
         self.handle(Event::Tick);
@@ -235,6 +259,7 @@ impl Lab {
         assert!(hub.players.is_empty(), "{:?}", hub.players);
         assert!(hub.lobby.is_empty() && hub.live.is_empty() && hub.finished.is_empty());
         assert!(hub.audience.is_empty(), "{:?}", hub.audience);
+        assert!(hub.tournaments.is_empty() && hub.tournament_words.is_empty());
         assert_eq!(hub.next_deadline(), None);
         self.engine.journal.check_history();
     }

@@ -5,4 +5,7 @@ mod audit;
 mod lab;
 mod pairing;
 mod simulation;
+mod status;
+mod tournament_simulation;
+mod tournaments;
 mod watching;

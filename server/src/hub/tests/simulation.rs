@@ -7,6 +7,8 @@ use rand::rngs::ChaCha8Rng;
 use ttt_protocol::*;
 
 use super::lab::*;
+use crate::command::Command;
+use crate::record::Format;
 
 /// Runs `simulate` for each seed, and names the one that fails.
 pub(super) fn for_each_seed(usual: std::ops::Range<u64>, simulate: fn(u64)) {
@@ -92,6 +94,20 @@ fn simulate(mut lab: Lab, seed: u64) {
             52..55 => {
                 lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
             }
+            55 if rng.random_bool(0.5) => {
+                _ = lab.obey(Command::Kick(lab.clients[who].hello.name.clone()))
+            }
+            // One of the rooms becomes a tournament, with whoever is in it in whatever state.
+            56 if rng.random_bool(0.3) => {
+                _ = lab.open(
+                    "a",
+                    *[Format::RoundRobin { games: 2 }, Format::Arena { left: MOVE_TIME }]
+                        .choose(rng)
+                        .unwrap(),
+                )
+            }
+            57 => _ = lab.obey(Command::Start(name("a"))),
+            58 => _ = lab.engine.hub.status(),
             _ if lab.clients[who].conn.is_none() => lab.rejoin(who),
             _ if over => lab.say(who, ClientMessage::Again),
             _ => {
@@ -104,6 +120,7 @@ fn simulate(mut lab: Lab, seed: u64) {
             lab.deliver();
         }
     }
+    let _ = lab.obey(Command::Stop(name("a")));
     lab.empty_out();
     assert!(lab.engine.journal.matches.len() > 3, "hardly anything was played");
 }
