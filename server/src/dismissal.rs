@@ -29,7 +29,7 @@ pub(crate) enum Dismissal {
     )]
     TournamentFull(usize),
     #[error("{0}")]
-    BadRequest(&'static str),
+    BadRequest(String),
     #[error("this server needs a password; ask the instructor, and give it")]
     NoPassword,
     #[error("wrong password; ask the instructor, and try again")]
@@ -40,7 +40,7 @@ pub(crate) enum Dismissal {
     AddressFull(usize),
     #[error("protocol version {0} is not this server's version {VERSION}; upgrade the older side")]
     Version(u16),
-    #[error("no greeting and join came within the limit of {0} s")]
+    #[error("no complete greeting or request came within the limit of {0} s")]
     SlowGreeting(u64),
     #[error("the first message must be a join or a watch")]
     NotJoined,

@@ -8,7 +8,10 @@ use tokio::io::DuplexStream;
 use crate::driver::Driver;
 use crate::engine::{Engine, NoJournal};
 use crate::hub::{Hub, Settings};
-use crate::net::{door::Door, framed};
+use crate::net::{
+    door::{Door, Visit},
+    framed,
+};
 use crate::record::Saved;
 
 const PIPE_BYTES: usize = 4096;
@@ -31,8 +34,8 @@ impl Embedded {
     pub fn connect(&self) -> DuplexStream {
         let (ours, theirs) = tokio::io::duplex(PIPE_BYTES);
         let door = self.0.clone();
-        let visit = door.visit(Ipv4Addr::LOCALHOST.into());
-        tokio::spawn(async move { framed::serve(ours, &door, visit).await });
+        let visit = Visit::begin(Ipv4Addr::LOCALHOST.into());
+        tokio::spawn(async move { framed::serve(ours, &door, visit, None).await });
         theirs
     }
 }

@@ -16,11 +16,14 @@ mod net;
 mod record;
 mod scoreboard;
 mod status;
+mod wall;
 
 #[cfg(feature = "standalone")]
 mod cli;
 #[cfg(feature = "standalone")]
 mod store;
+#[cfg(feature = "standalone")]
+mod web;
 
 #[cfg(feature = "standalone")]
 pub use cli::main;

@@ -9,10 +9,11 @@ use tempfile::TempDir;
 
 use crate::{Process, project_file};
 
-/// With `--tests`, features resolve as they did for `cargo test`, so little is built again.
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let build =
-        escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins().tests();
+        escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
+// With `--tests`, features resolve as they did for `cargo test`, so little is built again.
+let build = if cfg!(debug_assertions) { build.tests().examples() } else { build.example("load").release() };
     let messages =
         build.exec().unwrap().map(|message| message.unwrap().decode_custom::<Value>().unwrap());
     let programs = messages.filter(|message| message["profile"]["test"] == false);
@@ -37,10 +38,10 @@ impl Home {
         self.0.path()
     }
 
-    /// `line` is split at spaces, and `ttt` and `ttt-server` in it become the built programs.
+    /// `line` is split at spaces, and `ttt`, `ttt-server` and `load` become the built programs.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split_whitespace().map(|word| match word {
-            "ttt" | "ttt-server" => binary(word).as_os_str(),
+            "ttt" | "ttt-server" | "load" => binary(word).as_os_str(),
             other => other.as_ref(),
         });
         let mut command = Command::new(words.next().unwrap());

@@ -2,20 +2,24 @@
 //! panics with what it saw if the event does not come.
 
 mod binaries;
+mod player;
 mod process;
 mod proxy;
 mod raw;
 mod server;
+#[cfg(target_os = "linux")]
 mod window;
 
 use std::time::Duration;
 
 pub use binaries::{Home, binary};
+pub use player::Player;
 pub use process::{Process, Transcript};
 pub use proxy::Proxy;
 pub use raw::Raw;
 pub use rustix::process::Signal;
 pub use server::Server;
+#[cfg(target_os = "linux")]
 pub use window::Window;
 
 /// Only a failing test waits this long.

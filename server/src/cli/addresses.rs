@@ -2,12 +2,32 @@
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
+use ttt_protocol::DEFAULT_PORT;
+
+use crate::web::Invitation;
+
 /// Interfaces with these names usually lead to containers, virtual machines or a VPN.
 const VIRTUAL: [&str; 11] =
     ["docker", "br-", "veth", "virbr", "vbox", "vmnet", "lxc", "tun", "utun", "wg", "tailscale"];
 
-/// Each candidate as `host:port`, best first.
-pub(super) fn candidates(bound: SocketAddr, advertise: Option<&str>) -> Vec<String> {
+/// One for each candidate, best first. There is always at least one.
+pub(super) fn invitations(bound: SocketAddr, advertise: Option<&str>) -> Vec<Invitation> {
+    let invite =
+        |host: String| Invitation { command: join_command(&host), url: format!("http://{host}/") };
+    candidates(bound, advertise).into_iter().map(invite).collect()
+}
+
+/// The shortest command that reaches `host:port` from any shell.
+fn join_command(host: &str) -> String {
+    match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
+        Some(bare) => format!("ttt join {}", bare.trim_matches(['[', ']'])),
+        None if host.starts_with('[') => format!("ttt join \"{host}\""),
+        None => format!("ttt join {host}"),
+    }
+}
+
+/// Each as `host:port`.
+fn candidates(bound: SocketAddr, advertise: Option<&str>) -> Vec<String> {
     if let Some(host) = advertise {
         return vec![with_port(host, bound.port())];
     }

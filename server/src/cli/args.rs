@@ -62,6 +62,9 @@ pub(super) struct Serve {
     /// The name or address to print for the whiteboard
     #[arg(long, value_name = "HOST", value_parser = host)]
     pub advertise: Option<String>,
+    /// Serve no pages: terminals and programs only
+    #[arg(long)]
+    pub no_web: bool,
 }
 
 #[derive(Subcommand)]
@@ -105,7 +108,9 @@ impl Args {
         };
         let for_serving = command
             .get_arguments()
-            .filter(|flag| !flag.is_global_set() && flag.get_action().takes_values())
+            .filter(|flag| {
+                !flag.is_global_set() && matches.try_contains_id(flag.get_id().as_str()).is_ok()
+            })
             .find(given);
         if let (Some(name), Some(flag)) =
             (matches.subcommand_name(), for_serving.and_then(clap::Arg::get_long))

@@ -10,7 +10,6 @@ use tokio::signal::unix::{SignalKind, signal};
 use tracing::{Level, info};
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{filter::Targets, prelude::*};
-use ttt_protocol::DEFAULT_PORT;
 
 use super::{addresses, admin, args::Serve, cannot_use};
 use crate::driver::Driver;
@@ -18,6 +17,7 @@ use crate::engine::Engine;
 use crate::hub::{Hub, Settings};
 use crate::net::{door::Door, listen};
 use crate::store::{Store, StoreError, folder};
+use crate::web::{Invitation, Web};
 
 const QUEUED_LOG_LINES: usize = 16_384;
 const SIGXFSZ: i32 = 25;
@@ -48,12 +48,13 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     tokio::spawn(admin::serve(commands, driver.clone()));
 
     let bound = listener.local_addr()?;
-    let hosts = addresses::candidates(bound, args.advertise.as_deref());
+    let mut invitations = addresses::invitations(bound, args.advertise.as_deref());
     // With nobody reading the banner there is still a class to serve.
-    let _ = io::stdout().write_all(banner(bound, &hosts, &args, folder).as_bytes());
+    let _ = io::stdout().write_all(banner(bound, &invitations, &args, folder).as_bytes());
 
     let door = Arc::new(Door { driver: driver.clone(), password: args.password, heartbeats: true });
-    let accepting = tokio::spawn(listen::accept(listener, door, args.max_per_address.get()));
+    let web = (!args.no_web).then(|| Web::new(door.clone(), invitations.remove(0)));
+    let accepting = tokio::spawn(listen::accept(listener, door, web, args.max_per_address.get()));
     tokio::spawn(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
         info!("shutting down");
@@ -92,15 +93,21 @@ fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
     }
 }
 
-fn banner(bound: SocketAddr, hosts: &[String], args: &Serve, folder: &Path) -> String {
+fn banner(bound: SocketAddr, invitations: &[Invitation], args: &Serve, folder: &Path) -> String {
     let mut lines = vec![format!("Listening on {bound}"), String::new()];
-    for (index, host) in hosts.iter().enumerate() {
+    for (index, invitation) in invitations.iter().enumerate() {
         match index {
             0 => lines.push("For the whiteboard:".into()),
             1 => lines.push("If that is the wrong network:".into()),
             _ => {}
         }
-        lines.push(format!("    {}", join_command(host)));
+        lines.push(format!("    {}", invitation.command));
+        if !args.no_web {
+            lines.push(format!("    {}", invitation.url));
+        }
+    }
+    if !args.no_web {
+        lines.push(format!("For the projector: {}wall", invitations[0].url));
     }
     if args.password.is_some() {
         lines.push("Students also need the password, which they give with --password.".into());
@@ -108,13 +115,4 @@ fn banner(bound: SocketAddr, hosts: &[String], args: &Serve, folder: &Path) -> S
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.into());
     lines.extend([String::new(), format!("Data folder: {}\n", folder.display())]);
     lines.join("\n")
-}
-
-/// The shortest command that reaches `host:port` from any shell.
-fn join_command(host: &str) -> String {
-    match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
-        Some(bare) => format!("ttt join {}", bare.trim_matches(['[', ']'])),
-        None if host.starts_with('[') => format!("ttt join \"{host}\""),
-        None => format!("ttt join {host}"),
-    }
 }

@@ -67,7 +67,7 @@ impl Hub {
     /// Finds the player who owns the key, or makes a new one.
     fn identify(&mut self, hello: &Hello, past: &Past) -> Result<PlayerId, Dismissal> {
         if let Some(flaw) = hello.request.flaw() {
-            return Err(Dismissal::BadRequest(flaw));
+            return Err(Dismissal::BadRequest(flaw.into()));
         }
         if let Some(Over::WithoutThem) = past.tournament {
             return Err(Dismissal::TournamentOver);

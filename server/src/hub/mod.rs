@@ -11,6 +11,7 @@ mod competing;
 mod entering;
 mod pairing;
 mod play;
+mod projecting;
 mod rematch;
 mod reporting;
 mod state;

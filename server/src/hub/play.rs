@@ -176,6 +176,7 @@ impl Hub {
         let [x, o] = table.record.seats.each_ref().map(|seat| seat.name.as_str());
         info!(id, x, o, winner = ending.winner.map(tracing::field::display), reason = ?ending.reason, "match ended");
         self.records.push(Record::Ended { id, game: table.record.game.clone(), ending });
+        self.recent.note_result(table.record.clone());
         self.release_watchers(id);
         table.people().for_each(|(_, player)| self.players[player].games += 1);
         if let Some(tournament) = table.record.tournament {

@@ -12,7 +12,7 @@ use crate::dismissal::Dismissal;
 use crate::driver::{OUTBOX, Outbox};
 use crate::event::{ConnId, Event, Hello, Watcher};
 
-const PING_AFTER: Duration = Duration::from_secs(5);
+pub(crate) const PING_AFTER: Duration = Duration::from_secs(5);
 const MAX_REFUSALS: u32 = 100;
 const REFUSAL_WINDOW: Duration = Duration::from_secs(10);
 const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
@@ -22,9 +22,9 @@ pub(crate) trait Transport {
     const KIND: Kind;
 
     /// Must be safe to cancel.
-    async fn receive(&mut self) -> Result<ClientMessage, WireError>;
-    async fn queue(&mut self, message: &ServerMessage) -> Result<(), WireError>;
-    async fn flush(&mut self) -> Result<(), WireError>;
+    async fn receive(&mut self) -> Result<ClientMessage, Dismissal>;
+    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal>;
+    async fn flush(&mut self) -> Result<(), Dismissal>;
     /// Ends the link without losing what has been flushed.
     async fn close(&mut self);
 }
@@ -54,6 +54,11 @@ pub(crate) async fn end<T: Transport>(
     if let Some(why) = &why {
         door.report(&visit, why).await;
     }
+    part(transport, why).await;
+}
+
+/// As [`end`], when the instructor need not know.
+pub(crate) async fn part<T: Transport>(transport: &mut T, why: Option<Dismissal>) {
     let last_words = async {
         if let Some(why) = why {
             let _ = transport.queue(&why.goodbye(T::KIND)).await;

@@ -12,7 +12,7 @@ use crate::dismissal::Dismissal;
 use crate::driver::Driver;
 use crate::event::{Event, Failure};
 
-pub(crate) const TIME_TO_GREET: Duration = Duration::from_secs(10);
+const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Door {
@@ -30,6 +30,10 @@ pub(crate) struct Visit {
 }
 
 impl Visit {
+    pub(crate) fn begin(address: IpAddr) -> Visit {
+        Visit { address, name: None, greet_by: Instant::now() + TIME_TO_GREET }
+    }
+
     /// Runs a step of the greeting, within the time that all its steps share.
     pub(crate) async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Dismissal> {
         let late = Dismissal::SlowGreeting(TIME_TO_GREET.as_secs());
@@ -38,10 +42,6 @@ impl Visit {
 }
 
 impl Door {
-    pub(crate) fn visit(&self, address: IpAddr) -> Visit {
-        Visit { address, name: None, greet_by: Instant::now() + TIME_TO_GREET }
-    }
-
     pub(crate) async fn check_password(&self, given: Option<&Password>) -> Result<(), Dismissal> {
         let Some(password) = &self.password else { return Ok(()) };
         let given = given.ok_or(Dismissal::NoPassword)?;

@@ -6,8 +6,7 @@ use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio_util::codec::Framed;
 use ttt_protocol::{
-    ClientMessage, Kind, ServerCodec, ServerMessage, VERSION, WireError, read_greeting,
-    write_greeting,
+    ClientMessage, Kind, ServerCodec, ServerMessage, VERSION, read_greeting, write_greeting,
 };
 
 use super::connection::{self, Transport};
@@ -18,25 +17,23 @@ use crate::dismissal::Dismissal;
 const BUFFER_BYTES: usize = 256;
 const WRITE_BYTES: usize = 8 * 1024;
 
-pub(crate) async fn serve<S: AsyncRead + AsyncWrite + Unpin>(
+/// Greets even a client that is refused, so that it can read why.
+pub(crate) async fn serve<S>(
     mut stream: S,
     door: &Door,
     visit: Visit,
-) {
-    let refusal = match visit.in_time(read_greeting(&mut stream)).await {
-        Ok(Ok(VERSION)) => None,
-        Ok(Ok(other)) => Some(Dismissal::Version(other)),
-        Ok(Err(error)) => Some(error.into()),
-        Err(late) => Some(late),
-    };
-    answer(stream, door, visit, refusal).await;
-}
-
-/// Greets even a client that is refused, so that it can read why.
-pub(crate) async fn answer<S>(mut stream: S, door: &Door, visit: Visit, refusal: Option<Dismissal>)
-where
+    mut refusal: Option<Dismissal>,
+) where
     S: AsyncRead + AsyncWrite + Unpin,
 {
+    if refusal.is_none() {
+        refusal = match visit.in_time(read_greeting(&mut stream)).await {
+            Ok(Ok(VERSION)) => None,
+            Ok(Ok(other)) => Some(Dismissal::Version(other)),
+            Ok(Err(error)) => Some(error.into()),
+            Err(late) => Some(late),
+        };
+    }
     if write_greeting(&mut stream, VERSION).await.is_err() {
         return;
     }
@@ -51,22 +48,28 @@ where
 impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Framed<S, ServerCodec> {
     const KIND: Kind = Kind::Terminal;
 
-    async fn receive(&mut self) -> Result<ClientMessage, WireError> {
-        self.next().await.ok_or(io::Error::from(io::ErrorKind::UnexpectedEof))?
+    async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
+        Ok(self
+            .next()
+            .await
+            .unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()))?)
     }
 
-    async fn queue(&mut self, message: &ServerMessage) -> Result<(), WireError> {
-        self.feed(message).await
+    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
+        Ok(self.feed(message).await?)
     }
 
-    async fn flush(&mut self) -> Result<(), WireError> {
-        SinkExt::flush(self).await
+    async fn flush(&mut self) -> Result<(), Dismissal> {
+        Ok(SinkExt::flush(self).await?)
     }
 
     async fn close(&mut self) {
-        let stream = self.get_mut();
-        let _ = stream.shutdown().await;
-        // Closing with input unread would reset the link, and the goodbye could be lost.
-        let _ = tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await;
+        hang_up(self.get_mut()).await;
     }
+}
+
+/// Closing with input unread would reset the link, and the last words could be lost.
+pub(crate) async fn hang_up(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
+    let _ = stream.shutdown().await;
+    let _ = tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await;
 }

@@ -7,6 +7,6 @@ pub(crate) mod framed;
 #[cfg(feature = "standalone")]
 pub(crate) mod listen;
 #[cfg(feature = "standalone")]
-mod quota;
+pub(crate) mod quota;
 #[cfg(test)]
 mod tests;

@@ -34,6 +34,12 @@ impl Quota {
     }
 }
 
+impl Ticket {
+    pub(crate) fn limit(&self) -> usize {
+        self.quota.limit
+    }
+}
+
 impl Drop for Ticket {
     fn drop(&mut self) {
         let mut open = self.quota.open();

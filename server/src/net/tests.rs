@@ -6,7 +6,10 @@ use tokio::time::Instant;
 use tokio_util::codec::Framed;
 use ttt_protocol::*;
 
-use super::{door::Door, framed};
+use super::{
+    door::{Door, Visit},
+    framed,
+};
 use crate::driver::{Driver, OUTBOX};
 use crate::engine::{Engine, NoJournal};
 use crate::hub::{Hub, Settings};
@@ -23,9 +26,9 @@ fn start() -> Driver {
 async fn connect(driver: &Driver, hello: ClientMessage) -> Client {
     let (ours, mut theirs) = tokio::io::duplex(256);
     let door = Door { driver: driver.clone(), password: None, heartbeats: true };
-    tokio::spawn(
-        async move { framed::serve(ours, &door, door.visit([127, 0, 0, 1].into())).await },
-    );
+    tokio::spawn(async move {
+        framed::serve(ours, &door, Visit::begin([127, 0, 0, 1].into()), None).await
+    });
     write_greeting(&mut theirs, VERSION).await.unwrap();
     read_greeting(&mut theirs).await.unwrap();
     let mut client = Framed::new(theirs, ClientCodec::default());

@@ -82,6 +82,11 @@ fn one_address_cannot_take_more_than_its_share() {
     let mut admitted = [1, 1, 2, 2, 3].map(|host| network.home.start(&join(host)));
     admitted.iter_mut().for_each(|player| drop(player.expect("Your move")));
     network.home.fails(&join(2), 1, "limit of 2 connections (--max-per-address)");
+    let browser =
+        "exec 3<>/dev/tcp/192.0.2.1/7333; printf 'GET / HTTP/1.1\\r\\n\\r\\n' >&3; cat <&3";
+    network.home.write("browser.sh", browser);
+    let page = network.home.output(&network.on(2, "bash browser.sh"));
+    assert!(page.starts_with("HTTP/1.1 429") && page.contains("--max-per-address"), "{page}");
 }
 
 #[test]

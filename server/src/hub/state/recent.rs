@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use ttt_protocol::{Name, Standing};
 
 use crate::event::{Failure, Time};
-use crate::record::KeyHash;
+use crate::record::{KeyHash, MatchRecord};
 
 const FAILURES: usize = 20;
+const RESULTS: usize = 6;
 const KICKS: usize = 500;
 
 #[derive(Debug, Default)]
@@ -16,6 +17,7 @@ pub(crate) struct Recent {
     pub failures: VecDeque<(Failure, Time, u32)>,
     /// A client that was away when it was kicked learns of it when it redials.
     pub kicked: VecDeque<KeyHash>,
+    pub results: VecDeque<MatchRecord>,
     pub final_table: Option<(Name, Vec<Standing>)>,
 }
 
@@ -25,6 +27,10 @@ impl Recent {
         let count =
             earlier.and_then(|index| self.failures.remove(index)).map_or(0, |(.., count)| count);
         push_bounded(&mut self.failures, (failure, now, count.saturating_add(1)), FAILURES);
+    }
+
+    pub(crate) fn note_result(&mut self, record: MatchRecord) {
+        push_bounded(&mut self.results, record, RESULTS);
     }
 
     pub(crate) fn note_kick(&mut self, key: KeyHash) {

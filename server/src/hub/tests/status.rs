@@ -1,8 +1,9 @@
-//! Who seems stuck.
+//! What the instructor and the projector are shown.
 
 use ttt_protocol::*;
 
 use super::lab::*;
+use crate::hub::projecting::{MATCHES_A_PAGE, TIME_A_PAGE};
 
 #[test]
 fn those_who_wait_long_are_away_or_keep_being_refused_come_first() {
@@ -40,4 +41,17 @@ fn those_who_wait_long_are_away_or_keep_being_refused_come_first() {
             && status.failures[0].times == 2
             && status.failures[0].reason.contains("taken")
     );
+}
+
+#[test]
+fn the_wall_pages_through_every_match() {
+    let mut lab = Lab::new();
+    (0..MATCHES_A_PAGE + 5)
+        .for_each(|number| _ = lab.join(&format!("p{number}"), vs(Opponent::Ai)));
+    let pages = [(); 3].map(|()| {
+        let ids: Vec<_> = lab.engine.hub.wall().matches.iter().map(|shown| shown.id).collect();
+        lab.advance(TIME_A_PAGE);
+        (ids[0], ids.len())
+    });
+    assert_eq!(pages, [(1, 40), (41, 5), (1, 40)]);
 }

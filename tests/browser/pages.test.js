@@ -1,0 +1,150 @@
+// Both pages in a real Chromium. `cargo test -- --ignored chromium` builds the programs and runs this.
+
+import assert from "node:assert/strict";
+import { setTimeout } from "node:timers/promises";
+
+import { assertAccessible, button, move, playOut, says, story } from "./lab.js";
+
+story("a browser plays the AI by keyboard alone, and plays again", [], async (lab) => {
+  const page = await lab.open("/?vs=ai");
+  await button(page, "Play").waitFor();
+  assert.equal(await page.evaluate(() => isSecureContext), false);
+  await assertAccessible(page);
+  await page.keyboard.type("ada\n");
+  await says(page, "You are X, playing AI (random).");
+  for (const key of ["ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+  await says(page, "O took row");
+  await page.keyboard.press("Space");
+  await says(page, "Sorry, row 1 column 1 is taken");
+  await assertAccessible(page);
+  while (!(await button(page, "Play again").isVisible())) {
+    const free = await page.getByRole("button", { name: /\d$/ }).first().getAttribute("aria-label");
+    await button(page, free).press("Enter");
+    await button(page, `${free} X`).waitFor();
+    await says(page, /Your move|It looks like/);
+  }
+  assert.equal(JSON.parse(lab.instructor("results", "--json"))[0].x, "ada");
+  await page.keyboard.press("Enter");
+  await says(page, "You are X");
+  assert.match(await page.locator("#score").textContent(), / 1\b/);
+});
+
+story("a browser plays a terminal, through a reload and a restart", [], async (lab) => {
+  const bob = lab.terminal("--name", "bob", "--room", "owls", "--first", "opponent", "--mark", "O");
+  await bob.expect("Waiting for");
+  bob.stdin.write("4\n");
+  const page = await lab.player({ name: "ada", room: "OWLS" });
+  await move(page, 0, 0);
+  await page.getByText(/you · [12]:\d\d/).waitFor();
+  assert.equal(JSON.parse(lab.instructor("status", "--json")).players[0].kind, "browser");
+  await page.reload();
+  await button(page, "row 1 column 0 O").waitFor();
+  await move(page, 0, 1);
+  await lab.restart(() => says(page, "Reconnecting"));
+  await bob.expect("Connected again");
+  bob.stdin.write("5\n");
+  await move(page, 0, 2);
+  await says(page, "It looks like X wins!");
+  await bob.expect("It looks like X wins!");
+});
+
+story("a second tab is a second player, and a closed tab can be continued", [], async (lab) => {
+  const device = await lab.device();
+  const ada = await lab.player({ name: "ada", vs: "human" }, device);
+  await says(ada, "Waiting for");
+  const bob = await lab.open("/?name=ADA", device);
+  await button(bob, "Play").click();
+  await says(bob, "is taken");
+  assert.equal(await bob.getByText("Continue as").count(), 0);
+  await bob.getByLabel("Name").fill("bob");
+  await button(bob, "Play").click();
+  await says(bob, "playing ada");
+  await bob.close();
+  await says(ada, "bob is away");
+  const again = await lab.open("/", device);
+  await button(again, "Continue as bob").click();
+  await playOut([ada, again]);
+  await button(ada, "Play again").click();
+  await says(again, "ada would like a rematch");
+  await button(again, "Play again").click();
+  await says(ada, "You are");
+  await button(ada, "Leave").click();
+  await button(ada, "Resign").click();
+  await says(again, "ada resigned");
+  await button(ada, "Play").waitFor();
+});
+
+story("a tab that is frozen in the background keeps its link", [], async (lab) => {
+  const page = await lab.player({ name: "ada", vs: "ai" });
+  await move(page, 1, 1);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Page.setWebLifecycleState", { state: "frozen" });
+  // The length of the sleep is the input here: it must outlast the limit on silence.
+  await setTimeout(17_000);
+  assert.equal(JSON.parse(lab.instructor("status", "--json")).players[0].state, "playing");
+  await devtools.send("Page.setWebLifecycleState", { state: "active" });
+  await says(page, "Your move");
+});
+
+story("two browsers play a tournament, which the wall shows", [], async (lab) => {
+  lab.instructor("tournament", "open", "cup");
+  const wall = await lab.open("/wall");
+  const evil = "<img src=//x.test onerror=a()>";
+  const pages = [
+    await lab.player({ name: "ada", room: "cup" }),
+    await lab.player({ name: evil, room: "cup" }),
+  ];
+  await pages[0].getByText(`2 entered: ada, ${evil}`).waitFor();
+  await wall.getByText("Enter the room cup").waitFor();
+  lab.instructor("tournament", "start", "cup");
+  await says(pages[0], `playing ${evil}.`);
+  await wall.locator("figure").getByText(evil).waitFor();
+  await assertAccessible(wall);
+  await playOut(pages);
+  await pages[1].getByText("Rank 2 of 2").waitFor();
+  await pages[0].getByText("Rank 1 of 2").waitFor();
+  await says(pages[1], "You are X");
+  await playOut(pages);
+  for (const page of [...pages, wall]) {
+    await page.getByRole("row", { name: `1 ${evil} 1` }).waitFor();
+    assert.equal(await page.locator("img[onerror]").count(), 0);
+  }
+  await wall.getByText(`ada beat ${evil}`).waitFor();
+  await assertAccessible(pages[0]);
+});
+
+story(
+  "both pages ask for the password, and the wall shows nothing private",
+  ["--password", "hoot"],
+  async (lab) => {
+    const page = await lab.player({ name: "ada", room: "hideaway" });
+    await says(page, "needs a password");
+    await page.getByLabel("Password").fill("hoot");
+    await button(page, "Play").click();
+    await says(page, "Waiting for");
+    assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /hoot/);
+    const wall = await lab.open("/wall");
+    for (const word of ["toot", "hoot"]) {
+      await says(wall, word === "toot" ? "needs its password" : "wrong password");
+      await wall.getByLabel("Password").fill(word);
+      await button(wall, "Show the room").click();
+    }
+    await wall.getByText("ada").waitFor();
+    await wall.getByText(`ttt join 127.0.0.1:${lab.port}`).waitFor();
+    assert.doesNotMatch(await wall.content(), /hoot|hideaway/);
+  },
+);
+
+story("the largest board fits a small phone, and takes a touch", [], async (lab) => {
+  const phone = await lab.device({
+    viewport: { width: 360, height: 640 },
+    hasTouch: true,
+    isMobile: true,
+  });
+  const page = await lab.open(`/?vs=ai&size=15&name=${"W".repeat(32)}`, phone);
+  await button(page, "Play").tap();
+  await button(page, "row 14 column 14").tap();
+  const { x, y, width, height } = await button(page, "row 14 column 14 X").boundingBox();
+  assert.ok(x + width <= 360.5 && y + height <= 640 && width > 23.9);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
