@@ -10,10 +10,13 @@ use tempfile::TempDir;
 use crate::{Process, project_file};
 
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let build =
-        escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
-// With `--tests`, features resolve as they did for `cargo test`, so little is built again.
-let build = if cfg!(debug_assertions) { build.tests().examples() } else { build.example("load").release() };
+    let build = escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
+    // With `--tests`, features resolve as they did for `cargo test`, so little is built again.
+    let build = if cfg!(debug_assertions) {
+        build.tests().examples()
+    } else {
+        build.example("load").release()
+    };
     let messages =
         build.exec().unwrap().map(|message| message.unwrap().decode_custom::<Value>().unwrap());
     let programs = messages.filter(|message| message["profile"]["test"] == false);

@@ -30,16 +30,17 @@ impl Server {
         let ip = if cfg!(target_os = "linux") {
             format!("127.1.{high}.{low}")
         } else {
-            "127.0.0.1".into() };
-Server::start_at(&ip, home, wrapper, flags)
-}
+            "127.0.0.1".into()
+        };
+        Server::start_at(&ip, home, wrapper, flags)
+    }
 
-/// For the load generator, which takes only a port.
-pub fn start_on_localhost(flags: &str) -> Server {
-Server::start_at("127.0.0.1", Home::default(), "", flags)
-}
+    /// For the load generator, which takes only a port.
+    pub fn start_on_localhost(flags: &str) -> Server {
+        Server::start_at("127.0.0.1", Home::default(), "", flags)
+    }
 
-fn start_at(ip: &str, home: Home, wrapper: &str, flags: &str) -> Server {
+    fn start_at(ip: &str, home: Home, wrapper: &str, flags: &str) -> Server {
         let mut process = home.start(&format!("{wrapper} ttt-server --listen {ip}:0 {flags}"));
         let address = listening(&mut process);
         Server { process, address, home, flags: flags.into() }

@@ -1,0 +1,24 @@
+//! Measures jobs at a usual size and at ten times that, on Linux:
+//! `growth joining|audience|tournament|history|day`.
+
+mod audience;
+mod day;
+mod history;
+mod joining;
+mod measure;
+mod tournament;
+
+use anyhow::{Result, bail};
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    rlimit::increase_nofile_limit(u64::MAX)?;
+    match std::env::args().nth(1).as_deref() {
+        Some("joining") => joining::run().await,
+        Some("audience") => audience::run().await,
+        Some("tournament") => tournament::run().await,
+        Some("history") => history::run().await,
+        Some("day") => day::run().await,
+        _ => bail!("usage: growth joining|audience|tournament|history|day"),
+    }
+}

@@ -1,0 +1,72 @@
+//! A well-behaved client that is cheap enough to run by the ten thousand.
+
+use std::net::SocketAddr;
+
+use anyhow::{Context, Result, bail, ensure};
+use futures_util::{SinkExt, StreamExt};
+use rand::seq::IteratorRandom;
+use tokio::net::TcpStream;
+use tokio_util::codec::Framed;
+use ttt_protocol::*;
+
+use crate::Raw;
+
+pub struct Player(Framed<TcpStream, ClientCodec>);
+
+impl Player {
+    pub async fn connect(address: SocketAddr, hello: &ClientMessage) -> Result<Player> {
+        let mut stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        write_greeting(&mut stream, VERSION).await?;
+        ensure!(read_greeting(&mut stream).await? == VERSION, "the server speaks another version");
+        let mut player = Player(Framed::with_capacity(stream, ClientCodec::default(), 512));
+        player.send(hello).await?;
+        Ok(player)
+    }
+
+    pub async fn join(address: SocketAddr, name: &str, opponent: Opponent) -> Result<Player> {
+        Player::connect(address, &ClientMessage::Join(Raw::hello(name, opponent))).await
+    }
+
+    pub async fn send(&mut self, message: &ClientMessage) -> Result<()> {
+        Ok(self.0.send(message).await?)
+    }
+
+    /// Answers pings, and fails if anything is refused.
+    pub async fn next(&mut self) -> Result<ServerMessage> {
+        loop {
+            match self.0.next().await.context("the server closed the connection")?? {
+                ServerMessage::Ping => self.send(&ClientMessage::Pong).await?,
+                ServerMessage::Refused(reason) | ServerMessage::Goodbye { reason, .. } => {
+                    bail!(reason)
+                }
+                message => return Ok(message),
+            }
+        }
+    }
+
+    pub async fn snapshot(&mut self) -> Result<Snapshot> {
+        loop {
+            if let ServerMessage::Match(snapshot) = self.next().await? {
+                return Ok(snapshot);
+            }
+        }
+    }
+
+    /// Keeps the link alive until it fails.
+    pub async fn idle(&mut self) -> anyhow::Error {
+        loop {
+            if let Err(error) = self.next().await {
+                return error;
+            }
+        }
+    }
+
+    /// Sends a random legal move, and returns it.
+    pub async fn play(&mut self, match_id: u64, game: &Game) -> Result<Square> {
+        let square =
+            game.board().empty_squares().choose(&mut rand::rng()).context("the board is full")?;
+        self.send(&ClientMessage::Move { match_id, ply: game.ply(), square }).await?;
+        Ok(square)
+    }
+}
