@@ -11,6 +11,8 @@ use ttt_protocol::*;
 
 use crate::Raw;
 
+const BUFFER_BYTES: usize = 1024;
+
 pub struct Player(Framed<TcpStream, ClientCodec>);
 
 impl Player {
@@ -19,7 +21,8 @@ impl Player {
         stream.set_nodelay(true)?;
         write_greeting(&mut stream, VERSION).await?;
         ensure!(read_greeting(&mut stream).await? == VERSION, "the server speaks another version");
-        let mut player = Player(Framed::with_capacity(stream, ClientCodec::default(), 512));
+        let mut player =
+            Player(Framed::with_capacity(stream, ClientCodec::default(), BUFFER_BYTES));
         player.send(hello).await?;
         Ok(player)
     }
@@ -35,6 +38,8 @@ impl Player {
     /// Answers pings, and fails if anything is refused.
     pub async fn next(&mut self) -> Result<ServerMessage> {
         loop {
+            // Left to itself a small buffer dwindles, until one message takes several reads.
+            self.0.read_buffer_mut().reserve(BUFFER_BYTES / 2);
             match self.0.next().await.context("the server closed the connection")?? {
                 ServerMessage::Ping => self.send(&ClientMessage::Pong).await?,
                 ServerMessage::Refused(reason) | ServerMessage::Goodbye { reason, .. } => {

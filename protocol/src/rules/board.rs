@@ -160,12 +160,13 @@ impl fmt::Display for Shape {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     shape: Shape,
-    cells: Box<[Option<Mark>]>,
+    /// For each mark and row, a bit for each column. A board is copied for every message.
+    rows: [[u16; MAX_SIZE as usize]; 2],
 }
 
 impl Board {
     pub fn new(shape: Shape) -> Board {
-        Board { shape, cells: vec![None; shape.area()].into() }
+        Board { shape, rows: Default::default() }
     }
 
     pub fn shape(&self) -> Shape {
@@ -174,7 +175,10 @@ impl Board {
 
     /// The mark on a square, or `None` if the square is empty or off the board.
     pub fn get(&self, square: Square) -> Option<Mark> {
-        self.shape.contains(square).then(|| self.cells[self.shape.position(square) - 1])?
+        let has = |&mark: &Mark| {
+            self.rows[mark as usize][usize::from(square.row)] >> square.column & 1 == 1
+        };
+        self.shape.contains(square).then(|| Mark::BOTH.into_iter().find(has))?
     }
 
     /// Puts a mark on an empty square.
@@ -182,10 +186,10 @@ impl Board {
         if !self.shape.contains(square) {
             return Err(IllegalMove::OffBoard { square, size: self.shape.size });
         }
-        match &mut self.cells[self.shape.position(square) - 1] {
-            Some(by) => return Err(IllegalMove::Taken { square, by: *by }),
-            empty => *empty = Some(mark),
+        if let Some(by) = self.get(square) {
+            return Err(IllegalMove::Taken { square, by });
         }
+        self.rows[mark as usize][usize::from(square.row)] |= 1 << square.column;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! The names of players and the words of rooms.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -38,6 +39,9 @@ impl Name {
 
     /// The same for all names that differ only in case, width or invisible characters.
     pub fn folded(&self) -> String {
+        if self.0.is_ascii() {
+            return self.0.to_ascii_lowercase();
+        }
         let plain: String = self.0.chars().filter(|&c| !is_invisible(c)).nfkc().collect();
         // Going through upper case also folds ß to ss, and both sigmas to one.
         plain.trim().to_lowercase().to_uppercase().to_lowercase().nfkc().collect()
@@ -68,7 +72,8 @@ impl FromStr for Name {
     type Err = BadName;
 
     fn from_str(text: &str) -> Result<Name, BadName> {
-        let text: String = text.trim().nfc().collect();
+        let text = text.trim();
+        let text: Cow<str> = if text.is_ascii() { text.into() } else { text.nfc().collect() };
         if text.contains(disturbs_layout) {
             Err(BadName::Control)
         } else if text.chars().count() > MAX_CHARS {

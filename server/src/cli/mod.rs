@@ -3,6 +3,7 @@
 mod addresses;
 mod admin;
 mod args;
+mod logging;
 mod results;
 mod serve;
 mod spreadsheet;

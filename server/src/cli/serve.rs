@@ -1,17 +1,15 @@
 //! Starts the server, and stops it on a signal.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use tokio::signal::unix::{SignalKind, signal};
-use tracing::{Level, info};
-use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
-use tracing_subscriber::{filter::Targets, prelude::*};
+use tracing::info;
 
-use super::{addresses, admin, args::Serve, cannot_use};
+use super::{addresses, admin, args::Serve, cannot_use, logging};
 use crate::driver::Driver;
 use crate::engine::Engine;
 use crate::hub::{Hub, Settings};
@@ -19,13 +17,12 @@ use crate::net::{door::Door, listen};
 use crate::store::{Store, StoreError, folder};
 use crate::web::{Invitation, Web};
 
-const QUEUED_LOG_LINES: usize = 16_384;
 const SIGXFSZ: i32 = 25;
 
 /// One thread is enough: the work is nearly all in the kernel, and hand-overs would add to it.
 #[tokio::main(flavor = "current_thread")]
 pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
-    let _flush_logs = start_logging();
+    let _flush_logs = logging::start();
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     // Caught, a limit on file size is a failed write that we can explain, not a sudden death.
@@ -62,23 +59,6 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
         driver.stop().await;
     });
     running.await?.with_context(|| cannot_use(folder))
-}
-
-/// Logs are written by a thread of their own, and dropped if it falls far behind: a paused
-/// terminal must not pause the games.
-fn start_logging() -> WorkerGuard {
-    let (writer, guard) =
-        NonBlockingBuilder::default().buffered_lines_limit(QUEUED_LOG_LINES).finish(io::stderr());
-    let asked = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty());
-    let filter = asked.and_then(|text| text.parse().ok());
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
-    let lines =
-        tracing_subscriber::fmt::layer().with_writer(writer).with_ansi(colour).with_target(false);
-    tracing_subscriber::registry()
-        .with(filter.unwrap_or_else(|| Targets::new().with_default(Level::INFO)))
-        .with(lines.log_internal_errors(false))
-        .init();
-    guard
 }
 
 fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {

@@ -2,20 +2,21 @@
 
 use std::io;
 
-use futures_util::{SinkExt, StreamExt};
+use futures_util::StreamExt;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
-use tokio_util::codec::Framed;
+use tokio_util::bytes::{Buf, BytesMut};
+use tokio_util::codec::{Encoder, FramedRead};
 use ttt_protocol::{
-    ClientMessage, Kind, ServerCodec, ServerMessage, VERSION, read_greeting, write_greeting,
+    ClientMessage, Kind, ServerCodec, ServerMessage, VERSION, WireError, read_greeting,
+    write_greeting,
 };
 
 use super::connection::{self, Transport};
 use super::door::{Door, Visit};
 use crate::dismissal::Dismissal;
 
-/// Enough for the usual messages. The default would cost every player 16 KiB.
+/// Enough for the usual messages. The default would cost every player 8 KiB.
 const BUFFER_BYTES: usize = 256;
-const WRITE_BYTES: usize = 8 * 1024;
 
 /// Greets even a client that is refused, so that it can read why.
 pub(crate) async fn serve<S>(
@@ -37,34 +38,45 @@ pub(crate) async fn serve<S>(
     if write_greeting(&mut stream, VERSION).await.is_err() {
         return;
     }
-    let mut framed = Framed::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
-    framed.set_backpressure_boundary(WRITE_BYTES);
+    let frames = FramedRead::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
+    let mut wire = Wire { frames, unsent: BytesMut::new() };
     match refusal {
-        None => connection::serve(&mut framed, door, visit).await,
-        refusal => connection::end(&mut framed, door, visit, refusal).await,
+        None => connection::serve(&mut wire, door, visit).await,
+        refusal => connection::end(&mut wire, door, visit, refusal).await,
     }
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Framed<S, ServerCodec> {
+/// `Framed` would do, but it writes with `writev`, which costs the kernel more than `send`.
+struct Wire<S> {
+    frames: FramedRead<S, ServerCodec>,
+    unsent: BytesMut,
+}
+
+impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Wire<S> {
     const KIND: Kind = Kind::Terminal;
 
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
-        Ok(self
-            .next()
-            .await
-            .unwrap_or_else(|| Err(io::Error::from(io::ErrorKind::UnexpectedEof).into()))?)
+        // Left to itself a small buffer dwindles, until one move takes several reads.
+        self.frames.read_buffer_mut().reserve(BUFFER_BYTES / 2);
+        let closed = || Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
+        Ok(self.frames.next().await.unwrap_or_else(closed)?)
     }
 
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
-        Ok(self.feed(message).await?)
+        Ok(self.frames.decoder_mut().encode(message, &mut self.unsent)?)
     }
 
     async fn flush(&mut self) -> Result<(), Dismissal> {
-        Ok(SinkExt::flush(self).await?)
+        while !self.unsent.is_empty() {
+            // What has been written is noted at once, so that a cancelled flush repeats nothing.
+            let written = self.frames.get_mut().write(&self.unsent).await.map_err(WireError::Io)?;
+            self.unsent.advance(written);
+        }
+        Ok(())
     }
 
     async fn close(&mut self) {
-        hang_up(self.get_mut()).await;
+        hang_up(self.frames.get_mut()).await;
     }
 }
 

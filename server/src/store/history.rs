@@ -20,8 +20,8 @@ impl Store {
         let query = format!(
             "SELECT moves, {MATCH_COLUMNS}, started,
                     (SELECT word FROM tournaments WHERE tournaments.id = tournament)
-             FROM matches
-             WHERE id > ? AND reason IS NOT NULL ORDER BY id LIMIT 1000"
+             FROM endings JOIN matches USING (id)
+             WHERE id > ? ORDER BY id LIMIT 1000"
         );
         let mut statement = self.db.prepare_cached(&query)?;
         let at = statement.column_index("started")?;

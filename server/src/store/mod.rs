@@ -1,5 +1,6 @@
 //! SQLite storage: the journal that the server writes, and the history that commands read.
 
+mod checkpoint;
 mod error;
 pub(crate) mod folder;
 mod history;
@@ -23,6 +24,7 @@ use crate::event::Hello;
 use crate::record::{MatchRecord, Past, Phase, Record, Saved, TournamentRecord};
 
 pub(crate) struct Store {
+    checkpointer: Option<checkpoint::Checkpointer>,
     db: Connection,
 }
 
@@ -36,7 +38,8 @@ impl Store {
         };
         let tournaments = self.unfinished_tournaments()?;
         let query = format!(
-            "SELECT live.moves, {MATCH_COLUMNS} FROM live CROSS JOIN matches USING (id) ORDER BY live.id"
+            "SELECT live.moves, {MATCH_COLUMNS} FROM live CROSS JOIN matches USING (id)
+             LEFT JOIN endings USING (id) ORDER BY live.id"
         );
         let live: Vec<_> =
             self.db.prepare(&query)?.query_map([], read_match)?.collect::<Result<_, _>>()?;
@@ -101,7 +104,7 @@ impl Store {
         // The id comes from a client, and may be too large for SQLite.
         let Ok(id) = i64::try_from(id) else { return Ok(None) };
         let query = format!(
-            "SELECT moves, {MATCH_COLUMNS} FROM matches WHERE id = ? AND reason IS NOT NULL"
+            "SELECT moves, {MATCH_COLUMNS} FROM endings JOIN matches USING (id) WHERE id = ?"
         );
         Ok(self.db.prepare_cached(&query)?.query_row([id], read_match).optional()?)
     }
@@ -120,7 +123,7 @@ impl Journal for Store {
                 .execute("UPDATE live SET moves = ? WHERE id = ?", params![moves_text(game), id]),
             Record::Ended { id, game, ending } => {
                 self.execute(
-                    "UPDATE matches SET moves = ?, winner = ?, reason = ? WHERE id = ?",
+                    "INSERT INTO endings (moves, winner, reason, id) VALUES (?, ?, ?, ?)",
                     params![
                         moves_text(game),
                         ending.winner.map(Word::word),
@@ -139,7 +142,11 @@ impl Journal for Store {
     }
 
     fn commit(&mut self) -> Result<(), StoreError> {
-        if self.db.is_autocommit() { Ok(()) } else { self.execute("COMMIT", []) }
+        if !self.db.is_autocommit() {
+            self.execute("COMMIT", [])?;
+            self.checkpointer.iter_mut().for_each(|checkpointer| checkpointer.note_commit());
+        }
+        Ok(())
     }
 
     fn recall(&self, hello: &Hello) -> Result<Past, StoreError> {

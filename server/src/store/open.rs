@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::checkpoint::{Checkpointer, MAX_LOG_PAGES};
 use super::folder::{DATABASE, private_file};
 use super::{Store, StoreError};
 
@@ -25,7 +26,7 @@ impl Store {
         let path = folder.join(DATABASE);
         // SQLite gives its log the permissions of this file.
         private_file(&path)?;
-        let db = Connection::open(path)?;
+        let db = Connection::open(&path)?;
         // Commits survive a killed process. Only a power cut can take back the last of them.
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF",
@@ -33,7 +34,8 @@ impl Store {
         if is_new {
             create_schema(&db)?;
         }
-        Ok(Store { db })
+        db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
+        Ok(Store { db, checkpointer: Some(Checkpointer::start(Connection::open(path)?)) })
     }
 
     /// For commands, with the server running or not.
@@ -50,7 +52,7 @@ impl Store {
         let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
         let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
         match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION_ID, SCHEMA_VERSION) => Ok(Store { db }),
+            (APPLICATION_ID, SCHEMA_VERSION) => Ok(Store { db, checkpointer: None }),
             (APPLICATION_ID, newer) if newer > SCHEMA_VERSION => Err(StoreError::Newer(newer)),
             // The first start was cut short before it had made any table.
             (0, 0) if pragma("schema_version")? == 0 => Err(StoreError::Missing),
@@ -62,7 +64,7 @@ impl Store {
     pub(crate) fn in_memory() -> Store {
         let db = Connection::open_in_memory().unwrap();
         create_schema(&db).unwrap();
-        Store { db }
+        Store { db, checkpointer: None }
     }
 
     /// Forgets what has not been committed, as a crash would.

@@ -1,3 +1,4 @@
+-- A match has a row here, which never changes, and one in either live or endings.
 CREATE TABLE matches (
     id            INTEGER PRIMARY KEY,
     started       INTEGER NOT NULL,  -- seconds since 1970, UTC
@@ -15,17 +16,20 @@ CREATE TABLE matches (
     first         TEXT NOT NULL,
     rematch_first TEXT NOT NULL,
     room          TEXT,
-    tournament    INTEGER REFERENCES tournaments,
-    -- These three are set when the match ends.
-    moves         TEXT,              -- positions from 1, separated by spaces
-    winner        TEXT,
-    reason        TEXT
+    tournament    INTEGER REFERENCES tournaments
 ) STRICT;
 
--- The matches under way. Being small, it makes a move cheap to write and a restart quick.
+-- Being small, this table makes a move cheap to write and a restart quick.
 CREATE TABLE live (
     id    INTEGER PRIMARY KEY REFERENCES matches,
-    moves TEXT NOT NULL
+    moves TEXT NOT NULL              -- positions from 1, separated by spaces
+) STRICT;
+
+CREATE TABLE endings (
+    id     INTEGER PRIMARY KEY REFERENCES matches,
+    moves  TEXT NOT NULL,
+    winner TEXT,
+    reason TEXT NOT NULL
 ) STRICT;
 
 CREATE TABLE tournaments (

@@ -83,9 +83,10 @@ impl Store {
         let entrants = self.entrants(record.id)?;
         let entries: HashMap<_, _> =
             entrants.iter().enumerate().map(|(entry, (name, _))| (name.as_str(), entry)).collect();
-        let mut query = self
-            .db
-            .prepare("SELECT x, o, winner, reason FROM matches WHERE tournament = ? ORDER BY id")?;
+        let mut query = self.db.prepare(
+            "SELECT x, o, winner, reason FROM matches LEFT JOIN endings USING (id)
+             WHERE tournament = ? ORDER BY id",
+        )?;
         let games = query.query_map([record.id], |row| {
             let entry = |at| {
                 entries

@@ -10,7 +10,7 @@ use ttt_tests::Server;
 use crate::measure::{compare, memory_kib};
 
 const COLUMNS: &str = "started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins, ties, size, win, \
-                       first, rematch_first, moves, winner, reason";
+                       first, rematch_first";
 
 pub(crate) async fn run() -> Result<()> {
     let labels = [
@@ -24,10 +24,12 @@ pub(crate) async fn run() -> Result<()> {
         server.assert_playable();
         server.process.kill();
         let copy = format!(
-            "WITH RECURSIVE copies(n) AS (VALUES (2) UNION ALL SELECT n + 1 FROM copies WHERE n < ?)
-             INSERT INTO matches ({COLUMNS}) SELECT {COLUMNS} FROM copies, matches WHERE id = 1"
+            "WITH RECURSIVE copies(n) AS (VALUES (2) UNION ALL SELECT n + 1 FROM copies WHERE n < {matches})
+             INSERT INTO matches ({COLUMNS}) SELECT {COLUMNS} FROM copies, matches WHERE id = 1;
+             INSERT INTO endings SELECT matches.id, moves, winner, reason
+             FROM matches, (SELECT * FROM endings LIMIT 1) WHERE matches.id > 1"
         );
-        rusqlite::Connection::open(server.data().join("ttt.db"))?.execute(&copy, [matches])?;
+        rusqlite::Connection::open(server.data().join("ttt.db"))?.execute_batch(&copy)?;
         let start = Instant::now();
         server.restart();
         let start_up = start.elapsed().as_secs_f64() * 1e3;
