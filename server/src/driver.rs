@@ -1,10 +1,10 @@
 //! The one loop: take a batch of events, step the hub, commit, then send.
 
-use std::collections::HashMap;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::warn;
@@ -89,7 +89,7 @@ async fn run<J: Journal>(
     mut inbox: mpsc::Receiver<Input>,
 ) -> Result<(), J::Error> {
     let start = Instant::now();
-    let mut outboxes = Outboxes::new();
+    let mut outboxes = Outboxes::default();
     let mut batch = Vec::with_capacity(BATCH);
     let mut alarm = pin!(sleep_until(start));
     let mut now = start;

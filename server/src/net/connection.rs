@@ -140,7 +140,13 @@ async fn relay(
             }
         };
         let sending = send_all(transport, message, &mut outbox, &mut refusals);
-        if timeout(SILENCE_LIMIT, sending).await.map_err(|_| Dismissal::NotReading(OUTBOX))?? {
+        // The timer is only made if the write has to wait.
+        let said_goodbye = tokio::select! {
+        biased;
+        outcome = sending => outcome?,
+        () = async { sleep(SILENCE_LIMIT).await } => return Err(Dismissal::NotReading(OUTBOX)),
+        };
+        if said_goodbye {
             return Ok(());
         }
         (sent, spoke_last) = (Instant::now(), false);

@@ -1,8 +1,9 @@
 //! The hub's clock, and everything that it is waiting for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+use foldhash::HashMap;
 use ttt_protocol::Mark;
 
 use super::players::PlayerId;

@@ -63,7 +63,7 @@ pub(crate) struct Players {
     all: BTreeMap<PlayerId, Box<Player>>,
     by_key: HashMap<KeyHash, PlayerId>,
     by_name: HashMap<String, PlayerId>,
-    by_conn: HashMap<ConnId, PlayerId>,
+    by_conn: foldhash::HashMap<ConnId, PlayerId>,
     added: u64,
 }
 
