@@ -42,10 +42,14 @@ fn at_socket<T>(folder: &Path, action: impl FnOnce(PathBuf) -> io::Result<T>) ->
 
 /// The caller has claimed the folder, so any socket there is a dead server's.
 pub(super) fn bind(folder: &Path) -> io::Result<UnixListener> {
-    let _ = fs::remove_file(folder.join(SOCKET));
+    remove(folder);
     let listener = at_socket(folder, UnixListener::bind)?;
     fs::set_permissions(folder.join(SOCKET), Permissions::from_mode(0o600))?;
     Ok(listener)
+}
+
+pub(super) fn remove(folder: &Path) {
+    let _ = fs::remove_file(folder.join(SOCKET));
 }
 
 pub(super) async fn serve(listener: UnixListener, driver: Driver) {

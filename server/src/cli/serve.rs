@@ -58,7 +58,9 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
         accepting.abort();
         driver.stop().await;
     });
-    running.await?.with_context(|| cannot_use(folder))
+    let outcome = running.await?;
+    admin::remove(folder);
+    outcome.with_context(|| cannot_use(folder))
 }
 
 fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {

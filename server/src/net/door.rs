@@ -6,6 +6,7 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::time::{Instant, sleep, timeout_at};
+use tracing::info;
 use ttt_protocol::{Name, Password};
 
 use crate::dismissal::Dismissal;
@@ -56,6 +57,10 @@ impl Door {
 
     /// Makes a failed connection known to the instructor.
     pub(crate) async fn report(&self, visit: &Visit, why: &Dismissal) {
+        // Browsers open spare connections that they never use, and would crowd out real failures.
+        if let Dismissal::SlowGreeting(_) = why {
+            return info!(address = %visit.address, reason = why.to_string(), "connection refused");
+        }
         let failure =
             Failure { address: visit.address, name: visit.name.clone(), reason: why.to_string() };
         self.driver.tell(Instant::now(), Event::Failed(Box::new(failure))).await;

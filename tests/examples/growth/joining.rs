@@ -29,9 +29,10 @@ pub(crate) async fn run() -> Result<()> {
     compare(labels, &[1000, 10_000], 3, async |players| {
         let mut server = Server::start("");
         let start = Instant::now();
-        let _seated = seat_all(server.address, players).await?;
+        let seated = seat_all(server.address, players).await?;
         let (cpu, time) = (cpu_us(&server.process) / players as f64, start.elapsed());
         server.process.kill();
+        drop(seated);
         let start = Instant::now();
         server.restart();
         let _back = seat_all(server.address, players).await?;
