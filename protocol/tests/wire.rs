@@ -13,16 +13,7 @@ fn name(text: &str) -> Name {
 }
 
 fn client_golden() -> Vec<(ClientMessage, &'static str)> {
-    let join = |request| Join {
-        name: name("ada"),
-        renumber: true,
-        key: Key([7; 16]),
-        password: None,
-        program: false,
-        redial: false,
-        last_match: None,
-        request,
-    };
+    let join = |request| Join { renumber: true, ..Join::new(name("ada"), Key([7; 16]), request) };
     let request = Request {
         opponent: Opponent::Room(name("é")),
         shape: Some(Shape::new(9, None).unwrap()),

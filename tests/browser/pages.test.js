@@ -56,7 +56,7 @@ story("a second tab is a second player, and a closed tab can be continued", [], 
   await button(bob, "Play").click();
   await says(bob, "is taken");
   assert.equal(await bob.getByText("Continue as").count(), 0);
-  await bob.getByLabel("Name").fill("bob");
+  await bob.getByLabel("Name", { exact: true }).fill("bob");
   await button(bob, "Play").click();
   await says(bob, "playing ada");
   await bob.close();
@@ -103,7 +103,7 @@ story("two browsers play a tournament, which the wall shows", [], async (lab) =>
   await playOut(pages);
   await pages[1].getByText("Rank 2 of 2").waitFor();
   await pages[0].getByText("Rank 1 of 2").waitFor();
-  await says(pages[1], "You are X");
+  await says(pages[1], "Last game: ada won. You are X");
   await playOut(pages);
   for (const page of [...pages, wall]) {
     await page.getByRole("row", { name: `1 ${evil} 1` }).waitFor();

@@ -45,16 +45,7 @@ impl Raw {
         key.0.iter_mut().zip(name.bytes()).for_each(|(byte, letter)| *byte = letter);
         let request = Request { opponent, ..Request::default() };
         let name = name.parse().unwrap();
-        Join {
-            name,
-            renumber: false,
-            key,
-            password: None,
-            program: false,
-            redial: false,
-            last_match: None,
-            request,
-        }
+        Join::new(name, key, request)
     }
 
     pub fn frame(message: &ClientMessage) -> Vec<u8> {

@@ -116,16 +116,7 @@ impl Link {
 pub(super) fn new_join(name: Name, request: Request) -> Join {
     let mut key = Key([0; 16]);
     SysRng.try_fill_bytes(&mut key.0).expect("the system has a source of randomness");
-    Join {
-        name,
-        renumber: false,
-        key,
-        password: None,
-        program: false,
-        redial: false,
-        last_match: None,
-        request,
-    }
+    Join::new(name, key, request)
 }
 
 impl Pump {

@@ -180,21 +180,21 @@ fn detail(state: &State, controls: &Controls) -> String {
             (Some(_), Some(name)) if state.rematch_offered => {
                 Some(format!("{name} would like a rematch."))
             }
-            (Some(ending), _) if state.waiting.is_some() => Some(format!("Last game: {ending}")),
+            (Some(_), _) if state.waiting.is_some() => state.last_result.clone(),
             (Some(_), _) => None,
             _ if away.is_some() => away,
-            _ if snapshot.game.ply() < 2 => state.introduction(snapshot),
+            _ if snapshot.game.ply() < 2 => state
+                .last_result
+                .iter()
+                .cloned()
+                .chain(state.introduction(snapshot))
+                .reduce(join_sentences),
             _ => None,
         }
     };
     let explained =
         state.snapshot().and_then(Snapshot::explanation).filter(|_| state.waiting.is_none());
-    let remark = state
-        .remark
-        .iter()
-        .chain(&explained)
-        .cloned()
-        .reduce(|first, second| format!("{first} {second}"));
+    let remark = state.remark.iter().chain(&explained).cloned().reduce(join_sentences);
     controls
         .picker
         .echo()
@@ -202,6 +202,10 @@ fn detail(state: &State, controls: &Controls) -> String {
         .or_else(|| state.waiting.as_ref()?.remark.clone())
         .or_else(about_match)
         .unwrap_or_default()
+}
+
+fn join_sentences(first: String, second: String) -> String {
+    first + " " + &second
 }
 
 fn keys(state: &State, controls: &Controls) -> &'static [(&'static str, &'static str)] {

@@ -165,7 +165,7 @@ pub struct Board {
 }
 
 impl Board {
-    pub fn new(shape: Shape) -> Board {
+    pub(crate) fn new(shape: Shape) -> Board {
         Board { shape, rows: Default::default() }
     }
 
@@ -182,7 +182,7 @@ impl Board {
     }
 
     /// Puts a mark on an empty square.
-    pub fn place(&mut self, mark: Mark, square: Square) -> Result<(), IllegalMove> {
+    pub(crate) fn place(&mut self, mark: Mark, square: Square) -> Result<(), IllegalMove> {
         if !self.shape.contains(square) {
             return Err(IllegalMove::OffBoard { square, size: self.shape.size });
         }

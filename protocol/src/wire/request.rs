@@ -63,6 +63,22 @@ pub enum Level {
     Perfect,
 }
 
+impl Join {
+    /// A person's first join, with no password, under exactly this name.
+    pub fn new(name: Name, key: Key, request: Request) -> Join {
+        Join {
+            name,
+            renumber: false,
+            key,
+            password: None,
+            program: false,
+            redial: false,
+            last_match: None,
+            request,
+        }
+    }
+}
+
 impl Request {
     /// The word of the room asked for, if any.
     pub fn room(&self) -> Option<&Name> {

@@ -73,7 +73,7 @@ impl Hub {
             }
         }
         Ok(format!(
-            "Opened {room}. Students enter with --room, and {} already have.",
+            "Opened {room}. Students enter with --room. Entered so far: {}.",
             self.tournaments[&id].entrants.len()
         ))
     }

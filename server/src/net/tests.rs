@@ -37,16 +37,8 @@ async fn connect(driver: &Driver, hello: ClientMessage) -> Client {
 }
 
 async fn join(driver: &Driver, key: u8) -> Client {
-    let join = Join {
-        name: "player".parse().unwrap(),
-        renumber: true,
-        key: Key([key; 16]),
-        password: None,
-        program: false,
-        redial: false,
-        last_match: None,
-        request: Request { opponent: Opponent::Human, ..Request::default() },
-    };
+    let request = Request { opponent: Opponent::Human, ..Request::default() };
+    let join = Join::new(format!("p{key}").parse().unwrap(), Key([key; 16]), request);
     connect(driver, ClientMessage::Join(join)).await
 }
 

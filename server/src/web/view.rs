@@ -59,6 +59,7 @@ fn snapshot(shown: &Snapshot) -> Value {
         "clockMs": shown.clock_ms,
         "explanation": shown.explanation(),
         "result": shown.ending.map(|ending| ending.to_string()),
+        "winner": shown.ending.and_then(|ending| ending.winner),
         "tournament": shown.tournament,
     })
 }

@@ -20,6 +20,8 @@ export class Game {
   #offline = "";
   #remark = "";
   #standing = "";
+  /** In a tournament the next match replaces a finished one at once. */
+  #lastResult = "";
 
   get isLive() {
     return Boolean(this.match?.turn) && !this.#waiting && !this.#finished;
@@ -90,6 +92,10 @@ export class Game {
     if (changed) this.#asked = false;
     // What was said about the terms of a new match stays until its first move.
     if (changed && old?.id === match.id) this.#remark = "";
+    if (match.result) {
+      const winner = match.seats.find((seat) => seat.mark === match.winner);
+      this.#lastResult = `Last game: ${winner?.name ?? "nobody"} won.`;
+    }
     this.match = match;
     this.#matchAt = Date.now();
     this.#waiting = undefined;
@@ -146,12 +152,12 @@ export class Game {
     const { match } = this;
     const opponent = this.#opponent();
     if (this.#waiting && !this.#finished) {
-      const lastGame = match?.result ? `Last game: ${match.result} ` : "";
-      return lastGame + (this.#remark || this.#waiting.remark);
+      return `${this.#lastResult} ${this.#remark || this.#waiting.remark}`;
     }
     if (!match || !opponent || this.#finished) return this.#remark;
     const { last, size } = match;
     const sentences = [
+      match.ply < 2 && match.turn && this.#lastResult,
       match.ply < 2 && match.turn && `You are ${match.you}, playing ${opponent.name}.`,
       match.ply < 2 && match.turn && size > 3 && `${match.win} in a row wins.`,
       last !== null && !this.#remark && `${match.cells[last]} took ${squareName(last, size)}.`,

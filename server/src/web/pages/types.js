@@ -27,6 +27,7 @@
  * @property {number | null} clockMs
  * @property {string | null} explanation
  * @property {string | null} result
+ * @property {Mark | null} winner
  * @property {boolean} tournament
  */
 
