@@ -32,8 +32,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
 
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
     let _lock = folder::claim(folder).with_context(|| cannot_use(folder))?;
-    let journal = Store::open(folder).with_context(|| cannot_use(folder))?;
-    let saved = journal.saved().with_context(|| cannot_use(folder))?;
+    let (journal, saved) = Store::open(folder).with_context(|| cannot_use(folder))?;
     info!(live_matches = saved.live.len(), "starting");
     let Serve { fill_after, move_time, grace, .. } = args;
     let settings = Settings { fill_after, move_time, grace, max_players: args.max_players.get() };

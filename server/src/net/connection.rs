@@ -142,9 +142,9 @@ async fn relay(
         let sending = send_all(transport, message, &mut outbox, &mut refusals);
         // The timer is only made if the write has to wait.
         let said_goodbye = tokio::select! {
-        biased;
-        outcome = sending => outcome?,
-        () = async { sleep(SILENCE_LIMIT).await } => return Err(Dismissal::NotReading(OUTBOX)),
+            biased;
+            outcome = sending => outcome?,
+            () = async { sleep(SILENCE_LIMIT).await } => return Err(Dismissal::NotReading(OUTBOX)),
         };
         if said_goodbye {
             return Ok(());

@@ -8,6 +8,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::checkpoint::{Checkpointer, MAX_LOG_PAGES};
 use super::folder::{DATABASE, private_file};
 use super::{Store, StoreError};
+use crate::record::Saved;
 
 const SCHEMA_VERSION: u32 = 1;
 /// "ttt!", to tell our database from another program's.
@@ -15,12 +16,12 @@ const APPLICATION_ID: u32 = 0x7474_7421;
 const SMALLEST_PAGE: u64 = 512;
 
 impl Store {
-    /// For the server, which has claimed the folder.
-    pub(crate) fn open(folder: &Path) -> Result<Store, StoreError> {
+    /// For the server, which has claimed the folder. Also returns what the hub starts from.
+    pub(crate) fn open(folder: &Path) -> Result<(Store, Saved), StoreError> {
         // Look before opening for writing, because even closing a writer can change the file.
-        let is_new = match Store::read_only(folder) {
-            Ok(store) => store.saved().map(|_| false)?,
-            Err(StoreError::Missing) => true,
+        let saved = match Store::read_only(folder) {
+            Ok(store) => Some(store.saved()?),
+            Err(StoreError::Missing) => None,
             Err(error) => return Err(error),
         };
         let path = folder.join(DATABASE);
@@ -31,11 +32,12 @@ impl Store {
         db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF",
         )?;
-        if is_new {
+        if saved.is_none() {
             create_schema(&db)?;
         }
         db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
-        Ok(Store { db, checkpointer: Some(Checkpointer::start(Connection::open(path)?)) })
+        let checkpointer = Some(Checkpointer::start(Connection::open(path)?));
+        Ok((Store { db, checkpointer }, saved.unwrap_or_default()))
     }
 
     /// For commands, with the server running or not.
