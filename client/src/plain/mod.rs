@@ -37,6 +37,10 @@ pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
     Ok(())
 }
 
+fn move_prompt(shape: Shape) -> String {
+    format!("Your move (row column, or 1-{}): ", shape.area())
+}
+
 async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
     loop {
         console.prompt("Player 1, choose X or O: ")?;
@@ -54,13 +58,10 @@ async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
 /// Plays until the player leaves. Tells whether that was by running out of input.
 async fn converse(session: &mut Session, console: &mut Console, look: Look) -> Result<bool> {
     while session.state.final_table.is_none() {
-        let shape =
-            session.state.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape());
+        let shape = session.state.shape();
         let prompt = session.state.prompt();
         match prompt {
-            Some(Prompt::Move) => {
-                console.prompt(&format!("Your move (row column, or 1-{}): ", shape.area()))?
-            }
+            Some(Prompt::Move) => console.prompt(&move_prompt(shape))?,
             Some(Prompt::Again) => console.prompt("Play again? [y/n] ")?,
             None => console.drop_prompt()?,
         }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use ttt_protocol::Shape;
 
 use super::console::{Answer, Console};
+use super::move_prompt;
 use crate::grid::{self, Grid};
 use crate::input::{means_help, parse_move};
 use crate::look::Look;
@@ -20,7 +21,7 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
     let mut board = Practice::default();
     show(&board)?;
     loop {
-        console.prompt("Your move (row column, or 1-9): ")?;
+        console.prompt(&move_prompt(Shape::CLASSIC))?;
         let Answer::Text(text) = console.answer().await? else { return Ok(()) };
         match parse_move(&text, Shape::CLASSIC) {
             _ if text.is_empty() => {}

@@ -5,7 +5,7 @@ mod hear;
 use std::time::Duration;
 
 use tokio::time::Instant;
-use ttt_protocol::{Board, Mark, Name, Snapshot, Text};
+use ttt_protocol::{Board, Mark, Name, Shape, Snapshot, Text};
 
 /// How long before a move's time runs out the player is warned.
 pub(crate) const WARNING: Duration = Duration::from_secs(15);
@@ -89,6 +89,11 @@ impl State {
 
     pub(crate) fn snapshot(&self) -> Option<&Snapshot> {
         self.shown.as_ref().map(|(snapshot, _)| snapshot)
+    }
+
+    /// The board on screen, or the classic one before there is any.
+    pub(crate) fn shape(&self) -> Shape {
+        self.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape())
     }
 
     pub(crate) fn is_playing(&self) -> bool {

@@ -1,7 +1,6 @@
 //! What each key and click does on the game's screen.
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
-use ttt_protocol::Shape;
 
 use super::picker::{Picker, Squares};
 use super::terminal::Input::{self, Key};
@@ -47,8 +46,7 @@ impl Controls {
     }
 
     fn pick(&mut self, input: Input, session: &mut Session, squares: &Squares) {
-        let shape =
-            session.state.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape());
+        let shape = session.state.shape();
         let wants_help = means_help(&self.picker.typed);
         let refusal = match self.picker.pick(input, shape, squares) {
             None => return,

@@ -9,7 +9,7 @@ use ttt_protocol::{Kind, Mark, Snapshot};
 use super::board;
 use super::controls::Controls;
 use super::page::{GRAY, Page, RED, centre, clip, ink, mark_style, too_small};
-use super::picker::Squares;
+use super::picker::{Picker, Squares};
 use crate::look::Look;
 use crate::state::{Prompt, Role, State, Tournament, WARNING, away_line, seconds, turn_line};
 
@@ -212,12 +212,7 @@ fn keys(state: &State, controls: &Controls) -> &'static [(&'static str, &'static
     match state.prompt() {
         _ if controls.leaving.is_some() => &[("y", "resign and leave"), ("n", "play on")],
         Some(Prompt::Again) => &[("y", "play again"), ("n", "leave")],
-        _ if state.is_playing() => &[
-            ("q", "leave"),
-            ("click", "a square"),
-            ("arrows, Enter", "choose"),
-            ("1 2, Enter", "row and column"),
-        ],
+        _ if state.is_playing() => Picker::KEYS,
         _ if state.role == Role::Watcher => &[("q", "leave"), ("arrows", "another match")],
         _ => &[("q", "leave")],
     }

@@ -19,6 +19,13 @@ pub(super) struct Picker {
 }
 
 impl Picker {
+    pub(super) const KEYS: &[(&str, &str)] = &[
+        ("q", "leave"),
+        ("click", "a square"),
+        ("arrows, Enter", "choose"),
+        ("1 2, Enter", "row and column"),
+    ];
+
     /// The square that Enter would pick. It starts in the middle.
     pub(super) fn cursor(&self, shape: Shape) -> Square {
         let chosen = self.cursor.filter(|at| at.row.max(at.column) < shape.size());

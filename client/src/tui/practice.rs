@@ -47,12 +47,7 @@ pub(super) fn draw(
         title: "Practice: turn a line of three squares red".into(),
         status: message.into(),
         detail: picker.echo().unwrap_or_default(),
-        keys: &[
-            ("q", "leave"),
-            ("click", "a square"),
-            ("arrows, Enter", "choose"),
-            ("1 2, Enter", "row and column"),
-        ],
+        keys: Picker::KEYS,
     };
     let body = page.draw(frame, look);
     let fit = |(width, height)| {
