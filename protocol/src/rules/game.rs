@@ -4,20 +4,10 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::board::{Board, Mark, Shape, Square};
-
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum IllegalMove {
-    #[error("{square} is off the board: rows and columns go from 0 to {}", .size - 1)]
-    OffBoard { square: Square, size: u8 },
-    #[error("{square} is taken: it already has an {by}")]
-    Taken { square: Square, by: Mark },
-    #[error("it is not your turn: {0} is to move")]
-    OutOfTurn(Mark),
-    #[error("the game is over")]
-    Over,
-}
+use super::board::Board;
+use super::illegal::IllegalMove;
+use super::mark::Mark;
+use super::shape::{Shape, Square};
 
 /// Why a match ended. Only the first two come from the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

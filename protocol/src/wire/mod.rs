@@ -1,7 +1,10 @@
+//! What crosses the network, and how it is written as bytes.
+
 use std::time::Duration;
 
 pub(crate) mod codec;
 pub(crate) mod greeting;
+pub(crate) mod level;
 pub(crate) mod message;
 pub(crate) mod name;
 pub(crate) mod request;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{request::Level, text::disturbs_layout};
+use super::{level::Level, text::disturbs_layout};
 
 const MAX_CHARS: usize = 32;
 

@@ -1,9 +1,8 @@
 //! Who a player is, and what game they ask for.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
+use super::level::Level;
 use super::name::Name;
 use super::secret::{Key, Password};
 use crate::{Mark, Shape};
@@ -54,15 +53,6 @@ pub enum First {
     Random,
 }
 
-/// How well the server's AI plays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Level {
-    #[default]
-    Random,
-    Tactical,
-    Perfect,
-}
-
 impl Join {
     /// A person's first join, with no password, under exactly this name.
     pub fn new(name: Name, key: Key, request: Request) -> Join {
@@ -99,15 +89,5 @@ impl Request {
             "the perfect level plays only on 3x3, because larger boards have too many positions \
              to solve; try the tactical level",
         )
-    }
-}
-
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Level::Random => "random",
-            Level::Tactical => "tactical",
-            Level::Perfect => "perfect",
-        })
     }
 }

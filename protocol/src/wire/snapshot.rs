@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{name::Name, request::Level};
+use super::{level::Level, name::Name};
 use crate::{Ending, Game, Mark, Reason};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ pub enum Kind {
 
 impl Snapshot {
     pub fn seat(&self, mark: Mark) -> &Seat {
-        &self.seats[mark as usize]
+        &self.seats[mark]
     }
 
     /// The side to move, until the match ends.
