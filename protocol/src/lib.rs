@@ -10,6 +10,8 @@
 //! # Ok::<(), ttt_protocol::IllegalMove>(())
 //! ```
 
+#[doc(hidden)]
+pub mod account;
 mod duration;
 mod rules;
 mod wire;

@@ -75,8 +75,16 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         (ServerMessage::Entrants { room: name("r"), names: vec![name("a")] }, "08 0172 010161"),
         (ServerMessage::Rank { standing: standing.clone(), of: 5 }, "09 010161020304 05"),
         (
-            ServerMessage::Table { room: name("r"), standings: vec![standing] },
+            ServerMessage::Table { room: name("r"), standings: vec![standing.clone()] },
             "0a 0172 01010161020304",
+        ),
+        (
+            ServerMessage::Progress { standing: standing.clone(), of: 5, left_ms: Some(9) },
+            "0b 010161020304 05 0109",
+        ),
+        (
+            ServerMessage::PastTable { room: name("r"), standings: vec![standing] },
+            "0c 0172 01010161020304",
         ),
     ]
 }
@@ -167,7 +175,7 @@ fn forged_contents_are_malformed() {
 #[test]
 fn a_servers_text_cannot_command_a_terminal() {
     let notice = decode::<ClientCodec>(&frame("05 04 1b5b324a")).unwrap();
-    assert_eq!(format!("{notice:?}"), "Some(Notice(Text(\"\u{fffd}[2J\")))");
+    assert_eq!(notice, Some(ServerMessage::Notice("\u{fffd}[2J".into())));
 }
 
 fn hostile_bytes() -> impl Strategy<Value = Vec<u8>> {

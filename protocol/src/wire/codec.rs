@@ -5,6 +5,7 @@ use std::io;
 use bincode::Options;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use strum::VariantNames;
 use tokio_util::bytes::{BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
@@ -55,7 +56,8 @@ impl Decoder for ClientCodec {
     fn decode(&mut self, input: &mut BytesMut) -> Result<Option<ServerMessage>, WireError> {
         while let Some(frame) = next_frame(&mut self.0, input)? {
             // A newer server may have more to say than this release knows.
-            if frame.first().is_none_or(|&variant| variant < ServerMessage::VARIANTS) {
+            let known = ServerMessage::VARIANTS.len();
+            if frame.first().is_none_or(|&choice| usize::from(choice) < known) {
                 return parse(&frame).map(Some);
             }
         }

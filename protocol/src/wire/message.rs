@@ -1,11 +1,12 @@
 //! Everything that is said after the greeting. Variants are only ever appended.
 
 use serde::{Deserialize, Serialize};
+use strum::VariantNames;
 
 use super::{name::Name, request::Join, snapshot::Snapshot, text::Text};
 use crate::{Password, Square, Standing};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[non_exhaustive]
 pub enum ClientMessage {
     /// The answer to [`ServerMessage::Ping`].
@@ -26,7 +27,7 @@ pub enum ClientMessage {
     Switch { forward: bool },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[non_exhaustive]
 pub enum ServerMessage {
     Ping,
@@ -67,9 +68,15 @@ pub enum ServerMessage {
         room: Name,
         standings: Vec<Standing>,
     },
-}
-
-impl ServerMessage {
-    /// How many variants this release knows.
-    pub(crate) const VARIANTS: u8 = 11;
+    /// Where the player stands now, and an arena's time left. It comes when the rank changes.
+    Progress {
+        standing: Standing,
+        of: u32,
+        left_ms: Option<u64>,
+    },
+    /// A final table to look at. Unlike [`ServerMessage::Table`], it does not end the visit.
+    PastTable {
+        room: Name,
+        standings: Vec<Standing>,
+    },
 }

@@ -56,6 +56,9 @@ impl Snapshot {
         let Ending { winner, reason } = self.ending?;
         let what = match reason {
             Reason::Line | Reason::Full => return None,
+            Reason::Resigned | Reason::Forfeit if winner.is_none() => {
+                return Some("The game was given up before both sides had moved.".into());
+            }
             Reason::Resigned => "resigned and left",
             Reason::Time => "ran out of time",
             Reason::Absent => "stayed absent for too long",

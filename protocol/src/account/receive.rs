@@ -1,0 +1,242 @@
+//! Brings the account up to date with each message, and says what is news.
+
+use std::mem::take;
+use std::time::Duration;
+
+use super::{Account, News, Prompt, Role, Table, Time, Tournament, Waiting, table_text, words};
+use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
+
+/// `None` if the server names a time too far off to count.
+fn after(now: Time, ms: Option<u64>) -> Option<Time> {
+    now.checked_add(Duration::from_millis(ms?))
+}
+
+impl Account {
+    pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
+        match message {
+            ServerMessage::Welcome { name } => {
+                // We stay offline until the next message says where we stand.
+                if self.offline.is_some() {
+                    self.say("Connected again.".into());
+                }
+                self.name = Some(name);
+                // The server names our tournament again, if we are still in it.
+                self.tournament = None;
+            }
+            ServerMessage::Waiting { whom, ai_in_ms } => self.wait(now, whom, after(now, ai_in_ms)),
+            ServerMessage::Match(snapshot) => self.see_match(now, snapshot),
+            ServerMessage::Refused(why) => {
+                if !take(&mut self.ignore_refusal) {
+                    self.awaiting_answer = false;
+                    self.say_and_show(format!("Sorry, {why}."));
+                }
+            }
+            ServerMessage::Notice(sentence) => self.say_and_show(sentence.to_string()),
+            ServerMessage::RematchOffered => {
+                // The server may have said it in a notice already.
+                if let Some(offer) = self.offer_line()
+                    && self.remark.as_ref() != Some(&offer)
+                {
+                    self.say_and_show(offer);
+                }
+            }
+            ServerMessage::Entrants { room, names } => self.see_entrants(room, names),
+            ServerMessage::Rank { standing, of } => {
+                self.say(format!("{}.", words::standing(&standing, of)));
+                self.set_standing(&standing, of);
+            }
+            ServerMessage::Progress { standing, of, left_ms } => {
+                self.set_standing(&standing, of);
+                if let Some(tournament) = &mut self.tournament {
+                    tournament.ends_at = after(now, left_ms);
+                }
+            }
+            ServerMessage::Table { room, standings } => {
+                self.finished = true;
+                self.offline = None;
+                self.remark = None;
+                self.see_table(Table { room, standings });
+            }
+            ServerMessage::PastTable { room, standings } => {
+                self.see_table(Table { room, standings });
+            }
+            // These concern the link, not the game.
+            ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
+        }
+        take(&mut self.news)
+    }
+
+    /// The link is down, and is being dialled again.
+    pub fn lose_link(&mut self, why: &str) -> Vec<News> {
+        let line = format!("Reconnecting: {why}.");
+        self.awaiting_answer = false;
+        self.ignore_refusal = false;
+        self.remark = None;
+        self.offline = Some(line.clone());
+        vec![News::Line(line)]
+    }
+
+    /// When to call [`Account::warn`].
+    pub fn warning_due(&self) -> Option<Time> {
+        self.warning_at().filter(|_| !self.warned && self.prompt() == Some(Prompt::Move))
+    }
+
+    pub fn warn(&mut self, now: Time) -> Vec<News> {
+        self.warned = true;
+        let left = words::seconds(self.move_clock(now).unwrap_or_default());
+        vec![News::Line(format!("Hurry: {left} s left to move, or you lose on time."))]
+    }
+
+    fn wait(&mut self, now: Time, whom: Text, ai_at: Option<Time>) {
+        // At one keyboard the other player is already here.
+        if self.role == Role::BothPlayers {
+            return;
+        }
+        self.say(match ai_at {
+            Some(at) => format!(
+                "Waiting for {whom}. The AI steps in after {} s.",
+                words::seconds(at.saturating_sub(now))
+            ),
+            None => format!("Waiting for {whom}."),
+        });
+        self.waiting = Some(Waiting { whom, ai_at, remark: self.remark.take() });
+        self.offline = None;
+        self.awaiting_answer = false;
+    }
+
+    fn see_entrants(&mut self, room: Name, names: Vec<Name>) {
+        let mut tournament = match self.tournament.take() {
+            Some(known) if known.room == room => known,
+            _ => Tournament { room, entrants: Vec::new(), standing: None, ends_at: None },
+        };
+        let is_new = |name: &&Name| !tournament.entrants.contains(name);
+        let newcomers: Vec<&str> = names.iter().filter(is_new).map(Name::as_str).collect();
+        if !newcomers.is_empty() {
+            self.say(format!(
+                "Entered in the tournament {}: {} ({} in all).",
+                tournament.room,
+                newcomers.join(", "),
+                names.len()
+            ));
+        }
+        tournament.entrants = names;
+        self.tournament = Some(tournament);
+    }
+
+    fn set_standing(&mut self, standing: &Standing, of: u32) {
+        if let Some(tournament) = &mut self.tournament {
+            tournament.standing = Some(words::standing(standing, of));
+        }
+    }
+
+    fn see_table(&mut self, table: Table) {
+        self.say(table_text(&table));
+        self.table = Some(table);
+    }
+
+    fn see_match(&mut self, now: Time, new: Snapshot) {
+        if self.remark == self.offer_line() {
+            self.remark = None;
+        }
+        let was_offline = self.offline.take().is_some();
+        let mut old = self.snapshot.take().filter(|old| old.id == new.id);
+        let was_live = old.as_ref().is_some_and(|old| old.ending.is_none());
+        if old.is_none() {
+            self.move_time = Duration::ZERO;
+            self.table = None;
+        }
+        if was_live && new.ending.is_some() {
+            self.games_finished += 1;
+        }
+        // After an outage a live match is introduced again, but a result is not told twice.
+        if was_offline && was_live {
+            old = None;
+        }
+        let moved = old.as_ref().is_none_or(|old| old.game.ply() != new.game.ply());
+        let ended = new.ending.is_some() && (old.is_none() || was_live);
+        if old.is_none() {
+            self.introduce(&new);
+        } else if moved || ended {
+            self.remark = None;
+        }
+        if moved {
+            self.tell_board(&new);
+        }
+        if ended {
+            self.news.extend(words::result_lines(&new, self.role).into_iter().map(News::Line));
+            self.last_result = words::last_result(&new);
+        } else if new.ending.is_none() {
+            self.tell_absences(old.as_ref(), &new);
+            let turn = new.game.turn();
+            if moved && (self.role == Role::BothPlayers || new.you != Some(turn)) {
+                self.say(words::turn(turn));
+            }
+        }
+        if moved || ended {
+            self.ignore_refusal |= self.awaiting_answer && !moved;
+            self.awaiting_answer = false;
+            self.warned = false;
+        }
+        self.move_time = self.move_time.max(Duration::from_millis(new.clock_ms.unwrap_or(0)));
+        self.snapshot = Some(new);
+        self.snapshot_at = now;
+        self.waiting = None;
+    }
+
+    fn introduce(&mut self, snapshot: &Snapshot) {
+        let Some(you) = snapshot.you else { return };
+        if snapshot.ending.is_some() && self.result_seen != Some(snapshot.id) {
+            self.say_and_show("This match ended while you were away.".into());
+        }
+        let shape = snapshot.game.shape();
+        if shape != Shape::CLASSIC {
+            self.say(format!("The board is {shape}."));
+        }
+        let opponent = snapshot.seat(you.other());
+        if opponent.kind == Kind::Program {
+            self.say(format!("{} is a program.", opponent.name));
+        }
+        self.news.extend(words::introduction(snapshot, self.role).map(News::Line));
+    }
+
+    fn tell_board(&mut self, snapshot: &Snapshot) {
+        if self.is_watching() {
+            self.say(words::heading(snapshot));
+        }
+        self.news.push(News::Board(snapshot.game.board().clone()));
+    }
+
+    fn tell_absences(&mut self, old: Option<&Snapshot>, new: &Snapshot) {
+        for side in Mark::BOTH {
+            let seat = new.seat(side);
+            let was_away = old.is_some_and(|old| old.seat(side).held_ms.is_some());
+            match seat.held_ms {
+                Some(ms) if !was_away => {
+                    let held = words::seconds(Duration::from_millis(ms));
+                    self.remark = None;
+                    self.say(format!("{} is away; their seat is held for {held} s.", seat.name));
+                }
+                None if was_away => self.say_and_show(format!("{} is back.", seat.name)),
+                Some(_) | None => {}
+            }
+        }
+    }
+
+    fn offer_line(&self) -> Option<String> {
+        let snapshot = self.snapshot()?;
+        Some(format!("{} would like a rematch.", snapshot.seat(snapshot.you?.other()).name))
+    }
+
+    fn say(&mut self, line: String) {
+        self.news.push(News::Line(line));
+    }
+
+    fn say_and_show(&mut self, line: String) {
+        // At one keyboard both players are us, so our own offer of a rematch is not news.
+        if self.role == Role::BothPlayers && self.offer_line().as_ref() == Some(&line) {
+            return;
+        }
+        self.remark = Some(line.clone());
+        self.say(line);
+    }
+}

@@ -1,0 +1,163 @@
+//! What a screen shows at one moment.
+
+use std::time::Duration;
+
+use super::{Account, HURRY, Prompt, Role, Time, words};
+use crate::{Mark, Snapshot};
+
+/// The warning comes this long before a move's time runs out, or halfway if that is later.
+const WARNING: Duration = Duration::from_secs(15);
+
+/// Words, and the time that follows them.
+#[derive(Debug, PartialEq)]
+pub struct Countdown {
+    pub words: String,
+    pub left: Duration,
+}
+
+#[derive(Debug)]
+pub struct View {
+    pub headline: String,
+    /// The sentences under the headline. It may be empty.
+    pub remark: String,
+    pub countdown: Option<Countdown>,
+    /// The time left for this move.
+    pub clock: Option<Duration>,
+    /// How long until the mover is warned. It is zero from then on.
+    pub warning_in: Option<Duration>,
+    /// The running score. A tournament has none.
+    pub score: Option<String>,
+    /// Our rank and points in a tournament.
+    pub standing: Option<String>,
+    pub arena_left: Option<Duration>,
+}
+
+impl View {
+    pub fn is_urgent(&self) -> bool {
+        self.warning_in == Some(Duration::ZERO)
+    }
+
+    /// How soon one of the clocks shows another second, if any is running.
+    pub fn next_change(&self) -> Option<Duration> {
+        let countdown = self.countdown.as_ref().map(|countdown| countdown.left);
+        let clocks = [countdown, self.clock, self.warning_in, self.arena_left];
+        let running = clocks.into_iter().flatten().filter(|left| !left.is_zero());
+        running.map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1)).min()
+    }
+}
+
+impl Account {
+    pub fn view(&self, now: Time) -> View {
+        let warning_in = self.warning_at().map(|at| at.saturating_sub(now));
+        let ends_at = self.tournament().and_then(|tournament| tournament.ends_at);
+        let casual_match = self.snapshot().filter(|snapshot| !snapshot.tournament);
+        View {
+            headline: self.headline(warning_in == Some(Duration::ZERO)),
+            remark: self.sentences().join(" "),
+            countdown: self.countdown(now),
+            clock: self.move_clock(now),
+            warning_in,
+            score: casual_match.map(Snapshot::score),
+            standing: self.tournament().and_then(|tournament| tournament.standing.clone()),
+            arena_left: ends_at.filter(|_| !self.finished).map(|at| at.saturating_sub(now)),
+        }
+    }
+
+    /// The match whose clocks are running, as far as we know.
+    fn live_match(&self) -> Option<&Snapshot> {
+        if self.offline.is_some() || self.is_waiting() {
+            return None;
+        }
+        self.snapshot().filter(|snapshot| snapshot.ending.is_none())
+    }
+
+    fn time_left(&self, now: Time, clock_ms: u64) -> Duration {
+        Duration::from_millis(clock_ms).saturating_sub(now.saturating_sub(self.snapshot_at))
+    }
+
+    pub(super) fn move_clock(&self, now: Time) -> Option<Duration> {
+        Some(self.time_left(now, self.live_match()?.clock_ms?))
+    }
+
+    pub(super) fn warning_at(&self) -> Option<Time> {
+        let clock = Duration::from_millis(self.live_match()?.clock_ms?);
+        self.snapshot_at.checked_add(clock.saturating_sub(WARNING.min(self.move_time / 2)))
+    }
+
+    /// In a tournament the wait begins at once, and must not hide the result.
+    fn shows_result(&self) -> bool {
+        let has_ended = self.snapshot().is_some_and(|snapshot| snapshot.ending.is_some());
+        has_ended && (!self.is_waiting() || self.tournament.is_some() || self.is_watching())
+    }
+
+    fn headline(&self, urgent: bool) -> String {
+        if let Some(line) = &self.offline {
+            return line.clone();
+        }
+        if let Some(table) = self.table().filter(|_| self.finished || self.is_watching()) {
+            return format!("The tournament {} is over.", table.room);
+        }
+        if let Some(waiting) = self.waiting.as_ref().filter(|_| !self.shows_result()) {
+            return format!("Waiting for {}.", waiting.whom);
+        }
+        let Some(snapshot) = self.snapshot() else { return "Connecting...".into() };
+        if let Some(ending) = snapshot.ending {
+            ending.to_string()
+        } else if self.role != Role::Player || snapshot.you != snapshot.turn() {
+            words::turn(snapshot.game.turn())
+        } else if urgent {
+            HURRY.into()
+        } else {
+            "Your move".into()
+        }
+    }
+
+    fn sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        if self.offline.is_some() {
+            return sentences;
+        }
+        let wait_remark = self.waiting.as_ref().and_then(|waiting| waiting.remark.clone());
+        let remark = self.remark.clone().or(wait_remark);
+        match self.snapshot() {
+            _ if self.finished => sentences.extend(self.last_result.clone()),
+            Some(snapshot) if self.shows_result() => {
+                sentences.extend(remark);
+                sentences.extend(snapshot.explanation());
+                sentences.extend(words::turning_point(snapshot, self.role));
+                let wait = self.waiting.as_ref();
+                sentences.extend(wait.map(|waiting| format!("Waiting for {}.", waiting.whom)));
+            }
+            _ if remark.is_some() => sentences.extend(remark),
+            _ if self.is_waiting() => sentences.extend(self.last_result.clone()),
+            Some(snapshot) if snapshot.game.ply() < 2 => {
+                sentences.extend(self.last_result.clone());
+                sentences.extend(words::introduction(snapshot, self.role));
+            }
+            Some(_) | None => {}
+        }
+        sentences
+    }
+
+    fn countdown(&self, now: Time) -> Option<Countdown> {
+        if let Some(at) = self.waiting.as_ref().and_then(|waiting| waiting.ai_at)
+            && self.offline.is_none()
+        {
+            let words = "The AI steps in after".into();
+            return Some(Countdown { words, left: at.saturating_sub(now) });
+        }
+        let snapshot = self.live_match()?;
+        let side = Mark::BOTH.into_iter().find(|&side| snapshot.seat(side).held_ms.is_some())?;
+        let seat = snapshot.seat(side);
+        let mut left = self.time_left(now, seat.held_ms?);
+        if self.is_watching() {
+            let words = format!("{} is away: the seat is held for", seat.name);
+            return Some(Countdown { words, left });
+        }
+        // The absent player's clock keeps running, and may run out first.
+        if self.prompt() != Some(Prompt::Move) {
+            left = left.min(self.move_clock(now).unwrap_or(left));
+        }
+        Some(Countdown { words: format!("{} is away: you win in", seat.name), left })
+    }
+}

@@ -1,0 +1,101 @@
+//! The sentences that more than one screen uses.
+
+use std::cmp::Ordering;
+use std::time::Duration;
+
+use super::{Role, Table};
+use crate::{Game, Mark, Reason, Shape, Snapshot, Standing};
+
+/// The headline once the mover has been warned.
+pub const HURRY: &str = "Your move: hurry, or you lose on time!";
+
+/// Rounded up, as a countdown is.
+pub(super) fn seconds(time: Duration) -> u128 {
+    time.as_millis().div_ceil(1000)
+}
+
+/// Minutes and seconds, such as `0:56`.
+pub fn clock_text(time: Duration) -> String {
+    format!("{}:{:02}", seconds(time) / 60, seconds(time) % 60)
+}
+
+pub fn table_text(table: &Table) -> String {
+    format!("The tournament {} is over.\n{}", table.room, Standing::table(&table.standings))
+}
+
+pub(super) fn heading(snapshot: &Snapshot) -> String {
+    let [x, o] = &snapshot.seats;
+    format!("Match {}: {} (X) vs {} (O)", snapshot.id, x.name, o.name)
+}
+
+pub(super) fn introduction(snapshot: &Snapshot, role: Role) -> Option<String> {
+    let you = snapshot.you?;
+    if role == Role::BothPlayers {
+        return Some(format!("{} goes first.", snapshot.seat(snapshot.game.first()).name));
+    }
+    Some(format!("You are {you}, playing {}.", snapshot.seat(you.other()).name))
+}
+
+pub(super) fn turn(mark: Mark) -> String {
+    format!("Now it's {mark}'s turn!")
+}
+
+pub(super) fn standing(standing: &Standing, of: u32) -> String {
+    format!("Rank {} of {of}, points {}", standing.rank, standing.points())
+}
+
+/// How a match ended, or nothing if it has not.
+pub(super) fn result_lines(snapshot: &Snapshot, role: Role) -> Vec<String> {
+    let mut lines = Vec::new();
+    let Some(ending) = snapshot.ending else { return lines };
+    lines.extend(turning_point(snapshot, role));
+    lines.extend(snapshot.explanation());
+    lines.push(ending.to_string());
+    if !snapshot.tournament {
+        lines.push(snapshot.score());
+    }
+    lines
+}
+
+pub(super) fn last_result(snapshot: &Snapshot) -> Option<String> {
+    let ending = snapshot.ending?;
+    let result = match ending.winner {
+        Some(winner) => format!("{} won", snapshot.seat(winner).name),
+        None if ending.is_tie() => "a tie".into(),
+        None => "no result".into(),
+    };
+    Some(match snapshot.explanation() {
+        Some(cause) => format!("Last game: {result}. {cause}"),
+        None => format!("Last game: {result}."),
+    })
+}
+
+/// For the loser of a 3×3 game: the first move that gave it away, and a square that would not have.
+pub(super) fn turning_point(snapshot: &Snapshot, role: Role) -> Option<String> {
+    let ending = snapshot.ending?;
+    let loser = ending.winner?.other();
+    if ending.reason != Reason::Line || snapshot.game.shape() != Shape::CLASSIC {
+        return None;
+    }
+    let who = if role == Role::BothPlayers {
+        snapshot.seat(loser).name.as_str()
+    } else if snapshot.you == Some(loser) {
+        "you"
+    } else {
+        return None;
+    };
+    let mut game = Game::new(Shape::CLASSIC, snapshot.game.first());
+    for &square in snapshot.game.moves() {
+        let &(best, best_value) = game.prospects().iter().max_by_key(|(_, value)| value)?;
+        let loses = game.prospects().contains(&(square, Ordering::Less));
+        if game.turn() == loser && loses && best_value != Ordering::Less {
+            let number = game.ply() + 1;
+            return Some(format!(
+                "The game turned at move {number}, when {who} took {square}: {best} would have \
+                 saved it."
+            ));
+        }
+        game.play(game.turn(), square).ok()?;
+    }
+    None
+}
