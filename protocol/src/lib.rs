@@ -14,6 +14,8 @@
 pub mod account;
 mod duration;
 mod rules;
+#[doc(hidden)]
+pub mod spreadsheet;
 mod wire;
 
 pub use duration::{BadDuration, parse_duration};

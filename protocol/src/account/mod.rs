@@ -104,6 +104,8 @@ pub struct Account {
     result_seen: Option<u64>,
     tournament: Option<Tournament>,
     table: Option<Table>,
+    /// Until then, no match replaces the table.
+    table_stays_until: Time,
     finished: bool,
     games_finished: u32,
     /// The latest thing said that nothing else here shows.

@@ -6,6 +6,8 @@ use std::time::Duration;
 use super::{Account, News, Prompt, Role, Table, Time, Tournament, Waiting, table_text, words};
 use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
+const TIME_TO_READ_A_TABLE: Duration = Duration::from_secs(10);
+
 /// `None` if the server names a time too far off to count.
 fn after(now: Time, ms: Option<u64>) -> Option<Time> {
     now.checked_add(Duration::from_millis(ms?))
@@ -55,10 +57,10 @@ impl Account {
                 self.finished = true;
                 self.offline = None;
                 self.remark = None;
-                self.see_table(Table { room, standings });
+                self.see_table(now, Table { room, standings });
             }
             ServerMessage::PastTable { room, standings } => {
-                self.see_table(Table { room, standings });
+                self.see_table(now, Table { room, standings });
             }
             // These concern the link, not the game.
             ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
@@ -129,9 +131,10 @@ impl Account {
         }
     }
 
-    fn see_table(&mut self, table: Table) {
+    fn see_table(&mut self, now: Time, table: Table) {
         self.say(table_text(&table));
         self.table = Some(table);
+        self.table_stays_until = now + TIME_TO_READ_A_TABLE;
     }
 
     fn see_match(&mut self, now: Time, new: Snapshot) {
@@ -143,6 +146,8 @@ impl Account {
         let was_live = old.as_ref().is_some_and(|old| old.ending.is_none());
         if old.is_none() {
             self.move_time = Duration::ZERO;
+        }
+        if new.ending.is_none() && now >= self.table_stays_until {
             self.table = None;
         }
         if was_live && new.ending.is_some() {

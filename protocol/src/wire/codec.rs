@@ -2,11 +2,11 @@
 
 use std::io;
 
-use bincode::Options;
+use bincode::{ErrorKind, Options};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use strum::VariantNames;
-use tokio_util::bytes::{BufMut, BytesMut};
+use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
 use super::message::{ClientMessage, ServerMessage};
@@ -91,19 +91,60 @@ impl Encoder<&ServerMessage> for ServerCodec {
 }
 
 fn frames_up_to(limit: usize) -> LengthDelimitedCodec {
-    LengthDelimitedCodec::builder().max_frame_length(limit).new_codec()
+    // The header stays in the buffer until its frame is whole, so that an error can describe it.
+    let mut builder = LengthDelimitedCodec::builder();
+    builder.max_frame_length(limit).num_skip(0).length_adjustment(HEADER as isize).new_codec()
 }
 
 fn next_frame(
     frames: &mut LengthDelimitedCodec,
     input: &mut BytesMut,
 ) -> Result<Option<BytesMut>, WireError> {
-    frames.decode(input).map_err(|_| WireError::TooLong { limit: frames.max_frame_length() })
+    let too_long = WireError::TooLong { limit: frames.max_frame_length() };
+    let mut frame = frames.decode(input).map_err(|_| too_long)?;
+    if let Some(frame) = &mut frame {
+        frame.advance(HEADER);
+    }
+    Ok(frame)
 }
 
 /// From a slice, bincode checks a forged length before it allocates, and rejects trailing bytes.
-fn parse<M: DeserializeOwned>(frame: &[u8]) -> Result<M, WireError> {
-    bincode::options().deserialize(frame).map_err(|error| malformed(&error))
+fn parse<M: DeserializeOwned + VariantNames>(frame: &[u8]) -> Result<M, WireError> {
+    bincode::options().deserialize(frame).map_err(|_| WireError::Malformed(explain::<M>(frame)))
+}
+
+/// Says how far decoding got, for someone who is writing their own client.
+fn explain<M: DeserializeOwned + VariantNames>(frame: &[u8]) -> String {
+    let Some(&choice) = frame.first() else { return "the frame is empty".into() };
+    let Some(message) = M::VARIANTS.get(usize::from(choice)) else {
+        let last = M::VARIANTS.len() - 1;
+        return format!("its first byte is {choice}, and the messages are numbered 0 to {last}");
+    };
+    let decode = |length: usize| {
+        bincode::options().allow_trailing_bytes().deserialize::<M>(&frame[..length])
+    };
+    let ends_too_soon =
+        |length| decode(length).is_err_and(|error| matches!(*error, ErrorKind::Io(_)));
+    // The shortest start of the frame that is not merely too short ends at the byte at fault.
+    let lengths: Vec<usize> = (0..=frame.len()).collect();
+    let read = lengths.partition_point(|&length| ends_too_soon(length));
+    let size = frame.len();
+    if read > size {
+        return format!("a {message} ends too soon: all {size} bytes were read, and it needs more");
+    }
+    let why = match decode(read).map_err(|error| *error) {
+        Ok(_) => {
+            return format!("a {message} is complete after {read} bytes, but the frame has {size}");
+        }
+        Err(ErrorKind::InvalidTagEncoding(_) | ErrorKind::InvalidBoolEncoding(_)) => {
+            "that byte must be 00 or 01".into()
+        }
+        Err(other) => other.to_string(),
+    };
+    format!(
+        "a {message} was read as far as byte {read} of {size}, which is {:02x}: {why}",
+        frame[read - 1]
+    )
 }
 
 fn append_frame(
@@ -111,7 +152,9 @@ fn append_frame(
     limit: usize,
     output: &mut BytesMut,
 ) -> Result<(), WireError> {
-    let body = bincode::options().serialize(message).map_err(|error| malformed(&error))?;
+    let body = bincode::options()
+        .serialize(message)
+        .map_err(|error| WireError::Malformed(error.to_string()))?;
     if body.len() > limit {
         return Err(WireError::TooLong { limit });
     }
@@ -119,11 +162,4 @@ fn append_frame(
     output.put_u32(body.len() as u32);
     output.put_slice(&body);
     Ok(())
-}
-
-fn malformed(error: &bincode::ErrorKind) -> WireError {
-    WireError::Malformed(match error {
-        bincode::ErrorKind::Io(_) => "it ends too soon".into(),
-        other => other.to_string(),
-    })
 }

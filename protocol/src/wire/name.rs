@@ -49,7 +49,10 @@ impl Name {
 
     /// Whether this could pass for the server's AI.
     pub fn is_reserved(&self) -> bool {
-        self.folded().starts_with("ai (")
+        let name: String = self.folded().chars().filter(|c| !c.is_whitespace()).collect();
+        // The ending is checked too, because many letters look like A and I.
+        let levels = [Level::Random, Level::Tactical, Level::Perfect];
+        name.starts_with("ai(") || levels.iter().any(|level| name.ends_with(&format!("({level})")))
     }
 
     /// This name with a number on the end, shortened if need be.
@@ -149,7 +152,18 @@ mod tests {
     #[test]
     fn nobody_can_pass_for_the_ai() {
         assert!(
-            ["AI (random)", "ai (x", "ＡＩ\u{a0}（me）"].map(name).iter().all(Name::is_reserved)
+            [
+                "AI (random)",
+                "AI  (random)",
+                "AI(x)",
+                "A I (x)",
+                "Al (perfect)",
+                "ai (x",
+                "ＡＩ\u{a0}（me）"
+            ]
+            .map(name)
+            .iter()
+            .all(Name::is_reserved)
         );
         assert!(!name("Aida").is_reserved());
     }

@@ -85,7 +85,8 @@ impl Request {
 
     /// Why no server could follow this request, if none could.
     pub fn flaw(&self) -> Option<&'static str> {
-        (self.level == Level::Perfect && self.shape() != Shape::CLASSIC).then_some(
+        let may_meet_ai = matches!(self.opponent, Opponent::Anyone | Opponent::Ai);
+        (may_meet_ai && self.level == Level::Perfect && self.shape() != Shape::CLASSIC).then_some(
             "the perfect level plays only on 3x3, because larger boards have too many positions \
              to solve; try the tactical level",
         )

@@ -1,0 +1,41 @@
+//! CSV that a spreadsheet opens as it was meant.
+//!
+//! It is public only so that both of ttt's programs can use it. It may change in any release.
+
+/// A file starts with this, or Excel gets its accents wrong.
+pub const BYTE_ORDER_MARK: char = '\u{feff}';
+
+/// One row, with its line end.
+pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |cell: String| {
+        if cell.contains([',', '"', '\n', '\r']) {
+            format!("\"{}\"", cell.replace('"', "\"\""))
+        } else {
+            cell
+        }
+    };
+    let cells: Vec<String> =
+        cells.into_iter().map(|cell| quote(without_formula(cell.as_ref()))).collect();
+    cells.join(",") + "\n"
+}
+
+/// Puts an apostrophe before whatever a spreadsheet would take for a formula. In some locales a
+/// semicolon starts a new cell, so what follows one is guarded too.
+fn without_formula(text: &str) -> String {
+    let guard = |cell: &str| {
+        let start = cell.trim_start_matches([' ', '"', '\t', '\r']);
+        let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        if is_formula { format!("'{cell}") } else { cell.to_owned() }
+    };
+    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_formulas_are_changed_and_only_what_needs_it_is_quoted() {
+        let line =
+            super::csv_line(["=1+1", "+x", "-x", "@x", "＝x", "a;=b", "Zoë-Ann", "a;b", "a,\"b\""]);
+        assert_eq!(line, "'=1+1,'+x,'-x,'@x,'＝x,a;'=b,Zoë-Ann,a;b,\"a,\"\"b\"\"\"\n");
+    }
+}
