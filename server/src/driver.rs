@@ -1,4 +1,4 @@
-//! The one loop: take a batch of events, step the hub, commit, then send.
+//! The one loop: take a batch of events, give them to the hub, commit, and then send.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -8,31 +8,61 @@ use foldhash::HashMap;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::warn;
-use ttt_protocol::{Kind, ServerMessage};
 
-use crate::command::{Command, Outcome};
-use crate::dismissal::Dismissal;
-use crate::engine::{Engine, Journal};
-use crate::event::{ConnId, Event};
 use crate::hub::Hub;
+use crate::hub::dismissal::Dismissal;
+use crate::hub::event::{ConnId, Event, Instruction, Time};
+use crate::hub::output::Outgoing;
+use crate::hub::refusal::Outcome;
+use crate::journal::Journal;
 
 const BATCH: usize = 256;
 const INBOX: usize = 1024;
-pub(crate) const OUTBOX: usize = 64;
 /// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
-const PULSE: Duration = Duration::from_millis(200);
+const LONGEST_SLEEP: Duration = Duration::from_millis(200);
 const STALL: Duration = Duration::from_secs(1);
 const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
 
-pub(crate) type Outbox = mpsc::Receiver<Arc<ServerMessage>>;
-type Outboxes = HashMap<ConnId, mpsc::Sender<Arc<ServerMessage>>>;
+/// The hub joined to its journal, so that no message gets out ahead of the facts behind it.
+pub(crate) struct Engine<J> {
+    pub hub: Hub,
+    pub journal: J,
+}
 
-enum Input {
-    Opened(ConnId, mpsc::Sender<Arc<ServerMessage>>),
-    Event(Instant, Event),
-    Command(Instant, Box<Command>, oneshot::Sender<Outcome>),
+impl<J: Journal> Engine<J> {
+    pub(crate) fn handle(&mut self, at: Time, mut event: Event) -> Result<(), J::Error> {
+        if let Event::Joined(_, arrival) = &mut event {
+            // The match that this player missed may have ended a moment ago.
+            self.hub.handle(at, Event::Tick);
+            self.write()?;
+            arrival.past = self.journal.recall(arrival.key, arrival.last_match)?;
+        }
+        self.hub.handle(at, event);
+        Ok(())
+    }
+
+    /// Commit first: a move that was shown must survive a crash.
+    pub(crate) fn commit(&mut self) -> Result<impl Iterator<Item = (ConnId, Outgoing)>, J::Error> {
+        self.write()?;
+        self.journal.commit()?;
+        Ok(self.hub.out.messages.drain(..))
+    }
+
+    fn write(&mut self) -> Result<(), J::Error> {
+        self.hub.out.records.drain(..).try_for_each(|record| self.journal.write(&record))
+    }
+}
+
+/// The loop never waits for an outbox. A connection whose client stops reading ends itself.
+pub(crate) type Outbox = mpsc::UnboundedReceiver<Outgoing>;
+type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Outgoing>>;
+
+enum Job {
+    Open(ConnId, mpsc::UnboundedSender<Outgoing>),
+    Handle(Instant, Event),
+    Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<Outcome>>),
     Look(AfterCommit),
-    Stop,
+    Stop(Box<Dismissal>),
 }
 
 /// Like a player, the instructor hears only of what has been committed.
@@ -40,7 +70,7 @@ type AfterCommit = Box<dyn FnOnce(&Hub) + Send>;
 
 /// The way in to the loop. Once the loop has stopped, what is sent is dropped.
 #[derive(Clone)]
-pub(crate) struct Driver(mpsc::Sender<Input>);
+pub(crate) struct Driver(mpsc::Sender<Job>);
 
 impl Driver {
     /// Returns the loop as well, for the caller to spawn. It fails only if the journal does.
@@ -48,25 +78,34 @@ impl Driver {
         engine: Engine<J>,
     ) -> (Driver, impl Future<Output = Result<(), J::Error>>) {
         let (sender, inbox) = mpsc::channel(INBOX);
-        (Driver(sender), run(engine, inbox))
+        let serve = async move {
+            let mut outboxes = Outboxes::default();
+            let (why, outcome) = match run(engine, inbox, &mut outboxes).await {
+                Ok(why) => (why, Ok(())),
+                Err(error) => (Dismissal::because_of(&error), Err(error)),
+            };
+            say_goodbye(outboxes, why).await;
+            outcome
+        };
+        (Driver(sender), serve)
     }
 
     /// Gives a new connection the queue of what to send it.
     pub(crate) async fn open(&self, conn: ConnId) -> Outbox {
-        let (sender, outbox) = mpsc::channel(OUTBOX);
-        let _ = self.0.send(Input::Opened(conn, sender)).await;
+        let (sender, outbox) = mpsc::unbounded_channel();
+        let _ = self.0.send(Job::Open(conn, sender)).await;
         outbox
     }
 
     /// `at` is when the event arrived, so that a busy server costs no player time.
     pub(crate) async fn tell(&self, at: Instant, event: Event) {
-        let _ = self.0.send(Input::Event(at, event)).await;
+        let _ = self.0.send(Job::Handle(at, event)).await;
     }
 
-    pub(crate) async fn command(&self, command: Command) -> Option<Outcome> {
+    pub(crate) async fn instruct(&self, instruction: Instruction) -> Option<Outcome> {
         let (reply, outcome) = oneshot::channel();
-        self.0.send(Input::Command(Instant::now(), Box::new(command), reply)).await.ok()?;
-        outcome.await.ok()
+        self.0.send(Job::Instruct(Instant::now(), Box::new(instruction), reply)).await.ok()?;
+        outcome.await.ok()?
     }
 
     /// Reads something from the hub, between two batches.
@@ -75,34 +114,37 @@ impl Driver {
         read: impl FnOnce(&Hub) -> T + Send + 'static,
     ) -> Option<T> {
         let (reply, seen) = oneshot::channel();
-        self.0.send(Input::Look(Box::new(|hub| drop(reply.send(read(hub)))))).await.ok()?;
+        self.0.send(Job::Look(Box::new(|hub| drop(reply.send(read(hub)))))).await.ok()?;
         seen.await.ok()
     }
 
-    pub(crate) async fn stop(&self) {
-        let _ = self.0.send(Input::Stop).await;
+    pub(crate) async fn stop(&self, why: Dismissal) {
+        let _ = self.0.send(Job::Stop(Box::new(why))).await;
     }
 }
 
+/// Returns why it was stopped.
 async fn run<J: Journal>(
     mut engine: Engine<J>,
-    mut inbox: mpsc::Receiver<Input>,
-) -> Result<(), J::Error> {
+    mut inbox: mpsc::Receiver<Job>,
+    outboxes: &mut Outboxes,
+) -> Result<Dismissal, J::Error> {
     let start = Instant::now();
-    let mut outboxes = Outboxes::default();
     let mut batch = Vec::with_capacity(BATCH);
     let mut alarm = pin!(sleep_until(start));
     let mut now = start;
-    let mut stopping = false;
-    while !stopping {
-        let deadline = engine.hub.next_deadline().map(|at| (start + at).min(now + PULSE));
+    let mut stop = None;
+    loop {
+        let deadline = engine.hub.next_deadline().map(|at| (start + at).min(now + LONGEST_SLEEP));
         // An alarm that rings early does no harm, so it is not moved for every message.
         if let Some(at) = deadline.filter(|&at| alarm.deadline() <= now || at < alarm.deadline()) {
             alarm.as_mut().reset(at);
         }
         tokio::select! {
             biased;
-            count = inbox.recv_many(&mut batch, BATCH) => stopping = count == 0,
+            count = inbox.recv_many(&mut batch, BATCH) => if count == 0 {
+                stop = Some(Dismissal::Shutdown);
+            },
             () = &mut alarm, if deadline.is_some() => {}
         }
         now = Instant::now();
@@ -111,45 +153,46 @@ async fn run<J: Journal>(
             engine.handle(now - start, Event::Stalled)?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();
-        for input in batch.drain(..) {
-            match input {
-                Input::Opened(conn, outbox) => drop(outboxes.insert(conn, outbox)),
-                Input::Event(at, event) => {
+        for job in batch.drain(..) {
+            match job {
+                Job::Open(conn, outbox) => drop(outboxes.insert(conn, outbox)),
+                Job::Handle(at, event) => {
                     if let Event::Closed(conn) = &event {
                         outboxes.remove(conn);
                     }
                     engine.handle(at - start, event)?;
                 }
-                Input::Command(at, command, reply) => {
-                    engine.handle(at - start, Event::Tick)?;
-                    let outcome = engine.obey(*command)?;
+                Job::Instruct(at, instruction, reply) => {
+                    engine.handle(at - start, Event::Instructed(instruction))?;
+                    let outcome = engine.hub.out.outcome.take();
                     after_commit.push(Box::new(|_| drop(reply.send(outcome))));
                 }
-                Input::Look(look) => after_commit.push(look),
-                Input::Stop => stopping = true,
+                Job::Look(look) => after_commit.push(look),
+                Job::Stop(why) => stop = Some(*why),
             }
         }
         // A move that is still queued may have arrived in time.
         if inbox.is_empty() {
             engine.handle(now - start, Event::Tick)?;
         }
-        for (conn, message) in engine.commit()? {
-            // Never wait for a client. Dropping a full outbox ends its connection.
-            if outboxes.get(&conn).is_some_and(|outbox| outbox.try_send(message).is_err()) {
-                outboxes.remove(&conn);
+        for (conn, outgoing) in engine.commit()? {
+            if let Some(outbox) = outboxes.get(&conn) {
+                let _ = outbox.send(outgoing);
             }
         }
-        after_commit.into_iter().for_each(|answer| answer(&engine.hub));
+        for answer in after_commit {
+            answer(&engine.hub);
+        }
+        if let Some(why) = stop {
+            return Ok(why);
+        }
     }
-    drop(inbox);
-    say_goodbye(outboxes).await;
-    Ok(())
 }
 
-async fn say_goodbye(outboxes: Outboxes) {
-    let goodbye = Arc::new(Dismissal::Shutdown.goodbye(Kind::Terminal));
+async fn say_goodbye(outboxes: Outboxes, why: Dismissal) {
+    let goodbye = Outgoing::Goodbye(Arc::new(why));
     for outbox in outboxes.values() {
-        let _ = outbox.try_send(goodbye.clone());
+        let _ = outbox.send(goodbye.clone());
     }
     let all_sent = async {
         for outbox in outboxes.values() {

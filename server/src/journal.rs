@@ -1,15 +1,54 @@
-//! What the hub wants kept, and what it gets back later.
+//! What the hub wants kept, what it gets back later, and the trait that keeps it.
 
-use std::time::Duration;
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ttt_protocol::{Ending, Game, Key, Kind, Mark, Name, Seat, Shape, Snapshot, Standing};
 
-use crate::scoreboard::{Entry, Scoreboard};
-
 pub(crate) type MatchId = u64;
 pub(crate) type TournamentId = u64;
+/// Entries are numbered in the order in which they were made.
+pub(crate) type EntryId = u32;
+/// Seconds since 1970, in UTC.
+pub(crate) type Date = i64;
+
+/// The hub never calls this. It is given any date that it needs.
+pub(crate) fn date_now() -> Date {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as Date
+}
+
+/// Where records are kept.
+pub(crate) trait Journal {
+    type Error: std::fmt::Display;
+
+    fn write(&mut self, record: &Record) -> Result<(), Self::Error>;
+    /// Makes all that has been written survive a crash.
+    fn commit(&mut self) -> Result<(), Self::Error>;
+    /// Sees all that has been written, committed or not.
+    fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, Self::Error>;
+}
+
+/// Offline play touches no files.
+pub(crate) struct NoJournal;
+
+impl Journal for NoJournal {
+    type Error = Infallible;
+
+    fn write(&mut self, _: &Record) -> Result<(), Infallible> {
+        Ok(())
+    }
+
+    fn commit(&mut self) -> Result<(), Infallible> {
+        Ok(())
+    }
+
+    fn recall(&mut self, _: KeyHash, _: Option<MatchId>) -> Result<Past, Infallible> {
+        Ok(Past::default())
+    }
+}
 
 /// All that the server keeps of a key. Keys are random, so a fast hash is enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,15 +72,25 @@ pub(crate) enum Record {
         game: Game,
         ending: Ending,
     },
+    /// No rematch can follow this finished match, so a restart need not bring it back.
+    Closed(MatchId),
+    /// A tournament's game was forfeited without being played.
+    Unplayed(Box<MatchRecord>, Ending),
     /// A tournament is new, or has changed.
     Tournament(TournamentRecord),
     /// An entry is new, or has changed hands.
-    Entrant {
-        tournament: TournamentId,
-        entry: Entry,
-        name: Name,
-        key: Option<KeyHash>,
-    },
+    Entry(TournamentId, EntryRecord),
+    EntryRemoved(TournamentId, EntryId),
+    /// A tournament has ended, with this line for each entry.
+    FinalTable(TournamentId, Vec<(EntryId, Standing)>),
+    /// The final table has been sent to this entrant, but may not have arrived.
+    TableSent(KeyHash),
+    /// This entrant needs the final table no more.
+    TableSeen(KeyHash),
+    Joined(Name),
+    Left(Name),
+    Banned(Ban),
+    Unbanned(Name),
 }
 
 /// The facts of a match: enough to carry on with it after a restart.
@@ -54,7 +103,8 @@ pub(crate) struct MatchRecord {
     pub ties: u32,
     pub game: Game,
     pub ending: Option<Ending>,
-    pub rematch_first: RematchFirst,
+    /// The side whose wishes came first. It is kept only while a rematch can follow.
+    pub host: Mark,
     pub room: Option<Name>,
     pub tournament: Option<TournamentId>,
 }
@@ -67,14 +117,6 @@ pub(crate) struct SeatRecord {
     pub key: Option<KeyHash>,
     /// Wins against this opponent before this match.
     pub wins: u32,
-}
-
-/// Who moves first in a rematch.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum RematchFirst {
-    Same,
-    Other,
-    Drawn,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -104,33 +146,39 @@ pub(crate) enum Phase {
     Finished,
 }
 
-pub(crate) struct SavedTournament {
-    pub record: TournamentRecord,
-    pub entrants: Vec<(Name, Option<KeyHash>)>,
-    /// Each game's X and O, in the order in which they began.
-    pub games: Vec<([Entry; 2], Option<Ending>)>,
+#[derive(Clone, Debug)]
+pub(crate) struct EntryRecord {
+    pub id: EntryId,
+    pub name: Name,
+    /// `None` after a kick, until the name's next user takes the entry over.
+    pub key: Option<KeyHash>,
+    pub kind: Kind,
+    /// Only later matches count. An earlier entry with this name may have been removed.
+    pub after_match: MatchId,
 }
 
-impl SavedTournament {
-    pub(crate) fn standings(&self) -> Vec<Standing> {
-        let mut scoreboard = Scoreboard::default();
-        self.entrants.iter().for_each(|(name, _)| scoreboard.add(name.clone()));
-        for (sides, ending) in
-            self.games.iter().filter_map(|&(sides, ending)| Some((sides, ending?)))
-        {
-            scoreboard.score(sides, ending);
-        }
-        scoreboard.table()
+#[derive(Clone, Debug)]
+pub(crate) struct FinalTable {
+    pub id: TournamentId,
+    pub room: Name,
+    pub standings: Vec<Standing>,
+}
+
+impl FinalTable {
+    /// Whether any game counted.
+    pub(crate) fn has_results(&self) -> bool {
+        self.standings.iter().any(|line| line.wins + line.ties > 0)
     }
 }
 
-/// What a restarted hub starts from.
-#[derive(Default)]
-pub(crate) struct Saved {
-    pub last_match_id: MatchId,
-    pub live: Vec<MatchRecord>,
-    pub last_tournament_id: TournamentId,
-    pub tournaments: Vec<SavedTournament>,
+pub(crate) const BAN_SECONDS: Date = 12 * 60 * 60;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ban {
+    pub name: Name,
+    /// `None` if the name's user had already gone.
+    pub key: Option<KeyHash>,
+    pub until: Date,
 }
 
 /// What the hub has forgotten, but a joining player may need.
@@ -138,24 +186,20 @@ pub(crate) struct Saved {
 pub(crate) struct Past {
     /// The match that the player last saw, if it has ended.
     pub ended: Option<MatchRecord>,
-    /// Set if the room asked for was a tournament that has finished.
-    pub tournament: Option<Over>,
-}
-
-pub(crate) enum Over {
-    WithoutThem,
-    Table { room: Name, standings: Vec<Standing> },
+    /// A final table that the player may have missed.
+    pub table: Option<Arc<FinalTable>>,
+    pub table_was_sent: bool,
 }
 
 impl MatchRecord {
     pub(crate) fn side_of(&self, key: KeyHash) -> Option<Mark> {
-        Mark::BOTH.into_iter().find(|&mark| self.seats[mark as usize].key == Some(key))
+        Mark::BOTH.into_iter().find(|&mark| self.seats[mark].key == Some(key))
     }
 
     /// A side's wins, counting this match.
     pub(crate) fn wins(&self, mark: Mark) -> u32 {
         let won = self.ending.is_some_and(|ending| ending.winner == Some(mark));
-        self.seats[mark as usize].wins + u32::from(won)
+        self.seats[mark].wins + u32::from(won)
     }
 
     /// The ties, counting this match.
@@ -166,7 +210,7 @@ impl MatchRecord {
     /// The match as `you` sees it, without its clocks.
     pub(crate) fn snapshot(&self, you: Option<Mark>) -> Snapshot {
         let seat = |mark| {
-            let SeatRecord { name, kind, .. } = &self.seats[mark as usize];
+            let SeatRecord { name, kind, .. } = &self.seats[mark];
             Seat { name: name.clone(), kind: *kind, wins: self.wins(mark), held_ms: None }
         };
         Snapshot {

@@ -5,23 +5,23 @@
 #![cfg_attr(not(feature = "standalone"), allow(dead_code))]
 
 mod ai;
-mod command;
-mod dismissal;
 mod driver;
 mod embedded;
-mod engine;
-mod event;
 mod hub;
+mod journal;
 mod net;
-mod record;
-mod scoreboard;
-mod status;
-mod wall;
+mod roster;
 
+#[cfg(feature = "standalone")]
+mod admin;
 #[cfg(feature = "standalone")]
 mod cli;
 #[cfg(feature = "standalone")]
+mod listen;
+#[cfg(feature = "standalone")]
 mod store;
+#[cfg(feature = "standalone")]
+mod system;
 #[cfg(feature = "standalone")]
 mod web;
 

@@ -4,9 +4,10 @@ use std::net::IpAddr;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use ttt_protocol::{ClientMessage, Join, Kind, Name, Request};
+use serde::{Deserialize, Serialize};
+use ttt_protocol::{ClientMessage, Kind, Name, Request, Shape};
 
-use crate::record::KeyHash;
+use crate::journal::{Date, Format, KeyHash, MatchId, Past};
 
 /// The time since the server started.
 pub(crate) type Time = Duration;
@@ -21,37 +22,38 @@ impl ConnId {
     }
 }
 
+/// A player keeps this from one connection to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct PlayerId(pub u64);
+
 pub(crate) enum Event {
-    Joined(ConnId, Box<Hello>),
+    Joined(ConnId, Box<Arrival>),
     Watches(ConnId, Box<Watcher>),
     Said(ConnId, ClientMessage),
     Closed(ConnId),
     Failed(Box<Failure>),
+    Instructed(Box<Instruction>),
     /// Only time has passed.
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
     Stalled,
 }
 
-/// A [`Join`] that has passed the door and left its secrets there.
-#[derive(Clone)]
-pub(crate) struct Hello {
+/// A join whose password has been checked, without its secrets.
+pub(crate) struct Arrival {
     pub name: Name,
     pub renumber: bool,
     pub key: KeyHash,
     pub kind: Kind,
     pub redial: bool,
-    pub last_match: Option<u64>,
+    pub last_match: Option<MatchId>,
     pub request: Request,
     pub address: IpAddr,
-}
-
-impl Hello {
-    pub(crate) fn new(join: Join, kind: Kind, address: IpAddr) -> Hello {
-        let Join { name, renumber, key, redial, last_match, request, program, password: _ } = join;
-        let kind = if program { Kind::Program } else { kind };
-        Hello { name, renumber, key: KeyHash::of(key), kind, redial, last_match, request, address }
-    }
+    /// The connections open from this address, counting this one.
+    pub connections: usize,
+    pub date: Date,
+    /// The driver fills this in from the journal.
+    pub past: Past,
 }
 
 /// Someone who only looks on. The name is for the instructor's eyes, and reserves nothing.
@@ -68,4 +70,31 @@ pub(crate) struct Failure {
     pub address: IpAddr,
     pub name: Option<Name>,
     pub reason: String,
+}
+
+/// What the instructor can tell a running server to do.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Instruction {
+    Kick(Name),
+    Ban { name: Name, until: Date },
+    Unban(Name),
+    Open { room: Name, format: Format, shape: Shape, move_time: Option<Duration> },
+    Start(Name),
+    Stop(Name),
+    Add { room: Name, names: Vec<Name> },
+    AddAll(Name),
+    Remove { room: Name, names: Vec<Name> },
+}
+
+impl Instruction {
+    /// The names of the players whom it concerns.
+    pub(crate) fn names_mut(&mut self) -> &mut [Name] {
+        match self {
+            Self::Kick(name) | Self::Ban { name, .. } | Self::Unban(name) => {
+                std::slice::from_mut(name)
+            }
+            Self::Add { names, .. } | Self::Remove { names, .. } => names,
+            Self::Open { .. } | Self::Start(_) | Self::Stop(_) | Self::AddAll(_) => &mut [],
+        }
+    }
 }

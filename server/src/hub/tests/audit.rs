@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use ttt_protocol::{Name, Snapshot, Square};
+use ttt_protocol::{Mark, Snapshot, Square};
 
-use crate::engine::Journal;
-use crate::event::Hello;
-use crate::record::{KeyHash, MatchId, MatchRecord, Past, Record, Saved};
+use crate::hub::restore::Saved;
+use crate::journal::{Date, Journal, KeyHash, MatchId, MatchRecord, Past, Record};
 use crate::store::{Store, StoreError};
 
 pub(super) struct Audit {
@@ -39,7 +38,9 @@ impl Audit {
         let saved = self.store.saved().unwrap();
         let live: Vec<_> =
             self.matches.values().filter(|record| record.ending.is_none()).cloned().collect();
-        assert_eq!(saved.live, live, "a restart lost something");
+        let restored: Vec<_> =
+            saved.matches.iter().filter(|it| it.ending.is_none()).cloned().collect();
+        assert_eq!(restored, live, "a restart lost something");
         saved
     }
 
@@ -58,15 +59,15 @@ impl Audit {
 
     pub(super) fn check_history(&self) {
         let mut stored: Vec<MatchRecord> = Vec::new();
-        while let page = self.store.finished_after(stored.last().map_or(0, |last| last.id)).unwrap()
-            && !page.is_empty()
-        {
-            stored.extend(page.into_iter().map(|finished| finished.record));
-        }
-        assert!(
-            stored.iter().eq(self.matches.values()),
-            "a match never ended, or was stored wrongly"
-        );
+        let keep = |it: crate::store::history::StoredMatch| {
+            stored.push(it.record);
+            Ok::<(), StoreError>(())
+        };
+        self.store.for_each_match(&(Date::MIN..Date::MAX), None, keep).unwrap();
+        // The host is forgotten with the series.
+        let played = self.matches.values().map(|it| MatchRecord { host: Mark::X, ..it.clone() });
+        assert!(played.eq(stored), "a match was stored wrongly");
+        assert!(self.store.saved().unwrap().matches.is_empty(), "a match was never closed");
     }
 
     fn witness(&mut self, record: &Record) {
@@ -76,17 +77,19 @@ impl Audit {
                 self.uncommitted.insert(record.id, (**record).clone());
                 return;
             }
-            Record::Tournament(_) | Record::Entrant { .. } => return,
+            Record::Unplayed(record, ending) => {
+                self.witness(&Record::Started(record.clone()));
+                (record.id, &record.game, Some(*ending))
+            }
             Record::Moved { id, game } => (*id, game, None),
             Record::Ended { id, game, ending } => (*id, game, Some(*ending)),
+            _ => return,
         };
         let known = self.uncommitted.entry(id).or_insert_with(|| self.matches[&id].clone());
         assert!(known.ending.is_none(), "match {id} went on, or ended again, after its end");
         let added = game.moves().strip_prefix(known.game.moves()).expect("a move was taken back");
         assert!(added.len() <= 1, "a move was not recorded");
-        if let (Some(&square), Some(key)) =
-            (added.first(), known.seats[known.game.turn() as usize].key)
-        {
+        if let (Some(&square), Some(key)) = (added.first(), known.seats[known.game.turn()].key) {
             assert!(
                 self.sent.contains(&(key, id, known.game.ply(), square)),
                 "nobody sent that move for that turn"
@@ -127,11 +130,7 @@ impl Journal for Audit {
         self.store.commit()
     }
 
-    fn recall(&self, hello: &Hello) -> Result<Past, StoreError> {
-        self.store.recall(hello)
-    }
-
-    fn has_finished(&self, room: &Name) -> Result<bool, StoreError> {
-        self.store.has_finished(room)
+    fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, StoreError> {
+        self.store.recall(key, last_match)
     }
 }

@@ -1,28 +1,51 @@
-//! A lab with no sockets and no clock: a hub, its store, and clients that remember what they saw.
+//! A lab with no sockets and no clock: a hub, its store, and clients that run the real account.
 
+use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
+use ttt_protocol::account::{Account, News, Rejoin, Role};
 use ttt_protocol::*;
 
 use super::audit::Audit;
-use crate::command::{Command, Outcome};
-use crate::engine::Engine;
-use crate::event::{ConnId, Event, Hello, Time, Watcher};
-use crate::hub::{Hub, Settings};
-use crate::record::{Format, KeyHash, Saved};
+use crate::driver::Engine;
+use crate::hub::Hub;
+pub(super) use crate::hub::dismissal::Dismissal;
+pub(super) use crate::hub::event::Instruction;
+use crate::hub::event::{Arrival, ConnId, Event, Time, Watcher};
+use crate::hub::output::Outgoing;
+use crate::hub::refusal::Outcome;
+use crate::hub::restore::Saved;
+use crate::hub::settings::Settings;
+pub(super) use crate::hub::tournament::REST;
+pub(super) use crate::journal::Format;
+use crate::journal::{KeyHash, Past, date_now};
 
 pub(super) const SECOND: Duration = Duration::from_secs(1);
-pub(super) const FILL_AFTER: Duration = Duration::from_secs(10);
-pub(super) const GRACE: Duration = Duration::from_secs(60);
-pub(super) const MOVE_TIME: Duration = Duration::from_secs(120);
+pub(super) const FILL_AFTER: Duration = Settings::DEFAULT.fill_after;
+pub(super) const GRACE: Duration = Settings::DEFAULT.grace;
+pub(super) const MOVE_TIME: Duration = Settings::DEFAULT.move_time.unwrap();
+pub(super) const ROUND_ROBIN: Format = Format::RoundRobin { games: 2 };
+pub(super) const ARENA: Format = Format::Arena { left: GRACE };
 
 pub(super) type Who = usize;
 
 pub(super) struct Client {
-    pub hello: Hello,
+    pub rejoin: Rejoin,
+    pub account: Account,
+    pub address: IpAddr,
     pub conn: Option<ConnId>,
-    pub heard: Vec<ServerMessage>,
-    pub snapshot: Option<Snapshot>,
+    /// What plain mode would have printed, without the boards.
+    pub lines: Vec<String>,
+    pub boards: usize,
+    pub tables: usize,
+    pub goodbye: Option<Arc<Dismissal>>,
+}
+
+impl Client {
+    pub(super) fn key(&self) -> KeyHash {
+        KeyHash::of(self.rejoin.0.key)
+    }
 }
 
 pub(super) struct Lab {
@@ -30,7 +53,7 @@ pub(super) struct Lab {
     pub clients: Vec<Client>,
     /// Holds back commits and deliveries until [`Lab::deliver`], as a busy server does.
     pub batching: bool,
-    now: Time,
+    pub now: Time,
     seed: u64,
     owners: Vec<Who>,
 }
@@ -53,10 +76,8 @@ impl Lab {
     }
 
     pub(super) fn seeded(seed: u64) -> Lab {
-        let engine = Engine {
-            hub: Hub::new(Settings::default(), seed, Saved::default()),
-            journal: Audit::new(),
-        };
+        let hub = Hub::new(Settings::DEFAULT, seed, Saved::default());
+        let engine = Engine { hub, journal: Audit::new() };
         Lab {
             engine,
             clients: Vec::new(),
@@ -75,48 +96,87 @@ impl Lab {
         (lab, ada, bob)
     }
 
+    /// The tournament "cup", just started.
+    pub(super) fn with_tournament<const N: usize>(
+        format: Format,
+        names: [&str; N],
+    ) -> (Lab, [Who; N]) {
+        let mut lab = Lab::new();
+        lab.open("cup", format).unwrap();
+        let entrants = names.map(|called| lab.join(called, room("CUP")));
+        lab.obey(Instruction::Start(name("Cup"))).unwrap();
+        (lab, entrants)
+    }
+
     pub(super) fn join(&mut self, called: &str, request: Request) -> Who {
         let who = self.add(called, request);
-        self.rejoin(who);
+        self.redial(who);
         who
     }
 
     pub(super) fn watch(&mut self, follow: Option<&str>) -> Who {
         let who = self.add("watcher", Request::default());
-        let (conn, address) = (self.connect(who), self.clients[who].hello.address);
-        self.handle(Event::Watches(
-            conn,
-            Box::new(Watcher { name: name("watcher"), follow: follow.map(name), address }),
-        ));
+        self.clients[who].account = Account::new(Role::Watcher);
+        let (conn, address) = (self.connect(who), self.clients[who].address);
+        let watcher = Watcher { name: name("watcher"), follow: follow.map(name), address };
+        self.handle(Event::Watches(conn, Box::new(watcher)));
         who
     }
 
-    fn add(&mut self, called: &str, request: Request) -> Who {
+    /// A client that has not connected yet.
+    pub(super) fn add(&mut self, called: &str, request: Request) -> Who {
         let who = self.clients.len();
-        let hello = Hello {
-            name: name(called),
-            renumber: false,
-            key: KeyHash::of(Key((who as u128).to_le_bytes())),
-            kind: Kind::Terminal,
-            redial: false,
-            last_match: None,
-            request,
+        self.clients.push(Client {
+            rejoin: Rejoin(Join::new(name(called), Key((who as u128).to_le_bytes()), request)),
+            account: Account::default(),
             address: [127, 0, 0, 1].into(),
-        };
-        self.clients.push(Client { hello, conn: None, heard: Vec::new(), snapshot: None });
+            conn: None,
+            lines: Vec::new(),
+            boards: 0,
+            tables: 0,
+            goodbye: None,
+        });
         who
     }
 
-    /// Opens a new connection, without telling the hub about any old one.
-    pub(super) fn rejoin(&mut self, who: Who) {
+    /// The running client opens a new connection, without telling the hub about any old one.
+    pub(super) fn redial(&mut self, who: Who) {
         let conn = self.connect(who);
-        self.handle(Event::Joined(conn, Box::new(self.clients[who].hello.clone())));
+        let client = &mut self.clients[who];
+        client.account.lose_link("the test says so");
+        let join = client.rejoin.0.clone();
+        let arrival = Arrival {
+            name: join.name,
+            renumber: join.renumber,
+            key: client.key(),
+            kind: if join.program { Kind::Program } else { Kind::Terminal },
+            redial: join.redial,
+            last_match: join.last_match,
+            request: join.request,
+            address: client.address,
+            connections: 1,
+            date: date_now() + self.now.as_secs() as i64,
+            past: Past::default(),
+        };
+        self.handle(Event::Joined(conn, Box::new(arrival)));
+    }
+
+    /// A person starts the client again. Its seat file remembers only a live match.
+    pub(super) fn start_again(&mut self, who: Who, request: Request) {
+        let client = &mut self.clients[who];
+        let join = &mut client.rejoin.0;
+        join.last_match = join.last_match.filter(|_| client.account.is_playing());
+        join.redial = false;
+        join.request = request;
+        client.account = Account::default();
+        self.redial(who);
     }
 
     fn connect(&mut self, who: Who) -> ConnId {
         let conn = ConnId(self.owners.len() as u64);
         self.owners.push(who);
         self.clients[who].conn = Some(conn);
+        self.clients[who].goodbye = None;
         conn
     }
 
@@ -129,12 +189,9 @@ impl Lab {
     pub(super) fn say(&mut self, who: Who, message: ClientMessage) {
         let client = &mut self.clients[who];
         let Some(conn) = client.conn else { return };
-        match message {
-            ClientMessage::Again => client.hello.last_match = None,
-            ClientMessage::Move { match_id, ply, square } => {
-                self.engine.journal.sent.insert((client.hello.key, match_id, ply, square));
-            }
-            _ => {}
+        client.rejoin.note_sent(&message);
+        if let ClientMessage::Move { match_id, ply, square } = message {
+            self.engine.journal.sent.insert((client.key(), match_id, ply, square));
         }
         self.handle(Event::Said(conn, message));
     }
@@ -145,11 +202,11 @@ impl Lab {
         self.say(who, ClientMessage::Move { match_id: *id, ply: game.ply(), square });
     }
 
-    /// Everyone takes the first empty square until `who`'s match ends.
+    /// Everyone takes the first empty square until `who`'s match ends. The first mover wins.
     pub(super) fn play_out(&mut self, who: Who) {
         let id = self.sees(who).id;
-        while let Some(mover) = (0..self.clients.len())
-            .find(|&other| self.is_to_move(other) && self.sees(other).id == id)
+        while let Some(mover) =
+            (0..self.clients.len()).find(|&it| self.is_to_move(it) && self.sees(it).id == id)
         {
             let game = &self.sees(mover).game;
             let square = game.board().empty_squares().next().unwrap();
@@ -157,33 +214,32 @@ impl Lab {
         }
     }
 
-    pub(super) fn is_to_move(&self, who: Who) -> bool {
-        let Client { conn, snapshot, .. } = &self.clients[who];
-        conn.is_some()
-            && snapshot.as_ref().is_some_and(|seen| seen.you.is_some() && seen.turn() == seen.you)
+    /// Plays `who`'s game out, and waits until people have rested.
+    pub(super) fn play_and_rest(&mut self, who: Who) {
+        self.play_out(who);
+        self.advance(REST);
     }
 
-    pub(super) fn obey(&mut self, command: Command) -> Outcome {
-        let outcome = self.engine.obey(command).unwrap();
+    pub(super) fn is_to_move(&self, who: Who) -> bool {
+        self.clients[who].conn.is_some() && self.clients[who].account.may_move().is_ok()
+    }
+
+    pub(super) fn obey(&mut self, instruction: Instruction) -> Outcome {
+        self.handle(Event::Instructed(Box::new(instruction)));
         self.deliver();
-        outcome
+        self.engine.hub.out.outcome.take().unwrap()
     }
 
     pub(super) fn open(&mut self, word: &str, format: Format) -> Outcome {
-        self.obey(Command::Open {
-            room: name(word),
-            format,
-            shape: Shape::CLASSIC,
-            move_time: Some(MOVE_TIME / 4),
-        })
+        let move_time = Some(MOVE_TIME / 4);
+        self.obey(Instruction::Open { room: name(word), format, shape: Shape::CLASSIC, move_time })
     }
 
-    /// The final table, if this client has been shown one.
-    pub(super) fn table(&self, who: Who) -> Option<&[Standing]> {
-        match self.clients[who].heard.last()? {
-            ServerMessage::Table { standings, .. } => Some(standings),
-            _ => None,
-        }
+    /// Each line's rank, name and points, if this client has reached a final table.
+    pub(super) fn table(&self, who: Who) -> Option<Vec<(u32, &str, f64)>> {
+        let account = &self.clients[who].account;
+        let table = account.table().filter(|_| account.is_finished())?;
+        Some(table.standings.iter().map(|it| (it.rank, it.name.as_str(), it.points())).collect())
     }
 
     pub(super) fn advance(&mut self, by: Duration) {
@@ -200,39 +256,55 @@ impl Lab {
     pub(super) fn restart(&mut self) {
         let saved = self.engine.journal.crash();
         self.seed += 1;
-        self.engine.hub = Hub::new(Settings::default(), self.seed, saved);
+        self.engine.hub = Hub::new(Settings::DEFAULT, self.seed, saved);
         self.now = Time::ZERO;
-        self.clients.iter_mut().for_each(|client| client.conn = None);
+        for client in &mut self.clients {
+            client.conn = None;
+        }
+        self.handle(Event::Tick);
     }
 
     pub(super) fn handle(&mut self, event: Event) {
         self.engine.handle(self.now, event).unwrap();
+        self.engine.hub.check_invariants();
         if !self.batching {
             self.deliver();
         }
     }
 
     pub(super) fn deliver(&mut self) {
-        for (conn, message) in self.engine.commit().unwrap().collect::<Vec<_>>() {
+        for (conn, outgoing) in self.engine.commit().unwrap().collect::<Vec<_>>() {
             let client = &mut self.clients[self.owners[conn.0 as usize]];
             if client.conn != Some(conn) {
                 continue;
             }
-            match &*message {
-                ServerMessage::Match(snapshot) => {
-                    self.engine.journal.check_shown(client.hello.key, snapshot);
-                    client.hello.last_match = Some(snapshot.id);
-                    client.snapshot = Some(snapshot.clone());
+            let message = match outgoing {
+                Outgoing::Message(message) => (*message).clone(),
+                Outgoing::Goodbye(why) => {
+                    client.conn = None;
+                    client.goodbye = Some(why);
+                    continue;
                 }
-                ServerMessage::Goodbye { .. } => client.conn = None,
+            };
+            match &message {
+                ServerMessage::Match(snapshot) => {
+                    self.engine.journal.check_shown(client.key(), snapshot)
+                }
+                ServerMessage::Table { .. } | ServerMessage::PastTable { .. } => client.tables += 1,
                 _ => {}
             }
-            client.heard.push((*message).clone());
+            client.rejoin.note_received(&message);
+            for news in client.account.receive(self.now, message) {
+                match news {
+                    News::Line(line) => client.lines.push(line),
+                    News::Board(_) => client.boards += 1,
+                }
+            }
         }
     }
 
     pub(super) fn sees(&self, who: Who) -> &Snapshot {
-        self.clients[who].snapshot.as_ref().expect("no match has been shown")
+        self.clients[who].account.snapshot().expect("no match has been shown")
     }
 
     pub(super) fn opponent_of(&self, who: Who) -> &str {
@@ -240,26 +312,33 @@ impl Lab {
         snapshot.seat(snapshot.you.unwrap().other()).name.as_str()
     }
 
-    pub(super) fn last_heard(&self, who: Who) -> String {
-        format!("{:?}", self.clients[who].heard.last().unwrap())
+    pub(super) fn is_playing(&self, who: Who) -> bool {
+        self.clients[who].account.is_playing()
     }
 
-    pub(super) fn has_heard(&self, who: Who, words: &str) -> bool {
-        format!("{:?}", self.clients[who].heard).contains(words)
+    pub(super) fn last_line(&self, who: Who) -> &str {
+        self.clients[who].lines.last().unwrap()
+    }
+
+    pub(super) fn was_told(&self, who: Who, words: &str) -> bool {
+        self.clients[who].lines.iter().any(|line| line.contains(words))
+    }
+
+    pub(super) fn goodbye(&self, who: Who) -> Option<&Dismissal> {
+        self.clients[who].goodbye.as_deref()
     }
 
     /// Everyone goes, time passes, and the hub must have nothing left to remember.
     pub(super) fn empty_out(&mut self) {
         self.batching = false;
-        for (conn, _) in self.owners.clone().into_iter().enumerate() {
+        for conn in 0..self.owners.len() {
             self.handle(Event::Closed(ConnId(conn as u64)));
         }
-        self.advance(GRACE * 100);
+        self.advance(GRACE * 20);
         let hub = &self.engine.hub;
         assert!(hub.players.is_empty(), "{:?}", hub.players);
-        assert!(hub.lobby.is_empty() && hub.live.is_empty() && hub.finished.is_empty());
         assert!(hub.audience.is_empty(), "{:?}", hub.audience);
-        assert!(hub.tournaments.is_empty() && hub.tournament_words.is_empty());
+        assert_eq!((hub.matches.iter().len(), hub.tournaments.iter().count()), (0, 0));
         assert_eq!(hub.next_deadline(), None);
         self.engine.journal.check_history();
     }

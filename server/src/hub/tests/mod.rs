@@ -2,10 +2,14 @@
 
 mod absence;
 mod audit;
+mod invariants;
 mod lab;
 mod pairing;
+mod series;
 mod simulation;
 mod status;
+mod steering;
 mod tournament_simulation;
 mod tournaments;
+mod wall;
 mod watching;

@@ -1,17 +1,16 @@
 //! Who plays whom, on what terms, and what follows a result.
 
-use ttt_protocol::ClientMessage::{Again, Quit};
+use ttt_protocol::ClientMessage::Again;
 use ttt_protocol::*;
 
 use super::lab::*;
-use crate::hub::rematch::TIME_TO_ACCEPT;
 
 #[test]
 fn the_ai_takes_a_seat_that_stays_empty() {
     let mut lab = Lab::new();
     let ada = lab.join("ada", vs(Opponent::Anyone));
     lab.advance(FILL_AFTER - SECOND);
-    assert!(lab.last_heard(ada).starts_with("Waiting"));
+    assert!(lab.last_line(ada).starts_with("Waiting"));
     lab.advance(SECOND);
     assert_eq!(lab.opponent_of(ada), "AI (random)");
     assert_eq!((lab.sees(ada).you, lab.sees(ada).turn()), (Some(Mark::X), Some(Mark::X)));
@@ -22,7 +21,7 @@ fn the_ai_never_takes_a_seat_kept_for_a_person() {
     let mut lab = Lab::new();
     let waiting = [lab.join("ada", vs(Opponent::Human)), lab.join("bob", room("owls"))];
     lab.advance(FILL_AFTER * 100);
-    assert!(waiting.iter().all(|&who| lab.last_heard(who).starts_with("Waiting")));
+    assert!(waiting.iter().all(|&who| lab.last_line(who).starts_with("Waiting")));
 }
 
 #[test]
@@ -43,7 +42,7 @@ fn nobody_is_paired_with_a_player_who_has_gone() {
         let ada = lab.join("ada", request.clone());
         lab.unplug(ada);
         let bob = lab.join("bob", request);
-        assert!(lab.last_heard(bob).starts_with("Waiting"));
+        assert!(lab.last_line(bob).starts_with("Waiting"));
     }
 }
 
@@ -52,10 +51,10 @@ fn a_room_holds_two_even_while_one_is_away_or_after_a_restart() {
     let (mut lab, ada, _) = Lab::with_match();
     lab.unplug(ada);
     let cy = lab.join("cy", room("OWLS"));
-    assert!(lab.last_heard(cy).contains("room is full"));
+    assert!(matches!(lab.goodbye(cy), Some(Dismissal::RoomFull)));
     lab.restart();
     let dee = lab.join("dee", room("Owls"));
-    assert!(lab.last_heard(dee).contains("room is full"));
+    assert!(matches!(lab.goodbye(dee), Some(Dismissal::RoomFull)));
 }
 
 #[test]
@@ -70,8 +69,8 @@ fn the_first_in_a_room_sets_its_options_and_the_second_is_told() {
         (seen.game.shape().size(), seen.you, seen.turn()),
         (4, Some(Mark::X), Some(Mark::X))
     );
-    assert!(lab.has_heard(bob, "choice of board and mark could not be followed"));
-    assert!(!lab.has_heard(ada, "could not be followed"));
+    assert!(lab.was_told(bob, "choice of board and mark could not be followed"));
+    assert!(!lab.was_told(ada, "could not be followed"));
 }
 
 fn openers(lab: &mut Lab, players: &[Who]) -> Vec<Mark> {
@@ -116,20 +115,17 @@ fn a_given_first_move_holds_for_every_game() {
 }
 
 #[test]
-fn an_unanswered_offer_of_a_rematch_queues_the_player() {
-    let ways: [fn(&mut Lab, Who); 3] = [
-        |lab, bob| lab.say(bob, Quit),
-        |lab, bob| lab.unplug(bob),
-        |lab, _| lab.advance(TIME_TO_ACCEPT),
-    ];
-    for fail_to_accept in ways {
-        let (mut lab, ada, bob) = Lab::with_match();
-        lab.play_out(ada);
-        lab.say(ada, Again);
-        assert_eq!(lab.last_heard(bob), "RematchOffered");
-        fail_to_accept(&mut lab, bob);
-        assert!(lab.last_heard(ada).contains("in room owls"));
-    }
+fn two_who_wait_for_different_boards_are_each_told_of_the_other() {
+    let mut lab = Lab::new();
+    let ada = lab.join("ada", vs(Opponent::Anyone));
+    lab.advance(SECOND);
+    let bob = lab.join("bob", Request { shape: Shape::new(5, None).ok(), ..vs(Opponent::Human) });
+    assert!(
+        lab.last_line(ada).ends_with("another board: 5x5, 5 in a row). The AI steps in after 9 s.")
+    );
+    assert!(lab.last_line(bob).contains("another board: 3x3"));
+    lab.advance(FILL_AFTER);
+    assert_eq!(lab.last_line(bob), "Waiting for another player.");
 }
 
 #[test]
@@ -150,8 +146,8 @@ fn a_name_is_taken_while_its_seat_is_held() {
     let (mut lab, ada, _) = Lab::with_match();
     lab.unplug(ada);
     let impostor = lab.join("ＡＤＡ", room("owls"));
-    assert!(lab.last_heard(impostor).contains("is taken"));
+    assert!(matches!(lab.goodbye(impostor), Some(Dismissal::NameTaken(_))));
     lab.advance(GRACE);
-    lab.rejoin(impostor);
-    assert!(lab.has_heard(impostor, "Welcome"));
+    lab.redial(impostor);
+    assert!(lab.was_told(impostor, "Waiting for"));
 }

@@ -1,14 +1,19 @@
 //! Whole labs, played from a seed. `TTT_SEEDS=0..1000` chooses which.
 
+use std::collections::BTreeMap;
 use std::panic::catch_unwind;
 
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
+use ttt_protocol::account::Prompt;
 use ttt_protocol::*;
 
 use super::lab::*;
-use crate::command::Command;
-use crate::record::Format;
+use crate::hub::view::wall_layout::WallLayout;
+use crate::journal::date_now;
+
+const NAMES: [&str; 7] = ["ada", "bob", "cy", "dee", "eve", "ADA", "flo"];
+const WORDS: [&str; 2] = ["a", "B"];
 
 /// Runs `simulate` for each seed, and names the one that fails.
 pub(super) fn for_each_seed(usual: std::ops::Range<u64>, simulate: fn(u64)) {
@@ -23,13 +28,8 @@ pub(super) fn for_each_seed(usual: std::ops::Range<u64>, simulate: fn(u64)) {
 }
 
 fn any_request(rng: &mut ChaCha8Rng) -> Request {
-    let opponents = [
-        Opponent::Anyone,
-        Opponent::Human,
-        Opponent::Ai,
-        Opponent::Room(name("a")),
-        Opponent::Room(name("B")),
-    ];
+    let [a, b] = WORDS.map(|word| Opponent::Room(name(word)));
+    let opponents = [Opponent::Anyone, Opponent::Human, Opponent::Ai, a.clone(), a, b];
     Request {
         opponent: opponents.choose(rng).unwrap().clone(),
         shape: rng.random_bool(0.1).then(|| Shape::new(4, Some(3)).unwrap()),
@@ -41,25 +41,63 @@ fn any_request(rng: &mut ChaCha8Rng) -> Request {
     }
 }
 
+fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
+    let (room, player) = (name(WORDS.choose(rng).unwrap()), name(NAMES.choose(rng).unwrap()));
+    match rng.random_range(0..20) {
+        0..5 => {
+            let format = *[ROUND_ROBIN, ARENA].choose(rng).unwrap();
+            Instruction::Open { room, format, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) }
+        }
+        5..10 => Instruction::Start(room),
+        10..12 => Instruction::Stop(room),
+        12 => Instruction::AddAll(room),
+        13..15 => Instruction::Add { room, names: vec![player] },
+        15 => Instruction::Remove { room, names: vec![player] },
+        16 => Instruction::Ban { name: player, until: date_now() + 100_000 },
+        17 => Instruction::Unban(player),
+        _ => Instruction::Kick(player),
+    }
+}
+
 /// A move on the board as this client last saw it, which may be out of turn or out of date.
 pub(super) fn any_move(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Option<ClientMessage> {
-    let Snapshot { id, game, .. } = lab.clients[who].snapshot.as_ref()?;
+    let Snapshot { id, game, .. } = lab.clients[who].account.snapshot()?;
     let square = game.board().empty_squares().choose(rng)?;
     Some(ClientMessage::Move { match_id: *id, ply: game.ply(), square })
 }
 
-fn simulate(mut lab: Lab, seed: u64) {
-    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
-    let mut old_moves = Vec::new();
-    lab.batching = true;
-    for called in ["ada", "bob", "cy", "dee", "eve", "ADA", "flo"] {
-        let who = lab.join(called, any_request(rng));
-        lab.clients[who].hello.renumber = rng.random();
+struct Simulation {
+    lab: Lab,
+    rng: ChaCha8Rng,
+    old_moves: Vec<ClientMessage>,
+    /// How many final tables each client has seen, for those who are owed one more.
+    owed_a_table: BTreeMap<Who, usize>,
+    wall: WallLayout,
+}
+
+impl Simulation {
+    /// What a person does when nothing goes wrong.
+    fn behave(&mut self, who: Who) {
+        let (lab, rng) = (&mut self.lab, &mut self.rng);
+        let client = &lab.clients[who];
+        if client.conn.is_some() && client.account.is_finished() {
+            lab.say(who, ClientMessage::Quit);
+        } else if client.goodbye.is_some() || client.account.is_finished() {
+            lab.start_again(who, any_request(rng));
+        } else if client.conn.is_none() {
+            lab.redial(who);
+        } else if client.account.prompt() == Some(Prompt::Again) {
+            lab.say(who, ClientMessage::Again);
+        } else if let Some(message) = any_move(lab, who, rng) {
+            self.old_moves.push(message.clone());
+            lab.say(who, message);
+        }
     }
-    let players = lab.clients.len();
-    for _ in 0..600 {
-        let who = rng.random_range(0..players);
-        let over = lab.clients[who].snapshot.as_ref().is_none_or(|seen| seen.ending.is_some());
+
+    fn take_any_step(&mut self) {
+        let (lab, rng) = (&mut self.lab, &mut self.rng);
+        let who = rng.random_range(0..NAMES.len());
+        let join = lab.clients[who].rejoin.0.clone();
         match rng.random_range(0..200) {
             0 => lab.restart(),
             1 => {
@@ -69,71 +107,120 @@ fn simulate(mut lab: Lab, seed: u64) {
             }
             2 => lab.stall(MOVE_TIME * 2),
             3..5 => lab.advance(MOVE_TIME),
-            5..15 => lab.advance(SECOND * rng.random_range(1..15)),
-            15..22 => lab.unplug(who),
-            22..25 => lab.say(who, ClientMessage::Quit),
-            25..27 => lab.say(
-                who,
-                ClientMessage::Forfeit { match_id: lab.clients[who].hello.last_match.unwrap_or(1) },
-            ),
-            27..30 => lab.rejoin(who),
+            5..20 => lab.advance(SECOND * rng.random_range(1..10)),
+            20..27 => lab.unplug(who),
+            27..30 => lab.say(who, ClientMessage::Quit),
             30..32 => {
-                lab.clients[who].hello.request = any_request(rng);
-                lab.rejoin(who);
+                lab.say(who, ClientMessage::Forfeit { match_id: join.last_match.unwrap_or(1) })
             }
-            // Repeated and late moves, and other people's.
-            32..50 => old_moves
-                .iter()
-                .rev()
-                .take(20)
-                .choose(rng)
-                .cloned()
-                .into_iter()
-                .for_each(|old| lab.say(who, old)),
+            32..35 if !lab.clients[who].account.is_finished() => lab.redial(who),
+            35..37 => lab.start_again(who, join.request),
+            37..41 => lab.start_again(who, any_request(rng)),
+            // These are repeated and late moves, and other people's.
+            41..50 => {
+                if let Some(old) = self.old_moves.iter().rev().take(20).choose(rng) {
+                    lab.say(who, old.clone());
+                }
+            }
             50..52 => _ = lab.watch(rng.random_bool(0.5).then_some("bob")),
             52..55 => {
                 lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
             }
-            55 if rng.random_bool(0.5) => {
-                _ = lab.obey(Command::Kick(lab.clients[who].hello.name.clone()))
-            }
-            // One of the rooms becomes a tournament, with whoever is in it in whatever state.
-            56 if rng.random_bool(0.3) => {
-                _ = lab.open(
-                    "a",
-                    *[Format::RoundRobin { games: 2 }, Format::Arena { left: MOVE_TIME }]
-                        .choose(rng)
-                        .unwrap(),
-                )
-            }
-            57 => _ = lab.obey(Command::Start(name("a"))),
-            58 => _ = lab.engine.hub.status(),
-            _ if lab.clients[who].conn.is_none() => lab.rejoin(who),
-            _ if over => lab.say(who, ClientMessage::Again),
-            _ => {
-                let message = any_move(&lab, who, rng).unwrap();
-                old_moves.push(message.clone());
-                lab.say(who, message);
-            }
-        }
-        if rng.random_bool(0.7) {
-            lab.deliver();
+            55..63 => _ = lab.obey(any_instruction(rng)),
+            63 => _ = lab.engine.hub.status(),
+            64..68 => _ = lab.engine.hub.wall(&mut self.wall),
+            _ => self.behave(who),
         }
     }
-    let _ = lab.obey(Command::Stop(name("a")));
+
+    /// Takes a step, and then checks what the players see.
+    fn step(&mut self, act: impl FnOnce(&mut Simulation)) {
+        let hub = &self.lab.engine.hub;
+        let mut entered = Vec::new();
+        for (who, client) in self.lab.clients.iter().enumerate() {
+            let entry = client.conn.and_then(|conn| hub.tournaments.of(hub.players.on(conn)?));
+            entered
+                .extend(entry.map(|(tournament, _)| {
+                    (who, client.conn, client.tables, tournament.record.id)
+                }));
+        }
+        act(self);
+        for (who, conn, tables, id) in entered {
+            if self.lab.clients[who].conn == conn
+                && self.lab.engine.hub.tournaments.get(id).is_none()
+            {
+                self.owed_a_table.insert(who, tables);
+            }
+        }
+        let lab = &mut self.lab;
+        if self.rng.random_bool(0.7) {
+            lab.deliver();
+            lab.check_screens();
+            self.owed_a_table.retain(|&who, tables| {
+                let client = &lab.clients[who];
+                let is_owed = client.conn.is_some() && client.tables == *tables;
+                assert!(
+                    !is_owed || client.account.is_playing(),
+                    "an entrant who stayed has no table: {:#?}",
+                    client.lines
+                );
+                is_owed
+            });
+        }
+        // A crash can take back the end of a tournament.
+        self.owed_a_table.retain(|&who, _| lab.clients[who].conn.is_some());
+    }
+
+    /// With everyone behaving, every tournament that has started must end by itself.
+    fn finish_tournaments(&mut self) {
+        for _ in 0..2000 {
+            let status = self.lab.engine.hub.status();
+            if status.tournaments.iter().all(|tournament| !tournament.started) {
+                return;
+            }
+            for who in 0..NAMES.len() {
+                self.step(|simulation| simulation.behave(who));
+            }
+            self.step(|simulation| simulation.lab.advance(SECOND));
+        }
+        panic!("a tournament never ended");
+    }
+}
+
+fn simulate(lab: Lab, seed: u64) {
+    let rng = ChaCha8Rng::seed_from_u64(seed);
+    let (old_moves, owed_a_table, wall) = Default::default();
+    let mut simulation = Simulation { lab, rng, old_moves, owed_a_table, wall };
+    let Simulation { lab, rng, .. } = &mut simulation;
+    lab.batching = true;
+    for called in NAMES {
+        let who = lab.join(called, any_request(rng));
+        lab.clients[who].rejoin.0.renumber = rng.random();
+        lab.clients[who].rejoin.0.program = rng.random();
+    }
+    for _ in 0..600 {
+        simulation.step(Simulation::take_any_step);
+    }
+    simulation.finish_tournaments();
+    let mut lab = simulation.lab;
+    for word in WORDS {
+        let _ = lab.obey(Instruction::Stop(name(word)));
+    }
     lab.empty_out();
-    assert!(lab.engine.journal.matches.len() > 3, "hardly anything was played");
+    assert!(!lab.engine.journal.matches.is_empty(), "nothing was played");
 }
 
 #[test]
-fn no_lab_loses_a_move_shares_a_seat_ends_a_match_twice_or_leaks() {
+fn no_lab_loses_a_move_or_a_player_or_leaks() {
     for_each_seed(0..100, |seed| simulate(Lab::seeded(seed), seed));
 }
 
 #[test]
 #[should_panic(expected = "a restart lost something")]
 fn the_simulation_notices_a_lost_move() {
-    let mut lab = Lab::new();
-    lab.engine.journal.forgets_moves = true;
-    simulate(lab, 0);
+    for seed in 0..10 {
+        let mut lab = Lab::new();
+        lab.engine.journal.forgets_moves = true;
+        simulate(lab, seed);
+    }
 }

@@ -1,9 +1,22 @@
 //! The instructor's view of the room. This is the shape of `status --json`.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttt_protocol::Name;
+use ttt_protocol::{Kind, Name};
+
+use crate::hub::Hub;
+use crate::hub::event::{Failure, PlayerId};
+use crate::hub::players::{Place, Player};
+use crate::hub::recent::RecentFailure;
+use crate::journal::Phase;
+
+const LONG_WAIT: Duration = Duration::from_secs(30);
+const LONG_TURN: Duration = Duration::from_secs(45);
+/// After a restart, every client that is still running is back well within this.
+const TIME_TO_REDIAL: Duration = Duration::from_secs(30);
+const MANY_REFUSALS: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Status {
@@ -24,10 +37,12 @@ pub(crate) struct PlayerStatus {
     pub seconds_since_move: Option<u64>,
     /// Why this player may need help.
     pub stuck: Option<String>,
+    pub room: Option<Name>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum State {
     Waiting,
     Playing,
@@ -36,12 +51,23 @@ pub(crate) enum State {
     Watching,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum ClientKind {
     Terminal,
     Browser,
     Program,
+}
+
+impl From<Kind> for ClientKind {
+    fn from(kind: Kind) -> ClientKind {
+        match kind {
+            Kind::Terminal => ClientKind::Terminal,
+            Kind::Browser => ClientKind::Browser,
+            Kind::Program | Kind::Ai(_) => ClientKind::Program,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,5 +100,111 @@ impl Status {
     pub(crate) fn sorted(mut self) -> Status {
         self.players.sort_by_cached_key(|player| (player.stuck.is_none(), player.name.folded()));
         self
+    }
+}
+
+impl Hub {
+    pub(crate) fn status(&self) -> Status {
+        let players = self.players.iter().map(|(id, player)| self.player_status(id, player));
+        let watchers = self.audience.iter().map(|watcher| PlayerStatus {
+            name: watcher.name.clone(),
+            state: State::Watching,
+            opponent: None,
+            kind: ClientKind::Terminal,
+            address: Some(watcher.address),
+            games: 0,
+            seconds_since_move: None,
+            stuck: None,
+            room: None,
+        });
+        let matches = self.matches.iter().map(|live| {
+            let [x, o] = live.record.seats.each_ref().map(|seat| seat.name.clone());
+            MatchStatus { id: live.record.id, x, o, ply: live.record.game.ply() }
+        });
+        let tournaments = self.tournaments.iter().map(|tournament| TournamentStatus {
+            room: tournament.record.word.clone(),
+            started: tournament.record.phase != Phase::Open,
+            entrants: tournament.entrants(),
+            live_games: tournament.live_games(),
+        });
+        let failures =
+            self.recent.failures.iter().map(|RecentFailure { failure, last_at, times }| {
+                let Failure { address, name, reason } = failure.clone();
+                let seconds_ago = (self.now() - *last_at).as_secs();
+                FailureStatus { address, name, reason, times: *times, seconds_ago }
+            });
+        Status {
+            players: players.chain(watchers).collect(),
+            matches: matches.collect(),
+            tournaments: tournaments.collect(),
+            failures: failures.collect(),
+        }
+    }
+
+    fn player_status(&self, id: PlayerId, player: &Player) -> PlayerStatus {
+        let state = match player.place() {
+            _ if !self.out.is_connected(id) => State::Away,
+            Place::Seated(..) => State::Playing,
+            Place::InQueue | Place::InRoom | Place::InTournament => State::Waiting,
+            Place::AtResult if self.series.has_offered(id) => State::Waiting,
+            Place::AtResult | Place::AtTable | Place::Nowhere => State::Idle,
+        };
+        let mut opponent = None;
+        if let Place::Seated(match_id, side) = player.place() {
+            opponent =
+                self.matches.get(match_id).map(|it| it.record.seats[side.other()].name.clone());
+        }
+        let entered_in = self.tournaments.of(id).map(|(tournament, _)| &tournament.record.word);
+        PlayerStatus {
+            name: player.name.clone(),
+            state,
+            opponent,
+            kind: player.kind.into(),
+            address: player.address(),
+            games: player.games,
+            seconds_since_move: player.last_move.map(|at| (self.now() - at).as_secs()),
+            stuck: self.why_stuck(id, player),
+            room: entered_in.or(player.request().room()).cloned(),
+        }
+    }
+
+    fn why_stuck(&self, id: PlayerId, player: &Player) -> Option<String> {
+        let entry = self.tournaments.of(id).map(|(_, entry)| entry);
+        if !self.out.is_connected(id) {
+            let is_redialling = player.address().is_none() && self.now() < TIME_TO_REDIAL;
+            // Whoever closes their terminal at a result has probably just finished.
+            let is_missed = player.is_seated() || entry.is_some();
+            return (is_missed && !is_redialling).then(|| "away".into());
+        }
+        if player.refusals >= MANY_REFUSALS {
+            return Some(format!("refused or forfeited {} times in a row", player.refusals));
+        }
+        if entry.is_some_and(|entry| entry.must_rejoin()) {
+            return Some("ran out of time twice; must rejoin".into());
+        }
+        let waited = self.now() - player.place_since();
+        match (player.place(), player.request().room()) {
+            (Place::Seated(match_id, side), _) => {
+                let live = self.matches.get(match_id)?;
+                let turn = self.now() - live.turn_began;
+                let is_slow = live.record.game.turn() == side && turn >= LONG_TURN;
+                is_slow.then(|| format!("has not moved for {} s", turn.as_secs()))
+            }
+            (Place::InRoom, Some(word)) => match self.tournament_spelled_like(word) {
+                Some(meant) => Some(format!("waiting in room {word}; did they mean {meant}?")),
+                None => (waited >= LONG_WAIT)
+                    .then(|| format!("waiting {} s in room {word}", waited.as_secs())),
+            },
+            (Place::InQueue, _) if waited >= LONG_WAIT => {
+                Some(format!("waiting {} s", waited.as_secs()))
+            }
+            _ => None,
+        }
+    }
+
+    /// One letter may be wrong, missing or extra, or two may be swapped.
+    fn tournament_spelled_like(&self, word: &Name) -> Option<&Name> {
+        let mut words = self.tournaments.iter().map(|tournament| &tournament.record.word);
+        words.find(|meant| strsim::osa_distance(&meant.folded(), &word.folded()) == 1)
     }
 }

@@ -1,0 +1,337 @@
+//! Who is here: keys, names, connections, places and bans.
+
+use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::hash::Hash;
+use std::net::IpAddr;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use ttt_protocol::{Kind, Mark, Name, Opponent, Request, ServerMessage, Shape};
+
+use super::dismissal::{Dismissal, Field};
+use super::event::{Arrival, ConnId, PlayerId, Time};
+use super::output::Output;
+use super::settings::Settings;
+use crate::journal::{Ban, FinalTable, KeyHash, MatchId, Record};
+
+const KICKS_REMEMBERED: usize = 500;
+
+/// Where a player is. Only [`Players::move_to`] changes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Place {
+    /// Between two places, or absent with at most an entry held.
+    Nowhere,
+    InQueue,
+    InRoom,
+    InTournament,
+    Seated(MatchId, Mark),
+    /// Looking at a result, and free to ask for another game.
+    AtResult,
+    /// Looking at a tournament's final table.
+    AtTable,
+}
+
+#[derive(Debug)]
+pub(super) struct Player {
+    pub name: Name,
+    pub key: KeyHash,
+    pub kind: Kind,
+    /// The player has not yet had a game with these options.
+    pub request_is_new: bool,
+    /// A final table that waits for the player's game to end.
+    pub unsent_table: Option<Arc<FinalTable>>,
+    pub games: u32,
+    pub last_move: Option<Time>,
+    /// Refusals and forfeits since the last good move.
+    pub refusals: u32,
+    request: Request,
+    address: Option<IpAddr>,
+    place: Place,
+    place_since: Time,
+}
+
+impl Player {
+    pub(super) fn request(&self) -> &Request {
+        &self.request
+    }
+
+    /// `None` if the player has not come back since the server started.
+    pub(super) fn address(&self) -> Option<IpAddr> {
+        self.address
+    }
+
+    pub(super) fn place(&self) -> Place {
+        self.place
+    }
+
+    pub(super) fn place_since(&self) -> Time {
+        self.place_since
+    }
+
+    pub(super) fn is_seated(&self) -> bool {
+        matches!(self.place, Place::Seated(..))
+    }
+
+    /// The board on which this player would meet a stranger.
+    pub(super) fn queue_board(&self) -> Option<Shape> {
+        let queues = matches!(self.request.opponent, Opponent::Anyone | Opponent::Human);
+        queues.then(|| self.request.shape())
+    }
+
+    pub(super) fn asks_for_room(&self, word: &Name) -> bool {
+        self.request.room().is_some_and(|asked| asked == word || asked.folded() == word.folded())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Players {
+    all: BTreeMap<PlayerId, Box<Player>>,
+    by_key: HashMap<KeyHash, PlayerId>,
+    by_name: HashMap<String, PlayerId>,
+    by_conn: foldhash::HashMap<ConnId, PlayerId>,
+    added: u64,
+    absent_by_address: HashMap<IpAddr, usize>,
+    /// How many connected players would meet a stranger on each board.
+    seekers: HashMap<Shape, usize>,
+    /// Absent players for whom nothing may be held any more.
+    maybe_departed: Vec<PlayerId>,
+    /// A client that was away when it was sent away learns of it when it redials.
+    kicked: VecDeque<KeyHash>,
+    bans: Vec<Ban>,
+}
+
+impl Players {
+    pub(super) fn new(bans: Vec<Ban>) -> Players {
+        Players { bans, ..Players::default() }
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
+        self.all.iter().map(|(&id, player)| (id, &**player))
+    }
+
+    pub(super) fn named(&self, name: &Name) -> Option<PlayerId> {
+        self.by_name.get(&name.folded()).copied()
+    }
+
+    pub(super) fn on(&self, conn: ConnId) -> Option<PlayerId> {
+        self.by_conn.get(&conn).copied()
+    }
+
+    pub(super) fn seekers_of(&self, shape: Shape) -> usize {
+        self.seekers.get(&shape).copied().unwrap_or(0)
+    }
+
+    /// Finds the player who owns the key, or makes a new one.
+    pub(super) fn admit(
+        &mut self,
+        arrival: &Arrival,
+        settings: &Settings,
+    ) -> Result<PlayerId, Dismissal> {
+        self.check_request_and_bans(arrival)?;
+        // No limit keeps a player from what is held for them.
+        if let Some(&known) = self.by_key.get(&arrival.key) {
+            return Ok(known);
+        }
+        if self.all.len() >= settings.max_players {
+            return Err(Dismissal::ServerFull(settings.max_players));
+        }
+        let held = self.absent_by_address.get(&arrival.address).copied().unwrap_or(0);
+        // Everyone who comes through a tunnel or a proxy arrives from loopback.
+        if !arrival.address.is_loopback() && arrival.connections + held > settings.max_per_address {
+            return Err(Dismissal::AddressFull(settings.max_per_address));
+        }
+        let name = self.free_name(arrival)?;
+        Ok(self.find_or_add(arrival.key, name, arrival.kind, arrival.request.clone()))
+    }
+
+    fn check_request_and_bans(&mut self, arrival: &Arrival) -> Result<(), Dismissal> {
+        if let Some(flaw) = arrival.request.flaw() {
+            return Err(Dismissal::BadField { field: Field::Level, why: flaw.into() });
+        }
+        self.bans.retain(|ban| ban.until > arrival.date);
+        if self.is_banned(&arrival.name) || self.bans.iter().any(|ban| ban.key == Some(arrival.key))
+        {
+            return Err(Dismissal::Banned);
+        }
+        if arrival.redial && self.kicked.contains(&arrival.key) {
+            return Err(Dismissal::Kicked);
+        }
+        self.kicked.retain(|&key| key != arrival.key);
+        Ok(())
+    }
+
+    fn free_name(&self, arrival: &Arrival) -> Result<Name, Dismissal> {
+        let name = &arrival.name;
+        if name.is_reserved() {
+            return Err(Dismissal::NameReserved);
+        }
+        if self.named(name).is_none() {
+            return Ok(name.clone());
+        }
+        if !arrival.renumber {
+            return Err(Dismissal::NameTaken(name.clone()));
+        }
+        // With thousands of namesakes, trying every number from 2 would be too slow.
+        let mut names = (2..50).chain(self.added..).map(|number| name.numbered(number));
+        let is_free = |name: &Name| self.named(name).is_none() && !self.is_banned(name);
+        Ok(names.find(is_free).expect("there are more numbers than players"))
+    }
+
+    /// The player with this key, or else a new one who is not yet connected.
+    pub(super) fn find_or_add(
+        &mut self,
+        key: KeyHash,
+        name: Name,
+        kind: Kind,
+        request: Request,
+    ) -> PlayerId {
+        if let Some(&known) = self.by_key.get(&key) {
+            return known;
+        }
+        self.added += 1;
+        let id = PlayerId(self.added);
+        self.by_key.insert(key, id);
+        self.by_name.insert(name.folded(), id);
+        let player = Player {
+            name,
+            key,
+            kind,
+            request_is_new: false,
+            unsent_table: None,
+            games: 0,
+            last_move: None,
+            refusals: 0,
+            request,
+            address: None,
+            place: Place::Nowhere,
+            place_since: Time::ZERO,
+        };
+        self.all.insert(id, Box::new(player));
+        id
+    }
+
+    /// Welcomes the player on a new connection. Tells whether they have changed their request.
+    pub(super) fn connect(
+        &mut self,
+        id: PlayerId,
+        conn: ConnId,
+        arrival: &Arrival,
+        out: &mut Output,
+    ) -> bool {
+        // The server may be the last to learn that the old connection is dead.
+        if let Some(old) = self.disconnect(id, out) {
+            out.say_goodbye(old, Dismissal::Replaced);
+        }
+        if let Some(address) = self[id].address {
+            count_down(&mut self.absent_by_address, address);
+        }
+        let player = &mut self[id];
+        let changed = player.address.is_some() && player.request != arrival.request;
+        player.request_is_new |= changed;
+        player.request = arrival.request.clone();
+        player.kind = arrival.kind;
+        player.address = Some(arrival.address);
+        if let Some(shape) = self[id].queue_board() {
+            *self.seekers.entry(shape).or_default() += 1;
+        }
+        self.by_conn.insert(conn, id);
+        out.routes.insert(id, conn);
+        out.records.push(Record::Joined(self[id].name.clone()));
+        out.reply(conn, ServerMessage::Welcome { name: self[id].name.clone() });
+        changed
+    }
+
+    /// Returns the connection that the player had.
+    pub(super) fn disconnect(&mut self, id: PlayerId, out: &mut Output) -> Option<ConnId> {
+        let conn = out.routes.remove(&id)?;
+        self.by_conn.remove(&conn);
+        if let Some(shape) = self[id].queue_board() {
+            count_down(&mut self.seekers, shape);
+        }
+        if let Some(address) = self[id].address {
+            *self.absent_by_address.entry(address).or_default() += 1;
+        }
+        out.records.push(Record::Left(self[id].name.clone()));
+        Some(conn)
+    }
+
+    pub(super) fn move_to(&mut self, id: PlayerId, place: Place, out: &Output) {
+        let player = &mut self[id];
+        player.place = place;
+        player.place_since = out.deadlines.now();
+        if place == Place::Nowhere {
+            self.may_have_departed(id);
+        }
+    }
+
+    /// Something that was held for this player is held no more.
+    pub(super) fn may_have_departed(&mut self, id: PlayerId) {
+        self.maybe_departed.push(id);
+    }
+
+    /// Deletes the players who have no connection, no place and no entry.
+    pub(super) fn remove_departed(&mut self, out: &Output, has_entry: impl Fn(PlayerId) -> bool) {
+        while let Some(id) = self.maybe_departed.pop() {
+            let is_nowhere = self.all.get(&id).is_some_and(|it| it.place == Place::Nowhere);
+            if is_nowhere
+                && !out.is_connected(id)
+                && !has_entry(id)
+                && let Some(player) = self.all.remove(&id)
+            {
+                self.by_key.remove(&player.key);
+                self.by_name.remove(&player.name.folded());
+                if let Some(address) = player.address {
+                    count_down(&mut self.absent_by_address, address);
+                }
+            }
+        }
+    }
+
+    pub(super) fn remember_kick(&mut self, id: PlayerId) {
+        self.kicked.push_front(self[id].key);
+        self.kicked.truncate(KICKS_REMEMBERED);
+    }
+
+    pub(super) fn is_banned(&self, name: &Name) -> bool {
+        self.bans.iter().any(|ban| ban.name.folded() == name.folded())
+    }
+
+    pub(super) fn ban(&mut self, ban: Ban, out: &mut Output) {
+        out.records.push(Record::Banned(ban.clone()));
+        self.bans.push(ban);
+    }
+
+    pub(super) fn unban(&mut self, name: &Name, out: &mut Output) {
+        self.bans.retain(|ban| ban.name.folded() != name.folded());
+        out.records.push(Record::Unbanned(name.clone()));
+    }
+
+    #[cfg(test)]
+    pub(super) fn is_empty(&self) -> bool {
+        let indexed = self.by_key.len() + self.by_name.len() + self.by_conn.len();
+        self.all.len() + indexed + self.absent_by_address.len() + self.seekers.len() == 0
+    }
+}
+
+/// Takes one from a count, and forgets the count when it reaches zero.
+fn count_down<K: Eq + Hash>(counts: &mut HashMap<K, usize>, key: K) {
+    match counts.get_mut(&key) {
+        Some(count) if *count > 1 => *count -= 1,
+        _ => drop(counts.remove(&key)),
+    }
+}
+
+/// Players are deleted only between events, so an id from any part is good during one.
+impl Index<PlayerId> for Players {
+    type Output = Player;
+
+    fn index(&self, id: PlayerId) -> &Player {
+        &self.all[&id]
+    }
+}
+
+impl IndexMut<PlayerId> for Players {
+    fn index_mut(&mut self, id: PlayerId) -> &mut Player {
+        self.all.get_mut(&id).expect("no part refers to a player who has been deleted")
+    }
+}

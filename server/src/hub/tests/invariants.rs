@@ -1,0 +1,88 @@
+//! What must hold between the hub's parts after every event.
+
+use ttt_protocol::account::Prompt;
+
+use super::lab::Lab;
+use crate::hub::Hub;
+use crate::hub::deadlines::Timer;
+use crate::hub::matches::Presence;
+use crate::hub::players::Place;
+use crate::hub::tournament::State;
+
+impl Hub {
+    pub(super) fn check_invariants(&self) {
+        assert!(self.steps.is_empty());
+        let mut waiting = Vec::new();
+        for (id, is_waiting) in self.lobby.everyone() {
+            assert!(!matches!(self.players[id].place(), Place::InTournament | Place::Nowhere));
+            waiting.extend(is_waiting.then_some(id));
+        }
+        for id in self.series.everyone() {
+            assert!(matches!(
+                self.players[id].place(),
+                Place::AtResult | Place::InQueue | Place::InRoom
+            ));
+        }
+        for live in self.matches.iter() {
+            for (side, id) in live.people() {
+                assert_eq!(self.players[id].place(), Place::Seated(live.record.id, side));
+                assert_eq!(live.presence[side] == Presence::Here, self.out.is_connected(id));
+            }
+        }
+        for (id, player) in self.players.iter() {
+            let (is_here, entry) =
+                (self.out.is_connected(id), self.tournaments.of(id).map(|it| it.1));
+            let state = entry.filter(|entry| !entry.must_rejoin()).map(|entry| entry.state());
+            let is_well_placed = match player.place() {
+                Place::Nowhere => !is_here && entry.is_some(),
+                Place::InQueue | Place::InRoom | Place::AtTable => is_here,
+                Place::InTournament => is_here && entry.is_some() && state != Some(State::Busy),
+                Place::Seated(match_id, _) => self.matches.get(match_id).is_some(),
+                Place::AtResult => is_here || self.out.deadlines.left(Timer::Result(id)).is_some(),
+            };
+            assert!(is_well_placed, "{player:?}");
+            assert_eq!(
+                waiting.contains(&id),
+                matches!(player.place(), Place::InQueue | Place::InRoom)
+            );
+            if let Some(state) = state {
+                // Only an entrant who counts as away can be forfeited for absence.
+                assert_eq!(
+                    matches!(state, State::Away | State::Gone),
+                    !is_here,
+                    "{player:?} is {state:?}"
+                );
+                assert_eq!(
+                    matches!(state, State::Free | State::Resting),
+                    player.place() == Place::InTournament
+                );
+            }
+        }
+    }
+}
+
+impl Lab {
+    /// Each connected player's screen must show a next step, and the one that the hub expects.
+    pub(super) fn check_screens(&self) {
+        let hub = &self.engine.hub;
+        for client in &self.clients {
+            let Some(id) = client.conn.and_then(|conn| hub.players.on(conn)) else { continue };
+            let (account, place) = (&client.account, hub.players[id].place());
+            let shows_next_step = match place {
+                _ if account.is_finished() => true,
+                Place::Seated(id, _) => {
+                    account.is_playing() && account.screen() == Some((id, false))
+                }
+                Place::InQueue | Place::InRoom | Place::InTournament => account.is_waiting(),
+                Place::AtResult if hub.series.has_offered(id) => account.is_waiting(),
+                Place::AtResult => account.prompt() == Some(Prompt::Again),
+                Place::AtTable | Place::Nowhere => false,
+            };
+            let last_lines = &client.lines[client.lines.len().saturating_sub(8)..];
+            assert!(
+                shows_next_step,
+                "a player has no next step in {place:?}, after {last_lines:#?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the projector is shown.
+
+use ttt_protocol::*;
+
+use super::lab::*;
+use crate::hub::view::wall::{MainArea, TIME_A_PAGE};
+use crate::hub::view::wall_layout::{TIME_TO_SHOW_A_RESULT, WallLayout};
+
+/// Each place's match, and whether it has ended.
+fn places(lab: &Lab, layout: &mut WallLayout) -> Vec<Option<(u64, bool)>> {
+    let MainArea::Boards(boards) = lab.engine.hub.wall(layout).main else {
+        panic!("a table is shown")
+    };
+    boards.iter().map(|it| it.as_ref().map(|shown| (shown.id, shown.ending.is_some()))).collect()
+}
+
+fn table_names(lab: &Lab) -> Vec<String> {
+    let MainArea::Table(table) = lab.engine.hub.wall(&mut WallLayout::default()).main else {
+        return vec![];
+    };
+    table.standings.iter().map(|line| line.name.to_string()).collect()
+}
+
+#[test]
+fn pages_are_evenly_filled() {
+    let (mut lab, mut layout) = (Lab::new(), WallLayout::default());
+    for number in 0..41 {
+        lab.join(&format!("p{number}"), vs(Opponent::Ai));
+        places(&lab, &mut layout);
+    }
+    let counts = [(); 3].map(|()| {
+        let count = places(&lab, &mut layout).iter().flatten().count();
+        lab.advance(TIME_A_PAGE);
+        count
+    });
+    assert_eq!(counts, [21, 20, 21]);
+}
+
+#[test]
+fn a_board_keeps_its_place_and_its_result_stays_for_a_while() {
+    let (mut lab, mut layout) = (Lab::new(), WallLayout::default());
+    let [ada, _] = ["ada", "bob"].map(|called| lab.join(called, vs(Opponent::Ai)));
+    places(&lab, &mut layout);
+    lab.play_out(ada);
+    lab.say(ada, ClientMessage::Again);
+    assert_eq!(places(&lab, &mut layout)[..3], [Some((1, true)), Some((2, false)), None]);
+    lab.advance(TIME_TO_SHOW_A_RESULT);
+    assert_eq!(places(&lab, &mut layout)[..3], [Some((3, false)), Some((2, false)), None]);
+}
+
+#[test]
+fn a_final_table_survives_a_restart_an_empty_tournament_and_a_running_one() {
+    let (mut lab, [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
+    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.play_out(ada);
+    lab.open("empty", ARENA).unwrap();
+    lab.obey(Instruction::Stop(name("empty"))).unwrap();
+    lab.open("plate", ARENA).unwrap();
+    for called in ["cy", "dee"] {
+        lab.join(called, room("plate"));
+    }
+    lab.obey(Instruction::Start(name("plate"))).unwrap();
+    assert_eq!(table_names(&lab), ["ada", "bob"]);
+    lab.restart();
+    assert_eq!(table_names(&lab), ["ada", "bob"]);
+    lab.obey(Instruction::Ban { name: name("bob"), until: i64::MAX }).unwrap();
+    assert_eq!(table_names(&lab), ["ada"]);
+    lab.advance(TIME_A_PAGE);
+    assert_eq!(places(&lab, &mut WallLayout::default())[0], Some((2, false)));
+}

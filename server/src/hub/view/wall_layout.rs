@@ -1,0 +1,89 @@
+//! Gives each board a place on the wall, and keeps it there. This state belongs to the wall, so
+//! the hub keeps nothing for a wall that nobody has open.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use foldhash::HashSet;
+
+use crate::hub::event::Time;
+use crate::journal::{KeyHash, MatchId, MatchRecord};
+
+pub(in crate::hub) const TIME_TO_SHOW_A_RESULT: Duration = Duration::from_secs(4);
+const MAX_PLACES: usize = 40;
+/// A page's grid grows in a few large steps, because each step moves every board.
+const GRIDS: [usize; 4] = [6, 15, 28, MAX_PLACES];
+/// Pages are joined only when they would be well short of full, so that they do not split again.
+const PLACES_AFTER_JOINING: usize = 30;
+
+#[derive(Clone)]
+pub(super) struct Tile {
+    pub id: MatchId,
+    /// The finished match, and when it leaves the wall.
+    pub result: Option<(Arc<MatchRecord>, Time)>,
+}
+
+pub(super) type Page = Vec<Option<Tile>>;
+
+#[derive(Default)]
+pub(crate) struct WallLayout {
+    pub(super) pages: Vec<Page>,
+}
+
+impl WallLayout {
+    /// `result_of` finds a finished match that may be shown.
+    pub(super) fn update(
+        &mut self,
+        live: &[&MatchRecord],
+        result_of: impl Fn(MatchId) -> Option<Arc<MatchRecord>>,
+        now: Time,
+    ) {
+        let mut unplaced: HashSet<MatchId> = live.iter().map(|record| record.id).collect();
+        let mut at_results: HashSet<KeyHash> = HashSet::default();
+        for place in self.pages.iter_mut().flatten() {
+            let Some(tile) = place else { continue };
+            if unplaced.remove(&tile.id) {
+                continue;
+            }
+            let until =
+                tile.result.as_ref().map_or(now + TIME_TO_SHOW_A_RESULT, |(_, until)| *until);
+            match result_of(tile.id).filter(|_| now < until) {
+                Some(record) => {
+                    at_results.extend(record.seats.iter().filter_map(|seat| seat.key));
+                    tile.result = Some((record, until));
+                }
+                None => *place = None,
+            }
+        }
+        // A player's next game waits for their last to leave, so that the grid need not grow.
+        let must_wait = |record: &MatchRecord| {
+            record.seats.iter().any(|seat| seat.key.is_some_and(|key| at_results.contains(&key)))
+        };
+        let new = live.iter().filter(|record| unplaced.contains(&record.id) && !must_wait(record));
+        self.place(new.map(|record| Tile { id: record.id, result: None }).collect());
+    }
+
+    fn place(&mut self, mut new: Vec<Tile>) {
+        let mut filled: Vec<usize> =
+            self.pages.iter().map(|page| page.iter().flatten().count()).collect();
+        let count = filled.iter().sum::<usize>() + new.len();
+        let needed = count.div_ceil(MAX_PLACES);
+        if needed > self.pages.len() || count.div_ceil(PLACES_AFTER_JOINING) < self.pages.len() {
+            let placed = std::mem::take(&mut self.pages).into_iter().flatten().flatten();
+            new = placed.chain(new).collect();
+            self.pages = vec![Vec::new(); needed];
+            filled = vec![0; needed];
+        }
+        for tile in new {
+            let Some(emptiest) = (0..filled.len()).min_by_key(|&page| filled[page]) else { return };
+            filled[emptiest] += 1;
+            let page = &mut self.pages[emptiest];
+            let grid =
+                GRIDS.into_iter().find(|&grid| grid >= filled[emptiest]).unwrap_or(MAX_PLACES);
+            page.resize(page.len().max(grid), None);
+            if let Some(place) = page.iter_mut().find(|place| place.is_none()) {
+                *place = Some(tile);
+            }
+        }
+    }
+}
