@@ -25,6 +25,17 @@ pub(crate) enum StoreError {
          move that a player saw is saved"
     )]
     Full(String),
+    #[error("its path is over {0} bytes long, which is SQLite's limit; choose another with --data")]
+    PathTooLong(usize),
+    #[error(
+        "the data folder, or a file in it, has been deleted or moved, so no more games can be saved; put it \
+         back or restore a backup, and start the server again"
+    )]
+    Deleted,
+    #[error(
+        "another program is reading it, so old names may still be in its log; close that, and run this again"
+    )]
+    StillRead,
     #[error("{0}; check who may use the folder, or choose another with --data")]
     Other(String),
 }

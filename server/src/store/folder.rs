@@ -1,22 +1,23 @@
 //! The data folder: private to its owner, and used by one server at a time.
 
-use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::fs::{self, File, TryLockError};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::StoreError;
+use crate::system;
 
 pub(super) const DATABASE: &str = "ttt.db";
+pub(super) const LOG: &str = "ttt.db-wal";
 const LOCK: &str = "ttt.lock";
 
 /// Makes the folder if need be. The lock lasts until the file is dropped or the process dies.
 pub(crate) fn claim(folder: &Path) -> Result<File, StoreError> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    // A folder that holds other things too is not ours to close; our files in it are private.
+    system::create_private_folder(folder)?;
+    // A folder that holds other things too is not ours to close. Our files in it are private.
     let is_ours = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"ttt.");
     if fs::read_dir(folder)?.flatten().all(is_ours) {
-        let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
+        system::make_private(folder);
     }
     let lock = private_file(&folder.join(LOCK))?;
     match lock.try_lock() {
@@ -28,8 +29,35 @@ pub(crate) fn claim(folder: &Path) -> Result<File, StoreError> {
 
 /// Opens or makes a file, and sees to it that only its owner can read it.
 pub(super) fn private_file(path: &Path) -> io::Result<File> {
-    let file = File::options().append(true).create(true).mode(0o600).open(path)?;
-    // Some file systems have no permissions to set.
-    let _ = file.set_permissions(Permissions::from_mode(0o600));
+    // Windows cannot lock a file that is open only to append.
+    let file =
+        system::private_file_options().write(true).create(true).truncate(false).open(path)?;
+    system::make_private(path);
     Ok(file)
+}
+
+/// The files that a server has open. It could go on writing to them after they were deleted, and
+/// then lose everything.
+#[derive(Clone)]
+pub(crate) struct OpenFiles(Vec<(PathBuf, u64)>);
+
+impl OpenFiles {
+    pub(crate) fn note(folder: &Path) -> OpenFiles {
+        let identify =
+            |path: PathBuf| system::file_identity(&path).ok().map(|identity| (path, identity));
+        OpenFiles(
+            [LOCK, DATABASE, LOG]
+                .into_iter()
+                .filter_map(|name| identify(folder.join(name)))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn check(&self) -> Result<(), StoreError> {
+        let is_gone = |(path, identity): &(PathBuf, u64)| match system::file_identity(path) {
+            Ok(now) => now != *identity,
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        };
+        if self.0.iter().any(is_gone) { Err(StoreError::Deleted) } else { Ok(()) }
+    }
 }

@@ -1,34 +1,78 @@
-//! Reads finished matches back.
+//! Reads the past for the instructor's commands. It is read a page at a time. That keeps memory
+//! flat, and a reader who pauses does not stop the server from reusing its log.
 
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::ops::Range;
 
-use super::rows::{MATCH_COLUMNS, read_match};
+use rusqlite::params;
+use ttt_protocol::Name;
+
+use super::rows::{Named, read_match};
 use super::{Store, StoreError};
-use crate::record::{MatchId, MatchRecord};
+use crate::journal::{Date, MatchId, MatchRecord};
 
-pub(crate) struct Finished {
+pub(crate) struct StoredMatch {
     pub record: MatchRecord,
-    pub started: SystemTime,
+    pub started: Date,
     /// The word of its tournament.
     pub tournament: Option<String>,
 }
 
+#[derive(Clone)]
+pub(crate) struct Sighting {
+    pub date: Date,
+    pub name: Name,
+    /// Otherwise the player was leaving.
+    pub joined: bool,
+}
+
 impl Store {
-    /// The next few finished matches. Reading a page at a time keeps memory flat, and means that
-    /// a reader who pauses does not stop the server from recycling its log.
-    pub(crate) fn finished_after(&self, id: MatchId) -> Result<Vec<Finished>, StoreError> {
-        let query = format!(
-            "SELECT moves, {MATCH_COLUMNS}, started,
-                    (SELECT word FROM tournaments WHERE tournaments.id = tournament)
-             FROM endings JOIN matches USING (id)
-             WHERE id > ? ORDER BY id LIMIT 1000"
-        );
-        let mut statement = self.db.prepare_cached(&query)?;
-        let at = statement.column_index("started")?;
-        let page = statement.query_map([id], |row| {
-            let started = UNIX_EPOCH + Duration::from_secs(row.get::<_, u32>(at)?.into());
-            Ok(Finished { record: read_match(row)?, started, tournament: row.get(at + 1)? })
-        })?;
-        Ok(page.collect::<Result<_, _>>()?)
+    /// Visits each match that began in the period, finished or not. With `word`, it visits only
+    /// those of the tournaments that have had that word.
+    pub(crate) fn for_each_match<E: From<StoreError>>(
+        &self,
+        period: &Range<Date>,
+        word: Option<&Name>,
+        mut visit: impl FnMut(StoredMatch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let query = "SELECT matches.*, coalesce(moves, '') AS moves, winner, reason, 'X' AS host, word
+                     FROM matches LEFT JOIN endings USING (id)
+                     LEFT JOIN main.tournaments ON tournaments.id = tournament
+                     WHERE matches.id > ?1 AND started >= ?2 AND started < ?3 AND (?4 IS NULL OR folded_word = ?4)
+                     ORDER BY matches.id LIMIT 1000";
+        let mut after: MatchId = 0;
+        loop {
+            let page = self.query(
+                query,
+                params![after, period.start, period.end, word.map(Name::folded)],
+                |row| {
+                    Ok(StoredMatch {
+                        record: read_match(row)?,
+                        started: row.get("started")?,
+                        tournament: row.get("word")?,
+                    })
+                },
+            )?;
+            let Some(last) = page.last() else { return Ok(()) };
+            after = last.record.id;
+            page.into_iter().try_for_each(&mut visit)?;
+        }
+    }
+
+    /// Nothing waits for a reader here, so one query will do.
+    pub(crate) fn for_each_sighting(
+        &self,
+        period: &Range<Date>,
+        mut visit: impl FnMut(Sighting),
+    ) -> Result<(), StoreError> {
+        self.query(
+            "SELECT * FROM sightings WHERE date >= ? AND date < ?",
+            [period.start, period.end],
+            |row| {
+                let name = row.get::<_, Named>("name")?.0;
+                visit(Sighting { date: row.get("date")?, name, joined: row.get("joined")? });
+                Ok(())
+            },
+        )?;
+        Ok(())
     }
 }

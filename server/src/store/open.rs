@@ -3,79 +3,122 @@
 use std::io;
 use std::path::Path;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::checkpoint::{Checkpointer, MAX_LOG_PAGES};
-use super::folder::{DATABASE, private_file};
+use super::folder::{DATABASE, LOG, private_file};
+use super::migrate::{APPLICATION_ID, READ_SCHEMA_1, SCHEMA_VERSION};
 use super::{Store, StoreError};
-use crate::record::Saved;
+use crate::hub::restore::Saved;
 
-const SCHEMA_VERSION: u32 = 1;
-/// "ttt!", to tell our database from another program's.
-const APPLICATION_ID: u32 = 0x7474_7421;
 const SMALLEST_PAGE: u64 = 512;
+/// SQLite takes 512 bytes, which must hold the names of its own files too.
+const MAX_FOLDER_PATH: usize = 496;
 
 impl Store {
-    /// For the server, which has claimed the folder. Also returns what the hub starts from.
+    /// For whoever has claimed the folder. Also returns what the hub starts from.
     pub(crate) fn open(folder: &Path) -> Result<(Store, Saved), StoreError> {
         // Look before opening for writing, because even closing a writer can change the file.
-        let saved = match Store::read_only(folder) {
-            Ok(store) => Some(store.saved()?),
+        let found = match Store::read_only(folder) {
+            Ok(store) => Some((version(&store.db)?, store.saved()?)),
             Err(StoreError::Missing) => None,
             Err(error) => return Err(error),
         };
         let path = folder.join(DATABASE);
         // SQLite gives its log the permissions of this file.
         private_file(&path)?;
-        let db = Connection::open(&path)?;
+        let mut store = Store::new(Connection::open(&path)?);
         // Commits survive a killed process. Only a power cut can take back the last of them.
-        db.execute_batch(
+        store.db.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF",
         )?;
-        if saved.is_none() {
-            create_schema(&db)?;
-        }
-        db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
-        let checkpointer = Some(Checkpointer::start(Connection::open(path)?));
-        Ok((Store { db, checkpointer }, saved.unwrap_or_default()))
+        let saved = match found {
+            Some((SCHEMA_VERSION, saved)) => saved,
+            Some((_, saved)) => store.migrate_from_schema_1().map(|()| saved)?,
+            None => store.create_schema().map(|()| Saved::default())?,
+        };
+        store.db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
+        store.checkpointer = Some(Checkpointer::start(Connection::open(path)?));
+        Ok((store, saved))
     }
 
     /// For commands, with the server running or not.
     pub(crate) fn read_only(folder: &Path) -> Result<Store, StoreError> {
+        if folder.canonicalize().is_ok_and(|path| path.as_os_str().len() > MAX_FOLDER_PATH) {
+            return Err(StoreError::PathTooLong(MAX_FOLDER_PATH));
+        }
         let path = folder.join(DATABASE);
+        let log_length = length(&folder.join(LOG))?;
         // SQLite would take a stump of a file for an empty database, and discard its log.
-        match (length(&path)?, length(&folder.join(format!("{DATABASE}-wal")))?) {
+        match (length(&path)?, log_length) {
             (0, 0) => return Err(StoreError::Missing),
             (..SMALLEST_PAGE, _) => {
                 return Err(StoreError::Damaged("it has been cut short".into()));
             }
             _ => {}
         }
-        let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-        match (pragma("application_id")?, pragma("user_version")?) {
-            (APPLICATION_ID, SCHEMA_VERSION) => Ok(Store { db, checkpointer: None }),
-            (APPLICATION_ID, newer) if newer > SCHEMA_VERSION => Err(StoreError::Newer(newer)),
-            // The first start was cut short before it had made any table.
-            (0, 0) if pragma("schema_version")? == 0 => Err(StoreError::Missing),
-            _ => Err(StoreError::Damaged("it is not a ttt database".into())),
+        let mut db = Connection::open_with_flags(&path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let code = version(&db).err().and_then(|error| error.sqlite_error_code());
+        if let Some(
+            ErrorCode::CannotOpen
+            | ErrorCode::ReadOnly
+            | ErrorCode::DiskFull
+            | ErrorCode::SystemIoFailure,
+        ) = code
+        {
+            db = open_without_writing(&path, log_length > 0)?;
         }
+        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+        match (pragma("application_id")?, version(&db)?) {
+            (APPLICATION_ID, SCHEMA_VERSION) => {}
+            (APPLICATION_ID, 1) => {
+                db.execute_batch(&format!("PRAGMA temp_store = MEMORY; {READ_SCHEMA_1}"))?
+            }
+            (APPLICATION_ID, newer) if newer > SCHEMA_VERSION => {
+                return Err(StoreError::Newer(newer));
+            }
+            // The first start was cut short before it had made any table.
+            (0, 0) if pragma("schema_version")? == 0 => return Err(StoreError::Missing),
+            _ => return Err(StoreError::Damaged("it is not a ttt database".into())),
+        }
+        Ok(Store::new(db))
     }
 
     #[cfg(test)]
     pub(crate) fn in_memory() -> Store {
-        let db = Connection::open_in_memory().unwrap();
-        create_schema(&db).unwrap();
-        Store { db, checkpointer: None }
+        let mut store = Store::new(Connection::open_in_memory().unwrap());
+        store.create_schema().unwrap();
+        store
     }
 
     /// Forgets what has not been committed, as a crash would.
     #[cfg(test)]
-    pub(crate) fn crash(&self) {
+    pub(crate) fn crash(&mut self) {
+        self.last_table = None;
         if !self.db.is_autocommit() {
             self.db.execute_batch("ROLLBACK").unwrap();
         }
     }
+}
+
+/// Even a reader makes files beside the database, which a read-only or full disk does not allow.
+/// A running server would have made them already, so it is safe to read without locks.
+fn open_without_writing(path: &Path, has_log: bool) -> Result<Connection, StoreError> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    if has_log {
+        let no_locks = if cfg!(windows) { "win32-none" } else { "unix-none" };
+        let db = Connection::open_with_flags_and_vfs(path, flags, no_locks)?;
+        // In this mode SQLite keeps the log's index in memory.
+        db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+        return Ok(db);
+    }
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let escaped: String = bytes.iter().map(|byte| format!("%{byte:02x}")).collect();
+    Ok(Connection::open_with_flags(format!("file:{escaped}?immutable=1"), flags)?)
+}
+
+fn version(db: &Connection) -> rusqlite::Result<u32> {
+    db.pragma_query_value(None, "user_version", |row| row.get(0))
 }
 
 fn length(path: &Path) -> io::Result<u64> {
@@ -83,11 +126,4 @@ fn length(path: &Path) -> io::Result<u64> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
         other => Ok(other?.len()),
     }
-}
-
-fn create_schema(db: &Connection) -> rusqlite::Result<()> {
-    db.execute_batch(&format!(
-        "BEGIN; {} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION}; COMMIT",
-        include_str!("schema.sql")
-    ))
 }

@@ -7,48 +7,46 @@ use rusqlite::{Error, Result, Row};
 use ttt_protocol::{Ending, Game, Mark, Name, Shape};
 
 use super::words::Word;
-use crate::record::{KeyHash, MatchRecord, SeatRecord};
+use crate::journal::{KeyHash, MatchRecord, SeatRecord};
 
-/// What [`read_match`] expects, after a first column that holds the moves.
-pub(super) const MATCH_COLUMNS: &str = "id, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins, \
-                                        ties, size, win, first, rematch_first, room, winner, reason, tournament";
-
+/// From all the columns of `matches` and `endings`, and `host`.
 pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
-    let seat = |at: usize| -> Result<SeatRecord> {
+    let seat = |[name, kind, key, wins]: [&str; 4]| -> Result<SeatRecord> {
         Ok(SeatRecord {
-            name: row.get::<_, Named>(at)?.0,
-            kind: row.get::<_, Worded<_>>(at + 1)?.0,
-            key: row.get::<_, Option<_>>(at + 2)?.map(KeyHash),
-            wins: row.get(at + 3)?,
+            name: row.get::<_, Named>(name)?.0,
+            kind: row.get::<_, Worded<_>>(kind)?.0,
+            key: row.get::<_, Option<_>>(key)?.map(KeyHash),
+            wins: row.get(wins)?,
         })
     };
-    let game =
-        replay(read_shape(row, 11)?, row.get::<_, Worded<_>>(13)?.0, row.get_ref(0)?.as_str()?);
+    let first = row.get::<_, Worded<_>>("first")?.0;
+    let game = replay(read_shape(row)?, first, row.get_ref("moves")?.as_str()?);
     Ok(MatchRecord {
-        id: row.get(1)?,
-        seats: [seat(2)?, seat(6)?],
-        ties: row.get(10)?,
-        game: game.ok_or_else(|| invalid(0, "the moves are not a legal game"))?,
-        rematch_first: row.get::<_, Worded<_>>(14)?.0,
-        room: row.get::<_, Option<Named>>(15)?.map(|word| word.0),
-        ending: read_ending(row, 16)?,
-        tournament: row.get(18)?,
+        id: row.get("id")?,
+        seats: [
+            seat(["x", "x_kind", "x_key", "x_wins"])?,
+            seat(["o", "o_kind", "o_key", "o_wins"])?,
+        ],
+        ties: row.get("ties")?,
+        game: game.ok_or_else(|| invalid("the moves are not a legal game"))?,
+        host: row.get::<_, Worded<_>>("host")?.0,
+        room: row.get::<_, Option<Named>>("room")?.map(|word| word.0),
+        ending: read_ending(row)?,
+        tournament: row.get("tournament")?,
     })
 }
 
-/// From the columns `size` and `win`.
-pub(super) fn read_shape(row: &Row, at: usize) -> Result<Shape> {
-    Shape::new(row.get(at)?, Some(row.get(at + 1)?))
-        .map_err(|error| invalid(at, &error.to_string()))
+pub(super) fn read_shape(row: &Row) -> Result<Shape> {
+    Shape::new(row.get("size")?, Some(row.get("win")?)).map_err(|error| invalid(&error.to_string()))
 }
 
-/// From the columns `winner` and `reason`.
-pub(super) fn read_ending(row: &Row, at: usize) -> Result<Option<Ending>> {
-    let winner = row.get::<_, Option<Worded<_>>>(at)?.map(|mark| mark.0);
-    Ok(row.get::<_, Option<Worded<_>>>(at + 1)?.map(|reason| Ending { winner, reason: reason.0 }))
+pub(super) fn read_ending(row: &Row) -> Result<Option<Ending>> {
+    let winner = row.get::<_, Option<Worded<_>>>("winner")?.map(|mark| mark.0);
+    let reason = row.get::<_, Option<Worded<_>>>("reason")?;
+    Ok(reason.map(|reason| Ending { winner, reason: reason.0 }))
 }
 
-pub(crate) fn moves_text(game: &Game) -> String {
+pub(super) fn moves_text(game: &Game) -> String {
     let mut text = String::with_capacity(4 * game.moves().len());
     for &square in game.moves() {
         let _ = write!(text, "{} ", game.shape().position(square));
@@ -62,8 +60,8 @@ fn replay(shape: Shape, first: Mark, moves: &str) -> Option<Game> {
     Game::try_from((shape, first, squares.collect::<Option<_>>()?)).ok()
 }
 
-fn invalid(column: usize, why: &str) -> Error {
-    Error::FromSqlConversionFailure(column, Type::Text, why.into())
+fn invalid(why: &str) -> Error {
+    Error::FromSqlConversionFailure(0, Type::Text, why.into())
 }
 
 pub(super) struct Named(pub Name);

@@ -1,34 +1,45 @@
-//! Writes tournaments, and reads them back with their games.
+//! Writes tournaments, and reads them back with their standings.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
-use rusqlite::{OptionalExtension, Row, params};
-use ttt_protocol::Name;
+use rusqlite::{Row, params};
+use ttt_protocol::{Kind, Standing};
 
 use super::rows::{Named, Worded, read_ending, read_shape};
 use super::words::Word;
 use super::{Store, StoreError};
-use crate::record::{Format, KeyHash, Over, SavedTournament, TournamentId, TournamentRecord};
+use crate::hub::tournament::scoreboard::Scoreboard;
+use crate::journal::{
+    Date, EntryId, EntryRecord, FinalTable, Format, KeyHash, TournamentId, TournamentRecord,
+    date_now,
+};
 
-const COLUMNS: &str = "id, word, size, win, move_time_ms, games, left_ms, phase";
+pub(crate) struct Summary {
+    pub record: TournamentRecord,
+    pub opened: Date,
+    pub entrants: u64,
+    /// Those that have ended.
+    pub games: u64,
+}
 
 fn read_tournament(row: &Row) -> rusqlite::Result<TournamentRecord> {
     Ok(TournamentRecord {
-        id: row.get(0)?,
-        word: row.get::<_, Named>(1)?.0,
-        shape: read_shape(row, 2)?,
-        move_time: row.get::<_, Option<_>>(4)?.map(Duration::from_millis),
-        format: match row.get(5)? {
+        id: row.get("id")?,
+        word: row.get::<_, Named>("word")?.0,
+        shape: read_shape(row)?,
+        move_time: row.get::<_, Option<_>>("move_time_ms")?.map(Duration::from_millis),
+        format: match row.get("games")? {
             Some(games) => Format::RoundRobin { games },
-            None => Format::Arena { left: Duration::from_millis(row.get(6)?) },
+            None => Format::Arena { left: Duration::from_millis(row.get("left_ms")?) },
         },
-        phase: row.get::<_, Worded<_>>(7)?.0,
+        phase: row.get::<_, Worded<_>>("phase")?.0,
     })
 }
 
 impl Store {
-    pub(super) fn write_tournament(&self, record: &TournamentRecord) -> Result<(), StoreError> {
+    pub(super) fn write_tournament(&self, record: &TournamentRecord) -> Result<usize, StoreError> {
         let TournamentRecord { id, word, shape, move_time, format, phase } = record;
         let millis = |time: Duration| time.as_millis() as u64;
         let (games, left) = match *format {
@@ -36,78 +47,156 @@ impl Store {
             Format::Arena { left } => (None, Some(millis(left))),
         };
         self.execute(
-            &format!("REPLACE INTO tournaments ({COLUMNS}, folded_word) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"),
-            params![id, word.as_str(), shape.size(), shape.win(), move_time.map(millis), games, left, phase.word(), word.folded()],
+            "INSERT INTO tournaments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
+             ON CONFLICT DO UPDATE SET left_ms = ?8, phase = ?9, changed = ?10",
+            params![
+                id,
+                word.as_str(),
+                word.folded(),
+                shape.size(),
+                shape.win(),
+                move_time.map(millis),
+                games,
+                left,
+                phase.word(),
+                date_now()
+            ],
         )
     }
 
-    pub(crate) fn tournament(&self, word: &Name) -> Result<Option<TournamentRecord>, StoreError> {
-        let query = format!("SELECT {COLUMNS} FROM tournaments WHERE folded_word = ?");
-        Ok(self
-            .db
-            .prepare_cached(&query)?
-            .query_row([word.folded()], read_tournament)
-            .optional()?)
-    }
-
-    pub(super) fn unfinished_tournaments(&self) -> Result<Vec<SavedTournament>, StoreError> {
-        let mut query = self.db.prepare(&format!(
-            "SELECT {COLUMNS} FROM tournaments WHERE phase != 'finished' ORDER BY id"
-        ))?;
-        query.query_map([], read_tournament)?.map(|record| self.with_games(record?)).collect()
-    }
-
-    /// Only an entrant is worth the counting of a whole tournament.
-    pub(super) fn outcome_for(
+    pub(super) fn write_entry(
         &self,
-        record: TournamentRecord,
-        key: KeyHash,
-    ) -> Result<Over, StoreError> {
-        let query = "SELECT 1 FROM entrants WHERE tournament = ? AND key = ?";
-        if !self.db.prepare_cached(query)?.exists(params![record.id, key.0])? {
-            return Ok(Over::WithoutThem);
+        id: TournamentId,
+        entry: &EntryRecord,
+    ) -> Result<usize, StoreError> {
+        let key = entry.key.map(|key| key.0);
+        self.execute(
+            "REPLACE INTO entrants (tournament, entry, name, key, kind, after_match) VALUES (?, ?, ?, ?, ?, ?)",
+            params![id, entry.id, entry.name.as_str(), key, entry.kind.word(), entry.after_match],
+        )
+    }
+
+    /// The table is stored, so that showing it again never means counting the games again.
+    pub(super) fn write_final_table(
+        &self,
+        id: TournamentId,
+        lines: &[(EntryId, Standing)],
+    ) -> Result<usize, StoreError> {
+        for (entry, line) in lines {
+            self.execute(
+                "UPDATE entrants SET rank = ?, wins = ?, ties = ?, losses = ?, final_table = 'unsent'
+                 WHERE tournament = ? AND entry = ?",
+                params![line.rank, line.wins, line.ties, line.losses, id, entry],
+            )?;
         }
-        Ok(Over::Table {
-            room: record.word.clone(),
-            standings: self.with_games(record)?.standings(),
+        Ok(lines.len())
+    }
+
+    pub(super) fn set_table_owed(
+        &self,
+        key: KeyHash,
+        state: Option<&str>,
+    ) -> Result<usize, StoreError> {
+        let change =
+            "UPDATE entrants SET final_table = ? WHERE key = ? AND final_table IS NOT NULL";
+        self.execute(change, params![state, key.0])
+    }
+
+    /// The latest final table that this entrant may have missed, and whether it was sent.
+    pub(super) fn table_owed_to(
+        &mut self,
+        key: KeyHash,
+    ) -> Result<Option<(Arc<FinalTable>, bool)>, StoreError> {
+        let query = "SELECT tournament, final_table = 'sent' FROM entrants
+                     WHERE key = ? AND final_table IS NOT NULL ORDER BY tournament";
+        let owed = self.query(query, [key.0], |row| <(TournamentId, bool)>::try_from(row))?;
+        let Some(&(id, was_sent)) = owed.last() else { return Ok(None) };
+        if self.last_table.as_ref().is_none_or(|table| table.id != id) {
+            self.last_table = Some(Arc::new(self.final_table(id)?));
+        }
+        Ok(self.last_table.clone().map(|table| (table, was_sent)))
+    }
+
+    /// Oldest first.
+    pub(crate) fn tournaments(&self) -> Result<Vec<TournamentRecord>, StoreError> {
+        self.query("SELECT * FROM tournaments ORDER BY id", [], read_tournament)
+    }
+
+    pub(crate) fn tournament_summaries(&self) -> Result<Vec<Summary>, StoreError> {
+        let query = "SELECT *,
+                (SELECT count(*) FROM entrants WHERE tournament = tournaments.id) AS entered,
+                (SELECT count(*) FROM matches JOIN endings USING (id) WHERE tournament = tournaments.id) AS ended
+            FROM tournaments ORDER BY id";
+        self.query(query, [], |row| {
+            let (opened, entrants, games) =
+                (row.get("opened")?, row.get("entered")?, row.get("ended")?);
+            Ok(Summary { record: read_tournament(row)?, opened, entrants, games })
         })
     }
 
-    pub(crate) fn with_games(
-        &self,
-        record: TournamentRecord,
-    ) -> Result<SavedTournament, StoreError> {
-        // One read transaction, so that every game's players are among the entrants.
-        let _snapshot =
-            self.db.is_autocommit().then(|| self.db.unchecked_transaction()).transpose()?;
-        let entrants = self.entrants(record.id)?;
-        let entries: HashMap<_, _> =
-            entrants.iter().enumerate().map(|(entry, (name, _))| (name.as_str(), entry)).collect();
-        let mut query = self.db.prepare(
-            "SELECT x, o, winner, reason FROM matches LEFT JOIN endings USING (id)
-             WHERE tournament = ? ORDER BY id",
-        )?;
-        let games = query.query_map([record.id], |row| {
-            let entry = |at| {
-                entries
-                    .get(row.get_ref(at)?.as_str()?)
-                    .copied()
-                    .ok_or(rusqlite::Error::QueryReturnedNoRows)
-            };
-            Ok(([entry(0)?, entry(1)?], read_ending(row, 2)?))
-        })?;
-        let games = games.collect::<Result<_, _>>()?;
-        Ok(SavedTournament { record, entrants, games })
+    pub(super) fn final_table(&self, id: TournamentId) -> Result<FinalTable, StoreError> {
+        let query = "SELECT word FROM tournaments WHERE id = ?";
+        let room = self.db.query_row(query, [id], |row| row.get::<_, Named>("word"))?.0;
+        let standings = self.standings(id)?.into_iter().map(|(standing, _)| standing).collect();
+        Ok(FinalTable { id, room, standings })
     }
 
-    fn entrants(&self, id: TournamentId) -> rusqlite::Result<Vec<(Name, Option<KeyHash>)>> {
-        let mut query = self
-            .db
-            .prepare("SELECT name, key FROM entrants WHERE tournament = ? ORDER BY entry")?;
-        query
-            .query_map([id], |row| {
-                Ok((row.get::<_, Named>(0)?.0, row.get::<_, Option<_>>(1)?.map(KeyHash)))
-            })?
-            .collect()
+    /// Best first: the stored table if there is one, and otherwise a count of the games so far.
+    pub(crate) fn standings(&self, id: TournamentId) -> Result<Vec<(Standing, Kind)>, StoreError> {
+        let query =
+            "SELECT * FROM entrants WHERE tournament = ? AND rank IS NOT NULL ORDER BY rank, entry";
+        let stored = self.query(query, [id], |row| {
+            let standing = Standing {
+                rank: row.get("rank")?,
+                name: row.get::<_, Named>("name")?.0,
+                wins: row.get("wins")?,
+                ties: row.get("ties")?,
+                losses: row.get("losses")?,
+            };
+            Ok((standing, row.get::<_, Worded<_>>("kind")?.0))
+        })?;
+        if !stored.is_empty() {
+            return Ok(stored);
+        }
+        let scoreboard = self.scoreboard(id)?;
+        let with_kind = |(entry, standing)| (standing, scoreboard.lines[&entry].entry.kind);
+        Ok(scoreboard.standings().into_iter().map(with_kind).collect())
+    }
+
+    /// Counts the games one at a time, so that memory does not grow with their number.
+    pub(super) fn scoreboard(&self, id: TournamentId) -> Result<Scoreboard, StoreError> {
+        let entries = self.query("SELECT * FROM entrants WHERE tournament = ?", [id], |row| {
+            Ok(EntryRecord {
+                id: row.get("entry")?,
+                name: row.get::<_, Named>("name")?.0,
+                key: row.get::<_, Option<_>>("key")?.map(KeyHash),
+                kind: row.get::<_, Worded<_>>("kind")?.0,
+                after_match: row.get("after_match")?,
+            })
+        })?;
+        let by_name: HashMap<&str, &EntryRecord> =
+            entries.iter().map(|it| (it.name.as_str(), it)).collect();
+        let mut scoreboard = Scoreboard::default();
+        for entry in &entries {
+            scoreboard.add(entry.clone());
+        }
+        let query = "SELECT id, x, o, winner, reason FROM matches LEFT JOIN endings USING (id)
+                     WHERE tournament = ? ORDER BY id";
+        self.query(query, [id], |row| {
+            let match_id: u64 = row.get("id")?;
+            let entry = |column| -> rusqlite::Result<Option<EntryId>> {
+                let entry = by_name.get(row.get_ref(column)?.as_str()?);
+                Ok(entry.filter(|entry| entry.after_match < match_id).map(|entry| entry.id))
+            };
+            // A game with an entry that has been removed counts for nobody.
+            if let (Some(x), Some(o)) = (entry("x")?, entry("o")?) {
+                scoreboard.note_start([x, o]);
+                if let Some(ending) = read_ending(row)? {
+                    scoreboard.note_ending([x, o], ending);
+                }
+            }
+            Ok(())
+        })?;
+        Ok(scoreboard)
     }
 }

@@ -2,7 +2,7 @@
 
 use ttt_protocol::{Kind, Level, Mark, Reason};
 
-use crate::record::{Phase, RematchFirst};
+use crate::journal::Phase;
 
 pub(crate) trait Word: Copy + PartialEq + 'static {
     const WORDS: &[(Self, &str)];
@@ -39,14 +39,6 @@ impl Word for Kind {
         (Kind::Ai(Level::Random), "random"),
         (Kind::Ai(Level::Tactical), "tactical"),
         (Kind::Ai(Level::Perfect), "perfect"),
-    ];
-}
-
-impl Word for RematchFirst {
-    const WORDS: &[(Self, &str)] = &[
-        (RematchFirst::Same, "same"),
-        (RematchFirst::Other, "other"),
-        (RematchFirst::Drawn, "drawn"),
     ];
 }
 

@@ -1,0 +1,55 @@
+//! Makes a new database, or brings one of schema 1 up to date. Each is one transaction, so a kill
+//! at any moment leaves the file as it was.
+
+use super::{Store, StoreError};
+use crate::journal::{Journal, Phase, Record};
+
+pub(super) const SCHEMA_VERSION: u32 = 2;
+/// "ttt!", to tell our database from another program's.
+pub(super) const APPLICATION_ID: u32 = 0x7474_7421;
+pub(super) const READ_SCHEMA_1: &str = include_str!("sql/read_schema_1.sql");
+const MATCHES: &str = include_str!("sql/matches.sql");
+const SCHEMA: &str = include_str!("sql/schema.sql");
+const CHANGED_TABLES: [&str; 3] = ["current_matches", "tournaments", "entrants"];
+
+impl Store {
+    pub(super) fn create_schema(&mut self) -> Result<(), StoreError> {
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA}"))?;
+        self.commit_schema()
+    }
+
+    pub(super) fn migrate_from_schema_1(&mut self) -> Result<(), StoreError> {
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {READ_SCHEMA_1}"))?;
+        for table in CHANGED_TABLES {
+            self.db.execute_batch(&format!(
+                "CREATE TEMP TABLE new_{table} AS SELECT * FROM {table}"
+            ))?;
+        }
+        for view in CHANGED_TABLES.into_iter().chain(["sightings", "bans", "last_ids"]) {
+            self.db.execute_batch(&format!("DROP VIEW temp.{view}"))?;
+        }
+        self.db.execute_batch(&format!(
+            "DROP TABLE live; DROP TABLE entrants; DROP TABLE tournaments; {SCHEMA}
+             ALTER TABLE matches DROP COLUMN rematch_first"
+        ))?;
+        for table in CHANGED_TABLES {
+            let copy =
+                format!("INSERT INTO {table} SELECT * FROM new_{table}; DROP TABLE new_{table}");
+            self.db.execute_batch(&copy)?;
+        }
+        for record in self.tournaments()?.into_iter().filter(|it| it.phase == Phase::Finished) {
+            self.write(&Record::FinalTable(record.id, self.scoreboard(record.id)?.standings()))?;
+        }
+        // Nobody knows who saw these tables, so none may end a visit by surprise.
+        self.db.execute_batch(
+            "UPDATE entrants SET final_table = 'sent' WHERE final_table IS NOT NULL",
+        )?;
+        self.commit_schema()
+    }
+
+    fn commit_schema(&mut self) -> Result<(), StoreError> {
+        self.db.pragma_update(None, "application_id", APPLICATION_ID)?;
+        self.db.pragma_update(None, "user_version", SCHEMA_VERSION)?;
+        self.commit()
+    }
+}

@@ -1,0 +1,63 @@
+//! Reads what a restarted hub starts from. That is only what is current, however long the history.
+
+use std::time::Duration;
+
+use super::rows::{Named, read_match};
+use super::{Store, StoreError};
+use crate::hub::restore::Saved;
+use crate::journal::{Ban, Date, FinalTable, KeyHash, MatchRecord, Phase, date_now};
+
+impl Store {
+    pub(crate) fn saved(&self) -> Result<Saved, StoreError> {
+        let mut saved = Saved { matches: self.current_matches()?, ..Saved::default() };
+        (saved.last_match_id, saved.last_tournament_id) = self.last_ids()?;
+        for record in self.tournaments()?.into_iter().filter(|it| it.phase != Phase::Finished) {
+            let scoreboard = self.scoreboard(record.id)?;
+            saved.tournaments.push((record, scoreboard));
+        }
+        for record in saved.matches.iter().filter(|record| record.ending.is_none()) {
+            let is_running =
+                |id| saved.tournaments.iter().any(|(tournament, _)| tournament.id == id);
+            if record.game.ending().is_some() || !record.tournament.is_none_or(is_running) {
+                return Err(StoreError::Damaged(format!(
+                    "match {} is both live and over",
+                    record.id
+                )));
+            }
+        }
+        saved.table = self.latest_table()?;
+        saved.bans = self.query("SELECT * FROM bans WHERE until > ?", [date_now()], |row| {
+            let (name, key) = (row.get::<_, Named>("name")?.0, row.get::<_, Option<_>>("key")?);
+            Ok(Ban { name, key: key.map(KeyHash), until: row.get("until")? })
+        })?;
+        Ok(saved)
+    }
+
+    /// The highest numbers that a match and a tournament have ever had.
+    pub(super) fn last_ids(&self) -> Result<(u64, u64), StoreError> {
+        let query = "SELECT max(coalesce(max(match), 0), (SELECT coalesce(max(id), 0) FROM matches)),
+                            max(coalesce(max(tournament), 0), (SELECT coalesce(max(id), 0) FROM tournaments))
+                     FROM last_ids";
+        Ok(self.db.query_row(query, [], |row| row.try_into())?)
+    }
+
+    fn current_matches(&self) -> Result<Vec<MatchRecord>, StoreError> {
+        let query = "SELECT coalesce(endings.moves, current_matches.moves) AS moves, host, winner, reason, matches.*
+                     FROM current_matches CROSS JOIN matches USING (id) LEFT JOIN endings USING (id)
+                     ORDER BY reason IS NOT NULL, matches.id";
+        self.query(query, [], read_match)
+    }
+
+    /// The latest final table in which some game counted, and its age.
+    fn latest_table(&self) -> Result<Option<(FinalTable, Duration)>, StoreError> {
+        let query = "SELECT id, changed FROM tournaments WHERE phase = 'finished' ORDER BY changed DESC, id DESC";
+        for (id, finished) in self.query(query, [], |row| <(u64, Date)>::try_from(row))? {
+            let table = self.final_table(id)?;
+            if table.has_results() {
+                let age = date_now().saturating_sub(finished).max(0) as u64;
+                return Ok(Some((table, Duration::from_secs(age))));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,125 @@
+//! The store as the hub's journal.
+
+use rusqlite::params;
+use ttt_protocol::{Ending, Game, Name};
+
+use super::rows::{moves_text, read_match};
+use super::words::Word;
+use super::{Store, StoreError};
+use crate::journal::{Journal, KeyHash, MatchId, MatchRecord, Past, Record, date_now};
+
+impl Journal for Store {
+    type Error = StoreError;
+
+    fn write(&mut self, record: &Record) -> Result<(), StoreError> {
+        if self.db.is_autocommit() {
+            self.execute("BEGIN IMMEDIATE", [])?;
+        }
+        match record {
+            Record::Started(record) => {
+                self.insert_match(record)?;
+                let values = params![record.id, record.host.word()];
+                self.execute("INSERT INTO current_matches VALUES (?, '', ?)", values)?
+            }
+            Record::Moved { id, game } => {
+                let values = params![moves_text(game), id];
+                self.execute("UPDATE current_matches SET moves = ? WHERE id = ?", values)?
+            }
+            Record::Ended { id, game, ending } => self.insert_ending(*id, game, *ending)?,
+            Record::Closed(id) => self.execute("DELETE FROM current_matches WHERE id = ?", [id])?,
+            Record::Unplayed(record, ending) => {
+                self.insert_match(record)?;
+                self.insert_ending(record.id, &record.game, *ending)?
+            }
+            Record::Tournament(record) => self.write_tournament(record)?,
+            Record::Entry(tournament, entry) => self.write_entry(*tournament, entry)?,
+            Record::EntryRemoved(tournament, entry) => {
+                let values = params![tournament, entry];
+                self.execute("DELETE FROM entrants WHERE tournament = ? AND entry = ?", values)?
+            }
+            Record::FinalTable(tournament, lines) => self.write_final_table(*tournament, lines)?,
+            Record::TableSent(key) => self.set_table_owed(*key, Some("sent"))?,
+            Record::TableSeen(key) => self.set_table_owed(*key, None)?,
+            Record::Joined(name) => self.insert_sighting(name, true)?,
+            Record::Left(name) => self.insert_sighting(name, false)?,
+            Record::Banned(ban) => {
+                let values = params![
+                    ban.name.as_str(),
+                    ban.name.folded(),
+                    ban.key.map(|key| key.0),
+                    ban.until
+                ];
+                self.execute("INSERT INTO bans VALUES (?, ?, ?, ?)", values)?
+            }
+            Record::Unbanned(name) => {
+                self.execute("DELETE FROM bans WHERE folded_name = ?", [name.folded()])?
+            }
+        };
+        Ok(())
+    }
+
+    fn commit(&mut self) -> Result<(), StoreError> {
+        if !self.db.is_autocommit() {
+            self.execute("COMMIT", [])?;
+            if let Some(checkpointer) = &mut self.checkpointer {
+                checkpointer.note_commit();
+            }
+        }
+        Ok(())
+    }
+
+    fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, StoreError> {
+        let mut past = Past::default();
+        // The number comes from a client, and may be too large for SQLite.
+        if let Some(id) = last_match.and_then(|id| i64::try_from(id).ok()) {
+            let query = "SELECT *, 'X' AS host FROM endings JOIN matches USING (id) WHERE id = ?";
+            past.ended =
+                self.query(query, [id], read_match)?.pop().filter(|it| it.side_of(key).is_some());
+        }
+        if let Some((table, was_sent)) = self.table_owed_to(key)? {
+            past.table = Some(table);
+            past.table_was_sent = was_sent;
+        }
+        Ok(past)
+    }
+}
+
+impl Store {
+    fn insert_match(&self, record: &MatchRecord) -> Result<usize, StoreError> {
+        let MatchRecord { id, seats: [x, o], ties, game, room, tournament, .. } = record;
+        self.execute(
+            "INSERT INTO matches (id, started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins,
+                                  ties, size, win, first, room, tournament)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![
+                id,
+                date_now(),
+                x.name.as_str(),
+                x.kind.word(),
+                x.key.map(|key| key.0),
+                x.wins,
+                o.name.as_str(),
+                o.kind.word(),
+                o.key.map(|key| key.0),
+                o.wins,
+                ties,
+                game.shape().size(),
+                game.shape().win(),
+                game.first().word(),
+                room.as_ref().map(Name::as_str),
+                tournament,
+            ],
+        )
+    }
+
+    fn insert_ending(&self, id: MatchId, game: &Game, ending: Ending) -> Result<usize, StoreError> {
+        let values =
+            params![id, moves_text(game), ending.winner.map(Word::word), ending.reason.word()];
+        self.execute("INSERT INTO endings VALUES (?, ?, ?, ?)", values)
+    }
+
+    fn insert_sighting(&self, name: &Name, joined: bool) -> Result<usize, StoreError> {
+        let values = params![date_now(), name.as_str(), joined];
+        self.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", values)
+    }
+}
