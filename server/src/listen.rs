@@ -7,21 +7,30 @@ use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::time::{Instant, timeout_at};
 use tracing::warn;
 
-use super::door::{Door, Visit};
-use super::framed;
-use super::quota::{Quota, Ticket};
-use crate::dismissal::Dismissal;
-use crate::web::{self, Web};
+use crate::hub::dismissal::Dismissal;
+use crate::net::admission::{Admission, Peer};
+use crate::net::first_bytes::{self, Speaker};
+use crate::net::framed;
+use crate::net::invitation::Inviter;
+use crate::net::quota::{Quota, Ticket};
+use crate::system;
+use crate::web::Web;
 
 /// With the default, most of a class that joins at once would wait a second for a retry.
 const BACKLOG: i32 = 4096;
 pub(crate) const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
-/// Explaining a refusal holds a socket for a moment, so an address gets only so many at once.
-const EXPLAINED_REFUSALS: usize = 64;
-const TIME_TO_BE_REFUSED: Duration = Duration::from_millis(500);
+/// A connection past its address's limit may be a player who wants their own seat back, so it is
+/// heard. That holds a socket for a moment, so an address gets only so many at once.
+const MAX_EXCESS: usize = 64;
+
+/// All that serves a connection.
+pub(crate) struct Services {
+    pub admission: Arc<Admission>,
+    pub web: Option<Web>,
+    pub inviter: Inviter,
+}
 
 /// `[::]` means every interface, IPv4 too, even on a machine without IPv6.
 pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -41,27 +50,23 @@ fn bind_exactly(address: SocketAddr) -> io::Result<TcpListener> {
     if address.is_ipv6() {
         socket.set_only_v6(false)?;
     }
-    // A restarted server must get its port back at once.
-    socket.set_reuse_address(true)?;
+    socket.set_reuse_address(system::REUSE_ADDRESS)?;
     socket.set_nonblocking(true)?;
     socket.bind(&address.into())?;
     socket.listen(BACKLOG)?;
     TcpListener::from_std(socket.into())
 }
 
-pub(crate) async fn accept(
-    listener: TcpListener,
-    door: Arc<Door>,
-    web: Option<Web>,
-    max_per_address: usize,
-) {
-    let quota = Quota::new(max_per_address);
+pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_address: usize) {
+    let (quota, services) = (Quota::new(max_per_address), Arc::new(services));
     loop {
-        let (stream, peer) = next_connection(&listener).await;
-        let visit = Visit::begin(peer.ip().to_canonical());
-        let ticket = quota.ticket(visit.address);
-        if ticket.excess <= EXPLAINED_REFUSALS {
-            tokio::spawn(receive(stream, door.clone(), web.clone(), visit, ticket));
+        let (stream, from) = next_connection(&listener).await;
+        let address = from.ip().to_canonical();
+        let ticket = quota.ticket(address);
+        if ticket.excess <= MAX_EXCESS {
+            let limit_passed = (ticket.excess > 0).then_some(max_per_address);
+            let peer = Peer::new(address, ticket.connections, limit_passed);
+            tokio::spawn(serve(stream, services.clone(), peer, ticket));
         }
     }
 }
@@ -81,25 +86,20 @@ async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     }
 }
 
-/// Tells a browser from a terminal by the first byte, and serves or refuses it in its own tongue.
-async fn receive(
-    stream: TcpStream,
-    door: Arc<Door>,
-    web: Option<Web>,
-    visit: Visit,
-    ticket: Ticket,
-) {
-    // A move is one small write, which must not wait for company.
+/// Browsers and terminals share the port, and are told apart by their first bytes.
+async fn serve(stream: TcpStream, services: Arc<Services>, peer: Peer, ticket: Ticket) {
+    // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    let refusal = (ticket.excess > 0).then(|| Dismissal::AddressFull(ticket.limit()));
-    let speak_by =
-        if refusal.is_some() { Instant::now() + TIME_TO_BE_REFUSED } else { visit.greet_by };
-    let mut first = [0];
-    let _ = timeout_at(speak_by, stream.peek(&mut first)).await;
+    let Services { admission, web, inviter } = &*services;
     // The rarer paths are boxed, or every player's task would carry the room that they need.
-    match (web.filter(|_| first[0].is_ascii_uppercase()), refusal) {
-        (Some(web), None) => Box::pin(web.serve(stream, visit, ticket)).await,
-        (Some(_), Some(why)) => Box::pin(web::refuse(stream, &door, &visit, &why)).await,
-        (None, refusal) => framed::serve(stream, &door, visit, refusal).await,
+    match (Box::pin(first_bytes::recognise(&stream, &peer)).await, web) {
+        (Speaker::Client, _) => framed::serve(stream, admission, peer).await,
+        (Speaker::Browser, Some(web)) => Box::pin(web.serve(stream, peer, ticket)).await,
+        (Speaker::Browser | Speaker::Person, _) => {
+            admission.report(&peer, &Dismissal::TypedText).await;
+            let help = first_bytes::help(&inviter.best().command);
+            Box::pin(framed::say_last(stream, &help)).await;
+        }
+        (Speaker::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
     }
 }

@@ -7,42 +7,114 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::time::{Instant, sleep, timeout_at};
 use tracing::info;
-use ttt_protocol::{Name, Password};
+use ttt_protocol::{ClientMessage, Join, Kind, Name, Password};
 
-use crate::dismissal::Dismissal;
 use crate::driver::Driver;
-use crate::event::{Event, Failure};
+use crate::hub::dismissal::Dismissal;
+use crate::hub::event::{Arrival, ConnId, Event, Failure, Watcher};
+use crate::journal::{KeyHash, Past, date_now};
+use crate::roster::Roster;
 
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
+const TIME_TO_GREET_PAST_THE_LIMIT: Duration = Duration::from_secs(2);
 const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
 
-pub(crate) struct Door {
+pub(crate) struct Admission {
     pub driver: Driver,
     pub password: Option<Password>,
+    pub roster: Option<Roster>,
     pub heartbeats: bool,
 }
 
-/// What is known of a connection.
+/// What is known of the other end of a connection.
 #[derive(Clone)]
-pub(crate) struct Visit {
-    pub address: IpAddr,
-    pub name: Option<Name>,
-    pub greet_by: Instant,
+pub(crate) struct Peer {
+    address: IpAddr,
+    name: Option<Name>,
+    /// The connections open from this address, counting this one.
+    connections: usize,
+    /// The limit for one address, if this connection is past it.
+    limit_passed: Option<usize>,
+    greet_by: Instant,
 }
 
-impl Visit {
-    pub(crate) fn begin(address: IpAddr) -> Visit {
-        Visit { address, name: None, greet_by: Instant::now() + TIME_TO_GREET }
+impl Peer {
+    pub(crate) fn new(address: IpAddr, connections: usize, limit_passed: Option<usize>) -> Peer {
+        let time =
+            if limit_passed.is_some() { TIME_TO_GREET_PAST_THE_LIMIT } else { TIME_TO_GREET };
+        Peer { address, name: None, connections, limit_passed, greet_by: Instant::now() + time }
+    }
+
+    /// Players skip this. The hub judges them, because it knows who has a seat.
+    pub(crate) fn check_limit(&self) -> Result<(), Dismissal> {
+        self.limit_passed.map_or(Ok(()), |limit| Err(Dismissal::AddressFull(limit)))
     }
 
     /// Runs a step of the greeting, within the time that all its steps share.
     pub(crate) async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Dismissal> {
-        let late = Dismissal::SlowGreeting(TIME_TO_GREET.as_secs());
-        timeout_at(self.greet_by, step).await.map_err(|_| late)
+        let Ok(outcome) = timeout_at(self.greet_by, step).await else {
+            self.check_limit()?;
+            return Err(Dismissal::SlowGreeting(TIME_TO_GREET.as_secs()));
+        };
+        Ok(outcome)
     }
 }
 
-impl Door {
+impl Admission {
+    /// Checks a connection's first message, and makes the hub's event from it.
+    pub(super) async fn admit(
+        &self,
+        conn: ConnId,
+        message: ClientMessage,
+        kind: Kind,
+        peer: &mut Peer,
+    ) -> Result<Event, Dismissal> {
+        match message {
+            ClientMessage::Join(join) => {
+                peer.name = Some(join.name.clone());
+                self.check_password(join.password.as_ref()).await?;
+                Ok(Event::Joined(conn, Box::new(self.arrival(join, kind, peer)?)))
+            }
+            ClientMessage::Watch { name, password, mut follow } => {
+                peer.name = Some(name.clone());
+                peer.check_limit()?;
+                self.check_password(password.as_ref()).await?;
+                if let Some(name) = &mut follow {
+                    self.spell_as_on_roster(name);
+                }
+                Ok(Event::Watches(conn, Box::new(Watcher { name, follow, address: peer.address })))
+            }
+            _ => Err(Dismissal::NotJoined),
+        }
+    }
+
+    fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Dismissal> {
+        if let Some(roster) = &self.roster {
+            join.name = roster.find(&join.name)?.name.clone();
+            join.renumber = false;
+        }
+        Ok(Arrival {
+            name: join.name,
+            renumber: join.renumber,
+            key: KeyHash::of(join.key),
+            kind: if join.program { Kind::Program } else { kind },
+            redial: join.redial,
+            last_match: join.last_match,
+            request: join.request,
+            address: peer.address,
+            connections: peer.connections,
+            date: date_now(),
+            past: Past::default(),
+        })
+    }
+
+    /// Others may type a student's name in any way that the student may.
+    pub(crate) fn spell_as_on_roster(&self, name: &mut Name) {
+        if let Some(Ok(student)) = self.roster.as_ref().map(|roster| roster.find(name)) {
+            *name = student.name.clone();
+        }
+    }
+
     pub(crate) async fn check_password(&self, given: Option<&Password>) -> Result<(), Dismissal> {
         let Some(password) = &self.password else { return Ok(()) };
         let given = given.ok_or(Dismissal::NoPassword)?;
@@ -56,13 +128,13 @@ impl Door {
     }
 
     /// Makes a failed connection known to the instructor.
-    pub(crate) async fn report(&self, visit: &Visit, why: &Dismissal) {
+    pub(crate) async fn report(&self, peer: &Peer, why: &Dismissal) {
         // Browsers open spare connections that they never use, and would crowd out real failures.
         if let Dismissal::SlowGreeting(_) = why {
-            return info!(address = %visit.address, reason = why.to_string(), "connection refused");
+            return info!(address = %peer.address, reason = why.to_string(), "connection refused");
         }
         let failure =
-            Failure { address: visit.address, name: visit.name.clone(), reason: why.to_string() };
+            Failure { address: peer.address, name: peer.name.clone(), reason: why.to_string() };
         self.driver.tell(Instant::now(), Event::Failed(Box::new(failure))).await;
     }
 }

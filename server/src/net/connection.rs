@@ -1,21 +1,21 @@
 //! The life of one connection, whatever carries its messages.
 
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
 use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError};
 
-use super::door::{Door, Visit};
-use crate::dismissal::Dismissal;
-use crate::driver::{OUTBOX, Outbox};
-use crate::event::{ConnId, Event, Hello, Watcher};
+use super::admission::{Admission, Peer};
+use super::heartbeat::Heartbeat;
+use crate::driver::Outbox;
+use crate::hub::dismissal::Dismissal;
+use crate::hub::event::{ConnId, Event};
+use crate::hub::output::Outgoing;
 
-pub(crate) const PING_AFTER: Duration = Duration::from_secs(5);
-const MAX_REFUSALS: u32 = 100;
-const REFUSAL_WINDOW: Duration = Duration::from_secs(10);
-const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
+/// A client is dropped when this many messages wait behind a write that is stuck.
+pub(super) const MAX_UNSENT: usize = 64;
+pub(super) const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 
 /// Carries messages to and from one client. A link that has gone is a [`WireError::Io`].
 pub(crate) trait Transport {
@@ -24,46 +24,51 @@ pub(crate) trait Transport {
     /// Must be safe to cancel.
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal>;
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal>;
+    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal>;
     async fn flush(&mut self) -> Result<(), Dismissal>;
     /// Ends the link without losing what has been flushed.
     async fn close(&mut self);
+
+    /// Describes a message that has only partly arrived, if there is one.
+    fn unfinished_frame(&self) -> Option<Dismissal> {
+        None
+    }
 }
 
-pub(crate) async fn serve<T: Transport>(transport: &mut T, door: &Door, mut visit: Visit) {
-    let outcome = match admit(transport, door, &mut visit).await {
-        Ok((conn, outbox)) => {
-            let outcome = relay(transport, door, conn, outbox).await;
-            door.driver.tell(Instant::now(), Event::Closed(conn)).await;
+pub(crate) async fn serve<T: Transport>(transport: &mut T, admission: &Admission, mut peer: Peer) {
+    let conn = ConnId::unique();
+    // It is boxed, or every player's task would keep the room that it needs.
+    let outcome = match Box::pin(admit(transport, admission, conn, &mut peer)).await {
+        Ok(mut outbox) => {
+            let outcome = relay(transport, admission, conn, &mut outbox).await;
+            admission.driver.tell(Instant::now(), Event::Closed(conn)).await;
             outcome
         }
         Err(why) => Err(why),
     };
-    end(transport, door, visit, outcome.err()).await;
+    match outcome {
+        Ok(()) => drop(timeout(TIME_TO_CLOSE, transport.close()).await),
+        Err(why) => Box::pin(refuse(transport, admission, &peer, &why)).await,
+    }
 }
 
-/// Closes the link, first telling the client why if it has not been told and can still hear.
-pub(crate) async fn end<T: Transport>(
-    transport: &mut T,
-    door: &Door,
-    visit: Visit,
-    why: Option<Dismissal>,
+/// Tells the instructor and the client why the link ends, unless it has gone already.
+pub(crate) async fn refuse(
+    transport: &mut impl Transport,
+    admission: &Admission,
+    peer: &Peer,
+    why: &Dismissal,
 ) {
-    if matches!(why, Some(Dismissal::Wire(WireError::Io(_)))) {
-        return;
+    if !matches!(why, Dismissal::Wire(WireError::Io(_))) {
+        admission.report(peer, why).await;
+        say_goodbye(transport, why).await;
     }
-    if let Some(why) = &why {
-        door.report(&visit, why).await;
-    }
-    part(transport, why).await;
 }
 
-/// As [`end`], when the instructor need not know.
-pub(crate) async fn part<T: Transport>(transport: &mut T, why: Option<Dismissal>) {
+pub(crate) async fn say_goodbye(transport: &mut impl Transport, why: &Dismissal) {
     let last_words = async {
-        if let Some(why) = why {
-            let _ = transport.queue(&why.goodbye(T::KIND)).await;
-            let _ = transport.flush().await;
-        }
+        let _ = transport.queue_goodbye(why).await;
+        let _ = transport.flush().await;
         transport.close().await;
     };
     let _ = timeout(TIME_TO_CLOSE, last_words).await;
@@ -71,127 +76,105 @@ pub(crate) async fn part<T: Transport>(transport: &mut T, why: Option<Dismissal>
 
 async fn admit<T: Transport>(
     transport: &mut T,
-    door: &Door,
-    visit: &mut Visit,
-) -> Result<(ConnId, Outbox), Dismissal> {
-    let (conn, address) = (ConnId::unique(), visit.address);
-    let (name, password, event) = match visit.in_time(transport.receive()).await?? {
-        ClientMessage::Join(mut join) => (
-            join.name.clone(),
-            join.password.take(),
-            Event::Joined(conn, Box::new(Hello::new(join, T::KIND, address))),
-        ),
-        ClientMessage::Watch { name, password, follow } => (
-            name.clone(),
-            password,
-            Event::Watches(conn, Box::new(Watcher { name, follow, address })),
-        ),
-        _ => return Err(Dismissal::NotJoined),
+    admission: &Admission,
+    conn: ConnId,
+    peer: &mut Peer,
+) -> Result<Outbox, Dismissal> {
+    let first = match peer.in_time(transport.receive()).await {
+        Err(Dismissal::SlowGreeting(limit)) => {
+            return Err(transport.unfinished_frame().unwrap_or(Dismissal::SlowJoin(limit)));
+        }
+        other => other??,
     };
-    visit.name = Some(name);
-    door.check_password(password.as_ref()).await?;
-    let outbox = door.driver.open(conn).await;
-    door.driver.tell(Instant::now(), event).await;
-    Ok((conn, outbox))
+    let event = admission.admit(conn, first, T::KIND, peer).await?;
+    let outbox = admission.driver.open(conn).await;
+    admission.driver.tell(Instant::now(), event).await;
+    Ok(outbox)
 }
 
 /// Passes messages both ways until the hub says goodbye, or something goes wrong.
 async fn relay(
     transport: &mut impl Transport,
-    door: &Door,
+    admission: &Admission,
     conn: ConnId,
-    mut outbox: Outbox,
+    outbox: &mut Outbox,
 ) -> Result<(), Dismissal> {
-    let mut heard = Instant::now();
-    let mut sent = heard;
-    let mut refusals = Refusals { since: heard, count: 0 };
-    let mut unanswered_pings = 0u32;
+    let mut heartbeat = Heartbeat::new();
     let mut spoke_last = false;
-    // This timer is moved when it rings, not for every message.
-    let mut heartbeat = pin!(sleep(PING_AFTER));
     loop {
-        let message = tokio::select! {
+        let first = tokio::select! {
             biased;
-            message = outbox.recv() => message.ok_or(Dismissal::NotReading(OUTBOX))?,
+            outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
             message = transport.receive() => {
-                heard = Instant::now();
+                let now = heartbeat.note_heard();
                 match message? {
-                    ClientMessage::Pong if unanswered_pings > 0 => unanswered_pings -= 1,
-                    ClientMessage::Pong => refusals.add()?,
-                    message => door.driver.tell(heard, Event::Said(conn, message)).await,
+                    ClientMessage::Pong => heartbeat.note_pong()?,
+                    message => admission.driver.tell(now, Event::Said(conn, message)).await,
                 }
                 // A client that does not wait for answers waits for everyone else instead.
-                if std::mem::replace(&mut spoke_last, true) {
+                if spoke_last {
                     tokio::task::yield_now().await;
                 }
+                spoke_last = true;
                 continue;
             }
-            () = &mut heartbeat, if door.heartbeats => {
-                let (now, ping_at) = (Instant::now(), heard.min(sent) + PING_AFTER);
-                if now >= heard + SILENCE_LIMIT {
-                    return Err(Dismissal::Silent);
-                } else if now < ping_at {
-                    heartbeat.as_mut().reset(ping_at);
-                    continue;
-                }
-                heartbeat.as_mut().reset((now + PING_AFTER).min(heard + SILENCE_LIMIT));
-                unanswered_pings += 1;
-                Arc::new(ServerMessage::Ping)
+            due = heartbeat.ping_due(), if admission.heartbeats => {
+                due.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))?;
+                Outgoing::Message(Arc::new(ServerMessage::Ping))
             }
         };
-        let sending = send_all(transport, message, &mut outbox, &mut refusals);
-        // The timer is only made if the write has to wait.
-        let said_goodbye = tokio::select! {
-            biased;
-            outcome = sending => outcome?,
-            () = async { sleep(SILENCE_LIMIT).await } => return Err(Dismissal::NotReading(OUTBOX)),
-        };
-        if said_goodbye {
+        if send_all(transport, first, outbox, &mut heartbeat).await? == Sent::Goodbye {
             return Ok(());
         }
-        (sent, spoke_last) = (Instant::now(), false);
+        heartbeat.note_sent();
+        spoke_last = false;
     }
 }
 
-/// Sends `first` and all that is queued behind it in one write. Tells whether that was goodbye.
+#[derive(PartialEq)]
+enum Sent {
+    Messages,
+    Goodbye,
+}
+
+/// Sends `first` and all that is queued behind it in one write.
 async fn send_all(
     transport: &mut impl Transport,
-    first: Arc<ServerMessage>,
+    first: Outgoing,
     outbox: &mut Outbox,
-    refusals: &mut Refusals,
-) -> Result<bool, Dismissal> {
+    heartbeat: &mut Heartbeat,
+) -> Result<Sent, Dismissal> {
+    let mut sent = Sent::Messages;
     let mut next = Some(first);
-    let mut goodbye = false;
-    while let Some(message) = next {
-        match *message {
-            ServerMessage::Refused(_) => refusals.add()?,
-            ServerMessage::Goodbye { .. } => goodbye = true,
-            _ => {}
+    while let Some(outgoing) = next {
+        match outgoing {
+            Outgoing::Message(message) => {
+                if let ServerMessage::Refused(_) = *message {
+                    heartbeat.note_refusal()?;
+                }
+                transport.queue(&message).await?;
+            }
+            Outgoing::Goodbye(why) => {
+                transport.queue_goodbye(&why).await?;
+                sent = Sent::Goodbye;
+                break;
+            }
         }
-        transport.queue(&message).await?;
         next = outbox.try_recv().ok();
     }
-    transport.flush().await?;
-    Ok(goodbye)
+    tokio::select! {
+        biased;
+        outcome = transport.flush() => outcome.map(|()| sent),
+        () = wait_for_too_much(outbox) => Err(Dismissal::NotReading(MAX_UNSENT)),
+    }
 }
 
-struct Refusals {
-    since: Instant,
-    count: u32,
-}
-
-impl Refusals {
-    fn add(&mut self) -> Result<(), Dismissal> {
-        if self.since.elapsed() >= REFUSAL_WINDOW {
-            *self = Refusals { since: Instant::now(), count: 0 };
+/// Only a stuck write counts against a client, however many messages come for it at once.
+async fn wait_for_too_much(outbox: &Outbox) {
+    for _ in 0..SILENCE_LIMIT.as_secs() {
+        sleep(Duration::from_secs(1)).await;
+        if outbox.len() > MAX_UNSENT {
+            return;
         }
-        self.count += 1;
-        if self.count > MAX_REFUSALS {
-            return Err(Dismissal::Flood {
-                count: MAX_REFUSALS,
-                seconds: REFUSAL_WINDOW.as_secs(),
-            });
-        }
-        Ok(())
     }
 }

@@ -11,55 +11,73 @@ use ttt_protocol::{
     write_greeting,
 };
 
+use super::admission::{Admission, Peer};
 use super::connection::{self, Transport};
-use super::door::{Door, Visit};
-use crate::dismissal::Dismissal;
+use crate::hub::dismissal::{Dismissal, Field};
 
 /// Enough for the usual messages. The default would cost every player 8 KiB.
 const BUFFER_BYTES: usize = 256;
 
 /// Greets even a client that is refused, so that it can read why.
-pub(crate) async fn serve<S>(
-    mut stream: S,
-    door: &Door,
-    visit: Visit,
-    mut refusal: Option<Dismissal>,
-) where
+pub(crate) async fn serve<S>(mut stream: S, admission: &Admission, peer: Peer)
+where
     S: AsyncRead + AsyncWrite + Unpin,
 {
-    if refusal.is_none() {
-        refusal = match visit.in_time(read_greeting(&mut stream)).await {
-            Ok(Ok(VERSION)) => None,
-            Ok(Ok(other)) => Some(Dismissal::Version(other)),
-            Ok(Err(error)) => Some(error.into()),
-            Err(late) => Some(late),
-        };
-    }
+    let refusal = match peer.in_time(read_greeting(&mut stream)).await {
+        Ok(Ok(VERSION)) => None,
+        Ok(Ok(other)) => Some(Dismissal::Version(other)),
+        Ok(Err(error)) => Some(error.into()),
+        Err(late) => Some(late),
+    };
     if write_greeting(&mut stream, VERSION).await.is_err() {
         return;
     }
     let frames = FramedRead::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
-    let mut wire = Wire { frames, unsent: BytesMut::new() };
+    let mut terminal = Terminal { frames, unsent: BytesMut::new() };
     match refusal {
-        None => connection::serve(&mut wire, door, visit).await,
-        refusal => connection::end(&mut wire, door, visit, refusal).await,
+        None => connection::serve(&mut terminal, admission, peer).await,
+        Some(why) => connection::refuse(&mut terminal, admission, &peer, &why).await,
     }
 }
 
 /// `Framed` would do, but it writes with `writev`, which costs the kernel more than `send`.
-struct Wire<S> {
+struct Terminal<S> {
     frames: FramedRead<S, ServerCodec>,
     unsent: BytesMut,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Wire<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Terminal<S> {
     const KIND: Kind = Kind::Terminal;
 
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
-        // Left to itself a small buffer dwindles, until one move takes several reads.
+        // Left to itself a small buffer shrinks, until one move takes several reads.
         self.frames.read_buffer_mut().reserve(BUFFER_BYTES / 2);
         let closed = || Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
-        Ok(self.frames.next().await.unwrap_or_else(closed)?)
+        match (
+            self.frames.next().await.unwrap_or_else(closed),
+            self.frames.read_buffer().first_chunk(),
+        ) {
+            (Err(WireError::TooLong { .. }), Some(&header)) => Err(Dismissal::LongFrame(header)),
+            (message, _) => Ok(message?),
+        }
+    }
+
+    fn unfinished_frame(&self) -> Option<Dismissal> {
+        let unread = self.frames.read_buffer();
+        (!unread.is_empty()).then(|| Dismissal::UnfinishedFrame {
+            length: unread.first_chunk().map(|&header| u32::from_be_bytes(header)),
+            received: unread.len(),
+        })
+    }
+
+    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal> {
+        let how = match why.field() {
+            Some(Field::Name) => " with --name",
+            Some(Field::Password) => " with --password",
+            Some(Field::Room | Field::Size | Field::Level) | None => "",
+        };
+        let (redial, reason) = (why.invites_redial(), why.explain(how).into());
+        self.queue(&ServerMessage::Goodbye { redial, reason }).await
     }
 
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
@@ -81,7 +99,16 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Wire<S> {
 }
 
 /// Closing with input unread would reset the link, and the last words could be lost.
-pub(crate) async fn hang_up(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
+async fn hang_up(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
     let _ = stream.shutdown().await;
     let _ = tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await;
+}
+
+/// Answers someone who does not speak in frames, and closes the link.
+pub(crate) async fn say_last(mut stream: impl AsyncRead + AsyncWrite + Unpin, text: &str) {
+    let last_words = async {
+        let _ = stream.write_all(text.as_bytes()).await;
+        hang_up(&mut stream).await;
+    };
+    let _ = tokio::time::timeout(connection::TIME_TO_CLOSE, last_words).await;
 }

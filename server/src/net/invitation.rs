@@ -1,20 +1,125 @@
 //! The addresses by which other machines can reach this one.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::str::FromStr;
 
-use ttt_protocol::DEFAULT_PORT;
-
-use crate::web::Invitation;
+use ttt_protocol::{DEFAULT_PORT, Name};
 
 /// Interfaces with these names usually lead to containers, virtual machines or a VPN.
-const VIRTUAL: [&str; 11] =
-    ["docker", "br-", "veth", "virbr", "vbox", "vmnet", "lxc", "tun", "utun", "wg", "tailscale"];
+const VIRTUAL: &[&str] = &[
+    "docker",
+    "br-",
+    "bridge",
+    "veth",
+    "virbr",
+    "vbox",
+    "virtualbox",
+    "vmnet",
+    "vmware",
+    "lxc",
+    "tun",
+    "utun",
+    "wg",
+    "tailscale",
+];
 
-/// One for each candidate, best first. There is always at least one.
-pub(super) fn invitations(bound: SocketAddr, advertise: Option<&str>) -> Vec<Invitation> {
-    let invite =
-        |host: String| Invitation { command: join_command(&host), url: format!("http://{host}/") };
-    candidates(bound, advertise).into_iter().map(invite).collect()
+/// What `--advertise` gives.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Advertised {
+    /// Where terminals connect, with or without a port.
+    pub host: String,
+    /// Behind a proxy: the scheme and host that browsers use, with nothing after them.
+    pub origin: Option<String>,
+    /// Behind a proxy: the path under which the pages are, such as `/ttt`. It may be empty.
+    pub prefix: String,
+}
+
+impl FromStr for Advertised {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Advertised, &'static str> {
+        let text = text.trim().trim_end_matches('/');
+        let (scheme, rest) = text.split_once("://").unwrap_or(("http", text));
+        let (authority, prefix) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+        let scheme = scheme.to_lowercase();
+        let is_valid = ["http", "https"].contains(&scheme.as_str())
+            && (1..=255).contains(&authority.len())
+            && authority.chars().all(|c| c.is_alphanumeric() || "._-:[]".contains(c))
+            && prefix.chars().all(|c| c.is_ascii_alphanumeric() || "._-~/".contains(c));
+        if !is_valid {
+            return Err("give a host name, an address or a URL, such as https://lab.example/ttt/");
+        }
+        // The server's own pages have these paths.
+        if matches!(prefix.split('/').nth(1), Some("wall" | "get" | "socket"))
+            || prefix.contains('.')
+        {
+            return Err("the URL's path cannot hold a dot, or start with /wall, /get or /socket");
+        }
+        if scheme == "http" && prefix.is_empty() {
+            return Ok(Advertised { host: authority.into(), origin: None, prefix: String::new() });
+        }
+        // The URL's port is the proxy's, which terminals do not use.
+        let with_port = authority.rsplit_once(':').filter(|_| !authority.ends_with(']'));
+        let host = with_port.map_or(authority, |(host, _)| host).into();
+        let usual_port = if scheme == "https" { ":443" } else { ":80" };
+        let origin = format!("{scheme}://{}", authority.trim_end_matches(usual_port));
+        Ok(Advertised { host, origin: Some(origin), prefix: prefix.into() })
+    }
+}
+
+/// One way to reach this server.
+pub(crate) struct Invitation {
+    pub command: String,
+    pub url: String,
+}
+
+impl Invitation {
+    pub(crate) fn command_for(&self, room: Option<&Name>) -> String {
+        let Some(room) = room.map(Name::as_str) else { return self.command.clone() };
+        if room.chars().all(char::is_alphanumeric) {
+            format!("{} --room {room}", self.command)
+        } else {
+            format!("{} --room=\"{room}\"", self.command)
+        }
+    }
+}
+
+/// What to add to a URL so that its form has the room filled in.
+pub(crate) fn query_for(room: Option<&Name>) -> String {
+    let escape = |byte: u8| {
+        let is_plain = byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+        if is_plain { char::from(byte).to_string() } else { format!("%{byte:02X}") }
+    };
+    room.map_or(String::new(), |room| {
+        format!("?room={}", room.as_str().bytes().map(escape).collect::<String>())
+    })
+}
+
+#[derive(Clone)]
+pub(crate) struct Inviter {
+    pub bound: SocketAddr,
+    pub advertised: Option<Advertised>,
+}
+
+impl Inviter {
+    /// Best first, and at least one. A laptop's address can change, so this looks each time.
+    pub(crate) fn invitations(&self) -> Vec<Invitation> {
+        let advertised = self.advertised.as_ref();
+        let proxy_url =
+            advertised.and_then(|it| Some(format!("{}{}/", it.origin.as_ref()?, it.prefix)));
+        let invite = |host: String| Invitation {
+            command: join_command(&host),
+            url: proxy_url.clone().unwrap_or(format!("http://{host}/")),
+        };
+        candidates(self.bound, advertised.map(|it| it.host.as_str()))
+            .into_iter()
+            .map(invite)
+            .collect()
+    }
+
+    pub(crate) fn best(&self) -> Invitation {
+        self.invitations().swap_remove(0)
+    }
 }
 
 /// The shortest command that reaches `host:port` from any shell.
@@ -48,7 +153,11 @@ fn rank(mut found: Vec<(&str, IpAddr)>) -> Vec<IpAddr> {
     });
     found.sort_by_key(|(name, ip)| {
         let self_assigned = matches!(ip, IpAddr::V4(ip) if ip.is_link_local());
-        (VIRTUAL.iter().any(|prefix| name.starts_with(prefix)), self_assigned, ip.is_ipv6())
+        (
+            VIRTUAL.iter().any(|prefix| name.to_lowercase().starts_with(prefix)),
+            self_assigned,
+            ip.is_ipv6(),
+        )
     });
     if found.is_empty() {
         return vec![[127, 0, 0, 1].into()];
@@ -73,12 +182,28 @@ mod tests {
         let found = [
             ("lo", "127.0.0.1"),
             ("docker0", "172.17.0.1"),
+            ("vEthernet (WSL)", "172.18.0.1"),
             ("wlan0", "fe80::1"),
             ("wlan0", "2001:db8::7"),
             ("wlan0", "192.0.2.7"),
         ];
         let ranked = rank(found.map(|(name, ip)| (name, ip.parse().unwrap())).to_vec());
-        assert_eq!(format!("{ranked:?}"), "[192.0.2.7, 2001:db8::7, 172.17.0.1]");
+        let expected = ["192.0.2.7", "2001:db8::7", "172.17.0.1", "172.18.0.1"];
+        assert_eq!(ranked, expected.map(|ip| ip.parse::<IpAddr>().unwrap()));
+    }
+
+    #[test]
+    fn an_advertised_url_is_for_browsers_and_its_host_is_for_terminals() {
+        for (text, command, url) in [
+            ("http://lab/", "ttt join lab", "http://lab:7333/"),
+            ("HTTPS://lab:443", "ttt join lab", "https://lab/"),
+            ("https://lab:8443/ttt/", "ttt join lab", "https://lab:8443/ttt/"),
+            ("http://[::1]/a/b", "ttt join ::1", "http://[::1]/a/b/"),
+        ] {
+            let bound = ([0, 0, 0, 0], DEFAULT_PORT).into();
+            let best = Inviter { bound, advertised: text.parse().ok() }.best();
+            assert_eq!((best.command.as_str(), best.url.as_str()), (command, url));
+        }
     }
 
     #[test]

@@ -1,11 +1,15 @@
 //! From an accepted socket to events for the hub, and back.
 
+pub(crate) mod admission;
 pub(crate) mod connection;
-pub(crate) mod door;
+mod flood;
 pub(crate) mod framed;
+pub(crate) mod heartbeat;
 
 #[cfg(feature = "standalone")]
-pub(crate) mod listen;
+pub(crate) mod first_bytes;
+#[cfg(feature = "standalone")]
+pub(crate) mod invitation;
 #[cfg(feature = "standalone")]
 pub(crate) mod quota;
 #[cfg(test)]

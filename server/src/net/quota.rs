@@ -13,7 +13,9 @@ pub(crate) struct Quota {
 pub(crate) struct Ticket {
     quota: Arc<Quota>,
     address: IpAddr,
-    /// How many connections this one is past its address's limit.
+    /// The connections open from this address, counting this one.
+    pub connections: usize,
+    /// How many of them are past the limit.
     pub excess: usize,
 }
 
@@ -26,17 +28,11 @@ impl Quota {
         let count = *self.open().entry(address).and_modify(|count| *count += 1).or_insert(1);
         // Everyone who comes through an SSH tunnel arrives from loopback.
         let excess = if address.is_loopback() { 0 } else { count.saturating_sub(self.limit) };
-        Ticket { quota: self.clone(), address, excess }
+        Ticket { quota: self.clone(), address, connections: count, excess }
     }
 
     fn open(&self) -> MutexGuard<'_, HashMap<IpAddr, usize>> {
         self.open.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Ticket {
-    pub(crate) fn limit(&self) -> usize {
-        self.quota.limit
     }
 }
 

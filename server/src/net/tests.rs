@@ -1,38 +1,42 @@
 //! Connections in virtual time, over pipes small enough to fill.
 
 use futures_util::{SinkExt, StreamExt};
-use tokio::io::DuplexStream;
-use tokio::time::Instant;
+use tokio::io::{AsyncWriteExt, DuplexStream};
+use tokio::time::{Duration, Instant, sleep};
 use tokio_util::codec::Framed;
 use ttt_protocol::*;
 
-use super::{
-    door::{Door, Visit},
-    framed,
-};
-use crate::driver::{Driver, OUTBOX};
-use crate::engine::{Engine, NoJournal};
-use crate::hub::{Hub, Settings};
+use super::admission::{Admission, Peer};
+use super::connection::MAX_UNSENT;
+use super::framed;
+use crate::driver::{Driver, Engine};
+use crate::hub::Hub;
+use crate::hub::settings::Settings;
+use crate::journal::NoJournal;
 
 type Client = Framed<DuplexStream, ClientCodec>;
 
 fn start() -> Driver {
-    let hub = Hub::new(Settings::default(), 0, Default::default());
+    let hub = Hub::new(Settings::DEFAULT, 0, Default::default());
     let (driver, run) = Driver::new(Engine { hub, journal: NoJournal });
     tokio::spawn(run);
     driver
 }
 
-async fn connect(driver: &Driver, hello: ClientMessage) -> Client {
+async fn greet(driver: &Driver) -> Client {
     let (ours, mut theirs) = tokio::io::duplex(256);
-    let door = Door { driver: driver.clone(), password: None, heartbeats: true };
-    tokio::spawn(async move {
-        framed::serve(ours, &door, Visit::begin([127, 0, 0, 1].into()), None).await
-    });
+    let admission =
+        Admission { driver: driver.clone(), password: None, roster: None, heartbeats: true };
+    let peer = Peer::new([127, 0, 0, 1].into(), 1, None);
+    tokio::spawn(async move { framed::serve(ours, &admission, peer).await });
     write_greeting(&mut theirs, VERSION).await.unwrap();
     read_greeting(&mut theirs).await.unwrap();
-    let mut client = Framed::new(theirs, ClientCodec::default());
-    client.send(&hello).await.unwrap();
+    Framed::new(theirs, ClientCodec::default())
+}
+
+async fn connect(driver: &Driver, first: ClientMessage) -> Client {
+    let mut client = greet(driver).await;
+    client.send(&first).await.unwrap();
     client
 }
 
@@ -51,7 +55,10 @@ async fn snapshot(client: &mut Client) -> Snapshot {
 }
 
 async fn last_words(client: Client) -> String {
-    format!("{:?}", client.collect::<Vec<_>>().await.pop().unwrap())
+    match client.collect::<Vec<_>>().await.pop() {
+        Some(Ok(ServerMessage::Goodbye { reason, .. })) => reason.to_string(),
+        other => panic!("the last message was {other:?}"),
+    }
 }
 
 #[tokio::test(start_paused = true)]
@@ -68,23 +75,58 @@ async fn a_client_stays_while_it_answers_pings_and_goes_fifteen_seconds_after_it
     assert_eq!(silent.elapsed().as_secs(), 15);
 }
 
+/// Each time that the second player goes and comes back, the first is sent two snapshots.
+async fn come_and_go(driver: &Driver) {
+    for _ in 0..MAX_UNSENT * 3 {
+        snapshot(&mut join(driver, 2).await).await;
+    }
+}
+
 #[tokio::test(start_paused = true)]
-async fn a_player_or_watcher_who_does_not_read_delays_nobody_and_is_dropped() {
+async fn a_player_who_does_not_read_delays_nobody_and_is_dropped() {
     let driver = start();
-    let watch =
-        ClientMessage::Watch { name: "watcher".parse().unwrap(), password: None, follow: None };
-    let watcher = connect(&driver, watch).await;
     let mut deaf = join(&driver, 1).await;
     let _first = join(&driver, 2).await;
     let id = snapshot(&mut deaf).await.id;
     let began = Instant::now();
-    // Each time the opponent comes back, the deaf player is sent a snapshot.
-    for _ in 0..OUTBOX * 3 {
-        snapshot(&mut join(&driver, 2).await).await;
-    }
+    come_and_go(&driver).await;
     assert!(began.elapsed().is_zero());
-    for client in [watcher, deaf] {
-        assert!(last_words(client).await.contains("unsent output passed the limit"));
-    }
+    sleep(Duration::from_millis(1500)).await;
+    assert!(last_words(deaf).await.contains("unsent output passed the limit"));
     assert_eq!(snapshot(&mut join(&driver, 1).await).await.id, id);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_player_who_reads_stays_however_many_messages_come_at_once() {
+    let driver = start();
+    let mut reader = join(&driver, 1).await;
+    come_and_go(&driver).await;
+    while reader.next().await.unwrap().unwrap() != ServerMessage::Ping {}
+    assert!(last_words(reader).await.contains("nothing was heard"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_client_that_never_joins_is_told_how_far_it_got() {
+    for (bytes, words) in [
+        (&b""[..], "no join or watch came within the limit of 10 s"),
+        (b"\0\0", "only 2 of the 4 bytes of its length came"),
+        (b"\0\0\0\x20\x01", "its length is 32 bytes, but only 1 came"),
+        (
+            b"\x20\0\0\0",
+            "536870912 bytes, which is over the limit of 1 KiB; read little-endian it would be 32",
+        ),
+        (b"join", "the other byte order would not fit either"),
+        (b"\0\0\0\x01k", "its first byte is 107"),
+        (b"\0\0\0\x02\x02\x01", "a Move ends too soon: all 2 bytes were read"),
+        (b"\0\0\0\x02\x05\x00", "a Quit is complete after 1 bytes, but the frame has 2"),
+        (
+            b"\0\0\0\x05\x06\x01ak\0",
+            "a Watch was read as far as byte 4 of 5, which is 6b: that byte must be 00 or 01",
+        ),
+    ] {
+        let mut client = greet(&start()).await;
+        client.get_mut().write_all(bytes).await.unwrap();
+        let reason = last_words(client).await;
+        assert!(reason.contains(words), "{reason}");
+    }
 }
