@@ -15,10 +15,12 @@ const REST: Duration = Duration::from_millis(10);
 pub(super) fn start() -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(QUEUED_LOG_LINES)
-        .finish(Unhurried(BufWriter::new(io::stderr())));
+        .finish(RestingWriter(BufWriter::new(io::stderr())));
     let asked = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty());
     let filter = asked.and_then(|text| text.parse().ok());
-    let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    // On Windows this also turns the escape codes on.
+    let is_capable = anstream::stderr().current_choice() == anstream::ColorChoice::AlwaysAnsi;
+    let colour = is_capable && io::stderr().is_terminal();
     let lines =
         tracing_subscriber::fmt::layer().with_writer(writer).with_ansi(colour).with_target(false);
     tracing_subscriber::registry()
@@ -29,9 +31,9 @@ pub(super) fn start() -> WorkerGuard {
 }
 
 /// Rests after each flush, so that a busy server wakes the thread once for many lines.
-struct Unhurried(BufWriter<Stderr>);
+struct RestingWriter(BufWriter<Stderr>);
 
-impl Write for Unhurried {
+impl Write for RestingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes)
     }

@@ -1,25 +1,31 @@
 //! The `ttt-server` command.
 
-mod addresses;
-mod admin;
 mod args;
+mod attendance;
+mod export;
+mod forget;
 mod logging;
 mod results;
 mod serve;
-mod spreadsheet;
 mod status;
+mod table;
 mod tournament;
+mod values;
+pub(crate) mod when;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::CommandFactory;
 use etcetera::BaseStrategy;
 
-use self::args::{Args, Command};
-use crate::command::Command::Kick;
+use self::args::{Action, Args};
+use crate::admin;
+use crate::hub::event::Instruction;
+use crate::journal::{BAN_SECONDS, date_now};
+use crate::store::{Store, StoreError};
 
 /// Runs `ttt-server` with this process's arguments.
 pub fn main() -> ExitCode {
@@ -39,14 +45,30 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result<()> {
-    let folder = || args.data.clone().map_or_else(default_folder, Ok);
-    match args.command {
-        None => serve::run(args.serve, &folder()?),
-        Some(Command::Results { json }) => results::print(&folder()?, json),
-        Some(Command::Status { json, follow }) => status::print(&folder()?, json, follow),
-        Some(Command::Kick { name }) => admin::command(&folder()?, Kick(name)),
-        Some(Command::Tournament { action }) => tournament::run(&folder()?, action),
-        Some(Command::Completions { shell }) => {
+    let folder = args.data.map_or_else(default_folder, Ok)?;
+    let outcome = match args.action {
+        None => serve::run(args.serve, &folder),
+        Some(action) => act(action, &folder),
+    };
+    outcome.map_err(|error| match error.downcast::<StoreError>() {
+        Ok(error) => anyhow!("cannot use the data folder {}: {error}", folder.display()),
+        Err(other) => other,
+    })
+}
+
+fn act(action: Action, folder: &Path) -> Result<()> {
+    match action {
+        Action::Status { json, follow } => status::print(folder, json, follow),
+        Action::Kick { name, ban: false } => admin::instruct(folder, Instruction::Kick(name)),
+        Action::Kick { name, ban: true } => {
+            admin::instruct(folder, Instruction::Ban { name, until: date_now() + BAN_SECONDS })
+        }
+        Action::Unban { name } => admin::instruct(folder, Instruction::Unban(name)),
+        Action::Tournament { action } => tournament::run(folder, action),
+        Action::Results(options) => results::print(&Store::read_only(folder)?, options),
+        Action::Attendance(options) => attendance::print(&Store::read_only(folder)?, options),
+        Action::Forget(options) => forget::run(folder, options),
+        Action::Completions { shell } => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Args::command(), "ttt-server", &mut script);
@@ -61,9 +83,4 @@ fn default_folder() -> Result<PathBuf> {
         .context("cannot find your home folder; name a data folder with --data")?
         .data_dir()
         .join("ttt"))
-}
-
-/// The start of every error about the data.
-fn cannot_use(folder: &Path) -> String {
-    format!("cannot use the data folder {}", folder.display())
 }

@@ -2,64 +2,98 @@
 
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
-use tokio::signal::unix::{SignalKind, signal};
-use tracing::info;
+use anyhow::{Result, anyhow};
+use tokio::task::spawn_blocking;
+use tracing::{info, warn};
 
-use super::{addresses, admin, args::Serve, cannot_use, logging};
-use crate::driver::Driver;
-use crate::engine::Engine;
-use crate::hub::{Hub, Settings};
-use crate::net::{door::Door, listen};
-use crate::store::{Store, StoreError, folder};
-use crate::web::{Invitation, Web};
+use super::args::Serve;
+use super::logging;
+use crate::driver::{Driver, Engine};
+use crate::hub::Hub;
+use crate::hub::dismissal::Dismissal;
+use crate::hub::settings::Settings;
+use crate::listen::{self, Services};
+use crate::net::admission::Admission;
+use crate::net::invitation::Inviter;
+use crate::store::folder::{self, OpenFiles};
+use crate::store::{Store, StoreError};
+use crate::system::{self, AdminListener};
+use crate::web::Web;
+use crate::{admin, roster};
 
-const SIGXFSZ: i32 = 25;
+const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 
-/// One thread is enough: the work is nearly all in the kernel, and hand-overs would add to it.
+/// One thread is enough: the work is nearly all in the kernel, and more threads would add to it.
 #[tokio::main(flavor = "current_thread")]
 pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let _flush_logs = logging::start();
-    let mut interrupt = signal(SignalKind::interrupt())?;
-    let mut terminate = signal(SignalKind::terminate())?;
-    // Caught, a limit on file size is a failed write that we can explain, not a sudden death.
-    let _file_too_large = signal(SignalKind::from_raw(SIGXFSZ))?;
-    // Every player is a file descriptor, and the usual soft limit is 1,024.
-    let _ = rlimit::increase_nofile_limit(u64::MAX);
-
+    let asked_to_stop = system::prepare()?;
+    let roster = args.roster.as_deref().map(roster::file::read).transpose()?;
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
-    let _lock = folder::claim(folder).with_context(|| cannot_use(folder))?;
-    let (journal, saved) = Store::open(folder).with_context(|| cannot_use(folder))?;
-    info!(live_matches = saved.live.len(), "starting");
+    let _lock = folder::claim(folder)?;
+    if system::is_on_network(folder) {
+        warn!(
+            "the data folder is on a network drive, where SQLite can lose games; choose a local one with --data"
+        );
+    }
+    let (journal, saved) = Store::open(folder)?;
+    let files = OpenFiles::note(folder);
+    info!(live_matches = saved.matches.iter().filter(|it| it.ending.is_none()).count(), "starting");
     let Serve { fill_after, move_time, grace, .. } = args;
-    let settings = Settings { fill_after, move_time, grace, max_players: args.max_players.get() };
+    let (max_players, max_per_address) = (args.max_players.get(), args.max_per_address.get());
+    let settings = Settings { fill_after, move_time, grace, max_players, max_per_address };
     let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
     let (driver, run) = Driver::new(Engine { hub, journal });
-    let running = tokio::spawn(run);
-    let commands =
-        admin::bind(folder).map_err(StoreError::from).with_context(|| cannot_use(folder))?;
-    tokio::spawn(admin::serve(commands, driver.clone()));
+    let mut running = tokio::spawn(run);
+    let commands = AdminListener::bind(folder).map_err(StoreError::from)?;
 
-    let bound = listener.local_addr()?;
-    let mut invitations = addresses::invitations(bound, args.advertise.as_deref());
+    let inviter = Inviter { bound: listener.local_addr()?, advertised: args.advertise.clone() };
+    let mut banner = banner(&inviter, &args, folder);
+    if let Some((roster, source)) = &roster {
+        banner += &format!("Roster: {} students, read from {source}.\n", roster.students().len());
+    }
     // With nobody reading the banner there is still a class to serve.
-    let _ = io::stdout().write_all(banner(bound, &invitations, &args, folder).as_bytes());
+    let _ = io::stdout().write_all(banner.as_bytes());
 
-    let door = Arc::new(Door { driver: driver.clone(), password: args.password, heartbeats: true });
-    let web = (!args.no_web).then(|| Web::new(door.clone(), invitations.remove(0)));
-    let accepting = tokio::spawn(listen::accept(listener, door, web, args.max_per_address.get()));
-    tokio::spawn(async move {
-        tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
-        info!("shutting down");
-        accepting.abort();
-        driver.stop().await;
-    });
+    let (password, roster) = (args.password, roster.map(|(roster, _)| roster));
+    let admission =
+        Arc::new(Admission { driver: driver.clone(), password, roster, heartbeats: true });
+    let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
+    let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
+    tokio::spawn(admin::serve(commands, admission.clone()));
+    let services = Services { admission, web, inviter };
+    let accepting = tokio::spawn(listen::accept(listener, services, max_per_address));
+
+    let files_are_well = tokio::select! {
+        outcome = &mut running => return Ok(outcome??),
+        () = asked_to_stop => files.check(),
+        error = wait_for_deletion(&files) => Err(error),
+    };
+    info!("shutting down");
+    accepting.abort();
+    driver
+        .stop(files_are_well.as_ref().err().map_or(Dismissal::Shutdown, Dismissal::because_of))
+        .await;
     let outcome = running.await?;
-    admin::remove(folder);
-    outcome.with_context(|| cannot_use(folder))
+    Ok(files_are_well.and(outcome)?)
+}
+
+async fn wait_for_deletion(files: &OpenFiles) -> StoreError {
+    loop {
+        tokio::time::sleep(CHECK_FILES_EVERY).await;
+        let files = files.clone();
+        if let Ok(Err(error)) = spawn_blocking(move || files.check()).await {
+            return error;
+        }
+    }
+}
+
+fn own_folder() -> Option<PathBuf> {
+    Some(std::env::current_exe().ok()?.parent()?.into())
 }
 
 fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
@@ -74,7 +108,8 @@ fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
     }
 }
 
-fn banner(bound: SocketAddr, invitations: &[Invitation], args: &Serve, folder: &Path) -> String {
+fn banner(inviter: &Inviter, args: &Serve, folder: &Path) -> String {
+    let (bound, invitations) = (inviter.bound, inviter.invitations());
     let mut lines = vec![format!("Listening on {bound}"), String::new()];
     for (index, invitation) in invitations.iter().enumerate() {
         match index {

@@ -5,32 +5,32 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
+use terminal_size::{Height, Width, terminal_size_of};
 use ttt_protocol::Text;
-use unicode_width::UnicodeWidthStr;
 
-use super::admin::{self, Request};
-use crate::status::Status;
+use super::table::{table, wrap};
+use crate::admin::{self, AdminRequest};
+use crate::hub::view::status::{PlayerStatus, Status};
 
 const REFRESH: Duration = Duration::from_secs(1);
-/// The top left corner; then long lines are cut off instead of wrapped.
+/// This clears the screen, and has long lines cut off instead of wrapped.
 const START_FRAME: &str = "\x1b[H\x1b[2J\x1b[?7l";
 const END_FRAME: &str = "\x1b[?7h";
 
 pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
+    // On Windows this turns the escape codes on.
+    let mut out = anstream::AutoStream::always(io::stdout());
     loop {
-        let status: Status = admin::ask(folder, &Request::Status)?;
-        let window = rustix::termios::tcgetwinsize(io::stdout())
-            .ok()
-            .filter(|window| follow && window.ws_row > 0);
-        let text = match window {
+        let status: Status = admin::ask(folder, &AdminRequest::Status)?;
+        let text = match terminal_size_of(io::stdout()).filter(|_| follow) {
             _ if json => serde_json::to_string(&status)?,
-            Some(window) => format!(
-                "{START_FRAME}{}{END_FRAME}",
-                describe(&status, usize::from(window.ws_row) - 1)
-            ),
-            None => describe(&status, usize::MAX),
+            Some((Width(width), Height(height))) => {
+                let text = describe(&status, width.into(), usize::from(height).saturating_sub(1));
+                format!("{START_FRAME}{text}{END_FRAME}")
+            }
+            None => describe(&status, usize::MAX, usize::MAX),
         };
-        writeln!(io::stdout(), "{text}")?;
+        writeln!(out, "{text}")?;
         if !follow {
             return Ok(());
         }
@@ -38,52 +38,90 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
     }
 }
 
-/// At most about `height` lines, so that those who are stuck do not scroll off the top.
-fn describe(status: &Status, height: usize) -> String {
-    let stuck = status.players.iter().filter(|player| player.stuck.is_some()).count();
-    let mut top = vec![format!(
-        "Here: {}. Stuck: {stuck}. Live matches: {}.",
-        status.players.len(),
-        status.matches.len()
-    )];
-    top.extend(status.tournaments.iter().map(|it| {
+/// At most `height` lines. Those who are stuck come first, with their whole reason.
+fn describe(status: &Status, width: usize, height: usize) -> String {
+    let (stuck, others): (Vec<&PlayerStatus>, Vec<&PlayerStatus>) =
+        status.players.iter().partition(|player| player.stuck.is_some());
+    let (here, matches) = (status.players.len(), status.matches.len());
+    let mut lines = vec![format!("Here: {here}. Stuck: {}. Live matches: {matches}.", stuck.len())];
+    for it in &status.tournaments {
         let phase = if it.started {
             format!("{} games under way", it.live_games)
         } else {
             "not started".into()
         };
-        format!("Tournament {}: {} entrants, {phase}.", it.room, it.entrants)
-    }));
-    let failures = status.failures.iter().take(height / 5).map(|it| {
+        lines.push(format!("Tournament {}: {} entrants, {phase}.", it.room, it.entrants));
+    }
+    for player in stuck {
+        let reason = player.stuck.as_deref().unwrap_or_default();
+        let room = player.room.as_ref().filter(|_| !reason.contains("in room"));
+        let room = room.map(|room| format!("room {room}, ")).unwrap_or_default();
+        let line = format!(
+            "STUCK {}: {reason} ({room}{}, {})",
+            player.name,
+            player.kind,
+            or_dash(player.address)
+        );
+        lines.extend(wrap(line.split(' '), width));
+    }
+    let failures = failure_table(status, height / 6);
+    let room = height.saturating_sub(lines.len() + failures.len());
+    lines.extend(player_lines(&others, width, room));
+    lines.extend(failures);
+    if lines.len() > height {
+        lines.truncate(height.saturating_sub(1));
+        lines.push("There is more: make this window taller, or leave out --follow.".into());
+    }
+    lines.join("\n")
+}
+
+/// A row for each player if that fits. Otherwise only their names, so that nobody is hidden.
+fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<String> {
+    if players.len() < height {
+        let rows = players.iter().map(|it| {
+            [
+                it.name.to_string(),
+                it.state.to_string(),
+                or_dash(it.room.as_ref()),
+                or_dash(it.opponent.as_ref()),
+                or_dash(it.seconds_since_move.map(brief)),
+                it.games.to_string(),
+                it.kind.to_string(),
+                or_dash(it.address),
+            ]
+        });
+        return table(
+            ["NAME", "STATE", "ROOM", "OPPONENT", "MOVED", "GAMES", "KIND", "ADDRESS"],
+            rows,
+        );
+    }
+    let mut players = players.to_vec();
+    players.sort_by_key(|player| player.state.to_string());
+    let mut lines = Vec::new();
+    for group in players.chunk_by(|a, b| a.state == b.state) {
+        let mut items = vec![format!("{}:", group[0].state)];
+        items.extend(group.iter().map(|player| match &player.room {
+            Some(room) => format!("{} ({room}),", player.name),
+            None => format!("{},", player.name),
+        }));
+        lines.extend(wrap(items.iter().map(String::as_str), width));
+    }
+    lines
+}
+
+fn failure_table(status: &Status, most: usize) -> Vec<String> {
+    let rows = status.failures.iter().take(most).map(|it| {
         let reason = Text::from(it.reason.split(';').next().unwrap_or_default());
+        let when = format!("{} ago", brief(it.seconds_ago));
         [
-            format!("{} ago", brief(it.seconds_ago)),
+            when,
             it.address.to_string(),
             or_dash(it.name.as_ref()),
             it.times.to_string(),
             reason.to_string(),
         ]
     });
-    let failures = table(["FAILED", "ADDRESS", "NAME", "TIMES", "WHY"], failures);
-    let room = height.saturating_sub(top.len() + failures.len() + 3);
-    let players = status.players.iter().take(room).map(|it| {
-        [
-            it.name.to_string(),
-            format!("{:?}", it.state).to_lowercase(),
-            or_dash(it.opponent.as_ref()),
-            format!("{:?}", it.kind).to_lowercase(),
-            or_dash(it.address),
-            it.games.to_string(),
-            or_dash(it.seconds_since_move.map(brief)),
-            it.stuck.clone().unwrap_or_default(),
-        ]
-    });
-    let mut players =
-        table(["NAME", "STATE", "OPPONENT", "KIND", "ADDRESS", "GAMES", "MOVED", "STUCK"], players);
-    if status.players.len() > room {
-        players.push(format!("and {} more", status.players.len() - room));
-    }
-    [top, players, failures].concat().join("\n")
+    table(["FAILED", "ADDRESS", "NAME", "TIMES", "WHY"], rows)
 }
 
 fn or_dash(value: Option<impl ToString>) -> String {
@@ -92,23 +130,4 @@ fn or_dash(value: Option<impl ToString>) -> String {
 
 fn brief(seconds: u64) -> String {
     if seconds < 120 { format!("{seconds}s") } else { format!("{}m", seconds / 60) }
-}
-
-/// A blank line and then aligned columns, or nothing if there are no rows.
-fn table<const N: usize>(
-    header: [&str; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> Vec<String> {
-    let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
-    if rows.len() == 1 {
-        return Vec::new();
-    }
-    let widths: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let pad =
-        |(cell, width): (&String, usize)| format!("{cell}{}", " ".repeat(width - cell.width() + 2));
-    let lines = rows
-        .iter()
-        .map(|row| row.iter().zip(widths).map(pad).collect::<String>().trim_end().to_owned());
-    [String::new()].into_iter().chain(lines).collect()
 }

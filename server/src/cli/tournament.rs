@@ -6,20 +6,25 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
-use serde::Serialize;
+use clap::error::ErrorKind;
+use serde_json::json;
 use ttt_protocol::{Name, Shape, Standing};
 
-use super::args::{MoveTime, move_time, positive_time, usage_error};
-use super::spreadsheet::{self, inert, write_row};
-use super::{admin, cannot_use};
-use crate::command::{Command, CommandError};
-use crate::record::{Format, Phase};
+use super::export::Export;
+use super::table::table;
+use super::values::{MoveTime, move_time, positive_time};
+use super::when::date_text;
+use crate::admin;
+use crate::hub::event::Instruction;
+use crate::journal::{Format, Phase, TournamentId, TournamentRecord};
 use crate::store::Store;
+use crate::store::tournaments::Summary;
+use crate::store::words::Word;
 
 const MAX_GAMES: u32 = 1000;
 
 #[derive(Subcommand)]
-pub(super) enum Action {
+pub(super) enum TournamentAction {
     /// Make a room into a tournament, which students enter with --room
     Open {
         room: Name,
@@ -39,6 +44,27 @@ pub(super) enum Action {
         #[arg(long, value_name = "K")]
         win: Option<u8>,
     },
+    /// Enter players who are on the server, with nothing for them to type
+    Add {
+        room: Name,
+        #[arg(value_name = "NAME", required_unless_present = "all")]
+        names: Vec<Name>,
+        /// Every connected player who is in no other tournament
+        #[arg(long, conflicts_with = "names")]
+        all: bool,
+    },
+    /// Take entries out. Their games then count for nobody
+    Remove {
+        room: Name,
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<Name>,
+    },
+    /// List every tournament, with the server running or not
+    List {
+        /// Print one JSON array
+        #[arg(long)]
+        json: bool,
+    },
     /// Begin play
     Start { room: Name },
     /// Let the games under way finish, and drop the rest
@@ -46,6 +72,9 @@ pub(super) enum Action {
     /// Print the table, with the server running or not
     Standings {
         room: Name,
+        /// An earlier tournament with this word, by its number in the list
+        #[arg(long, value_name = "N")]
+        id: Option<TournamentId>,
         /// Print one JSON object
         #[arg(long, conflicts_with = "csv")]
         json: bool,
@@ -66,67 +95,109 @@ fn even_number(text: &str) -> Result<u32, String> {
     ))
 }
 
-pub(super) fn run(folder: &Path, action: Action) -> Result<()> {
-    let command = match action {
-        Action::Open { room, games, length, move_time, size, win } => {
-            let shape = Shape::new(size, win).unwrap_or_else(|why| usage_error(why));
+pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
+    let instruction = match action {
+        TournamentAction::Open { room, games, length, move_time, size, win } => {
+            let usage_error =
+                |why| clap::Error::raw(ErrorKind::ValueValidation, format!("{why}\n"));
+            let shape = Shape::new(size, win).unwrap_or_else(|why| usage_error(why).exit());
             let format = length.map_or(Format::RoundRobin { games }, |left| Format::Arena { left });
-            Command::Open { room, format, shape, move_time }
+            Instruction::Open { room, format, shape, move_time }
         }
-        Action::Start { room } => Command::Start(room),
-        Action::Stop { room } => Command::Stop(room),
-        Action::Standings { room, json, csv } => return print_standings(folder, room, json, csv),
+        TournamentAction::Add { room, all: true, .. } => Instruction::AddAll(room),
+        TournamentAction::Add { room, names, all: false } => Instruction::Add { room, names },
+        TournamentAction::Remove { room, names } => Instruction::Remove { room, names },
+        TournamentAction::Start { room } => Instruction::Start(room),
+        TournamentAction::Stop { room } => Instruction::Stop(room),
+        TournamentAction::List { json } => return print_list(&Store::read_only(folder)?, json),
+        TournamentAction::Standings { room, id, json, csv } => {
+            let store = Store::read_only(folder)?;
+            return print_standings(&store, &find(&store, &room, id)?, json, csv);
+        }
     };
-    admin::command(folder, command)
+    admin::instruct(folder, instruction)
 }
 
-#[derive(Serialize)]
-struct Line<'a> {
-    #[serde(flatten)]
-    standing: &'a Standing,
-    points: f64,
-}
-
-fn print_standings(folder: &Path, room: Name, json: bool, csv: bool) -> Result<()> {
-    let read = || {
-        let store = Store::read_only(folder)?;
-        store.tournament(&room)?.map(|record| store.with_games(record)).transpose()
-    };
-    let saved =
-        read().with_context(|| cannot_use(folder))?.ok_or(CommandError::UnknownRoom(room))?;
-    let (finished, standings) = (saved.record.phase == Phase::Finished, saved.standings());
-    let mut out = io::stdout().lock();
+fn print_list(store: &Store, json: bool) -> Result<()> {
+    let rows = store.tournament_summaries()?.into_iter().map(
+        |Summary { record, opened, entrants, games }| {
+            let format = match record.format {
+                Format::RoundRobin { .. } => "round-robin",
+                Format::Arena { .. } => "arena",
+            };
+            let (phase, opened) = (record.phase.word(), date_text(opened));
+            [
+                json!(record.id),
+                json!(record.word),
+                json!(format),
+                json!(phase),
+                json!(opened),
+                json!(entrants),
+                json!(games),
+            ]
+        },
+    );
     if json {
-        let lines: Vec<_> =
-            standings.iter().map(|standing| Line { standing, points: standing.points() }).collect();
-        writeln!(out, "{}", serde_json::json!({ "finished": finished, "standings": lines }))?;
-    } else if csv {
-        let mut csv = spreadsheet::writer(out)?;
-        write_row(&mut csv, &["rank", "name", "points", "wins", "ties", "losses"])?;
-        for line in &standings {
-            let [rank, wins, ties, losses] =
-                [line.rank, line.wins, line.ties, line.losses].map(|count| count.to_string());
-            write_row(
-                &mut csv,
-                &[
-                    &rank,
-                    &inert(line.name.as_str()),
-                    &line.points().to_string(),
-                    &wins,
-                    &ties,
-                    &losses,
-                ],
-            )?;
+        let mut export =
+            Export::begin(["id", "room", "format", "phase", "opened", "entrants", "games"], true)?;
+        for row in rows {
+            export.row(row)?;
         }
-        csv.flush()?;
+        return Ok(export.end()?);
+    }
+    let header = ["ID", "ROOM", "FORMAT", "PHASE", "OPENED", "ENTRANTS", "GAMES"];
+    let mut lines = table(header, rows.map(|row| row.each_ref().map(super::export::cell)));
+    if lines.is_empty() {
+        lines
+            .push("There are no tournaments yet. Make one with: ttt-server tournament open".into());
+    }
+    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+}
+
+/// The latest tournament with this word, or the one with this number.
+fn find(store: &Store, room: &Name, id: Option<TournamentId>) -> Result<TournamentRecord> {
+    let is_meant = |it: &TournamentRecord| {
+        it.word.folded() == room.folded() && id.is_none_or(|id| id == it.id)
+    };
+    let number = id.map(|id| format!(" with the number {id}")).unwrap_or_default();
+    let missing =
+        format!("there is no tournament called {room}{number}; see ttt-server tournament list");
+    store.tournaments()?.into_iter().rfind(is_meant).context(missing)
+}
+
+fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bool) -> Result<()> {
+    let (finished, lines) = (record.phase == Phase::Finished, store.standings(record.id)?);
+    if csv {
+        let mut export =
+            Export::begin(["rank", "name", "points", "wins", "ties", "losses", "kind"], false)?;
+        for (line, kind) in &lines {
+            let Standing { rank, name, wins, ties, losses } = line;
+            let points = json!(line.points().to_string());
+            export.row([
+                json!(rank),
+                json!(name),
+                points,
+                json!(wins),
+                json!(ties),
+                json!(losses),
+                json!(kind.word()),
+            ])?;
+        }
+        return Ok(export.end()?);
+    }
+    let text = if json {
+        let mut standings = Vec::new();
+        for (line, kind) in &lines {
+            let mut object = json!(line);
+            object["points"] = json!(line.points());
+            object["kind"] = json!(kind.word());
+            standings.push(object);
+        }
+        json!({ "finished": finished, "standings": standings }).to_string()
     } else {
         let state = if finished { "finished" } else { "not finished" };
-        writeln!(
-            out,
-            "Tournament {}, {state}\n{}",
-            saved.record.word,
-            Standing::table(&standings)
-        )?;
-    }
-    Ok(())
+        let standings: Vec<Standing> = lines.into_iter().map(|(line, _)| line).collect();
+        format!("Tournament {}, {state}\n{}", record.word, Standing::table(&standings))
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
 }

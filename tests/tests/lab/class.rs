@@ -113,7 +113,10 @@ fn people_play_a_tournament_without_being_asked_to_play_again() {
         );
     }
     let csv = server.home.output("ttt-server tournament standings cup --csv");
-    assert_eq!(csv, "\u{feff}rank,name,points,wins,ties,losses\n1,'=Zoë,2,2,0,0\n2,bob,0,0,0,2\n");
+    assert_eq!(
+        csv,
+        "\u{feff}rank,name,points,wins,ties,losses,kind\n1,'=Zoë,2,2,0,0,terminal\n2,bob,0,0,0,2,terminal\n"
+    );
 }
 
 #[test]
@@ -180,7 +183,7 @@ fn thirty_programs_finish_a_round_robin_through_a_killed_server() {
         let points = f64::from(2 * wins + ties) / 2.0;
         assert_eq!(
             line,
-            &json!({ "rank": rank, "name": line["name"], "points": points, "wins": wins, "ties": ties, "losses": losses })
+            &json!({ "rank": rank, "name": line["name"], "points": points, "wins": wins, "ties": ties, "losses": losses, "kind": "program" })
         );
     }
 }

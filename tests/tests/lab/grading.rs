@@ -119,6 +119,9 @@ fn assert_graded(strategy: Strategy, verdict: &str) -> Home {
     expected["first"] = solved.counts(strategy, b"X");
     expected["second"] = solved.counts(strategy, b"O");
     (expected["verdict"], expected["losing_game"]) = (verdict.into(), Value::Null);
+    expected["complete"] = true.into();
+    expected["timeouts"] = 0.into();
+    expected["reachable_faults"] = 0.into();
     assert_eq!(grade, expected);
     home
 }

@@ -28,11 +28,13 @@ fn results_are_safe_in_a_spreadsheet_and_exact_in_json() {
     let expected = json!({
         "match": 1, "started": started, "x": "=Zoë,\"1\"", "o": "bob", "first": "X", "size": 3, "win": 3,
         "result": "X", "reason": "line", "moves": [1, 4, 2, 5, 3], "tournament": null,
+        "tournament_id": null, "x_kind": "terminal", "o_kind": "terminal",
     });
     assert!(results == [expected] && started.len() == 20 && started.ends_with('Z'), "{results:?}");
     server.process.kill();
-    let header = "\u{feff}match,started,x,o,first,size,win,result,reason,moves,tournament";
-    let row = format!("1,{started},\"'=Zoë,\"\"1\"\"\",bob,X,3,3,X,line,1 4 2 5 3,");
+    let header = "\u{feff}match,started,x,o,first,size,win,result,reason,moves,tournament,tournament_id,x_kind,o_kind";
+    let row =
+        format!("1,{started},\"'=Zoë,\"\"1\"\"\",bob,X,3,3,X,line,1 4 2 5 3,,,terminal,terminal");
     assert_eq!(server.home.output("ttt-server results"), format!("{header}\n{row}\n"));
 }
 

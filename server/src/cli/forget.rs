@@ -1,0 +1,51 @@
+//! `ttt-server forget`.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use super::when::{self, When, date_text};
+use crate::journal::date_now;
+use crate::store::forget::Old;
+use crate::store::{Store, StoreError, folder};
+
+#[derive(clap::Args)]
+pub(super) struct ForgetOptions {
+    /// Delete what is older than this: 2026-12-25, "2026-12-25 14:00", or 90d (ago)
+    #[arg(long, value_name = "WHEN", value_parser = when::parse)]
+    before: When,
+    /// Really delete it. Without this, only say what would go
+    #[arg(long)]
+    yes: bool,
+}
+
+pub(super) fn run(folder: &Path, options: ForgetOptions) -> Result<()> {
+    let date = options.before.start;
+    let Old { matches, tournaments, names, unfinished } =
+        Store::read_only(folder)?.count_before(date)?;
+    let what = format!(
+        "{matches} finished matches, {tournaments} finished tournaments and the attendance of \
+         {names} names, from before {}",
+        date_text(date)
+    );
+    let mut report = if options.yes {
+        let _claim = match folder::claim(folder) {
+            Err(StoreError::InUse) => {
+                bail!("a server is running on this data folder; stop it first")
+            }
+            other => other?,
+        };
+        Store::open(folder)?.0.forget_before(date, date_now())?;
+        format!("Deleted {what}.")
+    } else {
+        format!("This would delete {what}. To do it, stop the server and add --yes.")
+    };
+    if unfinished > 0 {
+        report += &format!(
+            "\nMatches and tournaments from before then that are unfinished: {unfinished}. They \
+             keep their names. Run the server until they end, or stop them, and forget again."
+        );
+    }
+    Ok(writeln!(io::stdout(), "{report}")?)
+}

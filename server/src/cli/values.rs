@@ -1,0 +1,76 @@
+//! Reads the values of flags.
+
+use std::net::{IpAddr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use ttt_protocol::{DEFAULT_PORT, Password, parse_duration};
+
+/// These are aliases, because clap would take a plain `Option` for a flag that may be left out.
+pub(super) type MoveTime = Option<Duration>;
+pub(super) type MaybePassword = Option<Password>;
+
+/// An empty `TTT_PASSWORD` means no password.
+pub(super) fn password(text: &str) -> Result<MaybePassword, ttt_protocol::BadPassword> {
+    if text.trim().is_empty() { Ok(None) } else { text.parse().map(Some) }
+}
+
+pub(super) fn existing_folder(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if path.is_dir() { Ok(path) } else { Err("there is no such folder; check its name") }
+}
+
+/// A default, as its flag would spell it.
+pub(super) fn time_text(time: Option<Duration>) -> String {
+    time.map_or("off".into(), |time| humantime::format_duration(time).to_string())
+}
+
+pub(super) fn move_time(text: &str) -> Result<MoveTime, String> {
+    if text.trim().eq_ignore_ascii_case("off") {
+        return Ok(None);
+    }
+    positive_time(text).map(Some).map_err(|why| format!("{why}; off means no limit"))
+}
+
+pub(super) fn positive_time(text: &str) -> Result<Duration, String> {
+    match parse_duration(text) {
+        Ok(time) if time.as_millis() == 0 => Err("the time must be more than zero".into()),
+        other => other.map_err(|error| error.to_string()),
+    }
+}
+
+pub(super) fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let text = text.trim();
+    if let Ok(ip) = text.trim_matches(['[', ']']).parse::<IpAddr>() {
+        return Ok((ip, DEFAULT_PORT).into());
+    }
+    let port = text.trim_start_matches(':');
+    if port.bytes().all(|byte| byte.is_ascii_digit()) {
+        let port = port.parse().map_err(|_| "a port is a number from 0 to 65535")?;
+        return Ok((Ipv6Addr::UNSPECIFIED, port).into());
+    }
+    let found = text.to_socket_addrs().or_else(|_| (text, DEFAULT_PORT).to_socket_addrs());
+    let best = found.ok().and_then(|all| all.min_by_key(SocketAddr::is_ipv6));
+    best.ok_or("give an address of this machine and a port, such as 0.0.0.0:7333")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_listen_address_may_leave_out_either_half() {
+        for (text, full) in [
+            ("8000", "[::]:8000"),
+            (":0", "[::]:0"),
+            ("127.0.0.1", "127.0.0.1:7333"),
+            ("[::1]", "[::1]:7333"),
+            ("::", "[::]:7333"),
+            ("[::1]:9", "[::1]:9"),
+            ("localhost:9", "127.0.0.1:9"),
+        ] {
+            assert_eq!(listen_address(text).unwrap().to_string(), full);
+        }
+        assert!(listen_address("70000").is_err());
+    }
+}

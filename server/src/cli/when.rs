@@ -1,0 +1,116 @@
+//! Moments and periods, as the instructor types them.
+
+use std::ops::Range;
+
+use jiff::civil::{Date as Day, DateTime};
+use jiff::{Timestamp, Zoned};
+
+use crate::journal::Date;
+
+const FORMS: &str =
+    "give today, a time back from now such as 2h, 2026-12-25, \"2026-12-25 14:00\", or RFC 3339";
+
+/// A whole day, or a single moment, which starts and ends at once.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct When {
+    pub start: Date,
+    pub end: Date,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Period {
+    /// Only from then on: today, 2h (ago), 2026-12-25, or "2026-12-25 14:00"
+    #[arg(long, value_name = "WHEN", value_parser = parse)]
+    since: Option<When>,
+    /// Only up to then; a date includes that day
+    #[arg(long, value_name = "WHEN", value_parser = parse)]
+    until: Option<When>,
+}
+
+impl Period {
+    pub(super) fn dates(&self) -> anyhow::Result<Range<Date>> {
+        let start = self.since.map_or(Date::MIN, |since| since.start);
+        let end = self.until.map_or(Date::MAX, |until| until.end);
+        anyhow::ensure!(start <= end, "--since is later than --until; swap them");
+        Ok(start..end)
+    }
+}
+
+pub(crate) fn parse(text: &str) -> Result<When, String> {
+    parse_at(text, &Zoned::now())
+}
+
+fn parse_at(text: &str, now: &Zoned) -> Result<When, String> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let is_day_or_month = |part: &str| (1..=2).contains(&part.len()) && part.parse::<u8>().is_ok();
+    let parts: Vec<&str> = text.split(['/', '.', '-']).collect();
+    if parts.len() == 3 && is_day_or_month(parts[0]) {
+        return Err(
+            "that date is ambiguous: the day or the month could be first; write it as 2026-12-25"
+                .into(),
+        );
+    }
+    read(&text, now).ok_or(FORMS.into())
+}
+
+fn read(text: &str, now: &Zoned) -> Option<When> {
+    let moment = |at: Timestamp| When { start: at.as_second(), end: at.as_second() };
+    let local = |time: DateTime| Some(time.to_zoned(now.time_zone().clone()).ok()?.timestamp());
+    let day = if text == "today" { Some(now.date()) } else { Day::strptime("%Y-%m-%d", text).ok() };
+    if let Some(day) = day {
+        let (start, end) = (local(day.into())?, local(day.tomorrow().ok()?.into())?);
+        return Some(When { start: start.as_second(), end: end.as_second() });
+    }
+    if let Ok(at) = text.parse() {
+        return Some(moment(at));
+    }
+    for form in ["%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"] {
+        if let Ok(time) = DateTime::strptime(form, text.replace('t', " ")) {
+            return local(time).map(moment);
+        }
+    }
+    let back = humantime::parse_duration(text.trim_end_matches(" ago")).ok()?;
+    now.timestamp().checked_sub(back).ok().map(moment)
+}
+
+/// In RFC 3339. A date that no calendar holds is shown as its number.
+pub(super) fn date_text(date: Date) -> String {
+    Timestamp::from_second(date).map_or(date.to_string(), |at| at.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<[String; 2], String> {
+        let now = "2026-12-25T15:30+01:00[+01:00]".parse().unwrap();
+        parse_at(text, &now).map(|when| [when.start, when.end].map(date_text))
+    }
+
+    #[test]
+    fn a_day_is_local_and_whole_and_a_time_is_one_moment() {
+        for text in ["today", " Today ", "2026-12-25"] {
+            assert_eq!(read(text).unwrap(), ["2026-12-24T23:00:00Z", "2026-12-25T23:00:00Z"]);
+        }
+        for text in [
+            "90m",
+            "1H 30M ago",
+            "2026-12-25 14:00",
+            "2026-12-25T14:00:00",
+            "2026-12-25T13:00:00Z",
+            "2026-12-25T08:00:00-05:00",
+        ] {
+            assert_eq!(read(text).unwrap(), ["2026-12-25T13:00:00Z"; 2], "{text}");
+        }
+    }
+
+    #[test]
+    fn unclear_dates_are_refused() {
+        for text in ["01/02/2026", "1.2.26", "01-02-2026"] {
+            assert!(read(text).unwrap_err().contains("ambiguous"), "{text}");
+        }
+        for text in ["", "2026", "2026-13-01", "soon", "99999999years"] {
+            assert_eq!(read(text), Err(FORMS.into()), "{text}");
+        }
+    }
+}
