@@ -1,17 +1,24 @@
 //! The pages, which are part of the binary.
 
-use axum::body::Bytes;
-use axum::http::{HeaderValue, StatusCode, header};
-use axum::response::Response;
-use axum::{Router, middleware, routing::get};
+use std::sync::Arc;
+
+use axum::extract::{Query, State};
+use axum::http::{HeaderValue, header};
+use axum::response::{Html, IntoResponse, Response};
 use qrcode::{QrCode, render::svg};
+use serde::Deserialize;
+use tokio::task::spawn_blocking;
+use ttt_protocol::Name;
+
+use super::site::Site;
+use crate::net::invitation::query_for;
 
 const HTML: &str = "text/html; charset=utf-8";
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 
-const FILES: [(&str, &str, &str); 12] = [
+pub(super) const FILES: [(&str, &str, &str); 14] = [
     ("/wall", HTML, include_str!("pages/wall.html")),
     ("/icon.svg", SVG, include_str!("pages/icon.svg")),
     ("/common.css", CSS, include_str!("pages/common.css")),
@@ -19,7 +26,9 @@ const FILES: [(&str, &str, &str); 12] = [
     ("/wall.css", CSS, include_str!("pages/wall.css")),
     ("/board.js", SCRIPT, include_str!("pages/board.js")),
     ("/dom.js", SCRIPT, include_str!("pages/dom.js")),
-    ("/game.js", SCRIPT, include_str!("pages/game.js")),
+    ("/form.js", SCRIPT, include_str!("pages/form.js")),
+    ("/screen.js", SCRIPT, include_str!("pages/screen.js")),
+    ("/session.js", SCRIPT, include_str!("pages/session.js")),
     ("/link.js", SCRIPT, include_str!("pages/link.js")),
     ("/play.js", SCRIPT, include_str!("pages/play.js")),
     ("/seats.js", SCRIPT, include_str!("pages/seats.js")),
@@ -29,28 +38,39 @@ const FILES: [(&str, &str, &str); 12] = [
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
                       connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub(super) fn routes(url: &str, has_password: bool) -> Router {
-    let mut index = include_str!("pages/index.html").to_owned();
-    if has_password {
-        index = index.replace("id=\"password-field\" hidden", "id=\"password-field\"");
+pub(super) async fn play_page(State(site): State<Arc<Site>>) -> Html<String> {
+    let mut page = include_str!("pages/index.html").to_owned();
+    if site.admission.password.is_some() {
+        page = page.replace("id=\"password-field\" hidden", "id=\"password-field\"");
     }
-    let qr_code =
-        QrCode::new(url).map(|code| code.render::<svg::Color>().build()).unwrap_or_default();
-    let made = [("/", HTML, Bytes::from(index)), ("/qr.svg", SVG, Bytes::from(qr_code))];
-    let files =
-        FILES.into_iter().map(|(path, kind, text)| (path, kind, Bytes::from(text))).chain(made);
-    files
-        .fold(Router::new(), |router, (path, kind, body)| {
-            router.route(path, get(([(header::CONTENT_TYPE, kind)], body)))
-        })
-        .fallback((
-            StatusCode::NOT_FOUND,
-            "There is no such page. Play at /, or see the room at /wall.\n",
-        ))
-        .layer(middleware::map_response(add_headers))
+    if spawn_blocking(move || site.downloads.has_any()).await.unwrap_or(false) {
+        page = page.replace("id=\"get\" hidden", "id=\"get\"");
+    }
+    Html(page)
 }
 
-async fn add_headers(mut response: Response) -> Response {
+#[derive(Deserialize)]
+pub(super) struct QrOptions {
+    /// The wall gives the word, so that nobody learns it here without the password.
+    room: Option<Name>,
+}
+
+pub(super) async fn qr_code(
+    State(site): State<Arc<Site>>,
+    Query(options): Query<QrOptions>,
+) -> Response {
+    let draw = move || {
+        let url = site.inviter.best().url + &query_for(options.room.as_ref());
+        QrCode::new(url).map(|code| code.render::<svg::Color>().build()).unwrap_or_default()
+    };
+    ([(header::CONTENT_TYPE, SVG)], spawn_blocking(draw).await.unwrap_or_default()).into_response()
+}
+
+pub(super) async fn add_headers(mut response: Response) -> Response {
+    // A WebSocket's answer has its own `connection` header, and is no page.
+    if response.status().is_informational() {
+        return response;
+    }
     let headers = [
         (header::CONTENT_SECURITY_POLICY, POLICY),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),

@@ -1,143 +1,170 @@
 //! Browsers, on the same port as everyone else.
 
 mod assets;
+mod downloads;
+mod get_page;
 mod player;
+mod site;
 mod socket;
 mod view;
 mod wall;
 
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use axum::extract::{Extension, State, WebSocketUpgrade, ws::WebSocket};
+use axum::extract::{Extension, Request, State, WebSocketUpgrade};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Router, routing::get};
 use hyper::server::conn::http1;
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
-use tokio::io::AsyncWriteExt;
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 use ttt_protocol::MAX_CLIENT_FRAME;
 
-use self::wall::Projector;
-use crate::dismissal::Dismissal;
-use crate::net::door::{Door, Visit};
+use self::downloads::Downloads;
+use self::player::Browser;
+use self::site::Site;
+use crate::hub::dismissal::Dismissal;
+use crate::net::admission::{Admission, Peer};
+use crate::net::invitation::Inviter;
 use crate::net::{connection, framed, quota::Ticket};
 
 const MAX_REQUEST_HEAD_BYTES: usize = 16 * 1024;
-const TIME_TO_REFUSE: Duration = Duration::from_secs(1);
+/// This is enough for a client to download over very poor Wi-Fi.
+const TIME_TO_RESPOND: Duration = Duration::from_secs(10 * 60);
 
-/// How to reach this server, for the projector to show.
-pub(crate) struct Invitation {
-    pub command: String,
-    pub url: String,
-}
-
-#[derive(Clone)]
 pub(crate) struct Web {
     router: Router,
-    door: Arc<Door>,
+    site: Arc<Site>,
 }
 
-/// A WebSocket outlives its request, so it takes the connection's ticket along.
-type Caller = Extension<(Visit, Arc<Ticket>)>;
+/// One connection. A WebSocket outlives its request, so it takes the ticket along.
+struct Caller {
+    peer: Peer,
+    has_asked: AtomicBool,
+    _ticket: Ticket,
+}
 
 impl Web {
-    pub(crate) fn new(door: Arc<Door>, invitation: Invitation) -> Web {
-        let router = assets::routes(&invitation.url, door.password.is_some())
-            .route("/socket", get(play).with_state(door.clone()))
-            .route(
-                "/wall/socket",
-                get(project).with_state(Arc::new(Projector::new(door.clone(), invitation))),
-            );
-        Web { router, door }
+    pub(crate) fn new(admission: Arc<Admission>, inviter: Inviter, downloads: PathBuf) -> Web {
+        let prefix = inviter.advertised.as_ref().map_or(String::new(), |it| it.prefix.clone());
+        let downloads = Downloads::new(downloads);
+        let site = Arc::new(Site { admission, inviter, downloads, wall: Default::default() });
+        let mut router = routes("");
+        // A proxy may pass its path on, or take it off.
+        if !prefix.is_empty() {
+            let to_folder = get(Redirect::temporary(&format!("{prefix}/")));
+            router = router.merge(routes(&prefix)).route(&prefix, to_folder);
+        }
+        let missing = "There is no such page. Play at /, or see the room at /wall.\n";
+        let router = router
+            .fallback((StatusCode::NOT_FOUND, missing))
+            .with_state(site.clone())
+            .layer(middleware::from_fn_with_state(site.clone(), check_request))
+            .layer(middleware::map_response(assets::add_headers));
+        Web { router, site }
     }
 
     /// Answers one request. Without keep-alive, a browser holds no socket that it is not using.
-    pub(crate) async fn serve(self, stream: TcpStream, visit: Visit, ticket: Ticket) {
-        let service = TowerToHyperService::new(
-            self.router.layer(Extension((visit.clone(), Arc::new(ticket)))),
-        );
+    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, ticket: Ticket) {
+        let caller = Arc::new(Caller { peer, has_asked: AtomicBool::new(false), _ticket: ticket });
+        let service =
+            TowerToHyperService::new(self.router.clone().layer(Extension(caller.clone())));
         let mut exchange = http1::Builder::new()
             .max_buf_size(MAX_REQUEST_HEAD_BYTES)
             .serve_connection(TokioIo::new(stream), service)
             .with_upgrades();
-        if let Err(late) = visit.in_time(&mut exchange).await
-            && let Some(parts) = exchange.into_parts()
-        {
-            refuse(parts.io.into_inner(), &self.door, &visit, &late).await;
+        let Err(late) = caller.peer.in_time(&mut exchange).await else { return };
+        if caller.has_asked.load(Ordering::Relaxed) {
+            let _ = timeout(TIME_TO_RESPOND, exchange).await;
+        } else if let Some(parts) = exchange.into_parts() {
+            self.site.admission.report(&caller.peer, &late).await;
+            let head =
+                "HTTP/1.1 408 Request Timeout\r\ncontent-type: text/plain\r\nconnection: close";
+            framed::say_last(parts.io.into_inner(), &format!("{head}\r\n\r\nSorry, {late}.\n"))
+                .await;
         }
     }
 }
 
-pub(crate) async fn refuse(mut stream: TcpStream, door: &Door, visit: &Visit, why: &Dismissal) {
-    door.report(visit, why).await;
-    let status = match why {
-        Dismissal::SlowGreeting(_) => StatusCode::REQUEST_TIMEOUT,
-        _ => StatusCode::TOO_MANY_REQUESTS,
-    };
-    let response = format!(
-        "HTTP/1.1 {status}\r\ncontent-type: text/plain\r\nconnection: close\r\n\r\nSorry, {why}.\n"
-    );
-    let last_words = async {
-        let _ = stream.write_all(response.as_bytes()).await;
-        framed::hang_up(&mut stream).await;
-    };
-    let _ = timeout(TIME_TO_REFUSE, last_words).await;
-}
-
-async fn play(
-    State(door): State<Arc<Door>>,
-    Extension((visit, ticket)): Caller,
-    headers: HeaderMap,
-    request: WebSocketUpgrade,
-) -> Response {
-    upgrade(&headers, request, async move |socket| {
-        connection::serve(&mut player::Browser(socket), &door, visit).await;
-        drop(ticket);
-    })
-}
-
-async fn project(
-    State(projector): State<Arc<Projector>>,
-    Extension((visit, ticket)): Caller,
-    headers: HeaderMap,
-    request: WebSocketUpgrade,
-) -> Response {
-    upgrade(&headers, request, async move |socket| {
-        projector.serve(socket, visit).await;
-        drop(ticket);
-    })
-}
-
-fn upgrade<F>(
-    headers: &HeaderMap,
-    request: WebSocketUpgrade,
-    serve: impl FnOnce(WebSocket) -> F + Send + 'static,
-) -> Response
-where
-    F: Future<Output = ()> + Send + 'static,
-{
-    if !is_same_origin(headers) {
-        let why = "Sorry, only this server's own pages may open a WebSocket to it.\n";
-        return (StatusCode::FORBIDDEN, [(header::CONNECTION, "close")], why).into_response();
+/// The pages use relative addresses, so they work under any prefix.
+fn routes(prefix: &str) -> Router<Arc<Site>> {
+    let at = |path: &str| format!("{prefix}{path}");
+    let mut router = Router::new()
+        .route(&at("/"), get(assets::play_page))
+        .route(&at("/qr.svg"), get(assets::qr_code))
+        .route(&at("/socket"), get(play))
+        .route(&at("/wall/"), get(Redirect::temporary("../wall")))
+        .route(&at("/wall/socket"), get(project))
+        .route(&at("/get"), get(get_page::page))
+        .route(&at("/get/"), get(Redirect::temporary("../get")))
+        .route(&at("/get/{name}"), get(get_page::file));
+    for (path, kind, text) in assets::FILES {
+        router = router.route(&at(path), get(([(header::CONTENT_TYPE, kind)], text)));
     }
-    request
-        .max_message_size(MAX_CLIENT_FRAME)
-        .max_frame_size(MAX_CLIENT_FRAME)
-        .read_buffer_size(MAX_CLIENT_FRAME)
-        .on_upgrade(serve)
+    router
+}
+
+async fn check_request(
+    State(site): State<Arc<Site>>,
+    Extension(caller): Extension<Arc<Caller>>,
+    request: Request,
+    next: Next,
+) -> Response {
+    caller.has_asked.store(true, Ordering::Relaxed);
+    let path = request.uri().path();
+    let is_socket = path.ends_with("/socket");
+    // A player may be coming back to their own seat, which only the hub can tell.
+    let is_player = is_socket && !path.ends_with("/wall/socket");
+    let (status, why) = if !is_player && let Err(why) = caller.peer.check_limit() {
+        (StatusCode::TOO_MANY_REQUESTS, why)
+    } else if is_socket && let Err(why) = check_origin(request.headers(), &site.inviter) {
+        (StatusCode::FORBIDDEN, why)
+    } else {
+        return next.run(request).await;
+    };
+    site.admission.report(&caller.peer, &why).await;
+    (status, format!("Sorry, {why}.\n")).into_response()
 }
 
 /// Any page can make its visitor's browser dial us, but cannot hide where it came from. A request
 /// with no origin is not from a browser, and could as well use the other protocol.
-fn is_same_origin(headers: &HeaderMap) -> bool {
+fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Dismissal> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    text(header::ORIGIN).is_none_or(|origin| {
-        let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
-        authority
-            .zip(text(header::HOST))
-            .is_some_and(|(authority, host)| authority.eq_ignore_ascii_case(host))
+    let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
+    let host = text(header::HOST).unwrap_or_default();
+    let proxy = inviter.advertised.as_ref().and_then(|it| it.origin.clone());
+    let mut ours = [format!("http://{host}"), format!("https://{host}")].into_iter().chain(proxy);
+    if ours.any(|ours| ours.eq_ignore_ascii_case(origin)) {
+        return Ok(());
+    }
+    Err(Dismissal::ForeignOrigin(origin.chars().take(100).collect::<String>().into()))
+}
+
+async fn play(
+    State(site): State<Arc<Site>>,
+    Extension(caller): Extension<Arc<Caller>>,
+    request: WebSocketUpgrade,
+) -> Response {
+    limited(request).on_upgrade(async move |socket| {
+        connection::serve(&mut Browser::new(socket), &site.admission, caller.peer.clone()).await;
     })
+}
+
+async fn project(
+    State(site): State<Arc<Site>>,
+    Extension(caller): Extension<Arc<Caller>>,
+    request: WebSocketUpgrade,
+) -> Response {
+    limited(request).on_upgrade(async move |socket| wall::serve(socket, &site, &caller.peer).await)
+}
+
+/// Writes are not limited here, because each one is flushed before the next.
+fn limited(request: WebSocketUpgrade) -> WebSocketUpgrade {
+    let request = request.max_message_size(MAX_CLIENT_FRAME).max_frame_size(MAX_CLIENT_FRAME);
+    request.read_buffer_size(MAX_CLIENT_FRAME)
 }

@@ -1,16 +1,27 @@
-//! A browser as a player like any other: its JSON becomes the protocol's own messages.
+//! A browser as a player like any other. Its JSON becomes the protocol's own messages. The server
+//! keeps its account of the game, and sends the page only what to draw.
 
 use axum::extract::ws::WebSocket;
 use serde::Deserialize;
+use tokio::time::Instant;
+use ttt_protocol::account::{Account, Rejoin};
 use ttt_protocol::{
     ClientMessage, Join, Key, Kind, Level, Opponent, Request, ServerMessage, Shape, Square,
 };
 
-use super::{socket, view};
-use crate::dismissal::Dismissal;
+use super::socket;
+use super::view::{PlayerView, ToPage};
+use crate::hub::dismissal::{Dismissal, Field};
 use crate::net::connection::Transport;
 
-pub(super) struct Browser(pub WebSocket);
+pub(super) struct Browser {
+    socket: WebSocket,
+    opened: Instant,
+    account: Account,
+    /// `None` until the page has joined.
+    rejoin: Option<Rejoin>,
+    needs_view: bool,
+}
 
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -34,6 +45,9 @@ struct Form {
     level: Level,
     redial: bool,
     last_match: Option<u64>,
+    /// The page has shown how `last_match` ended.
+    #[serde(default)]
+    saw_result: bool,
 }
 
 #[derive(Deserialize)]
@@ -44,24 +58,33 @@ enum Versus {
     Ai,
 }
 
+fn bad<E: ToString>(field: Field) -> impl Fn(E) -> Dismissal {
+    move |why| {
+        let about = if field == Field::Room { "for the room, " } else { "" };
+        Dismissal::BadField { field, why: format!("{about}{}", why.to_string()) }
+    }
+}
+
 impl Form {
-    fn into_join(self) -> Result<Join, Box<dyn std::error::Error>> {
-        let filled = |text: &str| !text.trim().is_empty();
+    fn into_join(self) -> Result<Join, Dismissal> {
+        let is_filled = |text: &str| !text.trim().is_empty();
         let opponent = match self.vs {
-            _ if filled(&self.room) => {
-                Opponent::Room(self.room.parse().map_err(|why| format!("for the room, {why}"))?)
+            _ if is_filled(&self.room) => {
+                Opponent::Room(self.room.parse().map_err(bad(Field::Room))?)
             }
             Versus::Anyone => Opponent::Anyone,
             Versus::Human => Opponent::Human,
             Versus::Ai => Opponent::Ai,
         };
         // Leaving the form's default alone is not a wish for it.
-        let shape = Some(Shape::new(self.size, None)?).filter(|&shape| shape != Shape::CLASSIC);
+        let shape = Shape::new(self.size, None).map_err(bad(Field::Size))?;
+        let shape = (shape != Shape::CLASSIC).then_some(shape);
+        let password = is_filled(&self.password).then(|| self.password.parse());
         Ok(Join {
-            name: self.name.parse()?,
+            name: self.name.parse().map_err(bad(Field::Name))?,
             renumber: false,
             key: self.key,
-            password: filled(&self.password).then(|| self.password.parse()).transpose()?,
+            password: password.transpose().map_err(bad(Field::Password))?,
             program: false,
             redial: self.redial,
             last_match: self.last_match,
@@ -70,35 +93,86 @@ impl Form {
     }
 }
 
+impl Browser {
+    pub(super) fn new(socket: WebSocket) -> Browser {
+        let account = Account::default();
+        Browser { socket, opened: Instant::now(), account, rejoin: None, needs_view: false }
+    }
+
+    fn understand(&mut self, message: FromPage) -> Result<ClientMessage, Dismissal> {
+        Ok(match message {
+            FromPage::Join(form) => {
+                let result_seen = form.last_match.filter(|_| form.saw_result);
+                let join = form.into_join()?;
+                if self.rejoin.is_none() {
+                    self.account = Account::after_result(result_seen);
+                    self.rejoin = Some(Rejoin(join.clone()));
+                }
+                ClientMessage::Join(join)
+            }
+            FromPage::Move { id, ply, row, column } => {
+                self.account.await_answer();
+                ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) }
+            }
+            FromPage::Again => {
+                self.account.await_answer();
+                ClientMessage::Again
+            }
+            FromPage::Quit => ClientMessage::Quit,
+        })
+    }
+}
+
 impl Transport for Browser {
     const KIND: Kind = Kind::Browser;
 
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
-        Ok(match socket::receive(&mut self.0).await? {
-            None => ClientMessage::Pong,
-            Some(FromPage::Join(form)) => ClientMessage::Join(
-                form.into_join().map_err(|why| Dismissal::BadRequest(why.to_string()))?,
-            ),
-            Some(FromPage::Move { id, ply, row, column }) => {
-                ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) }
-            }
-            Some(FromPage::Again) => ClientMessage::Again,
-            Some(FromPage::Quit) => ClientMessage::Quit,
-        })
+        let Some(rejoin) = &mut self.rejoin else {
+            let first = socket::receive_first(&mut self.socket).await?;
+            return self.understand(first);
+        };
+        let Some(message) = socket::receive(&mut self.socket).await? else {
+            return Ok(ClientMessage::Pong);
+        };
+        if let FromPage::Again = message {
+            rejoin.note_sent(&ClientMessage::Again);
+        }
+        self.understand(message)
     }
 
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
         if *message == ServerMessage::Ping {
-            socket::queue_ping(&mut self.0).await?;
+            return Ok(socket::queue_ping(&mut self.socket).await?);
         }
-        Ok(socket::queue(&mut self.0, view::message(message).to_string().into()).await?)
+        if let Some(rejoin) = &mut self.rejoin {
+            rejoin.note_received(message);
+        }
+        self.account.receive(self.opened.elapsed(), message.clone());
+        self.needs_view = true;
+        Ok(())
     }
 
+    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal> {
+        self.needs_view = false;
+        let goodbye = ToPage::Goodbye {
+            redial: why.invites_redial(),
+            text: why.explain(""),
+            field: why.field(),
+        };
+        Ok(socket::queue(&mut self.socket, &goodbye.to_json()).await?)
+    }
+
+    /// However many messages have come, the page gets one view of where they lead.
     async fn flush(&mut self) -> Result<(), Dismissal> {
-        Ok(socket::flush(&mut self.0).await?)
+        if std::mem::take(&mut self.needs_view) {
+            let last_match = self.rejoin.as_ref().and_then(|rejoin| rejoin.0.last_match);
+            let view = PlayerView::new(&self.account, self.opened.elapsed(), last_match);
+            socket::queue(&mut self.socket, &ToPage::View(view).to_json()).await?;
+        }
+        Ok(socket::flush(&mut self.socket).await?)
     }
 
     async fn close(&mut self) {
-        socket::close(&mut self.0).await;
+        socket::close(&mut self.socket).await;
     }
 }

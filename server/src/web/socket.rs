@@ -8,6 +8,8 @@ use serde::de::DeserializeOwned;
 use ttt_protocol::{MAX_CLIENT_FRAME, WireError};
 use tungstenite::Error::{Capacity, Utf8};
 
+use super::view::ToPage;
+
 /// `None` is a heartbeat. Safe to cancel.
 pub(super) async fn receive<T: DeserializeOwned>(
     socket: &mut WebSocket,
@@ -22,13 +24,25 @@ pub(super) async fn receive<T: DeserializeOwned>(
     }
 }
 
-pub(super) async fn queue(socket: &mut WebSocket, message: Message) -> Result<(), WireError> {
-    socket.feed(message).await.map_err(wire_error)
+/// A browser may ping before it has said anything, as Firefox does when its network changes.
+pub(super) async fn receive_first<T: DeserializeOwned>(
+    socket: &mut WebSocket,
+) -> Result<T, WireError> {
+    loop {
+        if let Some(message) = receive(socket).await? {
+            return Ok(message);
+        }
+    }
+}
+
+pub(super) async fn queue(socket: &mut WebSocket, json: &str) -> Result<(), WireError> {
+    socket.feed(Message::text(json)).await.map_err(wire_error)
 }
 
 /// The browser answers this ping by itself, even while it keeps a background tab asleep.
 pub(super) async fn queue_ping(socket: &mut WebSocket) -> Result<(), WireError> {
-    queue(socket, Message::Ping(Default::default())).await
+    socket.feed(Message::Ping(Default::default())).await.map_err(wire_error)?;
+    queue(socket, &ToPage::Ping.to_json()).await
 }
 
 pub(super) async fn flush(socket: &mut WebSocket) -> Result<(), WireError> {

@@ -1,100 +1,272 @@
-//! The JSON that the pages read: worked out in full, so that they hold no rules. Its types are in
-//! `pages/types.js`.
+//! The JSON that the pages read. It is worked out in full, so that they hold no rules.
+//! `pages/types.js` has the same types.
 
-use serde_json::{Value, json};
-use ttt_protocol::{Kind, Mark, ServerMessage, Snapshot, Standing};
+use std::time::Duration;
 
-use super::Invitation;
-use crate::wall::Wall;
+use serde::Serialize;
+use ttt_protocol::account::{Account, HURRY, Prompt, Time};
+use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Standing};
 
-pub(super) fn message(message: &ServerMessage) -> Value {
-    match message {
-        ServerMessage::Welcome { name } => json!({ "type": "welcome", "name": name }),
-        ServerMessage::Waiting { whom, ai_in_ms } => {
-            json!({ "type": "waiting", "whom": whom, "aiInMs": ai_in_ms })
-        }
-        ServerMessage::Match(shown) => json!({ "type": "match", "match": snapshot(shown) }),
-        ServerMessage::Refused(why) => json!({ "type": "refused", "text": why }),
-        ServerMessage::Notice(sentence) => json!({ "type": "notice", "text": sentence }),
-        ServerMessage::Goodbye { redial, reason } => {
-            json!({ "type": "goodbye", "redial": redial, "text": reason })
-        }
-        ServerMessage::RematchOffered => json!({ "type": "rematch" }),
-        ServerMessage::Entrants { room, names } => {
-            json!({ "type": "entrants", "room": room, "names": names })
-        }
-        ServerMessage::Rank { standing: line, of } => {
-            json!({ "type": "rank", "standing": standing(line), "of": of })
-        }
-        ServerMessage::Table { room, standings } => {
-            json!({ "type": "table", "room": room, "standings": table(standings) })
-        }
-        // A page cannot see the WebSocket's own pings, so it gets one in words too.
-        _ => json!({ "type": "ping" }),
+use super::site::Site;
+use crate::hub::dismissal::Field;
+use crate::hub::view::wall::{MainArea, Wall};
+use crate::journal::Phase;
+use crate::net::invitation::query_for;
+use crate::store::words::Word;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(super) enum ToPage {
+    /// A page cannot see the WebSocket's own pings, so it gets one in words too.
+    Ping,
+    View(Box<PlayerView>),
+    Wall(Box<WallView>),
+    Goodbye {
+        redial: bool,
+        text: String,
+        field: Option<Field>,
+    },
+}
+
+impl ToPage {
+    pub(super) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("every key is text")
     }
 }
 
-fn snapshot(shown: &Snapshot) -> Value {
-    let (game, shape) = (&shown.game, shown.game.shape());
-    let index = |&square| shape.position(square) - 1;
-    let letter = |square| {
-        game.board().get(square).map_or('.', |mark| if mark == Mark::X { 'X' } else { 'O' })
-    };
-    let seats = Mark::BOTH.map(|mark| {
-        let seat = shown.seat(mark);
-        json!({ "mark": mark, "name": seat.name, "program": seat.kind == Kind::Program, "wins": seat.wins, "heldMs": seat.held_ms })
-    });
-    json!({
-        "id": shown.id,
-        "ply": game.ply(),
-        "size": shape.size(),
-        "win": shape.win(),
-        "cells": shape.squares().map(letter).collect::<String>(),
-        "last": game.moves().last().map(index),
-        "line": game.winning_line().iter().map(index).collect::<Vec<_>>(),
-        "you": shown.you,
-        "turn": shown.turn(),
-        "seats": seats,
-        "ties": shown.ties,
-        "clockMs": shown.clock_ms,
-        "explanation": shown.explanation(),
-        "result": shown.ending.map(|ending| ending.to_string()),
-        "winner": shown.ending.and_then(|ending| ending.winner),
-        "tournament": shown.tournament,
-    })
+fn millis(time: Option<Duration>) -> Option<u128> {
+    time.map(|time| time.as_millis())
 }
 
-fn standing(line: &Standing) -> Value {
-    let Standing { rank, name, wins, ties, losses } = line;
-    json!({ "rank": rank, "name": name, "points": line.points(), "wins": wins, "ties": ties, "losses": losses })
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct PlayerView {
+    name: Option<Name>,
+    headline: String,
+    remark: String,
+    /// The headline that takes over after some time, with no new view.
+    warning: Option<Timed>,
+    countdown: Option<Timed>,
+    clock_ms: Option<u128>,
+    arena_ms: Option<u128>,
+    /// The running score, or in a tournament the rank.
+    score: Option<String>,
+    r#match: Option<MatchView>,
+    is_playing: bool,
+    may_move: bool,
+    may_play_again: bool,
+    is_finished: bool,
+    last_match: Option<u64>,
+    entrants: Option<Entrants>,
+    table: Option<TableView>,
 }
 
-fn table(standings: &[Standing]) -> Value {
-    standings.iter().map(standing).collect()
+#[derive(Serialize)]
+struct Timed {
+    words: String,
+    ms: u128,
+}
+
+#[derive(Serialize)]
+struct Entrants {
+    room: Name,
+    names: Vec<Name>,
+}
+
+impl PlayerView {
+    pub(super) fn new(account: &Account, now: Time, last_match: Option<u64>) -> Box<PlayerView> {
+        let (view, prompt) = (account.view(now), account.prompt());
+        let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
+        let tournament = account.tournament().filter(|_| !account.is_finished());
+        Box::new(PlayerView {
+            name: account.name().cloned(),
+            headline: view.headline,
+            remark: with_what_the_board_shows(view.remark, account),
+            warning: warning_in.map(|left| Timed { words: HURRY.into(), ms: left.as_millis() }),
+            countdown: view.countdown.map(|it| Timed { words: it.words, ms: it.left.as_millis() }),
+            clock_ms: millis(view.clock),
+            arena_ms: millis(view.arena_left),
+            score: view.standing.filter(|_| tournament.is_some()).map(|it| it + ".").or(view.score),
+            r#match: account.snapshot().map(MatchView::new),
+            is_playing: account.is_playing(),
+            may_move: prompt == Some(Prompt::Move),
+            may_play_again: prompt == Some(Prompt::Again),
+            is_finished: account.is_finished(),
+            last_match,
+            entrants: tournament
+                .map(|it| Entrants { room: it.room.clone(), names: it.entrants.clone() }),
+            table: account.table().map(|table| TableView::new(&table.room, &table.standings)),
+        })
+    }
+}
+
+/// A screen reader speaks the remark, so it must hold all that is needed to follow the game.
+fn with_what_the_board_shows(remark: String, account: &Account) -> String {
+    let mut sentences = vec![remark];
+    if let Some(snapshot) = account.snapshot().filter(|_| account.is_playing()) {
+        let game = &snapshot.game;
+        if game.ply() < 2 && game.shape() != Shape::CLASSIC {
+            sentences.push(format!("{} in a row wins.", game.shape().win()));
+        }
+        sentences.extend(
+            game.moves().last().map(|last| format!("{} took {last}.", game.turn().other())),
+        );
+    }
+    sentences.join(" ").trim().into()
+}
+
+#[derive(Serialize)]
+struct MatchView {
+    id: u64,
+    ply: u8,
+    size: u8,
+    cells: String,
+    last: Option<usize>,
+    line: Vec<usize>,
+    you: Option<Mark>,
+    turn: Option<Mark>,
+    winner: Option<Mark>,
+    seats: [SeatView; 2],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct SeatView {
+    mark: Mark,
+    name: Name,
+    is_program: bool,
+    is_away: bool,
+}
+
+impl MatchView {
+    fn new(snapshot: &Snapshot) -> MatchView {
+        let (game, shape) = (&snapshot.game, snapshot.game.shape());
+        let index = |&square| shape.position(square) - 1;
+        let letter = |square| game.board().get(square).map_or(".", Word::word);
+        let seat_view = |mark| {
+            let seat = snapshot.seat(mark);
+            let (is_program, is_away) = (seat.kind == Kind::Program, seat.held_ms.is_some());
+            SeatView { mark, name: seat.name.clone(), is_program, is_away }
+        };
+        MatchView {
+            id: snapshot.id,
+            ply: game.ply(),
+            size: shape.size(),
+            cells: shape.squares().map(letter).collect(),
+            last: game.moves().last().map(index),
+            line: game.winning_line().iter().map(index).collect(),
+            you: snapshot.you,
+            turn: snapshot.turn(),
+            winner: snapshot.ending.and_then(|ending| ending.winner),
+            seats: Mark::BOTH.map(seat_view),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct TableView {
+    room: Name,
+    rows: Vec<TableRow>,
+}
+
+#[derive(Serialize)]
+struct TableRow {
+    #[serde(flatten)]
+    standing: Standing,
+    points: f64,
+}
+
+impl TableView {
+    fn new(room: &Name, standings: &[Standing]) -> TableView {
+        let row = |standing: &Standing| TableRow {
+            standing: standing.clone(),
+            points: standing.points(),
+        };
+        TableView { room: room.clone(), rows: standings.iter().map(row).collect() }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct WallView {
+    command: String,
+    url: String,
+    /// What the address of the QR code ends with.
+    query: String,
+    needs_password: bool,
+    get_url: Option<String>,
+    summary: String,
+    boards: Vec<Option<MatchView>>,
+    table: Option<TableView>,
+    /// What to say when there are no boards and no table.
+    when_empty: &'static str,
+    waiting: Vec<Name>,
+    all_waiting: usize,
+    results: Vec<String>,
+    tournaments: Vec<TournamentView>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TournamentView {
+    phase: &'static str,
+    entrants: usize,
+    arena_ms: Option<u128>,
+    table: TableView,
+}
+
+impl WallView {
+    pub(super) fn new(wall: Wall, site: &Site) -> Box<WallView> {
+        let invitation = site.inviter.best();
+        let open = wall.tournaments.iter().find(|it| it.phase == Phase::Open).map(|it| &it.room);
+        let query = query_for(open);
+        let (boards, table) = match &wall.main {
+            MainArea::Boards(boards) => {
+                (boards.iter().map(|it| it.as_ref().map(MatchView::new)).collect(), None)
+            }
+            MainArea::Table(table) => {
+                (Vec::new(), Some(TableView::new(&table.room, &table.standings)))
+            }
+        };
+        let mut summary =
+            format!("{} live {}", wall.live, if wall.live == 1 { "game" } else { "games" });
+        if wall.pages > 1 {
+            summary += &format!(", page {} of {}", wall.page, wall.pages);
+        }
+        let tournaments = wall.tournaments.iter().map(|it| TournamentView {
+            phase: it.phase.word(),
+            entrants: it.entrants,
+            arena_ms: millis(it.arena_left),
+            table: TableView::new(&it.room, &it.standings),
+        });
+        Box::new(WallView {
+            command: invitation.command_for(open),
+            url: format!("{}{query}", invitation.url),
+            query,
+            needs_password: site.admission.password.is_some(),
+            get_url: site.downloads.has_any().then(|| format!("{}get", invitation.url)),
+            summary,
+            boards,
+            table,
+            when_empty: if wall.has_history {
+                "No game is under way."
+            } else {
+                "No games yet. Come and play!"
+            },
+            results: wall.results.iter().map(result).collect(),
+            tournaments: tournaments.collect(),
+            waiting: wall.waiting,
+            all_waiting: wall.all_waiting,
+        })
+    }
 }
 
 fn result(ended: &Snapshot) -> String {
     let name = |mark| &ended.seat(mark).name;
-    match ended.ending.map(|ending| (ending.winner, ending.is_tie())) {
-        Some((Some(winner), _)) => format!("{} beat {}", name(winner), name(winner.other())),
-        Some((_, true)) => format!("{} tied with {}", name(Mark::X), name(Mark::O)),
-        _ => format!("{} and {}: no result", name(Mark::X), name(Mark::O)),
+    let (x, o) = (name(Mark::X), name(Mark::O));
+    match ended.ending.and_then(|ending| ending.winner) {
+        Some(winner) => format!("{} beat {}", name(winner), name(winner.other())),
+        None if ended.ending.is_some_and(|ending| ending.is_tie()) => format!("{x} tied with {o}"),
+        None => format!("{x} and {o}: no result"),
     }
-}
-
-pub(super) fn wall(wall: &Wall, invitation: &Invitation) -> Value {
-    let tournaments = wall.tournaments.iter().map(|it| json!({ "room": it.room, "phase": it.phase, "entrants": it.entrants, "standings": table(&it.standings) }));
-    json!({
-        "type": "wall",
-        "command": invitation.command,
-        "url": invitation.url,
-        "matches": wall.matches.iter().map(snapshot).collect::<Value>(),
-        "live": wall.live,
-        "page": wall.page + 1,
-        "pages": wall.pages,
-        "waiting": wall.waiting,
-        "allWaiting": wall.all_waiting,
-        "results": wall.results.iter().map(result).collect::<Value>(),
-        "tournaments": tournaments.collect::<Value>(),
-    })
 }

@@ -1,111 +1,94 @@
 //! Feeds the projector's page. It asks the hub for the room a few times a second, so no move
 //! ever waits for a wall.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::ws::{Message, Utf8Bytes, WebSocket};
+use axum::extract::ws::WebSocket;
 use serde::Deserialize;
-use tokio::sync::Mutex;
+use tokio::task::spawn_blocking;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 use ttt_protocol::{SILENCE_LIMIT, WireError};
 
 use super::player::Browser;
-use super::{Invitation, socket, view};
-use crate::dismissal::Dismissal;
-use crate::hub::Hub;
-use crate::net::connection::{self, PING_AFTER};
-use crate::net::door::{Door, Visit};
+use super::site::Site;
+use super::socket;
+use super::view::{ToPage, WallView};
+use crate::hub::dismissal::Dismissal;
+use crate::net::admission::Peer;
+use crate::net::connection;
+use crate::net::heartbeat::Heartbeat;
 
 const REFRESH: Duration = Duration::from_millis(500);
 
 #[derive(Deserialize)]
-struct Hello {
+struct FromWall {
     password: String,
 }
 
-pub(super) struct Projector {
-    door: Arc<Door>,
-    invitation: Arc<Invitation>,
-    /// The latest view and when it was made, shared by all the walls.
-    latest: Mutex<Option<(Instant, Utf8Bytes)>>,
+pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) {
+    let Err(why) = feed(&mut socket, site, peer).await;
+    let mut browser = Browser::new(socket);
+    match why {
+        // The page tries without a password first, to learn whether to ask for one.
+        Dismissal::NoPassword => connection::say_goodbye(&mut browser, &why).await,
+        _ => connection::refuse(&mut browser, &site.admission, peer, &why).await,
+    }
 }
 
-impl Projector {
-    pub(super) fn new(door: Arc<Door>, invitation: Invitation) -> Projector {
-        Projector { door, invitation: Arc::new(invitation), latest: Mutex::default() }
-    }
-
-    pub(super) async fn serve(&self, mut socket: WebSocket, visit: Visit) {
-        let Err(why) = self.feed(&mut socket, &visit).await;
-        match why {
-            // The page always tries without one first, to learn whether to ask.
-            Dismissal::NoPassword => connection::part(&mut Browser(socket), Some(why)).await,
-            _ => connection::end(&mut Browser(socket), &self.door, visit, Some(why)).await,
-        }
-    }
-
-    async fn feed(
-        &self,
-        socket: &mut WebSocket,
-        visit: &Visit,
-    ) -> Result<std::convert::Infallible, Dismissal> {
-        let hello: Hello =
-            visit.in_time(socket::receive(socket)).await??.ok_or(Dismissal::NotJoined)?;
-        self.door.check_password(hello.password.parse().ok().as_ref()).await?;
-        let mut refresh = interval(REFRESH);
-        refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let (mut shown, mut heard, mut pinged) =
-            (Utf8Bytes::default(), Instant::now(), Instant::now());
-        let mut unanswered_pings = 0u32;
-        loop {
-            tokio::select! {
-                message = socket::receive::<Hello>(socket) => {
-                    let expected = message?.is_none().then(|| unanswered_pings.checked_sub(1)).flatten();
-                    unanswered_pings = expected.ok_or(WireError::Malformed("a wall only listens".into()))?;
-                    heard = Instant::now();
+async fn feed(
+    socket: &mut WebSocket,
+    site: &Arc<Site>,
+    peer: &Peer,
+) -> Result<Infallible, Dismissal> {
+    let first: FromWall = peer.in_time(socket::receive_first(socket)).await??;
+    site.admission.check_password(first.password.parse().ok().as_ref()).await?;
+    let mut refresh = interval(REFRESH);
+    refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let mut heartbeat = Heartbeat::new();
+    let mut shown = Arc::from("");
+    loop {
+        tokio::select! {
+            message = socket::receive::<FromWall>(socket) => {
+                if message?.is_some() {
+                    return Err(WireError::Malformed("a wall only listens".into()).into());
+                }
+                heartbeat.note_heard();
+                heartbeat.note_pong()?;
+                continue;
+            }
+            due = heartbeat.ping_due() => {
+                due?;
+                socket::queue_ping(socket).await?;
+            }
+            _ = refresh.tick() => {
+                let view = latest_view(site).await.ok_or(Dismissal::Shutdown)?;
+                if view == shown {
                     continue;
                 }
-                _ = refresh.tick() => {}
-            }
-            if heard.elapsed() >= SILENCE_LIMIT {
-                return Err(Dismissal::Silent);
-            }
-            let (view, ping) =
-                (self.view().await.ok_or(Dismissal::Shutdown)?, pinged.elapsed() >= PING_AFTER);
-            if ping {
-                (pinged, unanswered_pings) = (Instant::now(), unanswered_pings + 1);
-            }
-            // With a ping it is sent even unchanged, so that the page can tell a quiet room from a dead link.
-            if ping || view != shown {
-                shown = view.clone();
-                timeout(SILENCE_LIMIT, send(socket, view, ping))
-                    .await
-                    .map_err(|_| Dismissal::Silent)??;
+                socket::queue(socket, &view).await?;
+                shown = view;
             }
         }
-    }
-
-    async fn view(&self) -> Option<Utf8Bytes> {
-        let mut latest = self.latest.lock().await;
-        if latest.as_ref().is_none_or(|(made, _)| made.elapsed() >= REFRESH / 2) {
-            let (wall, invitation) =
-                (self.door.driver.look(Hub::wall).await?, self.invitation.clone());
-            // Forty boards are too much JSON for the thread that carries moves.
-            let text =
-                tokio::task::spawn_blocking(move || view::wall(&wall, &invitation).to_string())
-                    .await
-                    .ok()?;
-            *latest = Some((Instant::now(), text.into()));
-        }
-        latest.as_ref().map(|(_, view)| view.clone())
+        timeout(SILENCE_LIMIT, socket::flush(socket)).await.map_err(|_| Dismissal::Silent)??;
+        heartbeat.note_sent();
     }
 }
 
-async fn send(socket: &mut WebSocket, view: Utf8Bytes, ping: bool) -> Result<(), WireError> {
-    if ping {
-        socket::queue_ping(socket).await?;
+async fn latest_view(site: &Arc<Site>) -> Option<Arc<str>> {
+    let mut shared = site.wall.lock().await;
+    if shared.latest.as_ref().is_none_or(|(made, _)| made.elapsed() >= REFRESH / 2) {
+        let mut layout = std::mem::take(&mut shared.layout);
+        let (wall, layout) =
+            site.admission.driver.look(|hub| (hub.wall(&mut layout), layout)).await?;
+        shared.layout = layout;
+        // Forty boards are too much JSON for the thread that carries moves.
+        let site = site.clone();
+        let text = spawn_blocking(move || ToPage::Wall(WallView::new(wall, &site)).to_json())
+            .await
+            .ok()?;
+        shared.latest = Some((Instant::now(), text.into()));
     }
-    socket::queue(socket, Message::Text(view)).await?;
-    socket::flush(socket).await
+    shared.latest.as_ref().map(|(_, view)| view.clone())
 }

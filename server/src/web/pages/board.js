@@ -39,12 +39,18 @@ export function squareName(index, size) {
 /**
  * Makes the board one stop for the Tab key, with the arrow keys moving inside it.
  * @param {HTMLElement} board
- * @param {(index: number) => void} choose
+ * @param {(index: number, byTouch: boolean) => void} choose
  */
 export function makePlayable(board, choose) {
   /** @param {Event} event */
   const indexOf = (event) => squaresOf(board).findIndex((square) => square === event.target);
-  board.addEventListener("click", (event) => indexOf(event) >= 0 && choose(indexOf(event)));
+  // Not every browser says in a click what made it.
+  let byTouch = false;
+  board.addEventListener("pointerdown", (event) => (byTouch = event.pointerType === "touch"));
+  board.addEventListener("click", (event) => {
+    if (indexOf(event) >= 0) choose(indexOf(event), byTouch);
+    byTouch = false;
+  });
   board.addEventListener("focusin", (event) => {
     for (const square of squaresOf(board)) square.tabIndex = square === event.target ? 0 : -1;
   });

@@ -1,6 +1,6 @@
 // Builds elements. Text only ever goes in as text, so a name cannot become markup.
 
-/** @import { Mark, Standing } from "./types.js" */
+/** @import { Mark, Row } from "./types.js" */
 
 /** @param {string} id */
 export function byId(id) {
@@ -26,13 +26,49 @@ export function markLabel(mark) {
   return label;
 }
 
-/** @param {Standing[]} standings */
-export function standingsTable(standings) {
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
+/**
+ * Minutes and seconds, rounded up as a countdown is.
+ * @param {number} ms
+ */
+export function clock(ms) {
+  const seconds = Math.ceil(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * For storage, which may be blocked or full. That costs only resuming.
+ * @template T
+ * @param {() => T} action
+ */
+export function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * @param {Row[]} rows
+ * @param {string | null} [ownName]
+ */
+export function standingsTable(rows, ownName) {
   /** @type {(tag: string, cells: (string | number)[]) => HTMLElement} */
-  const row = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", String(cell))));
-  const head = row("th", ["Rank", "Name", "Points", "Wins", "Ties", "Losses"]);
-  const rows = standings.map((it) =>
-    row("td", [it.rank, it.name, it.points, it.wins, it.ties, it.losses]),
-  );
-  return make("table", "", make("thead", "", head), make("tbody", "", ...rows));
+  const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", String(cell))));
+  const head = line("th", ["Rank", "Name", "Points", "Wins", "Ties", "Losses"]);
+  const body = rows.map((it) => {
+    const row = line("td", [it.rank, it.name, it.points, it.wins, it.ties, it.losses]);
+    row.classList.toggle("winner", it.rank === 1);
+    if (it.name === ownName) row.setAttribute("aria-current", "true");
+    return row;
+  });
+  return make("table", "", make("thead", "", head), make("tbody", "", ...body));
 }

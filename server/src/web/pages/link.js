@@ -1,86 +1,110 @@
 // A WebSocket that dials again by itself.
 
-/** @import { Message } from "./types.js" */
+/** @import { Goodbye, Message, View, Wall } from "./types.js" */
 
 const SILENCE_MS = 15_000;
+/** The server answers a move at once, so a longer wait means that the link is dead. */
+const ANSWER_MS = 4000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3000;
 
 /**
  * @typedef {object} Listener
- * @property {() => object} hello Makes the first message of each connection.
- * @property {(message: Message) => void} hear
+ * @property {() => object[]} firstMessages What to send at the start of each connection.
+ * @property {(message: View | Wall) => void} receive
  * @property {(why: string) => void} lost The link is down, and is being dialled again.
- * @property {(why: string) => void} dismissed The server has ended it for good.
+ * @property {(goodbye: Goodbye) => void} dismissed The server has ended it for good.
  */
 
 export class Link {
   /** @type {WebSocket | undefined} */
   #socket;
+  /** @type {AbortController | undefined} */
+  #probe;
   #timer = 0;
   #pause = FIRST_PAUSE_MS;
-  #path;
-  #listener;
+  #url;
 
   /**
-   * @param {string} path
+   * @param {string} path It is relative to the page, which a proxy may serve under a prefix.
    * @param {Listener} listener
    */
   constructor(path, listener) {
-    this.#path = path;
-    this.#listener = listener;
+    this.#url = new URL(path, location.href).href.replace("http", "ws");
+    this.listener = listener;
     this.#dial();
   }
 
   /**
-   * While the link is down a message is dropped; the next hello makes up for it.
+   * While the link is down a message is dropped. The next connection makes up for it.
    * @param {object} message
    */
   send(message) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    this.#giveUpAfter(ANSWER_MS);
   }
 
   close() {
     clearTimeout(this.#timer);
+    this.#probe?.abort();
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
     this.#socket.close();
   }
 
   #dial() {
-    this.#socket = new WebSocket(location.origin.replace("http", "ws") + this.#path);
-    this.#socket.onopen = () => this.send(this.#listener.hello());
+    this.#socket = new WebSocket(this.#url);
+    this.#socket.onopen = () => {
+      for (const message of this.listener.firstMessages()) this.send(message);
+      this.#giveUpAfter(SILENCE_MS);
+    };
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => this.#redial("the connection was lost");
-    this.#expectMore();
+    this.#giveUpAfter(SILENCE_MS);
+  }
+
+  /** Firefox delays a WebSocket for up to a minute after failures, so a request goes first. */
+  async #probeAndDial() {
+    const probe = new AbortController();
+    this.#probe = probe;
+    this.#giveUpAfter(ANSWER_MS);
+    const request = fetch("icon.svg", { method: "HEAD", cache: "no-store", signal: probe.signal });
+    const response = await request.catch(() => undefined);
+    if (probe.signal.aborted) return;
+    if (response && response.status < 500) this.#dial();
+    else this.#redial("the connection was lost");
   }
 
   /** @param {Message} message */
   #receive(message) {
     if (message.type !== "goodbye") {
       this.#pause = FIRST_PAUSE_MS;
-      this.#expectMore();
-      if (message.type !== "ping") this.#listener.hear(message);
+      this.#giveUpAfter(SILENCE_MS);
+      if (message.type !== "ping") this.listener.receive(message);
     } else if (message.redial) {
       this.#redial(message.text);
     } else {
       this.close();
-      this.#listener.dismissed(message.text);
+      this.listener.dismissed(message);
     }
   }
 
-  // In a background tab this timer is only ever late, so it raises no false alarm.
-  #expectMore() {
+  /**
+   * In a background tab this timer is only ever late, so it raises no false alarm.
+   * @param {number} ms
+   */
+  #giveUpAfter(ms) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#redial("the server has gone silent"), SILENCE_MS);
+    this.#timer = setTimeout(() => this.#redial("the server has gone silent"), ms);
   }
 
   /** @param {string} why */
   #redial(why) {
     this.close();
-    if (this.#pause === FIRST_PAUSE_MS) this.#listener.lost(why);
-    // Jitter keeps a whole class from knocking at the same instant.
-    this.#timer = setTimeout(() => this.#dial(), this.#pause * (0.5 + Math.random() / 2));
+    if (this.#pause === FIRST_PAUSE_MS) this.listener.lost(why);
+    // The random part keeps a whole class from dialling at the same instant.
+    this.#timer = setTimeout(() => this.#probeAndDial(), this.#pause * (0.5 + Math.random() / 2));
     this.#pause = Math.min(this.#pause * 2, LONGEST_PAUSE_MS);
   }
 }

@@ -1,161 +1,100 @@
-// The player's page: the form, and then the link to the server.
+// The player's page. It shows the form, then a session, and then the form again.
 
-import { locate, makePlayable, squaresOf } from "./board.js";
-import { byId, make } from "./dom.js";
-import { Game, showStatus } from "./game.js";
-import { Link } from "./link.js";
-import { newKey, release, remember, unattended } from "./seats.js";
+import { makePlayable } from "./board.js";
+import { byId } from "./dom.js";
+import { field, fill, hideForm, showForm } from "./form.js";
+import { clearScreen, showStatus } from "./screen.js";
+import { leaveThisTab, save, unattended } from "./seats.js";
+import { INPUT_PAUSE_MS, Session, quit } from "./session.js";
 
 /** @import { Player } from "./seats.js" */
 
-const TICK_MS = 250;
-
-const form = /** @type {HTMLFormElement} */ (byId("form"));
-const confirmation = /** @type {HTMLDialogElement} */ (byId("confirm"));
-/** @param {string} name */
-const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
-
-/** @type {{player: Player, game: Game, link: Link, ticker: number} | undefined} */
+/** @type {Session | undefined} */
 let session;
+/** @type {Promise<void>[]} */
+let unsentQuits = [];
+/** @type {Player[]} Those of this page, for when the browser stores nothing. */
+const played = [];
+let mayJoin = true;
 
 /** @param {Player} player */
-function join(player) {
-  if (session) return;
-  const game = new Game();
-  let redial = false;
-  const link = new Link("/socket", {
-    hello: () => ({ type: "join", ...player, redial }),
-    hear(message) {
-      redial = true;
-      if (message.type === "match") player.lastMatch = message.match.id;
-      if (message.type === "waiting") player.lastMatch = null;
-      remember(player);
-      game.hear(message);
-      draw(game);
-    },
-    lost(why) {
-      game.lose(why);
-      draw(game);
-    },
-    dismissed: (why) => end(`Sorry, ${why}.`, Boolean(game.match) || game.inTournament),
-  });
-  session = { player, game, link, ticker: setInterval(() => draw(game), TICK_MS) };
-  form.hidden = true;
+async function join(player) {
+  if (!mayJoin) return;
+  mayJoin = false;
+  hideForm();
+  // The old game must be resigned first, or this join would resume it.
+  showStatus(unsentQuits.length > 0 ? "Reconnecting…" : "Connecting…", "");
+  await Promise.all(unsentQuits);
+  unsentQuits = [];
   byId("leave").hidden = false;
-  draw(game);
-}
-
-/** @param {Game} game */
-function draw(game) {
-  const [board, again] = [byId("board"), byId("again")];
-  const [hadBoard, hadAgain] = [!board.hidden, !again.hidden];
-  game.draw();
-  // Focus follows the game, so that the keyboard alone can play it.
-  if (!again.hidden && !hadAgain) again.focus();
-  if (!board.hidden && (!hadBoard || (hadAgain && again.hidden))) {
-    squaresOf(board)
-      .find((square) => square.tabIndex === 0)
-      ?.focus({ preventScroll: true });
-  }
-  if (!game.isLive) confirmation.close();
+  session = new Session(player, ({ text, field }) => {
+    if (session?.screen.view) save({ ...player, hasLeft: field !== "password" });
+    returnToForm(`Sorry, ${text}.`, field);
+  });
 }
 
 /**
  * @param {string} why
- * @param {boolean} mayReturn
+ * @param {string | null} atFault
  */
-async function end(why, mayReturn) {
+async function returnToForm(why, atFault) {
   if (!session) return;
-  const { player, link, ticker } = session;
+  const { player, screen } = session;
+  session.stopDrawing();
   session = undefined;
-  link.close();
-  clearInterval(ticker);
-  release(mayReturn);
-  confirmation.close();
-  for (const id of ["leave", "seats", "board", "again", "tournament"]) byId(id).hidden = true;
-  for (const id of ["score", "countdown"]) byId(id).textContent = "";
-  fill(Object.entries(player));
-  showForm((await unattended()).others);
+  if (screen.view) played.unshift({ ...player, hasLeft: true });
+  leaveThisTab();
+  clearScreen();
+  byId("confirm").removeAttribute("open");
   showStatus("", why);
+  fill(Object.entries(player));
+  // The form waits, so that the second half of a double click finds nothing there.
+  const pause = new Promise((resolve) => setTimeout(resolve, INPUT_PAUSE_MS));
+  const [{ others }] = await Promise.all([unattended(), pause]);
+  mayJoin = true;
+  showForm([...others, ...played], atFault, join);
 }
 
 function leave() {
-  session?.link.send({ type: "quit" });
-  // An entrant stays entered, and needs the same key to come back.
-  end("", Boolean(session?.game.inTournament));
+  if (!session) return;
+  if (session.screen.view) unsentQuits.push(quit(session.player, session.link));
+  else session.link.close();
+  field("password").value = "";
+  returnToForm("", null);
 }
 
-/** @param {Iterable<[string, unknown]>} values */
-function fill(values) {
-  for (const [name, value] of values) {
-    if (["name", "room", "vs", "size", "level"].includes(name)) field(name).value = String(value);
-  }
-  field("vs").value ||= "anyone";
-  field("size").value ||= "3";
-  field("level").value ||= "Random";
+/** A link with options is a wish for a new game, unless one is under way or this is a reload. */
+function followsLink() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return location.search !== "" && arrival?.type === "navigate";
 }
 
-/** @param {Player[]} players Those whose tabs were closed. */
-function showForm(players) {
-  const offers = players.map((player) => {
-    const offer = make("button", "", `Continue as ${player.name}`);
-    offer.setAttribute("type", "button");
-    offer.onclick = () => join({ ...player, password: field("password").value });
-    return offer;
-  });
-  byId("offers").replaceChildren(...offers);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const [name, vs, room, size, level, password] = [
-      "name",
-      "vs",
-      "room",
-      "size",
-      "level",
-      "password",
-    ].map((it) => field(it).value);
-    // Typing the name of a closed tab's player means that player.
-    const same = players.find((it) => it.name.trim().toLowerCase() === name.trim().toLowerCase());
-    join({
-      key: same?.key ?? newKey(),
-      name,
-      vs,
-      room,
-      size: Number(size),
-      level,
-      password,
-      lastMatch: null,
-    });
-  };
-  form.hidden = false;
-  field("name").focus();
+async function start() {
+  byId("too-old").remove();
+  const { thisTab, others } = await unattended();
+  unsentQuits = others.filter((player) => player.mustQuit).map((player) => quit(player));
+  if (thisTab) fill(Object.entries(thisTab));
+  fill(new URLSearchParams(location.search));
+  if (thisTab && !(thisTab.sawResult && followsLink())) return join(thisTab);
+  leaveThisTab();
+  showForm(others, null, join);
 }
 
-makePlayable(byId("board"), (index) => {
-  const match = session?.game.match;
-  if (!session?.game.canAct || !match?.turn) return;
-  session.game.awaitAnswer();
-  session.link.send({ type: "move", id: match.id, ply: match.ply, ...locate(index, match.size) });
-});
-
-byId("again").onclick = () => {
-  if (!session?.game.canAct) return;
-  session.game.awaitAnswer();
-  session.player.lastMatch = null;
-  session.link.send({ type: "again" });
+makePlayable(byId("board"), (index, byTouch) => session?.choose(index, byTouch));
+byId("again").onclick = () => session?.playAgain();
+byId("leave").onclick = () => {
+  if (!session?.screen.view?.isPlaying) return leave();
+  // Safari 15 has no showModal, so the dialog is opened by its attribute.
+  byId("confirm").setAttribute("open", "");
+  byId("stay").focus();
 };
-byId("leave").onclick = () => (session?.game.isLive ? confirmation.showModal() : leave());
-byId("stay").onclick = () => confirmation.close();
+byId("stay").onclick = () => byId("confirm").removeAttribute("open");
 byId("resign").onclick = leave;
-
-for (let size = 3; size <= 15; size++)
-  field("size").append(new Option(`${size} × ${size}`, String(size)));
-fill(
-  [...new URLSearchParams(location.search)].map(([name, value]) => [
-    name,
-    name === "vs" ? value.toLowerCase() : value,
-  ]),
-);
-const { thisTab, others } = await unattended();
-if (thisTab) join(thisTab);
-else showForm(others);
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") byId("confirm").removeAttribute("open");
+  // A key that is held down must not play one move after another.
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
+start();

@@ -1,71 +1,67 @@
-// Remembers seats: this tab's for a reload, and every tab's for when one is closed.
+// Remembers players: this tab's for a reload, and every tab's for when one is closed.
+
+import { attempt } from "./dom.js";
 
 /**
  * @typedef {object} Player
  * @property {number[]} key
- * @property {string} name
+ * @property {string} name As it was typed.
  * @property {string} vs
  * @property {string} room
  * @property {number} size
  * @property {string} level
- * @property {number | null} lastMatch
  * @property {string} password
+ * @property {number | null} lastMatch
+ * @property {string} [givenName] As the server spells it.
+ * @property {boolean} [sawResult] The page has shown how the last match ended.
+ * @property {boolean} [sawTable] The page has shown a tournament's final table.
+ * @property {boolean} [hasLeft] The key is kept, because the server may still hold an entry for it.
+ * @property {boolean} [mustQuit] The player has left, but the server has not heard it yet.
  */
 
 const PREFIX = "ttt.seat.";
 const THIS_TAB = "ttt.player";
 const KEEP_MS = 4 * 60 * 60 * 1000;
-const ROLL_CALL_MS = 250;
+const TIME_TO_ANSWER_MS = 250;
 
 /** @type {Player | undefined} */
 let mine;
 
-// Web Locks would be simpler, but need a secure context.
-const tabs = new BroadcastChannel("ttt");
-tabs.addEventListener(
-  "message",
-  ({ data }) => data === "who" && mine && tabs.postMessage(idOf(mine)),
-);
+// Web Locks would be simpler, but need a secure context. Old or strict browsers have no channel.
+const tabs = attempt(() => new BroadcastChannel("ttt"));
+tabs?.addEventListener("message", ({ data }) => {
+  if (data === "who" && mine) tabs.postMessage(idOf(mine));
+});
 
 /** @param {Player} player */
 const idOf = (player) => PREFIX + player.key.join(".");
-
-/**
- * Storage that is blocked or full costs only resuming.
- * @template T
- * @param {() => T} action
- */
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 export function newKey() {
   return [...crypto.getRandomValues(new Uint8Array(16))];
 }
 
 /** @param {Player} player */
-export function remember(player) {
-  mine = player;
-  attempt(() => sessionStorage.setItem(THIS_TAB, JSON.stringify(player)));
+export function save(player) {
   // The password is not left behind for the machine's next user.
   const saved = { ...player, password: "", savedAt: Date.now() };
   attempt(() => localStorage.setItem(idOf(player), JSON.stringify(saved)));
 }
 
-/** @param {boolean} mayReturn Whether to go on offering this seat to other tabs. */
-export function release(mayReturn) {
+/** @param {Player} player */
+export function useInThisTab(player) {
+  mine = player;
+  attempt(() => sessionStorage.setItem(THIS_TAB, JSON.stringify(player)));
+  save(player);
+}
+
+export function leaveThisTab() {
   attempt(() => sessionStorage.removeItem(THIS_TAB));
-  attempt(() => mine && !mayReturn && localStorage.removeItem(idOf(mine)));
   mine = undefined;
 }
 
 /**
- * The remembered players whom no open tab is playing. A duplicated tab has a copy of the
- * original's storage, so even this tab's own must be asked about.
+ * The remembered players whom no open tab is playing, latest first. A duplicated tab has a copy of
+ * the original's storage, so even this tab's own must be asked about.
  * @returns {Promise<{thisTab?: Player, others: Player[]}>}
  */
 export async function unattended() {
@@ -73,24 +69,29 @@ export async function unattended() {
   const thisTab = attempt(() => JSON.parse(sessionStorage.getItem(THIS_TAB) ?? ""));
   const others = attempt(savedPlayers) ?? [];
   const taken = new Set();
-  if (thisTab || others.length > 0) {
-    const listening = AbortSignal.timeout(ROLL_CALL_MS);
-    tabs.addEventListener("message", ({ data }) => taken.add(data), { signal: listening });
+  if (tabs && (thisTab || others.length > 0)) {
+    /** @param {MessageEvent} event */
+    const note = (event) => taken.add(event.data);
+    tabs.addEventListener("message", note);
     tabs.postMessage("who");
-    await new Promise((resolve) => listening.addEventListener("abort", resolve));
+    await new Promise((resolve) => setTimeout(resolve, TIME_TO_ANSWER_MS));
+    tabs.removeEventListener("message", note);
   }
   /** @param {Player} player */
-  const free = (player) => !taken.has(idOf(player));
-  return { thisTab: thisTab && free(thisTab) ? thisTab : undefined, others: others.filter(free) };
+  const isFree = (player) => !taken.has(idOf(player));
+  return {
+    thisTab: thisTab && isFree(thisTab) ? thisTab : undefined,
+    others: others.filter(isFree),
+  };
 }
 
 /** @returns {Player[]} */
 function savedPlayers() {
-  const ids = Object.keys(localStorage).filter((id) => id.startsWith(PREFIX));
-  return ids.flatMap((id) => {
+  const players = [];
+  for (const id of Object.keys(localStorage).filter((id) => id.startsWith(PREFIX))) {
     const saved = attempt(() => JSON.parse(localStorage[id]));
-    if (Date.now() - saved?.savedAt < KEEP_MS) return [saved];
-    localStorage.removeItem(id);
-    return [];
-  });
+    if (Date.now() - saved?.savedAt < KEEP_MS) players.push(saved);
+    else localStorage.removeItem(id);
+  }
+  return players.sort((a, b) => b.savedAt - a.savedAt);
 }

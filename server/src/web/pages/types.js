@@ -1,64 +1,65 @@
 // The JSON that the server sends, as made in ../view.rs. Only the type checker reads this file.
 
 /** @typedef {"X" | "O"} Mark */
-
-/**
- * @typedef {object} Seat
- * @property {Mark} mark
- * @property {string} name
- * @property {boolean} program
- * @property {number} wins
- * @property {number | null} heldMs While the player is away, how long the seat is held.
- */
+/** @typedef {{mark: Mark, name: string, isProgram: boolean, isAway: boolean}} Seat */
+/** @typedef {{words: string, ms: number}} Timed */
+/** @typedef {{rank: number, name: string, points: number, wins: number, ties: number, losses: number}} Row */
+/** @typedef {{room: string, rows: Row[]}} Table */
 
 /**
  * @typedef {object} Match
  * @property {number} id
  * @property {number} ply
  * @property {number} size
- * @property {number} win
  * @property {string} cells An X, an O or a dot for each square, in reading order.
  * @property {number | null} last An index into cells, as are those of the winning line.
  * @property {number[]} line
  * @property {Mark | null} you
  * @property {Mark | null} turn
- * @property {Seat[]} seats
- * @property {number} ties
- * @property {number | null} clockMs
- * @property {string | null} explanation
- * @property {string | null} result
  * @property {Mark | null} winner
- * @property {boolean} tournament
+ * @property {Seat[]} seats
  */
 
-/** @typedef {{rank: number, name: string, points: number, wins: number, ties: number, losses: number}} Standing */
+/**
+ * @typedef {object} View
+ * @property {"view"} type
+ * @property {string | null} name
+ * @property {string} headline
+ * @property {string} remark
+ * @property {Timed | null} warning
+ * @property {Timed | null} countdown
+ * @property {number | null} clockMs
+ * @property {number | null} arenaMs
+ * @property {string | null} score
+ * @property {Match | null} match
+ * @property {boolean} isPlaying
+ * @property {boolean} mayMove
+ * @property {boolean} mayPlayAgain
+ * @property {boolean} isFinished
+ * @property {number | null} lastMatch
+ * @property {{room: string, names: string[]} | null} entrants
+ * @property {Table | null} table
+ */
 
 /**
  * @typedef {object} Wall
  * @property {"wall"} type
  * @property {string} command
  * @property {string} url
- * @property {Match[]} matches
- * @property {number} live
- * @property {number} page
- * @property {number} pages
+ * @property {string} query
+ * @property {boolean} needsPassword
+ * @property {string | null} getUrl
+ * @property {string} summary
+ * @property {(Match | null)[]} boards
+ * @property {Table | null} table
+ * @property {string} whenEmpty
  * @property {string[]} waiting
  * @property {number} allWaiting
  * @property {string[]} results
- * @property {{room: string, phase: "open" | "running" | "finished", entrants: number, standings: Standing[]}[]} tournaments
+ * @property {{phase: string, entrants: number, arenaMs: number | null, table: Table}[]} tournaments
  */
 
-/**
- * @typedef {Wall
- *   | {type: "ping" | "rematch"}
- *   | {type: "welcome", name: string}
- *   | {type: "waiting", whom: string, aiInMs: number | null}
- *   | {type: "match", match: Match}
- *   | {type: "refused" | "notice", text: string}
- *   | {type: "goodbye", redial: boolean, text: string}
- *   | {type: "entrants", room: string, names: string[]}
- *   | {type: "rank", standing: Standing, of: number}
- *   | {type: "table", room: string, standings: Standing[]}} Message
- */
+/** @typedef {{type: "goodbye", redial: boolean, text: string, field: string | null}} Goodbye */
+/** @typedef {View | Wall | Goodbye | {type: "ping"}} Message */
 
 export {};

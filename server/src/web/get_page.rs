@@ -1,0 +1,114 @@
+//! `/get`: a client to download, and exactly what to type next.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use tokio::task::spawn_blocking;
+use tokio_util::io::ReaderStream;
+
+use super::downloads::CLIENTS;
+use super::site::Site;
+
+/// Small pieces let moves go out between them.
+const PIECE_BYTES: usize = 32 * 1024;
+
+pub(super) async fn page(State(site): State<Arc<Site>>, headers: HeaderMap) -> Html<String> {
+    let agent = headers.get(header::USER_AGENT).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    let visitors = visitors_client(agent);
+    let offers = spawn_blocking(move || offers(&site, visitors)).await.unwrap_or_default();
+    Html(include_str!("pages/get.html").replace("<!-- offers -->", &offers))
+}
+
+pub(super) async fn file(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Response {
+    let saved_as = format!("attachment; filename=\"{name}\"");
+    let open = move || {
+        let file = std::fs::File::open(site.downloads.path_of(&name)?).ok()?;
+        Some((file.metadata().ok()?.len(), file))
+    };
+    let Ok(Some((length, file))) = spawn_blocking(open).await else {
+        return (StatusCode::NOT_FOUND, "There is no such client here. See /get.\n")
+            .into_response();
+    };
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream".into()),
+        (header::CONTENT_LENGTH, length.to_string()),
+        (header::CONTENT_DISPOSITION, saved_as),
+    ];
+    let pieces = ReaderStream::with_capacity(tokio::fs::File::from_std(file), PIECE_BYTES);
+    (headers, Body::from_stream(pieces)).into_response()
+}
+
+/// How the names of this visitor's clients start. Every Mac's browser says that it is on Intel, so
+/// both kinds are offered.
+fn visitors_client(agent: &str) -> Option<&'static str> {
+    let says = |word| agent.contains(word);
+    if says("Android") || says("iPhone") || says("iPad") {
+        None
+    } else if says("Windows") {
+        Some("ttt-windows")
+    } else if says("Macintosh") {
+        Some("ttt-macos")
+    } else if says("aarch64") {
+        Some("ttt-linux-aarch64")
+    } else if says("Linux") || says("CrOS") {
+        Some("ttt-linux-x86_64")
+    } else {
+        None
+    }
+}
+
+fn offers(site: &Site, visitors: Option<&str>) -> String {
+    let mut join = site.inviter.best().command.replacen("ttt ", "", 1);
+    if site.admission.password.is_some() {
+        join += " --password PASSWORD";
+    }
+    let (mut theirs, mut others) = (String::new(), String::new());
+    for (name, system) in CLIENTS {
+        let Some(Ok(hash)) = site.downloads.path_of(name).map(|path| site.downloads.sha256(path))
+        else {
+            continue;
+        };
+        let is_theirs = visitors.is_some_and(|start| name.starts_with(start));
+        let (list, open) = if is_theirs { (&mut theirs, " open") } else { (&mut others, "") };
+        *list += &format!(
+            "<details{open}><summary>{system}</summary><ol>\
+             <li><a href=\"get/{name}\" download>Download {name}</a><small>SHA-256: {hash}</small></li>\
+             {}</ol></details>\n",
+            steps(name, &join)
+        );
+    }
+    if theirs.is_empty() {
+        theirs =
+            "<p>This server has no client that we know will run on your system. You can play in \
+                  the browser, or ask the instructor.</p>"
+                .into();
+    }
+    if !others.is_empty() {
+        theirs += "<h2>Other systems</h2>";
+    }
+    theirs + &others
+}
+
+/// `join` needs no escaping, because `--advertise` takes no character that means anything in HTML.
+fn steps(name: &str, join: &str) -> String {
+    if name.ends_with(".exe") {
+        return format!(
+            "<li>Open PowerShell, and type:<pre>cd ~\\Downloads\n.\\{name} {join}</pre></li>\
+             <li>The program is not signed. If the browser warns you, choose Keep. If Windows says \
+             “Windows protected your PC”, choose More info, and then Run anyway.</li>"
+        );
+    }
+    let mut steps = format!(
+        "<li>Open a terminal, and type:<pre>cd ~/Downloads\nchmod +x {name}\n./{name} {join}</pre></li>"
+    );
+    if name.contains("macos") {
+        steps += &format!(
+            "<li>The program is not signed, so macOS may say that it cannot be opened or verified. \
+             Then type this, and try again:<pre>xattr -d com.apple.quarantine {name}</pre></li>"
+        );
+    }
+    steps
+}
