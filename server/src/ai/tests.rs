@@ -90,3 +90,88 @@ fn on_large_boards_tactical_wins_or_blocks_and_beats_random() {
         }
     }
 }
+
+/// A player that looks one move ahead, and weighs both sides' open and closed runs.
+fn greedy(game: &Game, defence: f64, rng: &mut ChaCha8Rng) -> Square {
+    let (board, size, win) =
+        (game.board(), i32::from(game.shape().size()), i32::from(game.shape().win()));
+    let at = |row: i32, column: i32| {
+        let on_board = (0..size).contains(&row) && (0..size).contains(&column);
+        on_board.then(|| board.get(Square::new(row as u8, column as u8)))
+    };
+    let worth = |square: Square, mark: Mark| -> f64 {
+        let run = |(down, right): (i32, i32)| {
+            let (mut length, mut open_ends) = (1, 0);
+            for sign in [1, -1] {
+                let step = |n: i32| {
+                    at(
+                        i32::from(square.row) + sign * n * down,
+                        i32::from(square.column) + sign * n * right,
+                    )
+                };
+                let own = (1..).take_while(|&n| step(n) == Some(Some(mark))).count() as i32;
+                length += own;
+                open_ends += i32::from(step(own + 1) == Some(None));
+            }
+            match open_ends {
+                _ if length >= win => 1e12,
+                0 => 0.0,
+                _ => 10f64.powi(length + open_ends - 1),
+            }
+        };
+        [(0, 1), (1, 0), (1, 1), (1, -1)].map(run).iter().sum()
+    };
+    let score =
+        |square| (worth(square, game.turn()) + defence * worth(square, game.turn().other())) as u64;
+    *best_of(board.empty_squares().map(|square| (square, score(square))).collect())
+        .choose(rng)
+        .unwrap()
+}
+
+#[test]
+fn tactical_scores_three_quarters_against_a_greedy_player() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for defence in [0.5, 0.9] {
+        let mut half_points = 0;
+        for first in Mark::BOTH.repeat(20) {
+            let mut game = Game::new(Shape::new(15, None).unwrap(), first);
+            while game.ending().is_none() {
+                let is_ours = game.turn() == Mark::X;
+                let square = if is_ours {
+                    choose(Level::Tactical, &game, &mut rng)
+                } else {
+                    greedy(&game, defence, &mut rng)
+                };
+                game.play(game.turn(), square).unwrap();
+            }
+            half_points +=
+                game.ending().unwrap().winner.map_or(1, |winner| 2 * u32::from(winner == Mark::X));
+        }
+        println!("{half_points} half points of 80, against a defence of {defence}");
+        assert!(half_points >= 60);
+    }
+}
+
+#[test]
+fn tactical_stops_an_open_three() {
+    let moves =
+        [(7, 5), (0, 0), (7, 6), (0, 14), (7, 7)].map(|(row, column)| Square::new(row, column));
+    let game = Game::try_from((Shape::new(15, None).unwrap(), Mark::X, moves.to_vec())).unwrap();
+    let square = choose(Level::Tactical, &game, &mut ChaCha8Rng::seed_from_u64(1));
+    assert!([Square::new(7, 4), Square::new(7, 8)].contains(&square), "{square}");
+}
+
+#[test]
+fn on_the_classic_board_tactical_can_be_beaten() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    let is_lost = |_| {
+        let mut game = Game::new(Shape::CLASSIC, Mark::X);
+        for level in [Level::Perfect, Level::Tactical].repeat(5) {
+            if game.ending().is_none() {
+                game = after(&game, choose(level, &game, &mut rng));
+            }
+        }
+        game.ending().unwrap().winner == Some(Mark::X)
+    };
+    assert!((0..200).any(is_lost));
+}
