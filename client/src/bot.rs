@@ -1,90 +1,122 @@
 //! `ttt bot`: a student's program plays on a server.
 
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroU32;
 use std::pin::pin;
+use std::time::Duration;
 
 use anyhow::Result;
+use tokio::time::timeout;
 use ttt_protocol::Snapshot;
+use ttt_protocol::account::{Account, News, Prompt};
 
-use crate::look::Look;
-use crate::output::tell;
-use crate::program::{self, Answer, Program, question};
-use crate::session::{Plan, Session};
-use crate::signals::{Signal, Signals, Stopped};
-use crate::state::{Prompt, State};
+use crate::check::progress_bar;
+use crate::game::session::{Plan, Session};
+use crate::program::{Answer, Program, ProgramOptions, Purpose};
+use crate::system::{Signal, Signals, Stopped};
+use crate::text::background::Printer;
+use crate::text::look::Look;
+use crate::text::output::text_of;
+
+const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
+
+struct Screen {
+    out: Printer,
+    errors: Printer,
+    look: Look,
+}
+
+impl Screen {
+    fn tell(&self, news: &[News]) -> io::Result<()> {
+        news.iter().try_for_each(|item| self.out.print_line(text_of(item, self.look)))
+    }
+
+    async fn flush(&self) {
+        self.out.flush().await;
+        self.errors.flush().await;
+    }
+}
 
 pub(crate) async fn run(
     plan: Plan,
     games: Option<NonZeroU32>,
-    options: &program::Options,
+    options: &ProgramOptions,
     look: Look,
 ) -> Result<()> {
     let mut signals = Signals::catch()?;
+    let screen = Screen { out: Printer::to(io::stdout()), errors: Printer::to(io::stderr()), look };
     let mut session = None;
     let playing = async {
         // A program that does not even compile should keep no opponent waiting.
-        let mut program = Program::start(options, true).await?;
-        play(session.insert(Session::open(plan).await?), &mut program, games, look).await
+        let loading = progress_bar(1, "Loading")?;
+        let mut program = Program::start(options, Purpose::Play(screen.errors.clone())).await?;
+        drop(loading);
+        play(session.insert(Session::open(plan).await?), &mut program, games, &screen).await
     };
     // Dropping the unfinished game is what kills the program.
-    tokio::select! {
-        outcome = playing => outcome?,
-        signal = signals.next() => if !matches!(signal, Signal::Interrupt) {
-            return Err(Stopped.into());
+    let (mut outcome, was_stopped) = tokio::select! {
+        outcome = playing => (outcome, false),
+        signal = signals.next() => match signal {
+            Signal::Interrupt => (Ok(()), true),
+            Signal::Terminate => (Err(Stopped.into()), true),
         },
+    };
+    if let Some(session) = session.as_mut().filter(|_| outcome.is_ok()) {
+        outcome = screen.tell(&session.leave().await).map_err(Into::into);
     }
-    if let Some(session) = &mut session {
-        tell(&session.leave().await, look)?;
+    let time_to_flush = if was_stopped { TIME_TO_FLUSH } else { Duration::MAX };
+    tokio::select! {
+        _ = timeout(time_to_flush, screen.flush()) => outcome,
+        _ = signals.next() => outcome,
     }
-    Ok(())
 }
 
 async fn play(
     session: &mut Session,
     program: &mut Program,
     games: Option<NonZeroU32>,
-    look: Look,
+    screen: &Screen,
 ) -> Result<()> {
-    let wanted = |state: &State| {
-        games.map_or(if state.tournament.is_some() { u32::MAX } else { 1 }, NonZeroU32::get)
+    let has_played_enough = |account: &Account| match games {
+        Some(games) => account.games_finished() >= games.get(),
+        None => account.games_finished() >= 1 && account.tournament().is_none(),
     };
-    while session.state.games_finished < wanted(&session.state)
-        && session.state.final_table.is_none()
-    {
-        match (session.state.prompt(), session.state.snapshot().cloned()) {
+    while !has_played_enough(&session.account) && !session.account.is_finished() {
+        match (session.account.prompt(), session.account.snapshot().cloned()) {
             (Some(Prompt::Move), Some(snapshot)) => {
-                take_turn(session, program, &snapshot, look).await?
+                take_turn(session, program, &snapshot, screen).await?
             }
             (Some(Prompt::Again), _) => session.again(),
-            _ => tell(&session.next().await?, look)?,
+            _ => screen.tell(&session.next().await?)?,
         }
     }
     Ok(())
 }
 
-/// Goes on hearing the server while the program thinks, and drops the thought if the game ends.
+/// Goes on hearing the server while the program thinks, and drops its answer if the game ends.
 async fn take_turn(
     session: &mut Session,
     program: &mut Program,
     turn: &Snapshot,
-    look: Look,
+    screen: &Screen,
 ) -> Result<()> {
+    let (kind, hint) = (program.kind(), program.hint().cloned());
     let mut thinking = pin!(program.ask(&turn.game));
     let mut answer = None;
-    let same_turn =
-        |now: &Snapshot| now.id == turn.id && now.game == turn.game && now.ending.is_none();
-    while session.state.is_playing() && session.state.snapshot().is_some_and(same_turn) {
+    let is_same_turn = |now: &Snapshot| now.id == turn.id && now.game == turn.game;
+    while session.account.is_playing() && session.account.snapshot().is_some_and(is_same_turn) {
         // An answer that is ready while the link is down waits for it.
-        if let Some(Answer { outcome, .. }) = answer.take_if(|_| session.state.prompt().is_some()) {
+        if let Some(Answer { outcome, .. }) = answer.take_if(|_| session.account.prompt().is_some())
+        {
             match outcome {
                 Ok(square) => session.play(square)?,
                 Err(fault) => {
-                    let board = question(&turn.game);
-                    let _ = writeln!(
-                        io::stderr(),
-                        "Your program forfeits this game, on the board \"{board}\".\n{fault}"
+                    let question = kind.describe_question(&turn.game);
+                    let why = format!(
+                        "Your program forfeits this game. {question}\n{fault}\n{}",
+                        hint.as_deref().unwrap_or(fault.guesses())
                     );
+                    let _ = screen.errors.print_line(why.trim_end());
                     session.forfeit(turn.id);
                 }
             }
@@ -92,7 +124,7 @@ async fn take_turn(
         }
         tokio::select! {
             thought = &mut thinking, if answer.is_none() => answer = Some(thought?),
-            news = session.next() => tell(&news?, look)?,
+            news = session.next() => screen.tell(&news?)?,
         }
     }
     Ok(())

@@ -1,16 +1,26 @@
 //! Compares answers with the solved game.
 
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
-use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use ttt_protocol::{Board, Game, Mark, Shape, Square};
 
 use crate::program::{Answer, Fault};
 
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    PartialOrd,
+    Serialize,
+    Deserialize,
+    clap::ValueEnum,
+    strum::Display,
+)]
+#[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
+pub(crate) enum Verdict {
     #[value(skip)]
     Broken,
     Legal,
@@ -18,14 +28,8 @@ pub(super) enum Verdict {
     Perfect,
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
-
-#[derive(Default, Serialize)]
-pub(super) struct Counts {
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Counts {
     pub positions: usize,
     pub illegal: usize,
     pub failed: usize,
@@ -34,9 +38,10 @@ pub(super) struct Counts {
     pub blunders: usize,
 }
 
-/// In the order in which a student should mend them.
+/// In the order in which a student should fix them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Mistake {
+pub(crate) enum Mistake {
+    Twice,
     Crash,
     TimeOut,
     Malformed,
@@ -49,17 +54,17 @@ pub(super) enum Mistake {
 }
 
 /// The simplest position in which a kind of mistake was made, and how often it was made in all.
-pub(super) struct Example {
+pub(crate) struct Example {
     pub count: usize,
     pub game: Game,
     /// The move made, or what happened instead.
-    pub made: Result<Square, String>,
+    pub made: Result<Square, Fault>,
     pub better: Square,
     pub output: Vec<String>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Grade {
+pub(crate) struct Grade {
     #[serde(flatten)]
     pub both: Counts,
     pub first: Counts,
@@ -67,6 +72,11 @@ pub(super) struct Grade {
     #[serde(serialize_with = "as_positions")]
     pub losing_game: Option<Game>,
     pub verdict: Verdict,
+    pub complete: bool,
+    pub timeouts: usize,
+    pub reachable_faults: usize,
+    #[serde(skip)]
+    pub moves: HashMap<Board, Square>,
     #[serde(skip)]
     pub examples: BTreeMap<Mistake, Example>,
 }
@@ -79,7 +89,7 @@ fn as_positions<S: Serializer>(game: &Option<Game>, serializer: S) -> Result<S::
 }
 
 /// Every 3×3 position with a move to make and X first, those with fewest marks first.
-pub(super) fn live_positions() -> Vec<Game> {
+pub(crate) fn live_positions() -> Vec<Game> {
     let mut positions = vec![Game::new(Shape::CLASSIC, Mark::X)];
     let mut seen = HashSet::new();
     for index in 0.. {
@@ -93,16 +103,28 @@ pub(super) fn live_positions() -> Vec<Game> {
 }
 
 #[derive(Default)]
-pub(super) struct Grader {
+pub(crate) struct Grader {
     both: Counts,
     sides: [Counts; 2],
     examples: BTreeMap<Mistake, Example>,
     moves: HashMap<Board, Square>,
+    reachable_faults: usize,
 }
 
 impl Grader {
-    /// Positions must come simplest first.
-    pub(super) fn add(&mut self, game: &Game, Answer { outcome, output }: Answer) {
+    /// The legal move that the program made here, if it made one.
+    pub(crate) fn move_in(&self, game: &Game) -> Option<Square> {
+        self.moves.get(game.board()).copied()
+    }
+
+    /// A position is reachable if it can arise when the program makes all its side's moves.
+    pub(crate) fn add(
+        &mut self,
+        game: &Game,
+        Answer { outcome, output }: Answer,
+        is_reachable: bool,
+    ) {
+        self.reachable_faults += usize::from(is_reachable && outcome.is_err());
         let mistakes = match outcome {
             Ok(square) => {
                 self.moves.insert(game.board().clone(), square);
@@ -110,12 +132,13 @@ impl Grader {
             }
             Err(ref fault) => vec![(kind_of(fault), best_move(game))],
         };
-        for counts in [&mut self.both, &mut self.sides[game.turn() as usize]] {
+        for counts in [&mut self.both, &mut self.sides[game.turn()]] {
             counts.positions += 1;
             for (mistake, _) in &mistakes {
                 *match mistake {
                     Mistake::Crash | Mistake::TimeOut => &mut counts.failed,
                     Mistake::Malformed
+                    | Mistake::Twice
                     | Mistake::NotOneMove
                     | Mistake::OffBoard
                     | Mistake::Taken => &mut counts.illegal,
@@ -126,27 +149,47 @@ impl Grader {
             }
         }
         for (mistake, better) in mistakes {
-            let example = self.examples.entry(mistake).or_insert_with(|| {
-                let made = outcome.as_ref().copied().map_err(Fault::to_string);
-                Example { count: 0, game: game.clone(), made, better, output: output.clone() }
-            });
-            example.count += 1;
+            let known = self.examples.remove(&mistake);
+            let count = known.as_ref().map_or(0, |known| known.count) + 1;
+            let simplest =
+                known.filter(|known| known.game.ply() <= game.ply()).unwrap_or_else(|| Example {
+                    count,
+                    game: game.clone(),
+                    made: outcome.clone(),
+                    better,
+                    output: output.clone(),
+                });
+            self.examples.insert(mistake, Example { count, ..simplest });
         }
     }
 
-    pub(super) fn finish(self) -> Grade {
-        let losing_game = Mark::BOTH
-            .into_iter()
-            .filter_map(|side| self.shortest_loss(side))
-            .min_by_key(Game::ply);
-        let verdict = match () {
-            () if self.both.illegal + self.both.failed > 0 => Verdict::Broken,
-            () if losing_game.is_some() => Verdict::Legal,
-            () if self.both.blunders > 0 => Verdict::Unbeaten,
-            () => Verdict::Perfect,
+    pub(crate) fn finish(self, planned: usize) -> Grade {
+        let losses = Mark::BOTH.into_iter().filter_map(|side| self.shortest_loss(side));
+        let losing_game = losses.min_by_key(Game::ply);
+        let complete = self.both.positions == planned;
+        let verdict = if self.both.illegal + self.both.failed > 0 || self.both.positions == 0 {
+            Verdict::Broken
+        } else if losing_game.is_some() || !complete {
+            Verdict::Legal
+        } else if self.both.blunders > 0 {
+            Verdict::Unbeaten
+        } else {
+            Verdict::Perfect
         };
-        let Grader { both, sides: [first, second], examples, .. } = self;
-        Grade { both, first, second, losing_game, verdict, examples }
+        let Grader { both, sides: [first, second], examples, moves, reachable_faults } = self;
+        let timeouts = examples.get(&Mistake::TimeOut).map_or(0, |example| example.count);
+        Grade {
+            both,
+            first,
+            second,
+            losing_game,
+            verdict,
+            complete,
+            timeouts,
+            reachable_faults,
+            moves,
+            examples,
+        }
     }
 
     /// Breadth first: the program makes the moves that it gave, and its opponent tries them all.
@@ -156,8 +199,7 @@ impl Grader {
             if game.ending().is_some_and(|ending| ending.winner == Some(side.other())) {
                 return Some(game);
             }
-            let possible =
-                |square| game.turn() != side || self.moves.get(game.board()) == Some(&square);
+            let possible = |square| game.turn() != side || self.move_in(&game) == Some(square);
             games.extend(
                 game.successors().filter(|&(square, _)| possible(square)).map(|(_, next)| next),
             );
@@ -168,8 +210,9 @@ impl Grader {
 
 fn kind_of(fault: &Fault) -> Mistake {
     match fault {
-        Fault::Crashed(_) => Mistake::Crash,
-        Fault::TimedOut(_) => Mistake::TimeOut,
+        Fault::Crashed(_) | Fault::Exited(_) | Fault::Silent | Fault::CalledExit => Mistake::Crash,
+        Fault::TimedOut { .. } => Mistake::TimeOut,
+        Fault::AnsweredTwice => Mistake::Twice,
         Fault::Malformed(_) => Mistake::Malformed,
         Fault::NotOneMove(_) => Mistake::NotOneMove,
         Fault::OffBoard(..) => Mistake::OffBoard,

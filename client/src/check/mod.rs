@@ -1,89 +1,69 @@
 //! `ttt check`: asks a program for its move in every position, and grades it.
 
-mod grade;
-mod report;
+pub(crate) mod grader;
+pub(crate) mod questions;
+pub(crate) mod report;
+
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ttt_protocol::Mark;
+use ttt_protocol::parse_duration;
 
-use self::grade::{Grader, Verdict, live_positions};
-use crate::look::Look;
-use crate::output::say;
-use crate::program::{self, Fault, Program};
-use crate::signals::Signals;
-
-const MAX_TIME_OUTS: usize = 3;
+use self::grader::Verdict;
+use self::questions::{Check, Side};
+use crate::program::{ProgramOptions, Purpose};
+use crate::system::Signals;
+use crate::text::look::Look;
+use crate::text::output::say;
 
 #[derive(clap::Args)]
-pub(crate) struct Options {
+pub(crate) struct CheckOptions {
     /// The verdict needed for exit status 0
     #[arg(long, value_enum, ignore_case = true, default_value_t = Verdict::Legal)]
     require: Verdict,
     /// Which side to grade
     #[arg(long = "as", value_enum, ignore_case = true, default_value_t = Side::Both)]
     side: Side,
+    /// The longest that the whole check may take [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
     /// Print one JSON object, for an autograder
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    program: program::Options,
+    program: ProgramOptions,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    First,
-    Second,
-    Both,
-}
-
-pub(crate) async fn run(options: Options, look: Look) -> Result<()> {
-    let mut signals = Signals::catch()?;
-    // Dropping the unfinished check is what kills the program.
-    tokio::select! {
-        outcome = check(options, look) => outcome,
-        _ = signals.next() => bail!("the check was stopped before its end; run it again for a verdict"),
-    }
-}
-
-async fn check(options: Options, look: Look) -> Result<()> {
-    let mut program = Program::start(&options.program, false).await?;
-    let mut positions = live_positions();
-    positions.retain(|game| match options.side {
-        Side::First => game.turn() == Mark::X,
-        Side::Second => game.turn() == Mark::O,
-        Side::Both => true,
-    });
-    let style = ProgressStyle::with_template("Checking [{wide_bar}] {pos}/{len} {elapsed}")?
+/// It is drawn only on a terminal. Its clock runs, so that a slow step does not look like a hang.
+pub(crate) fn progress_bar(steps: usize, doing: &'static str) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len} {elapsed}")?
         .progress_chars("=> ");
-    let progress = ProgressBar::new(positions.len() as u64)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear);
-    // The first position can take half a minute, and must not look like a hang.
-    progress.enable_steady_tick(std::time::Duration::from_millis(500));
-    let (mut grader, mut time_outs) = (Grader::default(), 0);
-    for game in &positions {
-        let answer = program.ask(game).await?;
-        time_outs += usize::from(matches!(answer.outcome, Err(Fault::TimedOut(_))));
-        grader.add(game, answer);
-        progress.inc(1);
-        if time_outs == MAX_TIME_OUTS {
-            break;
-        }
-    }
-    drop(progress);
-    let grade = grader.finish();
-    say(&match options.json {
-        true => serde_json::to_string(&grade)?,
-        false => report::write(&grade, positions.len(), program.always_plays_o(), look.ascii),
+    let bar = ProgressBar::new(steps as u64).with_style(style).with_message(doing);
+    bar.enable_steady_tick(Duration::from_millis(250));
+    Ok(bar.with_finish(ProgressFinish::AndClear))
+}
+
+pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<()> {
+    let mut signals = Signals::catch()?;
+    let (side, budget) = (options.side, options.budget);
+    let check = Check { side, budget, progress: progress_bar(0, "Loading")? };
+    let findings = check.run(&options.program, Purpose::Check, signals.next()).await?;
+    let grade = &findings.grade;
+    say(&if options.json {
+        serde_json::to_string(grade)?
+    } else {
+        report::write(&findings, look.ascii)
     })?;
-    if grade.verdict < options.require {
+    if grade.verdict < options.require && (grade.complete || grade.verdict == Verdict::Broken) {
         bail!(
-            "the verdict is {}, and {} is required; mend the mistakes in the report",
+            "the verdict is {}, and {} is required; fix the mistakes in the report",
             grade.verdict,
             options.require
         );
+    }
+    if !grade.complete {
+        bail!("the check was stopped before its end; run it for longer to get a whole verdict");
     }
     Ok(())
 }

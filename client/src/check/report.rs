@@ -1,32 +1,79 @@
 //! The grade, written for a beginner.
 
-use ttt_protocol::{Game, Mark, Square};
+use ttt_protocol::{Game, Square};
 
-use super::grade::{Counts, Example, Grade, Mistake, Verdict};
-use crate::grid::Grid;
-use crate::program::question;
+use super::grader::{Counts, Example, Grade, Mistake, Verdict};
+use super::questions::{EarlyEnd, Findings};
+use crate::program::ProgramKind;
+use crate::text::grid::Grid;
 
 const COLUMN: usize = 28;
 
-pub(super) fn write(grade: &Grade, planned: usize, always_o: bool, ascii: bool) -> String {
-    let mut parts = vec![format!("Verdict: {}. {}", grade.verdict, meaning(grade.verdict))];
-    if grade.both.positions < planned {
-        parts.push(format!(
-            "The check stopped at the third time-out, after {} of {planned} positions.",
-            grade.both.positions
-        ));
+pub(crate) fn write(findings: &Findings, ascii: bool) -> String {
+    let grade = &findings.grade;
+    let mut parts = vec![format!("Verdict: {}. {}", grade.verdict, meaning(grade))];
+    parts.extend(cause(findings).map(str::to_owned));
+    parts.extend(early_end(findings));
+    if grade.verdict == Verdict::Broken && grade.complete && grade.reachable_faults == 0 {
+        let sentence = "No fault can arise in its own games. It fails only on boards that its own moves \
+                        never lead to, but it must answer every board.";
+        parts.push(sentence.into());
     }
     parts.push(table(grade));
-    parts.extend(
-        grade.examples.iter().map(|(&mistake, example)| explain(mistake, example, always_o, ascii)),
-    );
-    parts.extend(grade.losing_game.as_ref().map(|game| retell(game, ascii)));
+    if grade.verdict == Verdict::Perfect {
+        if grade.both.missed_wins + grade.both.missed_blocks > 0 {
+            let sentence = "The missed wins and blocks cost nothing: your program still wins those \
+                            games later, or they were lost already.";
+            parts.push(sentence.into());
+        }
+        return parts.join("\n\n");
+    }
+    for (&mistake, example) in &grade.examples {
+        parts.push(explain(mistake, example, findings, ascii));
+    }
+    parts.extend(grade.losing_game.as_ref().map(|game| retell(game, findings.kind, ascii)));
     parts.join("\n\n")
 }
 
-fn meaning(verdict: Verdict) -> &'static str {
-    match verdict {
+/// One line on why the check failed or ended early. It is empty if it did neither.
+pub(crate) fn reason(findings: &Findings) -> String {
+    let fault = findings.grade.examples.values().find_map(|example| example.made.as_ref().err());
+    let fault = fault.map(|fault| fault.to_string().lines().next().unwrap_or_default().to_owned());
+    let sentences =
+        fault.into_iter().chain(cause(findings).map(str::to_owned)).chain(early_end(findings));
+    sentences.collect::<Vec<_>>().join(" ")
+}
+
+/// A cause is only a guess from the source, so it is left out if nothing went wrong.
+fn cause(findings: &Findings) -> Option<&str> {
+    findings.cause.as_deref().filter(|_| findings.grade.verdict == Verdict::Broken)
+}
+
+fn early_end(findings: &Findings) -> Option<String> {
+    let why = match findings.early_end? {
+        EarlyEnd::Budget => "stopped when its --budget ran out",
+        EarlyEnd::Stopped => "was stopped",
+        EarlyEnd::TimeOuts => "stopped at the third time-out",
+        EarlyEnd::Deaths => {
+            "stopped because the program kept ending in the same way, with no answer"
+        }
+        EarlyEnd::AnsweredTwice => "stopped because answers could no longer be matched to boards",
+    };
+    Some(format!(
+        "The check {why}, after {} of {} positions.",
+        findings.grade.both.positions, findings.planned
+    ))
+}
+
+fn meaning(grade: &Grade) -> &'static str {
+    match grade.verdict {
+        Verdict::Broken if grade.both.positions == 0 => {
+            "Your program gave no answer in the time that it had."
+        }
         Verdict::Broken => "In some positions your program made no legal move.",
+        Verdict::Legal if grade.losing_game.is_none() => {
+            "Every move so far was allowed. Only a whole check can say more."
+        }
         Verdict::Legal => "Every move was allowed, but your program can be beaten.",
         Verdict::Unbeaten => {
             "Nobody can beat your program, but some of its moves are not the best."
@@ -56,8 +103,9 @@ fn table(grade: &Grade) -> String {
     .join("\n")
 }
 
-fn explain(mistake: Mistake, example: &Example, always_o: bool, ascii: bool) -> String {
+fn explain(mistake: Mistake, example: &Example, findings: &Findings, ascii: bool) -> String {
     let (title, lesson) = match mistake {
+        Mistake::Twice => ("Second answers", ""),
         Mistake::Crash => ("Crashes", ""),
         Mistake::TimeOut => ("Time-outs", ""),
         Mistake::Malformed => ("Malformed answers", ""),
@@ -69,26 +117,21 @@ fn explain(mistake: Mistake, example: &Example, always_o: bool, ascii: bool) -> 
         Mistake::Blunder => ("Blunders", " It gave up a win or a tie that best play would keep."),
     };
     let Example { count, game, made, better, output } = example;
-    let swapped =
-        if always_o && game.turn() == Mark::X { " moveAI saw X and O swapped." } else { "" };
-    let mut lines = vec![format!(
-        "The simplest board is \"{}\", with you as {}.{swapped}",
-        question(game),
-        game.turn()
-    )];
-    let (left, right) = match made {
-        Ok(square) => (
-            board_with(game, Some(*square), "Yours", ascii),
-            board_with(game, Some(*better), "Better", ascii),
-        ),
-        Err(_) => (
-            board_with(game, None, "The board", ascii),
-            board_with(game, Some(*better), "A good move", ascii),
-        ),
-    };
+    let kind = findings.kind;
+    let you = kind.shown_mark(game, game.turn(), game.turn());
+    let mut lines = vec![
+        format!("This is the simplest such board, with you as {you}."),
+        kind.describe_question(game),
+    ];
+    let [left, right] =
+        if made.is_ok() { ["Yours", "Better"] } else { ["The board", "A good move"] };
+    let left = board_with(game, made.as_ref().ok().copied(), left, kind, ascii);
+    let right = board_with(game, Some(*better), right, kind, ascii);
     lines.extend(left.iter().zip(right).map(|(left, right)| format!("{left:<COLUMN$}{right}")));
-    lines
-        .extend(made.as_ref().err().into_iter().flat_map(|fault| fault.lines().map(str::to_owned)));
+    if let Err(fault) = made {
+        let guesses = if findings.cause.is_none() { fault.guesses() } else { "" };
+        lines.extend(fault.to_string().lines().chain(guesses.lines()).map(str::to_owned));
+    }
     if !output.is_empty() {
         lines.push("Its last output:".into());
         lines.extend(output.iter().map(|line| format!("  {line}")));
@@ -97,21 +140,29 @@ fn explain(mistake: Mistake, example: &Example, always_o: bool, ascii: bool) -> 
 }
 
 /// A caption, then the board with a move in brackets.
-fn board_with(game: &Game, chosen: Option<Square>, caption: &str, ascii: bool) -> Vec<String> {
+fn board_with(
+    game: &Game,
+    chosen: Option<Square>,
+    caption: &str,
+    kind: ProgramKind,
+    ascii: bool,
+) -> Vec<String> {
+    let shown = |mark| kind.shown_mark(game, game.turn(), mark);
     let cell = |square| match game.board().get(square) {
-        Some(mark) => format!(" {mark} "),
-        None if chosen == Some(square) => format!("[{}]", game.turn()),
+        Some(mark) => format!(" {} ", shown(mark)),
+        None if chosen == Some(square) => format!("[{}]", shown(game.turn())),
         None => "   ".into(),
     };
     let caption = chosen.map_or(format!("{caption}:"), |square| format!("{caption}: {square}"));
     [vec![caption], Grid::small(game.shape(), ascii).lines(cell)].concat()
 }
 
-fn retell(game: &Game, ascii: bool) -> String {
+fn retell(game: &Game, kind: ProgramKind, ascii: bool) -> String {
+    let shown = |mark| kind.shown_mark(game, game.turn(), mark);
     let cell =
         |square| match (game.board().get(square), game.moves().iter().position(|&at| at == square))
         {
-            (Some(mark), Some(index)) => format!("{mark}{} ", index + 1),
+            (Some(mark), Some(index)) => format!("{}{} ", shown(mark), index + 1),
             _ => "   ".into(),
         };
     let positions: Vec<_> =
@@ -119,7 +170,7 @@ fn retell(game: &Game, ascii: bool) -> String {
     format!(
         "A shortest game that beats your program, which is {}: positions {}.\n  \
          The numbers below give the order of the moves.\n  {}",
-        game.turn(),
+        shown(game.turn()),
         positions.join(" "),
         Grid::small(game.shape(), ascii).lines(cell).join("\n  ")
     )

@@ -11,7 +11,8 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::listen::{Answers, Tail, drain};
-use super::reap;
+use crate::system::ProcessTree;
+use crate::text::background::Printer;
 
 const TIME_TO_DRAIN: Duration = Duration::from_secs(2);
 
@@ -22,21 +23,22 @@ pub(super) enum Reply {
 
 pub(super) struct Child {
     process: tokio::process::Child,
-    /// The id of its process group, until that has been killed.
-    group: Option<u32>,
+    /// It is `None` once it has been killed.
+    tree: Option<ProcessTree>,
     input: ChildStdin,
     lines: mpsc::Receiver<String>,
     readers: JoinSet<()>,
     tail: Tail,
     /// How many questions it has answered.
     pub answers: u32,
+    had_extra_answer: bool,
 }
 
 impl Child {
     pub(super) fn spawn(
         mut command: Command,
         marker: Option<String>,
-        echo: bool,
+        echo: Option<Printer>,
     ) -> io::Result<Child> {
         for (name, _) in
             std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TTT_"))
@@ -45,30 +47,39 @@ impl Child {
         }
         command
             .env("PYTHONUNBUFFERED", "1")
+            .env("PYTHONUTF8", "1")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        #[cfg(unix)]
-        command.process_group(0);
-        let mut process = command.spawn()?;
+        let (mut process, tree) = ProcessTree::spawn(&mut command)?;
         let pipes = (process.stdin.take(), process.stdout.take(), process.stderr.take());
         let (Some(input), Some(out), Some(errors)) = pipes else {
             unreachable!("all three were piped")
         };
-        let (sender, lines) = mpsc::channel(1);
+        // There is room for a second answer, so that it can be noticed.
+        let (sender, lines) = mpsc::channel(2);
         let (mut readers, tail) = (JoinSet::new(), Tail::default());
-        readers.spawn(drain(errors, None, tail.clone(), echo));
+        readers.spawn(drain(errors, None, tail.clone(), echo.clone()));
         readers.spawn(drain(out, Some(Answers { marker, sender }), tail.clone(), echo));
-        Ok(Child { group: process.id(), process, input, lines, readers, tail, answers: 0 })
+        Ok(Child {
+            tree: Some(tree),
+            process,
+            input,
+            lines,
+            readers,
+            tail,
+            answers: 0,
+            had_extra_answer: false,
+        })
     }
 
     pub(super) async fn ask(&mut self, question: &str) -> Reply {
-        if self.answers > 0 {
-            // A second answer to the last question is not an answer to this one.
-            let _ = self.lines.try_recv();
+        // A second answer to the last question is not an answer to this one.
+        while self.answers > 0 && self.lines.try_recv().is_ok() {
+            self.had_extra_answer = true;
         }
         // If it has exited, the reply will say so.
-        let _ = self.input.write_all(question.as_bytes()).await;
+        let _ = self.input.write_all(format!("{question}\n").as_bytes()).await;
         let reply = self.reply().await;
         if matches!(reply, Reply::Line(_)) {
             self.answers += 1;
@@ -90,6 +101,13 @@ impl Child {
         }
     }
 
+    pub(super) async fn has_extra_answer(&mut self, wait: Duration) -> bool {
+        if !wait.is_zero() && matches!(timeout(wait, self.lines.recv()).await, Ok(Some(_))) {
+            return true;
+        }
+        self.had_extra_answer || !self.lines.is_empty()
+    }
+
     pub(super) fn take_output(&self) -> Vec<String> {
         self.tail.take()
     }
@@ -101,21 +119,8 @@ impl Child {
     }
 
     async fn finish(&mut self) {
-        self.kill();
+        self.tree = None;
         let _ = timeout(TIME_TO_DRAIN, async { while self.readers.join_next().await.is_some() {} })
             .await;
-    }
-
-    fn kill(&mut self) {
-        if let Some(group) = self.group.take() {
-            let _ = self.process.start_kill();
-            reap::kill_descendants(group);
-        }
-    }
-}
-
-impl Drop for Child {
-    fn drop(&mut self) {
-        self.kill();
     }
 }

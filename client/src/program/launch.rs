@@ -1,161 +1,252 @@
-//! How to start a program: as given, or through the adapter for its language.
+//! How to start a program: as given, or through the runner for its language.
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tokio::process::Command;
-use tokio::time::timeout;
 
-use super::Options;
 use super::child::{Child, Reply};
+use super::java::{self, JavaFile};
 use super::listen::unfold;
+use super::options::{ProgramKind, ProgramOptions};
+use super::source::{self, Language};
+use super::timer::within;
+use super::tools::{Tool, use_unicode};
+use crate::text::background::Printer;
 
-const JAVA_ADAPTER: &str = include_str!("adapters/Adapter.java");
-const PYTHON_ADAPTER: &str = include_str!("adapters/adapter.py");
 /// Compiling and loading are not thinking, so a short `--timeout` does not shorten this.
-const TIME_TO_START: Duration = Duration::from_secs(60);
+const TIME_TO_LOAD: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Language {
-    Java,
-    PythonFunction,
-    PythonProgram,
-    Any,
+/// What `grade` sets up for a submission.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Grading {
+    pub tool: Tool,
+    /// The only folder that the program may write to. `None` leaves it free.
+    pub confine_to: Option<PathBuf>,
+    /// It is used only if the file has no function that ttt can call.
+    pub adapter: Option<PathBuf>,
 }
 
+pub(crate) enum Purpose {
+    Check,
+    Grade(Grading),
+    /// The program's debugging goes to this printer.
+    Play(Printer),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NoFunction(String);
+
 pub(super) struct Launch {
-    pub language: Language,
+    pub kind: ProgramKind,
+    /// Why a Python file may not be a program at all, although it is run as one.
+    pub doubt: Option<String>,
+    /// A likely cause of failures, from reading the source.
+    pub hint: Option<String>,
     words: Vec<OsString>,
+    /// The runner starts its lines with this, so that no student's output is taken for one.
     marker: String,
-    time_to_start: Duration,
-    echo: bool,
-    classes: Option<TempDir>,
+    time_to_load: Duration,
+    purpose: Purpose,
+    folder: Option<TempDir>,
 }
 
 impl Launch {
-    pub(super) async fn prepare(options: &Options, echo: bool) -> Result<Launch> {
+    /// Also returns the first process, loaded and ready.
+    pub(super) async fn prepare(
+        options: &ProgramOptions,
+        purpose: Purpose,
+    ) -> Result<(Launch, Child)> {
         let mut launch = Launch {
-            language: Language::Any,
+            kind: ProgramKind::Lines,
+            doubt: None,
+            hint: None,
             words: options.command.clone(),
             marker: format!("{:032x}", rand::random::<u128>()),
-            time_to_start: options.timeout.max(TIME_TO_START),
-            echo,
-            classes: None,
+            time_to_load: options.timeout.max(TIME_TO_LOAD),
+            purpose,
+            folder: None,
         };
-        let Some(file) = &options.file else { return Ok(launch) };
+        let child = match &options.file {
+            Some(file) => launch.load_file(file, options.adapter.as_deref()).await?,
+            None => launch.start().await?,
+        };
+        Ok((launch, child))
+    }
+
+    async fn load_file(&mut self, file: &Path, adapter: Option<&Path>) -> Result<Child> {
         let shown = file.display();
-        let language =
-            file.extension().map(|ending| ending.to_ascii_lowercase()).unwrap_or_default();
-        if language != "java" && language != "py" {
-            bail!(
-                "{shown} is not a .java or .py file; put any other program after --, as in: -- ./my-ai"
+        let not_source = format!(
+            "{shown} is not a .java or .py file; put any other program after --, as in: -- ./my-ai"
+        );
+        let language = Language::of(file).context(not_source)?;
+        let text = read(file)?;
+        if let Some(adapter) = adapter {
+            ensure!(
+                Language::of(adapter) == Some(language),
+                "the adapter must be in the same language as {shown}"
             );
+            read(adapter)?;
         }
-        std::fs::read(file).map_err(|error| {
-            anyhow!("cannot read {shown}: {error}; check the name and the folder")
-        })?;
+        let folder = TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
+        let (tool, spare_adapter) = match &self.purpose {
+            Purpose::Grade(grading) => (grading.tool.clone(), grading.adapter.clone()),
+            Purpose::Check | Purpose::Play(_) => (Tool::find(language, folder.path()).await?, None),
+        };
+        self.folder = Some(folder);
+        self.hint = source::empty_square_hint(language, &text);
+        // Compiling only to learn that there is no function would double the time.
+        let needs_spare = language == Language::Java && !JavaFile::read(file)?.has_move_ai();
+        let adapter = adapter.or(spare_adapter.as_deref().filter(|_| needs_spare));
+        let first_try = self.load_with(language, &tool, file, adapter).await;
+        let has_no_function =
+            self.doubt.is_some() || first_try.as_ref().is_err_and(|it| it.is::<NoFunction>());
+        if has_no_function && adapter.is_none() && spare_adapter.is_some() {
+            drop(first_try);
+            self.doubt = None;
+            return self.load_with(language, &tool, file, spare_adapter.as_deref()).await;
+        }
+        first_try
+    }
+
+    async fn load_with(
+        &mut self,
+        language: Language,
+        tool: &Tool,
+        file: &Path,
+        adapter: Option<&Path>,
+    ) -> Result<Child> {
+        self.kind = ProgramKind::Function { language, adapted: adapter.is_some() };
+        if adapter.is_some() {
+            self.hint = None;
+        }
+        if language == Language::Java {
+            self.words = self.java_command(tool, file, adapter)?;
+            return self.start().await;
+        }
         let file = std::path::absolute(file)?;
-        if language == "java" {
-            launch.use_java(&file).await?
-        } else {
-            launch.use_python(&file).await?
-        }
-        Ok(launch)
+        let python = [tool.program.clone().into(), "-B".into()];
+        self.words = python.to_vec();
+        self.words.extend([tool.runner.clone().into(), (&self.marker).into(), file.clone().into()]);
+        self.words.extend(adapter.map(std::path::absolute).transpose()?.map(OsString::from));
+        let (child, found) = self.start_runner().await?;
+        let Some(doubt) = found.strip_prefix("program") else { return Ok(child) };
+        drop(child);
+        self.doubt = (!doubt.is_empty()).then(|| unfold(doubt.trim()));
+        self.kind = ProgramKind::Lines;
+        self.hint = None;
+        self.words = python.into_iter().chain([file.into()]).collect();
+        self.start().await
     }
 
-    async fn use_java(&mut self, file: &Path) -> Result<()> {
-        let folder = self
-            .classes
-            .insert(TempDir::new().context("cannot make a temporary folder; check TMPDIR")?)
-            .path()
-            .to_owned();
-        let adapter = folder.join("Adapter.java");
-        std::fs::write(&adapter, JAVA_ADAPTER)?;
-        self.words = vec!["javac".into(), "-J-XX:TieredStopAtLevel=1".into(), adapter.into()];
-        let mut javac = self.spawn(None)?;
-        if !matches!(timeout(self.time_to_start, javac.reply()).await, Ok(Reply::Exited(status)) if status.success())
-        {
-            bail!(
-                "javac does not work; install a JDK, version 11 or later\n{}",
-                javac.last_words().await.join("\n")
+    /// The runner compiles copies in UTF-8, which are in folders numbered from 0.
+    fn java_command(
+        &self,
+        tool: &Tool,
+        file: &Path,
+        adapter: Option<&Path>,
+    ) -> Result<Vec<OsString>> {
+        let mut files = vec![JavaFile::read(file)?];
+        if let Some(adapter) = adapter {
+            let mut adapter = JavaFile::read(adapter)?;
+            adapter.move_to_package_of(&files[0]);
+            files.insert(0, adapter);
+        }
+        let own = self.folder.as_ref().context("there is no temporary folder")?.path();
+        let work = own.join(if adapter.is_some() { "adapted" } else { "plain" });
+        for (number, file) in java::with_needed_neighbours(files).iter().enumerate() {
+            let folder = work.join(number.to_string());
+            std::fs::create_dir_all(&folder)?;
+            std::fs::write(folder.join(file.path.file_name().unwrap_or_default()), &file.text)?;
+        }
+        let libraries = std::env::var_os("CLASSPATH").unwrap_or_default();
+        let libraries =
+            std::env::split_paths(&libraries).filter(|path| !path.as_os_str().is_empty());
+        let class_path = std::env::join_paths([tool.runner.clone()].into_iter().chain(libraries))?;
+        // Without its statistics file, a JVM that is killed leaves nothing behind.
+        let mut words: Vec<OsString> = vec![tool.program.clone().into(), "-XX:-UsePerfData".into()];
+        if !matches!(self.purpose, Purpose::Play(_)) {
+            // A check is short, so a quick start is worth more than the fastest code.
+            words.extend(
+                ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms32m"].map(OsString::from),
             );
         }
-        // Without its statistics file, a JVM that is killed leaves nothing in /tmp.
-        self.words = ["java", "-XX:-UsePerfData", "-cp"].map(Into::into).into();
-        self.words.extend([
-            folder.clone().into(),
-            "Adapter".into(),
+        if matches!(self.purpose, Purpose::Grade(_)) {
+            words.push("-Xmx1g".into());
+        }
+        words.extend([
+            "-cp".into(),
+            class_path,
+            "TttRunner".into(),
             (&self.marker).into(),
-            file.into(),
-            folder.into(),
+            work.into(),
         ]);
-        self.language = Language::Java;
-        Ok(())
-    }
-
-    async fn use_python(&mut self, file: &Path) -> Result<()> {
-        let adapter = |python: &str, mode: &str| {
-            let words = [python, "-B", "-c", PYTHON_ADAPTER, &self.marker, mode];
-            words.map(OsString::from).into_iter().chain([file.into()]).collect()
-        };
-        self.words = adapter("python3", "probe");
-        let (_, found) = self.start_adapter().await?;
-        // The interpreter's real path skips any slow wrapper, such as pyenv's, at every start.
-        (self.language, self.words) = match found.split_once(' ') {
-            Some(("function", python)) => (Language::PythonFunction, adapter(python, "serve")),
-            Some((_, python)) => {
-                (Language::PythonProgram, vec![python.into(), "-B".into(), file.into()])
-            }
-            None => bail!("python3 does not know where it is installed; reinstall it"),
-        };
-        Ok(())
+        Ok(words)
     }
 
     pub(super) async fn start(&self) -> Result<Child> {
-        match self.language {
-            Language::Java | Language::PythonFunction => Ok(self.start_adapter().await?.0),
-            Language::PythonProgram | Language::Any => self.spawn(None),
+        match self.kind {
+            ProgramKind::Function { .. } => Ok(self.start_runner().await?.0),
+            ProgramKind::Lines => self.spawn(None),
         }
     }
 
-    /// Waits until the adapter is ready, and returns what else it said.
-    async fn start_adapter(&self) -> Result<(Child, String)> {
+    /// Waits until the runner is ready, and returns what else it said.
+    async fn start_runner(&self) -> Result<(Child, String)> {
         let mut child = self.spawn(Some(self.marker.clone()))?;
-        let why = match timeout(self.time_to_start, child.reply()).await {
-            Ok(Reply::Line(line)) => match line.strip_prefix("ready") {
-                Some(rest) => return Ok((child, rest.trim().into())),
-                None => bail!(unfold(line.trim_start_matches("fatal "))),
-            },
-            Ok(Reply::Exited(status)) => {
+        let why = match within(self.time_to_load, child.reply()).await {
+            Some(Reply::Line(line)) => {
+                return match line.split_once(' ').unwrap_or((&line, "")) {
+                    ("ready", rest) => Ok((child, rest.into())),
+                    ("missing", why) => Err(NoFunction(unfold(why)).into()),
+                    (_, why) => Err(anyhow!(unfold(why))),
+                };
+            }
+            Some(Reply::Exited(status)) => {
                 format!("the file stopped while it was being loaded ({status})")
             }
-            Err(_) => format!(
+            None => format!(
                 "the file was still loading after {:?}; look for an endless loop outside its functions",
-                self.time_to_start
+                self.time_to_load
             ),
         };
         bail!([vec![why], child.last_words().await].concat().join("\n"))
     }
 
     fn spawn(&self, marker: Option<String>) -> Result<Child> {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]);
-        let name = self.words[0].to_string_lossy();
-        Child::spawn(command, marker, self.echo).map_err(|error| match (error.kind(), &*name) {
-            (io::ErrorKind::NotFound, "java" | "javac") => anyhow!(
-                "{name} was not found; install a JDK, so that java and javac are on your PATH"
-            ),
-            (io::ErrorKind::NotFound, "python3") => {
-                anyhow!("python3 was not found; install Python 3, so that it is on your PATH")
-            }
-            (io::ErrorKind::NotFound, _) => {
+        let mut words = Vec::new();
+        if let Purpose::Grade(Grading { tool, confine_to: Some(writable), adapter }) = &self.purpose
+        {
+            words.extend([std::env::current_exe()?.into(), "confine".into(), writable.into()]);
+            words.extend(tool.installation.iter().chain(adapter).map(OsString::from));
+            words.push("--".into());
+        }
+        words.extend(self.words.iter().cloned());
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]);
+        if let ProgramKind::Function { language: Language::Java, .. } = self.kind {
+            use_unicode(&mut command);
+        }
+        let echo =
+            if let Purpose::Play(printer) = &self.purpose { Some(printer.clone()) } else { None };
+        let name = words[0].to_string_lossy();
+        Child::spawn(command, marker, echo).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
                 anyhow!("{name} was not found; a program in this folder needs ./ before its name")
             }
             _ => anyhow!("cannot run {name}: {error}; check that it is a program that you may run"),
         })
     }
+}
+
+fn read(file: &Path) -> Result<String> {
+    source::read(file).map_err(|error| {
+        anyhow!("cannot read {}: {error}; check the name and the folder", file.display())
+    })
 }

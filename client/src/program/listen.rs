@@ -1,12 +1,13 @@
 //! Drains a child's output all the time, so that no amount of it can block anything.
 
 use std::collections::VecDeque;
-use std::io::{self, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::sync::mpsc;
 use ttt_protocol::Text;
+
+use crate::text::background::Printer;
 
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 const TAIL_LINES: usize = 20;
@@ -35,14 +36,14 @@ fn printable(line: &str) -> String {
     Text::from(line.trim_end().replace('\t', "    ")).to_string()
 }
 
-/// An adapter's message is one line, with U+001F wherever it would break.
+/// A runner's message is one line, with U+001F wherever it would break.
 pub(super) fn unfold(message: &str) -> String {
     message.split('\x1f').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// Where answers go, and how to know one.
 pub(super) struct Answers {
-    /// An adapter starts its lines with a word that the student's code cannot guess.
+    /// A runner starts its lines with a word that the student's code cannot guess.
     pub marker: Option<String>,
     pub sender: mpsc::Sender<String>,
 }
@@ -65,22 +66,22 @@ pub(super) async fn drain(
     stream: impl AsyncRead + Unpin,
     answers: Option<Answers>,
     tail: Tail,
-    echo: bool,
+    echo: Option<Printer>,
 ) {
     let mut stream = BufReader::new(stream);
     let mut line = Vec::new();
     let mut in_long_line = false;
     while let Ok(1..) = (&mut stream).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await {
         let ended = line.pop_if(|byte| *byte == b'\n').is_some();
+        line.pop_if(|byte| *byte == b'\r');
         if !std::mem::replace(&mut in_long_line, !ended) && !line.is_empty() {
             let answered = answers.as_ref().is_some_and(|answers| answers.accept(&line));
             // An answer whose line was never ended is the very thing to show after a time-out.
             if !answered || !ended {
                 tail.push(&line);
             }
-            if !answered && echo {
-                line.push(b'\n');
-                let _ = io::stderr().write_all(&line);
+            if !answered && let Some(echo) = &echo {
+                let _ = echo.print_line(line.as_slice());
             }
         }
         line.clear();

@@ -2,38 +2,31 @@
 
 mod child;
 mod fault;
+pub(crate) mod java;
 mod launch;
 mod listen;
-mod reap;
+mod options;
+pub(crate) mod source;
+pub(crate) mod timer;
+pub(crate) mod tools;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use tokio::time::timeout;
-use ttt_protocol::{Game, Square, parse_duration};
+use ttt_protocol::{Game, Square};
 
 use self::child::{Child, Reply};
 pub(crate) use self::fault::Fault;
-use self::launch::{Language, Launch};
+use self::launch::Launch;
+pub(crate) use self::launch::{Grading, Purpose};
+use self::options::question;
+pub(crate) use self::options::{DEFAULT_TIMEOUT, ProgramKind, ProgramOptions};
+use self::timer::within;
 
-/// A Python file that has ended this often without ever answering is not a program at all.
-const SILENT_RUNS: u32 = 3;
-
-#[derive(clap::Args)]
-#[group(id = "program")]
-pub(crate) struct Options {
-    /// How long the program may think about one move
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = parse_duration)]
-    timeout: Duration,
-    /// A .java file with moveAI, or a .py file
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
-    file: Option<PathBuf>,
-    /// Any other program: it reads "X...O...X O 3" and answers "move 0 1"
-    #[arg(last = true)]
-    command: Vec<OsString>,
-}
+/// A Python file that seems to print no move gets this long to show that it does.
+const TIME_TO_END_DOUBT: Duration = Duration::from_secs(4);
+/// A slow start is looked for only under a time limit that is shorter than this.
+const SLOW_START: Duration = Duration::from_secs(8);
 
 pub(crate) struct Answer {
     /// A legal move, or what went wrong.
@@ -43,81 +36,96 @@ pub(crate) struct Answer {
 }
 
 pub(crate) struct Program {
-    // Declared first, so that it is killed before its classes are deleted.
+    // It is declared first, so that it is killed before its files are deleted.
     running: Option<Child>,
     launch: Launch,
     timeout: Duration,
-    /// Counts up to `SILENT_RUNS`, until any run does anything else.
-    silent_runs: Option<u32>,
 }
 
 impl Program {
-    /// Fails if the program cannot be found, compiled or loaded. With `echo`, its debugging is
-    /// passed to standard error.
-    pub(crate) async fn start(options: &Options, echo: bool) -> Result<Program> {
-        reap::adopt_orphans();
-        let launch = Launch::prepare(options, echo).await?;
-        let running = Some(launch.start().await?);
-        Ok(Program { running, launch, timeout: options.timeout, silent_runs: Some(0) })
+    /// Fails if the program cannot be found, compiled or loaded.
+    pub(crate) async fn start(options: &ProgramOptions, purpose: Purpose) -> Result<Program> {
+        let (launch, child) = Launch::prepare(options, purpose).await?;
+        Ok(Program { running: Some(child), launch, timeout: options.timeout })
     }
 
-    /// Java's `moveAI` always sees itself as O.
-    pub(crate) fn always_plays_o(&self) -> bool {
-        self.launch.language == Language::Java
+    pub(crate) fn kind(&self) -> ProgramKind {
+        self.launch.kind
+    }
+
+    /// A likely cause of its failures, from reading its source.
+    pub(crate) fn hint(&self) -> Option<&String> {
+        self.launch.hint.as_ref().or(self.launch.doubt.as_ref())
+    }
+
+    /// The next question goes to a new process.
+    pub(crate) fn stop(&mut self) {
+        self.running = None;
     }
 
     /// A child that is cancelled or out of time is killed, so that no late answer can be taken
     /// for the next position.
     pub(crate) async fn ask(&mut self, game: &Game) -> Result<Answer> {
+        let reads_lines = self.kind() == ProgramKind::Lines;
+        let limit = if self.launch.doubt.is_some() {
+            self.timeout.min(TIME_TO_END_DOUBT)
+        } else {
+            self.timeout
+        };
         loop {
             let mut child = match self.running.take() {
                 Some(child) => child,
                 None => self.launch.start().await?,
             };
-            let outcome = match timeout(self.timeout, child.ask(&(question(game) + "\n"))).await {
-                Ok(Reply::Line(line)) => {
-                    self.silent_runs = None;
+            let fault = match within(limit, child.ask(&question(game))).await {
+                Some(Reply::Line(line)) => {
+                    self.launch.doubt = None;
                     let answer =
                         Answer { outcome: fault::judge(&line, game), output: child.take_output() };
                     self.running = Some(child);
                     return Ok(answer);
                 }
-                // It may answer once and exit, in which case it never saw this question.
-                Ok(Reply::Exited(status))
-                    if child.answers == 1 || (child.answers > 1 && status.success()) =>
+                // It may answer and exit, in which case it never saw this question.
+                Some(Reply::Exited(status))
+                    if reads_lines
+                        && (child.answers == 1 || (child.answers > 1 && status.success())) =>
                 {
                     continue;
                 }
-                Ok(Reply::Exited(status)) if status.success() => Err(self.note_silence()?),
-                Ok(Reply::Exited(status)) => Err(Fault::Crashed(format!("it stopped ({status})"))),
-                Err(_) => Err(Fault::TimedOut(self.timeout)),
+                Some(Reply::Exited(status)) if !status.success() => Fault::Exited(status),
+                Some(Reply::Exited(_)) if reads_lines => Fault::Silent,
+                Some(Reply::Exited(_)) => Fault::CalledExit,
+                None => Fault::TimedOut { limit, reads_lines },
             };
-            return Ok(Answer { outcome, output: child.last_words().await });
+            if let Some(doubt) =
+                self.launch.doubt.as_ref().filter(|_| !matches!(fault, Fault::Exited(_)))
+            {
+                bail!("{doubt}");
+            }
+            return Ok(Answer { outcome: Err(fault), output: child.last_words().await });
         }
     }
 
-    fn note_silence(&mut self) -> Result<Fault> {
-        let Some(runs) =
-            self.silent_runs.as_mut().filter(|_| self.launch.language == Language::PythonProgram)
-        else {
-            return Ok(Fault::Crashed(
-                "it ended without printing a line that starts with \"move \"".into(),
-            ));
-        };
-        let why =
-            "the file has no function minimax(board), and run as a program it printed no move";
-        *runs += 1;
-        if *runs == SILENT_RUNS {
-            bail!("{why}; add the function, or read a line and print \"move ROW COLUMN\"");
+    /// Whether it has printed more answers than it was asked for, or does within `wait`.
+    pub(crate) async fn has_answered_twice(&mut self, wait: Duration) -> bool {
+        match &mut self.running {
+            Some(child) if self.launch.kind == ProgramKind::Lines => {
+                child.has_extra_answer(wait).await
+            }
+            _ => false,
         }
-        Ok(Fault::Crashed(why.into()))
     }
-}
 
-/// The line that a program reads. Whoever moved first is shown as X.
-pub(crate) fn question(game: &Game) -> String {
-    let letter = |mark| if mark == game.first() { 'X' } else { 'O' };
-    let cells: String =
-        game.shape().squares().map(|square| game.board().get(square).map_or('.', letter)).collect();
-    format!("{cells} {} {}", letter(game.turn()), game.shape().win())
+    /// How long it takes to start, if that alone is why it runs out of time.
+    pub(crate) async fn slow_start(&mut self, game: &Game) -> Option<Duration> {
+        if self.kind() != ProgramKind::Lines || self.timeout >= SLOW_START {
+            return None;
+        }
+        self.stop();
+        let (mut child, began) = (self.launch.start().await.ok()?, tokio::time::Instant::now());
+        let first = within(SLOW_START, child.ask(&question(game))).await?;
+        let took = began.elapsed();
+        let second = within(self.timeout, child.ask(&question(game))).await?;
+        matches!((first, second), (Reply::Line(_), Reply::Line(_))).then_some(took)
+    }
 }

@@ -1,24 +1,28 @@
 import java.io.*;
 import java.lang.reflect.*;
 import java.net.*;
-import java.nio.ByteBuffer;
 import java.nio.charset.*;
 import java.nio.file.*;
 import java.util.*;
-import java.util.regex.*;
 import java.util.stream.*;
 import javax.tools.*;
 
 /**
- * Lets ttt call a student's moveAI. Arguments: MARKER FILE FOLDER.
+ * Lets ttt call a student's moveAI. Arguments: MARKER FOLDER.
+ *
+ * <p>FOLDER has one source file in each of its folders 0, 1, 2 and so on. The first should have
+ * moveAI, and the others are what it needs.
  *
  * <p>Every line for ttt starts with MARKER. The student's own printing goes to standard error.
  */
-final class Adapter {
+final class TttRunner {
     private static final int TRACE_FRAMES = 8;
     private static final PrintStream REPLIES =
             new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
+    private static final String[] CLASS_PATH = System.getProperty("java.class.path").split(File.pathSeparator);
     private static String marker;
+    /** The object on which moveAI is called, or null if it is static. */
+    private static Object owner;
 
     public static void main(String[] args) throws Exception {
         marker = args[0];
@@ -27,13 +31,15 @@ final class Adapter {
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8));
         System.setOut(System.err);
 
-        Path file = Path.of(args[1]);
-        Path classes = Path.of(args[2], "student");
-        String source = decode(Files.readAllBytes(file));
-        if (!Files.exists(classes)) {
-            compile(file, source, Files.createDirectory(classes));
+        List<Path> sources = new ArrayList<>();
+        for (int number = 0; Files.exists(Path.of(args[1], "" + number)); number++) {
+            sources.add(Path.of(args[1], "" + number).toFile().listFiles()[0].toPath());
         }
-        Method moveAI = find(file, source, classes);
+        Path classes = Path.of(args[1], "classes");
+        if (!Files.exists(classes)) {
+            compile(sources, Files.createDirectory(classes));
+        }
+        Method moveAI = find(sources.get(0), classes);
         reply("ready", "");
         for (String question; (question = questions.readLine()) != null; ) {
             answer(moveAI, question.split(" "));
@@ -45,63 +51,51 @@ final class Adapter {
         REPLIES.print("\n" + marker + " " + kind + " " + text.strip().replaceAll("\\R", "\u001f") + "\n");
     }
 
-    private static Error giveUp(String why) {
-        reply("fatal", why);
+    private static Error giveUp(String kind, String why) {
+        reply(kind, why);
         Runtime.getRuntime().halt(1);
         return new AssertionError();
     }
 
-    /** Editors on Windows add a byte-order mark, or save in UTF-16 or a Western code page. */
-    private static String decode(byte[] bytes) {
-        if (bytes.length > 1 && bytes[0] + bytes[1] == (byte) 0xfe + (byte) 0xff) {
-            return new String(bytes, StandardCharsets.UTF_16);
-        }
-        try {
-            var text = StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes));
-            return text.toString().replaceFirst("^\ufeff", "");
-        } catch (CharacterCodingException notUtf8) {
-            return new String(bytes, StandardCharsets.ISO_8859_1);
-        }
-    }
+    private static void compile(List<Path> sources, Path classes) throws IOException {
+        List<JavaFileObject> units = new ArrayList<>();
+        for (Path file : sources) {
+            String source = Files.readString(file);
+            units.add(new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
+                @Override
+                public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+                    return source;
+                }
 
-    private static void compile(Path file, String source, Path classes) {
-        JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-        if (compiler == null) {
-            throw giveUp("this java has no compiler; install a JDK, and put its java first on your PATH");
-        }
-        var unit = new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
-            @Override
-            public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-                return source;
-            }
+                @Override
+                public String getName() {
+                    return file.getFileName().toString();
+                }
 
-            // Files get renamed when they are handed in, so any class may be in any file.
-            @Override
-            public boolean isNameCompatible(String name, JavaFileObject.Kind kind) {
-                return !name.endsWith("-info");
-            }
-        };
-        var options = List.of("-d", classes.toString(), "-cp", classes.toString(), "-g", "-nowarn",
-                "-proc:none", "-encoding", "UTF-8", "-Xmaxerrs", "10", "-sourcepath", sourcePath(file, source));
+                // Files get renamed when they are handed in, so any class may be in any file.
+                @Override
+                public boolean isNameCompatible(String name, JavaFileObject.Kind kind) {
+                    return !name.endsWith("-info");
+                }
+            });
+        }
+        var options = List.of("-d", classes.toString(), "-sourcepath", classes.toString(), "-g", "-nowarn",
+                "-cp", String.join(File.pathSeparator, CLASS_PATH), "-proc:none", "-Xmaxerrs", "10",
+                "-XDstringConcat=inline");
         var words = new StringWriter();
-        if (!compiler.getTask(words, null, null, options, null, List.of(unit)).call()) {
-            throw giveUp(file + " does not compile; mend it and try again\n" + words);
+        if (!ToolProvider.getSystemJavaCompiler().getTask(words, null, null, options, null, units).call()) {
+            throw giveUp("fatal", "the code does not compile; fix it and try again\n" + words);
         }
     }
 
-    /** Where the file's neighbours are: beside it, or under the root of its package. */
-    private static String sourcePath(Path file, String source) {
-        Matcher declared = Pattern.compile("(?m)^\\s*package\\s+([\\w.]+)").matcher(source);
-        int depth = declared.find() ? declared.group(1).split("\\.").length : 0;
-        return Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
-                .limit(depth + 1L)
-                .filter(folder -> !Files.exists(folder.resolve("module-info.java")))
-                .map(Path::toString)
-                .collect(Collectors.joining(File.pathSeparator));
-    }
-
-    private static Method find(Path file, String source, Path classes) throws Exception {
-        var loader = new URLClassLoader(new URL[] {classes.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+    /** Every method of the compiled classes. Those of the first file come first. */
+    private static List<Method> methods(String source, Path classes) throws Exception {
+        // The new classes come first, so that an old copy on the CLASSPATH is not used.
+        List<URL> places = new ArrayList<>(List.of(classes.toUri().toURL()));
+        for (String place : CLASS_PATH) {
+            places.add(Path.of(place).toUri().toURL());
+        }
+        var loader = new URLClassLoader(places.toArray(new URL[0]), ClassLoader.getPlatformClassLoader());
         List<String> names;
         try (Stream<Path> files = Files.walk(classes)) {
             names = files.map(path -> classes.relativize(path).toString().replace(File.separatorChar, '.'))
@@ -110,28 +104,59 @@ final class Adapter {
                     .sorted(Comparator.comparing((String name) -> !declares(source, name)).thenComparing(name -> name))
                     .collect(Collectors.toList());
         }
+        List<Method> methods = new ArrayList<>();
         for (String name : names) {
-            for (Method method : Class.forName(name, false, loader).getDeclaredMethods()) {
-                if (method.getName().equals("moveAI")
-                        && Modifier.isStatic(method.getModifiers())
-                        && Arrays.equals(method.getParameterTypes(), new Class<?>[] {char[][].class})) {
-                    try {
-                        Class.forName(name, true, loader);
-                    } catch (ExceptionInInitializerError error) {
-                        throw giveUp(file + " failed while it was being loaded: " + describe(error.getCause()));
-                    }
-                    method.setAccessible(true);
-                    return method;
-                }
-            }
+            Method[] declared = Class.forName(name, false, loader).getDeclaredMethods();
+            Arrays.sort(declared, Comparator.comparing(Method::getName));
+            methods.addAll(List.of(declared));
         }
-        throw giveUp(file + " has no method static void moveAI(char[][] board); add it, spelled just so");
+        return methods;
     }
 
-    /** The file's own classes come before its neighbours'. */
     private static boolean declares(String source, String className) {
         String simple = className.replaceFirst(".*[.$]", "");
-        return Pattern.compile("class\\s+" + Pattern.quote(simple) + "\\b").matcher(source).find();
+        return java.util.regex.Pattern.compile("class\\s+\\Q" + simple + "\\E\\b").matcher(source).find();
+    }
+
+    private static Method find(Path file, Path classes) throws Exception {
+        List<Method> methods = methods(Files.readString(file), classes);
+        // A method that is static, and spelled just so, is the surest.
+        methods.sort(Comparator.comparing(it -> !it.getName().equals("moveAI") || !Modifier.isStatic(it.getModifiers())));
+        String hint = "";
+        for (Method method : methods) {
+            if (!method.getName().equalsIgnoreCase("moveAI")
+                    || !Arrays.equals(method.getParameterTypes(), new Class<?>[] {char[][].class})) {
+                continue;
+            }
+            try {
+                Class<?> type = method.getDeclaringClass();
+                Class.forName(type.getName(), true, type.getClassLoader());
+                if (!Modifier.isStatic(method.getModifiers())) {
+                    Constructor<?> constructor = type.getDeclaredConstructor();
+                    constructor.setAccessible(true);
+                    owner = constructor.newInstance();
+                }
+                method.setAccessible(true);
+                return method;
+            } catch (NoSuchMethodException | InstantiationException noConstructor) {
+                hint = ", whose class has no constructor without parameters";
+            } catch (ExceptionInInitializerError | InvocationTargetException error) {
+                throw giveUp("fatal", file.getFileName() + " failed while it was being loaded: " + describe(error.getCause()));
+            }
+        }
+        String near = methods.stream()
+                .filter(it -> !it.isSynthetic() && it.getName().matches("(?i)ai.*|.*(move|minimax|best|comp|ai$).*"))
+                .limit(3)
+                .map(TttRunner::signature)
+                .collect(Collectors.joining(" and "));
+        throw giveUp("missing", file.getFileName() + " has no method static void moveAI(char[][] board)"
+                + (near.isEmpty() ? "" : ", but it has " + near + hint)
+                + "; add that method, or fit your own to it with --adapter");
+    }
+
+    private static String signature(Method method) {
+        String parameters = Arrays.stream(method.getParameterTypes()).map(Class::getSimpleName).collect(Collectors.joining(", "));
+        return method.getName() + "(" + parameters + ")";
     }
 
     private static void answer(Method moveAI, String[] question) throws IllegalAccessException {
@@ -145,15 +170,14 @@ final class Adapter {
             before[i / size][i % size] = board[i / size][i % size] = seen;
         }
         try {
-            moveAI.invoke(null, (Object) board);
+            report(before, board, moveAI.invoke(owner, (Object) board));
         } catch (InvocationTargetException thrown) {
             reply("failed", describe(thrown.getCause()));
-            return;
         }
-        report(before, board);
     }
 
-    private static void report(char[][] before, char[][] after) {
+    /** A single new O on the board is the move. Otherwise it may be returned as {row, column}. */
+    private static void report(char[][] before, char[][] after, Object returned) {
         var changes = new ArrayList<String>();
         String move = null;
         for (int row = 0; row < before.length; row++) {
@@ -169,12 +193,19 @@ final class Adapter {
                 }
             }
         }
-        if (changes.isEmpty()) {
-            reply("illegal", "moveAI made no new mark; it must write an 'O' into an empty square of its board");
-        } else if (changes.size() > 1 || move == null) {
-            reply("illegal", "moveAI must write one 'O', but wrote " + String.join(" and ", changes));
-        } else {
+        if (changes.size() == 1 && move != null) {
             reply("move", move);
+        } else if (returned instanceof int[]) {
+            int[] pair = (int[]) returned;
+            if (pair.length == 2) {
+                reply("move", pair[0] + " " + pair[1]);
+            } else {
+                reply("illegal", "moveAI returned " + Arrays.toString(pair) + ", not {row, column}");
+            }
+        } else if (changes.isEmpty()) {
+            reply("illegal", "moveAI made no new mark; it must write an 'O' into an empty square of its board");
+        } else {
+            reply("illegal", "moveAI must write one 'O', but wrote " + String.join(" and ", changes));
         }
     }
 
