@@ -1,33 +1,34 @@
 //! `ttt`, the terminal client.
 
-mod args;
 mod bot;
 mod check;
-mod grid;
-mod input;
-mod lines;
-mod look;
+mod cli;
+mod game;
+mod grade;
 mod net;
-mod output;
 mod plain;
-mod practice;
 mod program;
-mod session;
-mod signals;
-mod state;
+mod system;
+mod text;
 mod tui;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-use crate::args::{Args, Task};
-use crate::look::Look;
+use crate::cli::args::{Args, Task};
+use crate::text::look::Look;
 
 fn main() -> ExitCode {
-    let (task, look) = Args::understand();
+    let (task, look) = match Args::understand() {
+        Ok(understood) => understood,
+        Err(error) => {
+            let _ = error.print();
+            system::keep_window_open();
+            return ExitCode::from(error.exit_code() as u8);
+        }
+    };
     match block_on(run(task, look)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
             if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
                 let _ = writeln!(io::stderr(), "error: {error:#}");
             }
+            system::keep_window_open();
             ExitCode::FAILURE
         }
     }
@@ -55,11 +57,16 @@ async fn run(task: Task, look: Look) -> Result<()> {
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
         Task::Check(options) => check::run(options, look).await,
+        Task::Grade(options) => grade::run(options, look).await,
+        Task::GradeOne => grade::worker::run().await,
+        Task::Confine { writable, readable, command } => {
+            system::run_confined(&writable, &readable, &command)
+        }
         Task::Bot { plan, games, program } => bot::run(plan, games, &program, look).await,
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Args::command(), "ttt", &mut script);
+            clap_complete::generate(shell, &mut Args::grammar(), "ttt", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
     }

@@ -1,15 +1,18 @@
 //! Flags and subcommands, and the task that they add up to.
 
+use std::ffi::OsString;
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use ttt_protocol::{First, Level, Mark, Name, Opponent, Request, Shape};
 
-use crate::look::Look;
+use super::slips;
+use crate::game::session::{Plan, Venue};
 use crate::net::{Address, Remote};
-use crate::session::{Plan, Venue};
-use crate::{check, program};
+use crate::text::look::Look;
+use crate::{check, grade, program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,14 +23,15 @@ Examples:
   ttt join 192.0.2.7 --room owls       play the friend who gives the same word
   ttt watch 192.0.2.7                  watch the games there
   ttt check TicTacToe.java             grade your own AI
-  ttt bot 192.0.2.7 TicTacToe.java     let it play on a server";
+  ttt bot 192.0.2.7 TicTacToe.java     let it play on a server
+  ttt grade class.zip --out grades     grade a whole class";
 
 /// Tic-tac-toe, alone or across a lab
 #[derive(Parser)]
 #[command(name = "ttt", version, after_help = EXAMPLES)]
 pub(crate) struct Args {
     #[command(subcommand)]
-    command: Option<Command>,
+    action: Option<Action>,
     #[command(flatten)]
     play: Play,
     /// Print line by line instead of filling the screen
@@ -46,7 +50,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Action {
     /// Play on this machine, with no network (the default)
     #[command(after_help = "Examples:\n  ttt play --level perfect\n  ttt play --vs human --mark O")]
     Play(Play),
@@ -54,7 +58,7 @@ enum Command {
     #[command(
         after_help = "Examples:\n  ttt join 192.0.2.7\n  ttt join lab:8000 --name Ada --room owls"
     )]
-    Join(Join),
+    Join(JoinOptions),
     /// Watch one live match after another
     #[command(after_help = "Examples:\n  ttt watch 192.0.2.7\n  ttt watch 192.0.2.7 Ada")]
     Watch {
@@ -70,19 +74,35 @@ enum Command {
     #[command(
         after_help = "Examples:\n  ttt check TicTacToe.java\n  ttt check --require unbeaten --json tictactoe.py\n  ttt check -- ./my-ai"
     )]
-    Check(check::Options),
+    Check(check::CheckOptions),
+    /// Grade a whole class, from a folder or a zip
+    #[command(
+        after_help = "Examples:\n  ttt grade submissions.zip --out grades\n  ttt grade handed-in --out grades --adapter flat_list.py"
+    )]
+    Grade(grade::GradeOptions),
+    /// For `grade`: checks one submission
+    #[command(hide = true)]
+    GradeOne,
+    /// For `grade`: runs a command that can write to one folder only
+    #[command(hide = true)]
+    Confine {
+        writable: PathBuf,
+        readable: Vec<PathBuf>,
+        #[arg(last = true, required = true)]
+        command: Vec<OsString>,
+    },
     /// Let your own AI play on a server
     #[command(
         after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
     )]
     Bot {
         #[command(flatten)]
-        join: Join,
+        join: JoinOptions,
         /// How many games to play [default: 1, or a whole tournament]
         #[arg(long, value_name = "N")]
         games: Option<NonZeroU32>,
         #[command(flatten)]
-        program: program::Options,
+        program: program::ProgramOptions,
     },
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
@@ -97,11 +117,11 @@ struct Play {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    game: Game,
+    game: GameOptions,
 }
 
 #[derive(clap::Args)]
-struct Join {
+struct JoinOptions {
     /// The server: a name or an address, with or without a port
     #[arg(value_name = "ADDR")]
     address: Address,
@@ -116,11 +136,11 @@ struct Join {
     #[arg(long, value_name = "WORD", conflicts_with = "vs")]
     room: Option<Name>,
     #[command(flatten)]
-    game: Game,
+    game: GameOptions,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
-struct Game {
+struct GameOptions {
     /// Your mark
     #[arg(long, ignore_case = true, value_parser = one_of([("X", Mark::X), ("O", Mark::O)]))]
     mark: Option<Mark>,
@@ -133,7 +153,7 @@ struct Game {
     #[arg(value_parser = one_of([("random", Level::Random), ("tactical", Level::Tactical), ("perfect", Level::Perfect)]))]
     level: Option<Level>,
     /// Squares along a side, 3 to 15 [default: 3]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(3..=15))]
+    #[arg(long, value_name = "N", value_parser = board_size)]
     size: Option<u8>,
     /// Marks in a row that win [default: the size, at most 5]
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u8).range(3..=15))]
@@ -143,64 +163,103 @@ struct Game {
 pub(crate) enum Task {
     Game(Plan),
     Practice,
-    Check(check::Options),
-    Bot { plan: Plan, games: Option<NonZeroU32>, program: program::Options },
+    Check(check::CheckOptions),
+    Grade(grade::GradeOptions),
+    GradeOne,
+    Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
+    Bot { plan: Plan, games: Option<NonZeroU32>, program: program::ProgramOptions },
     Completions(clap_complete::Shell),
 }
 
 impl Args {
-    /// Exits with status 2 if the command line makes no sense.
-    pub(crate) fn understand() -> (Task, Look) {
-        let args = Args::parse();
+    /// Some commands accept the shared flags but have no use for them, so their help hides them.
+    pub(crate) fn grammar() -> clap::Command {
+        let hide_unused = |command: clap::Command| {
+            let switch = |name| Arg::new(name).long(name).action(ArgAction::SetTrue).hide(true);
+            command.args([
+                switch("plain"),
+                switch("trace"),
+                Arg::new("password").long("password").hide(true),
+            ])
+        };
+        Args::command().mut_subcommand("check", hide_unused).mut_subcommand("grade", hide_unused)
+    }
+
+    /// A request for help or for the version also comes back as an error.
+    pub(crate) fn understand() -> Result<(Task, Look), clap::Error> {
+        let words = slips::put_right(std::env::args_os().skip(1).collect());
+        let usage_error = |why: String| clap::Error::raw(ErrorKind::ValueValidation, why + "\n");
+        let line = [OsString::from("ttt")].into_iter().chain(words.clone());
+        let matches = Args::grammar().try_get_matches_from(line).map_err(|error| {
+            let advice = slips::advice(&words, error.kind() == ErrorKind::MissingRequiredArgument);
+            advice.filter(|_| error.use_stderr()).map_or(error, usage_error)
+        })?;
+        let args = Args::from_arg_matches(&matches)?;
         let look = Look::detect(args.plain, args.ascii, args.trace);
-        let task = args
-            .task()
-            .unwrap_or_else(|why| Args::command().error(ErrorKind::ValueValidation, why).exit());
-        (task, look)
+        Ok((args.task().map_err(|why| usage_error(why.to_string()))?, look))
     }
 
     fn task(self) -> anyhow::Result<Task> {
-        let misplaced = self.command.is_some() && self.play != Play::default();
+        let misplaced = self.action.is_some() && self.play != Play::default();
         anyhow::ensure!(
             !misplaced,
             "a game's options go after the command, as in: ttt join ADDR --size 5"
         );
-        let (password, trace) = (self.password.filter(|word| !word.is_empty()), self.trace);
+        let (password, trace) = (self.password.filter(|word| !word.trim().is_empty()), self.trace);
         let remote = |address, name| -> anyhow::Result<Remote> {
             Ok(Remote { address, name, password: password.as_deref().map(str::parse).transpose()? })
         };
-        let plan = |Join { address, name, vs, room, game },
+        let plan = |JoinOptions { address, name, vs, room, game },
                     venue: fn(Remote) -> Venue|
          -> anyhow::Result<Plan> {
-            let request = game.request(room.map(Opponent::Room).or(vs).unwrap_or_default())?;
+            let pasted_room = address.room.clone().map(Opponent::Room);
+            let request =
+                game.request(room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default())?;
+            let name = name.or(address.name.clone());
             Ok(Plan { venue: venue(remote(address, name)?), request, trace })
         };
-        Ok(match self.command.unwrap_or(Command::Play(self.play)) {
-            Command::Play(Play { vs, seed, game }) => {
+        Ok(match self.action.unwrap_or(Action::Play(self.play)) {
+            Action::Play(Play { vs, seed, game }) => {
                 let request = game.request(vs.unwrap_or(Opponent::Ai))?;
-                Task::Game(Plan { venue: Venue::Here { seed }, request, trace })
+                Task::Game(Plan { venue: Venue::Offline { seed }, request, trace })
             }
-            Command::Join(join) => Task::Game(plan(join, Venue::Player)?),
-            Command::Bot { join, games, program } => {
+            Action::Join(join) => Task::Game(plan(join, Venue::Player)?),
+            Action::Bot { join, games, program } => {
                 Task::Bot { plan: plan(join, Venue::Program)?, games, program }
             }
-            Command::Check(options) => Task::Check(options),
-            Command::Watch { address, name } => {
+            Action::Check(options) => Task::Check(options),
+            Action::Grade(options) => Task::Grade(options),
+            Action::GradeOne => Task::GradeOne,
+            Action::Confine { writable, readable, command } => {
+                Task::Confine { writable, readable, command }
+            }
+            Action::Watch { address, name } => {
                 let venue = Venue::Watcher { remote: remote(address, None)?, follow: name };
                 Task::Game(Plan { venue, request: Request::default(), trace })
             }
-            Command::Practice => Task::Practice,
-            Command::Completions { shell } => Task::Completions(shell),
+            Action::Practice => Task::Practice,
+            Action::Completions { shell } => Task::Completions(shell),
         })
     }
 }
 
-impl Game {
+impl GameOptions {
     fn request(self, opponent: Opponent) -> anyhow::Result<Request> {
-        let Game { mark, first, level, size, win } = self;
+        let GameOptions { mark, first, level, size, win } = self;
         let shape = size.or(win).map(|_| Shape::new(size.unwrap_or(3), win)).transpose()?;
         let request = Request { opponent, shape, mark, first, level: level.unwrap_or_default() };
         request.flaw().map_or(Ok(request), |flaw| Err(anyhow::anyhow!(flaw)))
+    }
+}
+
+/// `15x15` is as good as `15`.
+fn board_size(text: &str) -> Result<u8, String> {
+    let sides: Vec<Option<u8>> =
+        text.split(['x', 'X', '×', '*']).map(|side| side.trim().parse().ok()).collect();
+    match sides[..] {
+        [Some(size)] => Ok(Shape::new(size, None).map_err(|why| why.to_string())?.size()),
+        [Some(rows), Some(columns)] if rows == columns => board_size(&rows.to_string()),
+        _ => Err("boards are square; give one number from 3 to 15, as in --size 15".into()),
     }
 }
 

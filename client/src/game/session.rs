@@ -1,14 +1,15 @@
-//! What a front end holds: the state to show, and the things that a player can do.
+//! What a front end holds: the account to show, and the things that a player can do.
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tokio::time::{Instant, sleep_until, timeout};
+use ttt_protocol::account::{Account, News, NoMove, Prompt, Role, View};
 use ttt_protocol::{ClientMessage, IllegalMove, Name, Opponent, Request, Square};
 use ttt_server::Embedded;
 
-use crate::net::{Link, Remote, fixed_name};
-use crate::state::{News, Role, State};
+use crate::net::{Link, LinkEvent, Remote, fixed_name};
+use crate::text::typed::{is_position, parse_move};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
@@ -20,7 +21,7 @@ pub(crate) struct Plan {
 
 pub(crate) enum Venue {
     /// On the embedded server.
-    Here {
+    Offline {
         seed: Option<u64>,
     },
     Player(Remote),
@@ -34,7 +35,7 @@ pub(crate) enum Venue {
 impl Plan {
     fn role(&self) -> Role {
         match &self.venue {
-            Venue::Here { .. } if self.request.opponent == Opponent::Human => Role::BothPlayers,
+            Venue::Offline { .. } if self.request.opponent == Opponent::Human => Role::BothPlayers,
             Venue::Watcher { follow: None, .. } => Role::Watcher,
             Venue::Watcher { .. } => Role::Follower,
             _ => Role::Player,
@@ -48,7 +49,9 @@ impl Plan {
 }
 
 pub(crate) struct Session {
-    pub state: State,
+    pub account: Account,
+    /// The account counts its time from here.
+    opened: Instant,
     link: Link,
     embedded: bool,
     /// At one keyboard, player 2's connection. It hears nothing that player 1's does not.
@@ -57,10 +60,10 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn open(plan: Plan) -> Result<Session> {
-        let (role, embedded) = (plan.role(), matches!(plan.venue, Venue::Here { .. }));
+        let (role, embedded) = (plan.role(), matches!(plan.venue, Venue::Offline { .. }));
         let Plan { venue, request, trace } = plan;
         let (link, second) = match venue {
-            Venue::Here { seed } if role == Role::BothPlayers => {
+            Venue::Offline { seed } if role == Role::BothPlayers => {
                 let server = Embedded::start(seed);
                 let request =
                     Request { opponent: Opponent::Room(fixed_name("keyboard")), ..request };
@@ -71,7 +74,7 @@ impl Session {
                     Some(Link::embedded(&server, fixed_name("Player 2"), follower, trace).await?),
                 )
             }
-            Venue::Here { seed } => (
+            Venue::Offline { seed } => (
                 Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace)
                     .await?,
                 None,
@@ -82,18 +85,22 @@ impl Session {
                 (Link::watcher(remote, follow, trace).await?, None)
             }
         };
-        Ok(Session { state: State::new(role), link, embedded, second })
+        Ok(Session { account: Account::new(role), opened: Instant::now(), link, embedded, second })
     }
 
     /// The embedded server answers in an instant, so what is typed meanwhile waits for the answer
     /// instead of being refused as out of turn.
     pub(crate) fn takes_input(&self) -> bool {
-        !self.embedded || self.state.prompt().is_some()
+        !self.embedded || self.account.prompt().is_some()
     }
 
-    /// Waits for the state to change, and returns what there is to say about it. Safe to cancel.
+    pub(crate) fn view(&self) -> View {
+        self.account.view(self.opened.elapsed())
+    }
+
+    /// Waits for the account to change, and returns what there is to say about it. Safe to cancel.
     pub(crate) async fn next(&mut self) -> Result<Vec<News>> {
-        let warning = self.state.warning_due();
+        let warning = self.account.warning_due().and_then(|due| self.opened.checked_add(due));
         let second = async {
             while let Some(link) = &mut self.second
                 && link.next().await.is_some()
@@ -101,40 +108,58 @@ impl Session {
             std::future::pending().await
         };
         tokio::select! {
-            heard = self.link.next() => Ok(self.state.hear(heard.context("the server has stopped")??)),
-            () = sleep_until(warning.unwrap_or_else(Instant::now)), if warning.is_some() => Ok(self.state.warn()),
+            event = self.link.next() => Ok(self.receive(event.context("the server has stopped")??)),
+            () = sleep_until(warning.unwrap_or(self.opened)), if warning.is_some() => {
+                Ok(self.account.warn(self.opened.elapsed()))
+            }
             never = second => never,
         }
     }
 
+    fn receive(&mut self, event: LinkEvent) -> Vec<News> {
+        match event {
+            LinkEvent::Message(message) => self.account.receive(self.opened.elapsed(), message),
+            LinkEvent::Lost(why) => self.account.lose_link(&why),
+        }
+    }
+
     /// Checks a move and sends it. The board changes only when the server says so.
-    pub(crate) fn play(&mut self, square: Square) -> Result<(), IllegalMove> {
-        let snapshot = self.state.snapshot().ok_or(IllegalMove::Over)?;
-        let mover = snapshot.turn().ok_or(IllegalMove::Over)?;
-        let link = match &self.second {
-            _ if snapshot.you == Some(mover) => &self.link,
-            Some(second) => second,
-            None => return Err(IllegalMove::OutOfTurn(mover)),
-        };
-        snapshot.game.clone().play(mover, square)?;
-        link.send(ClientMessage::Move { match_id: snapshot.id, ply: snapshot.game.ply(), square });
-        self.state.await_answer();
+    pub(crate) fn play(&mut self, square: Square) -> Result<(), NoMove> {
+        let snapshot = self.account.may_move()?;
+        let second = self.second.as_ref().filter(|_| snapshot.turn() != snapshot.you);
+        second.unwrap_or(&self.link).send(self.account.play(square)?);
         Ok(())
+    }
+
+    /// A refusal names the square as the player did.
+    pub(crate) fn play_typed(&mut self, line: &str) -> Result<()> {
+        if self.account.prompt() == Some(Prompt::Again) {
+            bail!("the game is over: type y or n");
+        }
+        let shape = self.account.may_move()?.game.shape();
+        match self.play(parse_move(line, shape)?) {
+            Err(NoMove::Illegal(IllegalMove::Taken { square, by })) if is_position(line) => {
+                bail!("position {} is taken: it already has an {by}", shape.position(square))
+            }
+            outcome => Ok(outcome?),
+        }
     }
 
     pub(crate) fn forfeit(&mut self, match_id: u64) {
         self.link.send(ClientMessage::Forfeit { match_id });
-        self.state.await_answer();
+        self.account.await_answer();
     }
 
     pub(crate) fn again(&mut self) {
-        self.second.iter().chain([&self.link]).for_each(|link| link.send(ClientMessage::Again));
-        self.state.await_answer();
+        for link in self.second.iter().chain([&self.link]) {
+            link.send(ClientMessage::Again);
+        }
+        self.account.await_answer();
     }
 
     /// Asks to watch the next live match, or the one before.
     pub(crate) fn switch(&self, forward: bool) {
-        if self.state.role == Role::Watcher && self.state.waiting.is_none() {
+        if self.account.role() == Role::Watcher && !self.account.is_waiting() {
             self.link.send(ClientMessage::Switch { forward });
         }
     }
@@ -148,14 +173,14 @@ impl Session {
         }
         self.link.send(ClientMessage::Quit);
         let farewell = async {
-            while let Some(Ok(heard)) = self.link.next().await {
-                if self.state.is_playing() {
-                    news.extend(self.state.hear(heard));
+            while let Some(Ok(event)) = self.link.next().await {
+                if self.account.is_playing() {
+                    news.extend(self.receive(event));
                 }
             }
         };
         let _ = timeout(TIME_TO_LEAVE, farewell).await;
-        if self.state.is_playing() {
+        if self.account.is_playing() {
             news.push(News::Line(
                 "The server could not be told that you left, so it will hold your seat.".into(),
             ));

@@ -4,19 +4,31 @@ use std::fmt;
 use std::net::Ipv6Addr;
 use std::str::FromStr;
 
-use ttt_protocol::DEFAULT_PORT;
+use ttt_protocol::{DEFAULT_PORT, Name};
 use unicode_normalization::UnicodeNormalization;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Address {
     pub host: String,
     pub port: u16,
+    /// A pasted address may have these after its `?`.
+    pub room: Option<Name>,
+    pub name: Option<Name>,
 }
 
 impl FromStr for Address {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Address, &'static str> {
+        let query =
+            text.split('#').next().and_then(|text| text.split_once('?')).unwrap_or_default().1;
+        let option = |wanted: &str| {
+            let mut pairs = form_urlencoded::parse(query.trim().as_bytes());
+            let value = pairs.find(|(key, value)| key == wanted && !value.trim().is_empty());
+            let name = value.map(|(_, value)| value.parse()).transpose();
+            name.map_err(|_| "its room and its name must each have 1 to 32 printable characters")
+        };
+        let (room, name) = (option("room")?, option("name")?);
         let text: String = text.trim().nfkc().collect();
         let text = text.split_once("://").map_or(&*text, |(_scheme, rest)| rest);
         let text = text.split(['/', '?', '#']).next().unwrap_or_default();
@@ -29,20 +41,23 @@ impl FromStr for Address {
             }
             _ => (text, DEFAULT_PORT),
         };
-        let host = host.trim_matches(['[', ']']).to_lowercase();
+        let host = host.trim_matches(['[', ']']);
+        // What follows a % is an interface's name, in which case matters.
+        let (host, zone) = host.split_at(host.find('%').unwrap_or(host.len()));
+        let host = host.to_lowercase() + zone;
         let fits = |c: char| {
             c.is_alphanumeric() || "._-".contains(c) || (":%".contains(c) && is_ipv6(&host))
         };
         if !(1..=253).contains(&host.len()) || !host.chars().all(fits) {
             return Err("give a host name or an IP address, such as 192.0.2.7 or lab:7333");
         }
-        Ok(Address { host, port })
+        Ok(Address { host, port, room, name })
     }
 }
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Address { host, port } = self;
+        let Address { host, port, .. } = self;
         if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
     }
 }
@@ -59,11 +74,18 @@ mod tests {
             ("::1", "[::1]:7333"),
             ("[::1]", "[::1]:7333"),
             ("[fe80::1%eth0]:80", "[fe80::1%eth0]:80"),
+            ("FE80::7%enP1s0", "[fe80::7%enP1s0]:7333"),
             ("http://lab:80/", "lab:80"),
             ("HTTP://[::1]:80/wall?x=1", "[::1]:80"),
         ] {
             assert_eq!(text.parse::<Address>().unwrap().to_string(), meant);
         }
+    }
+
+    #[test]
+    fn a_pasted_address_keeps_its_room_and_name() {
+        let address: Address = "http://lab/?vs=ai&room=caf%C3%A9&name=Ann+Lee#top".parse().unwrap();
+        assert_eq!((address.room, address.name), ("café".parse().ok(), "Ann Lee".parse().ok()));
     }
 
     #[test]

@@ -8,14 +8,16 @@ use anyhow::Context;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 use tokio_util::codec::Framed;
-use ttt_protocol::{VERSION, read_greeting, write_greeting};
+use ttt_protocol::{VERSION, WireError, read_greeting, write_greeting};
 
 use super::{Address, trace::Traced};
 
 /// Long enough for two lost packets to be sent again.
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIME_A_STEP: Duration = Duration::from_secs(4);
+/// A silent name server is given up after 5 s, and then the next one is asked.
+const TIME_TO_LOOK_UP: Duration = Duration::from_secs(16);
 /// How long each of a name's addresses is tried before the next one joins in.
 const HEAD_START: Duration = Duration::from_millis(200);
 
@@ -23,6 +25,15 @@ const HEAD_START: Duration = Duration::from_millis(200);
 pub(super) enum DialError {
     #[error("unknown host; check the spelling, or use the server's IP address")]
     UnknownHost,
+    #[error(
+        "the lookup of that name timed out; check your network, or use the server's IP address"
+    )]
+    LookupTimedOut,
+    #[error(
+        "the connection was closed before any answer; if it goes through an SSH tunnel or a proxy, \
+         the server behind it may be down"
+    )]
+    Closed,
     #[error("connection refused; the server is not running, or the port is wrong")]
     Refused,
     #[error("timed out; a firewall is in the way, or you are on the wrong network")]
@@ -40,21 +51,29 @@ pub(super) enum DialError {
     Version(u16),
 }
 
-pub(super) type Wire = Framed<TcpStream, Traced>;
+pub(super) type Connection = Framed<TcpStream, Traced>;
 
 /// A server that was never there is an error at once; only one that was lost is dialled again.
-pub(super) async fn first_dial(address: &Address, trace: bool) -> anyhow::Result<Wire> {
+pub(super) async fn first_dial(address: &Address, trace: bool) -> anyhow::Result<Connection> {
     dial(address, trace).await.with_context(|| format!("cannot reach {address}"))
 }
 
-pub(super) async fn dial(address: &Address, trace: bool) -> Result<Wire, DialError> {
-    let found = timeout(PATIENCE, lookup_host((address.host.as_str(), address.port))).await;
-    let Ok(Ok(found)) = found else { return Err(DialError::UnknownHost) };
+pub(super) async fn dial(address: &Address, trace: bool) -> Result<Connection, DialError> {
+    let asked = Instant::now();
+    let found = timeout(TIME_TO_LOOK_UP, lookup_host((address.host.as_str(), address.port))).await;
+    let found = found.map_err(|_| DialError::LookupTimedOut)?.map_err(|_| {
+        // The system may give up first, and its error does not say why.
+        if asked.elapsed() > TIME_A_STEP {
+            DialError::LookupTimedOut
+        } else {
+            DialError::UnknownHost
+        }
+    })?;
     let stream =
-        timeout(PATIENCE, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
-    // A move is one small write, which must not wait for company.
+        timeout(TIME_A_STEP, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
+    // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    timeout(PATIENCE, greet(stream, trace)).await.map_err(|_| DialError::NotTtt)?
+    timeout(TIME_A_STEP, greet(stream, trace)).await.map_err(|_| DialError::NotTtt)?
 }
 
 async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError> {
@@ -86,9 +105,12 @@ where
     S: AsyncRead + AsyncWrite + Unpin,
 {
     let codec = Traced::new(trace);
-    write_greeting(&mut stream, VERSION).await.map_err(|_| DialError::NotTtt)?;
+    write_greeting(&mut stream, VERSION).await.map_err(|_| DialError::Closed)?;
     codec.greeting('>', VERSION).await;
-    let version = read_greeting(&mut stream).await.map_err(|_| DialError::NotTtt)?;
+    let version = read_greeting(&mut stream).await.map_err(|error| match error {
+        WireError::Io(_) => DialError::Closed,
+        _ => DialError::NotTtt,
+    })?;
     codec.greeting('<', version).await;
     if version != VERSION {
         return Err(DialError::Version(version));

@@ -3,6 +3,7 @@
 mod address;
 mod dial;
 mod link;
+mod pump;
 mod redial;
 mod seat;
 mod trace;
@@ -10,8 +11,9 @@ mod trace;
 use ttt_protocol::{Name, Password};
 
 pub(crate) use self::address::Address;
-pub(crate) use self::link::{Heard, Link};
-use crate::look::variable;
+pub(crate) use self::link::Link;
+pub(crate) use self::pump::LinkEvent;
+use crate::text::look::variable;
 
 /// A server, and who we are to it.
 pub(crate) struct Remote {

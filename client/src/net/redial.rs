@@ -7,19 +7,24 @@ use tokio::time::{Instant, sleep};
 use ttt_protocol::ClientMessage;
 
 use super::Address;
-use super::dial::{DialError, Wire, dial};
-use super::link::{Heard, Pump, Stop};
+use super::dial::{Connection, DialError, dial};
+use super::pump::{LinkEvent, Pump, Stop};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// Runs the pump on one connection after another, until a quit or an error that redialling
-/// cannot mend.
-pub(super) async fn keep_up(mut pump: Pump, mut wire: Wire, address: Address, trace: bool) {
+/// cannot fix.
+pub(super) async fn keep_up(
+    mut pump: Pump,
+    mut connection: Connection,
+    address: Address,
+    trace: bool,
+) {
     let mut outage = None;
     let error = loop {
-        let why = match pump.run(wire, true).await {
+        let why = match pump.run(connection, true).await {
             Stop::Quit => return,
             Stop::Fatal(error) => break error,
             Stop::Lost(why) => why,
@@ -27,7 +32,7 @@ pub(super) async fn keep_up(mut pump: Pump, mut wire: Wire, address: Address, tr
         // A connection that is never let in does not end the outage.
         outage.take_if(|_| pump.welcomed);
         if outage.is_none() {
-            let _ = pump.incoming.send(Ok(Heard::Lost(why))).await;
+            let _ = pump.incoming.send(Ok(LinkEvent::Lost(why))).await;
         }
         let outage = outage.get_or_insert_with(Outage::begin);
         let outcome = tokio::select! {
@@ -35,7 +40,7 @@ pub(super) async fn keep_up(mut pump: Pump, mut wire: Wire, address: Address, tr
             () = wait_for_quit(&mut pump) => Err(anyhow::anyhow!("you left before it was back")),
         };
         match outcome {
-            Ok(new) => wire = new,
+            Ok(new) => connection = new,
             Err(error) => break error.context(format!("lost the server at {address}")),
         }
     };
@@ -65,11 +70,11 @@ impl Outage {
         F: Future<Output = Result<W, DialError>>,
     {
         while self.since.elapsed() < GIVE_UP_AFTER {
-            // Jitter keeps a whole class from knocking at the same instant.
+            // The random part keeps a whole class from dialling at the same instant.
             sleep(self.pause.mul_f64(rand::random_range(0.5..1.0))).await;
             self.pause = (self.pause * 2).min(LONGEST_PAUSE);
             match dial().await {
-                Ok(wire) => return Ok(wire),
+                Ok(connection) => return Ok(connection),
                 Err(error @ DialError::Version(_)) => bail!(error),
                 Err(_) => {}
             }

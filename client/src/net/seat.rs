@@ -1,7 +1,7 @@
 //! The file that lets a new terminal take a seat back.
 
 use std::cmp::Reverse;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use ttt_protocol::{Join, Key, Name};
 
 use super::Address;
+use crate::system;
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
     key: Key,
-    /// The name that we asked for, and the one that we got, which may be numbered.
+    /// The name that we asked for, and the one that we got, which may be numbered, or a roster's.
     asked: Name,
     name: Name,
     room: Option<Name>,
@@ -69,7 +70,10 @@ fn adopt(folder: &Path, join: &Join) -> Option<SeatFile> {
     let mut seats: Vec<_> = fs::read_dir(folder).ok()?.flatten().filter_map(read).collect();
     let (name, room) = (join.name.folded(), join.request.room().map(Name::folded));
     seats.retain(|(_, seat, _)| {
-        seat.name.folded() == name || (join.renumber && seat.asked.folded() == name)
+        // A roster may have changed the name too, and that still means the same player.
+        let is_numbered = seat.name.as_str().ends_with(|c: char| c.is_ascii_digit());
+        seat.name.folded() == name
+            || (seat.asked.folded() == name && (join.renumber || !is_numbered))
     });
     // Of several, the one most likely to have something waiting for it.
     seats.sort_by_key(|(_, seat, modified)| {
@@ -86,16 +90,9 @@ fn adopt(folder: &Path, join: &Join) -> Option<SeatFile> {
 }
 
 fn create(folder: &Path, join: &Join) -> io::Result<SeatFile> {
-    let (mut builder, mut options) = (DirBuilder::new(), File::options());
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-        builder.mode(0o700);
-        options.mode(0o600);
-    }
-    builder.recursive(true).create(folder)?;
+    system::create_private_folder(folder)?;
     let path = folder.join(format!("{:016x}.json", rand::random::<u64>()));
-    let file = options.write(true).create_new(true).open(path)?;
+    let file = system::private_file_options().write(true).create_new(true).open(path)?;
     file.try_lock()?;
     let (asked, name) = (join.name.clone(), join.name.clone());
     Ok(SeatFile {

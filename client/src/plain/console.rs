@@ -6,10 +6,10 @@ use anyhow::Result;
 use tokio::sync::mpsc;
 use ttt_protocol::Text;
 
-use crate::input::{means_quit, tidy};
-use crate::lines::{self, Line, MAX_LINE_BYTES};
-use crate::output;
-use crate::signals::{Signal, Signals, Stopped};
+use super::lines::{self, Line, MAX_LINE_BYTES};
+use crate::system::{Signal, Signals, Stopped};
+use crate::text::output;
+use crate::text::typed::{Word, tidy, word_of};
 
 pub(super) enum Answer {
     /// A tidied line; empty if there is nothing to do but ask again.
@@ -21,7 +21,7 @@ pub(super) enum Answer {
 pub(super) struct Console {
     lines: mpsc::Receiver<Line>,
     signals: Signals,
-    piped: bool,
+    pub piped: bool,
     prompting: bool,
 }
 
@@ -37,6 +37,11 @@ impl Console {
             io::stdout().write_all(text.as_bytes())?;
         }
         io::stdout().flush()
+    }
+
+    /// Goes on waiting for an answer to the last prompt, without showing it again.
+    pub(super) fn keep_prompt(&mut self) {
+        self.prompting = true;
     }
 
     /// Ends the prompt's line, so that something else can be printed.
@@ -81,6 +86,6 @@ impl Console {
         }
         self.prompting = false;
         let text = tidy(&text);
-        Ok(if means_quit(&text) { Answer::Quit } else { Answer::Text(text) })
+        Ok(if word_of(&text) == Some(Word::Quit) { Answer::Quit } else { Answer::Text(text) })
     }
 }

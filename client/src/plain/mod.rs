@@ -1,19 +1,21 @@
 //! Plain mode: lines in and lines out, for pipes and screen readers.
 
 mod console;
+mod lines;
 mod practice;
 
 use anyhow::{Result, bail};
+use ttt_protocol::account::Prompt;
 use ttt_protocol::{Mark, Shape};
 
 use self::console::{Answer, Console};
 pub(crate) use self::practice::practise;
-use crate::grid;
-use crate::input::{means_help, parse_move};
-use crate::look::Look;
-use crate::output::{say, tell};
-use crate::session::{Plan, Session};
-use crate::state::Prompt;
+use crate::game::input_pause::InputPause;
+use crate::game::session::{Plan, Session};
+use crate::text::grid;
+use crate::text::look::Look;
+use crate::text::output::{say, tell};
+use crate::text::typed::{Word, word_of};
 
 const INPUT_ENDED: &str = "the input ended before the game did; give a line for every move";
 
@@ -29,7 +31,7 @@ pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
     let mut session = Session::open(plan).await?;
     let mut console = console.map_or_else(Console::open, Ok)?;
     let input_ended = converse(&mut session, &mut console, look).await?;
-    let abandoned = input_ended && session.state.is_playing();
+    let abandoned = input_ended && session.account.is_playing();
     tell(&session.leave().await, look)?;
     if abandoned {
         bail!(INPUT_ENDED);
@@ -57,9 +59,11 @@ async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
 
 /// Plays until the player leaves. Tells whether that was by running out of input.
 async fn converse(session: &mut Session, console: &mut Console, look: Look) -> Result<bool> {
-    while session.state.final_table.is_none() {
-        let shape = session.state.shape();
-        let prompt = session.state.prompt();
+    let mut pause = InputPause::default();
+    while !session.account.is_finished() {
+        pause.note_screen(&session.account);
+        let shape = session.account.shape();
+        let prompt = session.account.prompt();
         match prompt {
             Some(Prompt::Move) => console.prompt(&move_prompt(shape))?,
             Some(Prompt::Again) => console.prompt("Play again? [y/n] ")?,
@@ -77,20 +81,21 @@ async fn converse(session: &mut Session, console: &mut Console, look: Look) -> R
             }
         };
         let Answer::Text(text) = answer else { return Ok(matches!(answer, Answer::EndOfInput)) };
-        match (prompt, text.as_str()) {
-            (_, "") => {}
-            (_, text) if means_help(text) => say(&grid::help(shape, look.ascii))?,
-            (Some(Prompt::Again), "y" | "yes") => session.again(),
-            (Some(Prompt::Again), "n" | "no") => return Ok(false),
-            (Some(Prompt::Again), _) => console.sorry("the game is over: type y or n")?,
-            (Some(Prompt::Move), text) => {
-                match parse_move(text, shape).map(|square| session.play(square)) {
-                    Ok(Ok(())) => {}
-                    Ok(Err(illegal)) => console.sorry(illegal)?,
-                    Err(unreadable) => console.sorry(unreadable)?,
+        match (prompt, word_of(&text)) {
+            _ if text.is_empty() => {}
+            (_, Some(Word::Help)) => say(&grid::help(shape, look.ascii))?,
+            _ if pause.is_on() && !console.piped => {
+                console.sorry("that came too soon after the change above, so it was ignored")?;
+            }
+            (Some(Prompt::Again), Some(Word::Yes)) => session.again(),
+            (Some(Prompt::Again), Some(Word::No)) => return Ok(false),
+            // News makes us repeat "Play again?", and a script may have answered it twice.
+            (Some(Prompt::Move), Some(Word::Yes)) if console.piped => console.keep_prompt(),
+            _ => {
+                if let Err(why) = session.play_typed(&text) {
+                    console.sorry(why)?;
                 }
             }
-            (None, _) => console.sorry(session.state.why_no_move())?,
         }
     }
     Ok(false)

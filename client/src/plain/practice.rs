@@ -5,11 +5,11 @@ use ttt_protocol::Shape;
 
 use super::console::{Answer, Console};
 use super::move_prompt;
-use crate::grid::{self, Grid};
-use crate::input::{means_help, parse_move};
-use crate::look::Look;
-use crate::output::say;
-use crate::practice::Practice;
+use crate::game::practice::Practice;
+use crate::text::grid::{self, Grid};
+use crate::text::look::Look;
+use crate::text::output::say;
+use crate::text::typed::{Word, parse_move, word_of};
 
 pub(crate) async fn practise(look: Look) -> Result<()> {
     let red = if look.colour { " \x1b[1;31mR\x1b[0m " } else { " R " };
@@ -25,7 +25,9 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
         let Answer::Text(text) = console.answer().await? else { return Ok(()) };
         match parse_move(&text, Shape::CLASSIC) {
             _ if text.is_empty() => {}
-            _ if means_help(&text) => say(&grid::help(Shape::CLASSIC, look.ascii))?,
+            _ if word_of(&text) == Some(Word::Help) => {
+                say(&grid::help(Shape::CLASSIC, look.ascii))?
+            }
             Err(why) => console.sorry(why)?,
             Ok(square) => {
                 board.toggle(square);

@@ -2,7 +2,7 @@
 
 use ttt_protocol::{Board, Mark, Shape, Square};
 
-use crate::look::Look;
+use crate::text::look::Look;
 
 /// A labelled grid. Its measures are in characters.
 #[derive(Clone, Copy, Debug)]

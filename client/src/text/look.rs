@@ -11,12 +11,14 @@ pub(crate) struct Look {
 
 impl Look {
     pub(crate) fn detect(plain: bool, ascii: bool, trace: bool) -> Look {
-        let capable = io::stdout().is_terminal() && variable("TERM").as_deref() != Some("dumb");
-        // A trace on the same terminal would be scrawled across the full screen.
-        let scrawled = trace && io::stderr().is_terminal();
+        let capable = io::stdout().is_terminal()
+            && variable("TERM").as_deref() != Some("dumb")
+            && crate::system::turn_on_escape_codes();
+        // A trace on the same terminal would be written over the full screen.
+        let is_traced_here = trace && io::stderr().is_terminal();
         let locale = ["LC_ALL", "LC_CTYPE", "LANG"].into_iter().find_map(variable);
         Look {
-            full_screen: capable && io::stdin().is_terminal() && !plain && !scrawled,
+            full_screen: capable && io::stdin().is_terminal() && !plain && !is_traced_here,
             ascii: ascii || locale.is_some_and(|locale| names_another_charset(&locale)),
             colour: capable && variable("NO_COLOR").is_none(),
         }

@@ -2,17 +2,22 @@
 
 use std::io::{self, Write};
 
-use crate::grid;
-use crate::look::Look;
-use crate::state::News;
+use ttt_protocol::account::News;
+
+use super::grid;
+use super::look::Look;
 
 pub(crate) fn say(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
 pub(crate) fn tell(news: &[News], look: Look) -> io::Result<()> {
-    news.iter().try_for_each(|item| match item {
-        News::Line(line) => say(line),
-        News::Board(board) => say(&grid::draw(board, look)),
-    })
+    news.iter().try_for_each(|item| say(&text_of(item, look)))
+}
+
+pub(crate) fn text_of(news: &News, look: Look) -> String {
+    match news {
+        News::Line(line) => line.clone(),
+        News::Board(board) => grid::draw(board, look),
+    }
 }

@@ -1,4 +1,4 @@
-//! Text as a move.
+//! What a typed line means.
 
 use ttt_protocol::{Shape, Square};
 use unicode_normalization::UnicodeNormalization;
@@ -30,12 +30,35 @@ pub(crate) fn tidy(line: &str) -> String {
         .join(" ")
 }
 
-pub(crate) fn means_quit(tidied: &str) -> bool {
-    matches!(tidied, "quit" | "q" | "exit")
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Word {
+    Yes,
+    No,
+    Quit,
+    Help,
 }
 
-pub(crate) fn means_help(tidied: &str) -> bool {
-    matches!(tidied, "help" | "h" | "?")
+/// The single letters are what the keys Y, N and Q give in the Cyrillic, Greek, Hebrew, Arabic,
+/// Korean and Thai layouts.
+pub(crate) fn word_of(line: &str) -> Option<Word> {
+    let line = tidy(line);
+    let is_one_of = |words: &[&str]| words.iter().any(|word| tidy(word) == line);
+    if is_one_of(&["y", "yes", "н", "υ", "ט", "غ", "ㅛ", "\u{e31}"]) {
+        Some(Word::Yes)
+    } else if is_one_of(&["n", "no", "т", "ν", "מ", "ى", "ㅜ", "\u{e37}"]) {
+        Some(Word::No)
+    } else if is_one_of(&["q", "quit", "exit", "й", "ض", "ㅂ", "ๆ"]) {
+        Some(Word::Quit)
+    } else if is_one_of(&["help", "h", "?"]) {
+        Some(Word::Help)
+    } else {
+        None
+    }
+}
+
+/// Whether a move was given as one number, so that the answer can use the same numbering.
+pub(crate) fn is_position(line: &str) -> bool {
+    words(&tidy(line)).len() == 1
 }
 
 /// Reads a row and a column, or one position, as a square on the board.

@@ -5,8 +5,8 @@ use ttt_protocol::{Game, Mark, Shape, Square};
 
 use super::page::{GRAY, ink, mark_style};
 use super::picker::Squares;
-use crate::grid::Grid;
-use crate::look::Look;
+use crate::text::grid::Grid;
+use crate::text::look::Look;
 
 /// Each way to draw this board, from the largest to the one without inner lines.
 pub(super) fn grids(shape: Shape, ascii: bool) -> [Grid; 4] {

@@ -1,77 +1,162 @@
 //! What each key and click does on the game's screen.
 
-use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
+use std::time::Duration;
 
-use super::picker::{Picker, Squares};
-use super::terminal::Input::{self, Key};
-use crate::input::{BadMove, means_help, means_quit};
-use crate::session::Session;
-use crate::state::Prompt;
+use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
+use tokio::time::Instant;
+use ttt_protocol::account::{Account, INPUT_PAUSE, Prompt};
+
+use super::input::Input::{self, Key};
+use super::picker::{Choice, Picker, Squares};
+use crate::game::input_pause::InputPause;
+use crate::game::session::Session;
+use crate::text::typed::{Word, word_of};
+
+/// An Enter this soon after `y` finishes that answer, and is not a move.
+const TIME_TO_FINISH_A_WORD: Duration = Duration::from_millis(1500);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Next {
+    Stay,
+    Leave,
+}
 
 #[derive(Default)]
 pub(super) struct Controls {
     pub picker: Picker,
-    /// While the player is being asked whether to resign, what they have typed since.
+    /// While the player is being asked whether to resign, what they have typed.
     pub leaving: Option<String>,
+    pause: InputPause,
+    /// A move that was begun during the pause is ignored to its end, or to this moment.
+    ignore_move_until: Option<Instant>,
+    /// `y` acts at once, but the player may go on to type `es` and Enter.
+    rest_of_yes: Option<(&'static str, Instant)>,
 }
 
 impl Controls {
-    /// Acts on an input, and tells whether the player is leaving.
+    /// Half a move must not reach the next game, nor a question about a game that is over.
+    pub(super) fn note_screen(&mut self, account: &Account) {
+        if self.pause.note_screen(account) {
+            self.picker.typed.clear();
+            self.leaving = None;
+        }
+    }
+
+    /// `squares` is `None` while the window is too small to show anything.
     pub(super) fn handle(
         &mut self,
-        input: Input,
+        input: &Input,
         session: &mut Session,
-        squares: &Squares,
-    ) -> bool {
-        let state = &session.state;
-        let asked_again = state.prompt() == Some(Prompt::Again);
-        match (input, &mut self.leaving) {
-            (Input::Interrupt, _) | (Key(Char('y')), Some(_)) => return true,
-            (Key(Char('n') | Esc) | Input::Click(_), Some(_)) => self.leaving = None,
-            // Typing the whole of "quit" is answer enough.
-            (Key(Enter), Some(typed)) => return typed.len() > 1 && means_quit(typed),
-            (Key(Char(letter)), Some(typed)) if typed.len() < 5 => typed.push(letter),
-            (_, Some(_)) => {}
-            _ if self.picker.means_leave(input) && !state.is_playing() => return true,
-            _ if self.picker.means_leave(input) => self.leaving = Some("q".into()),
-            (Key(Char('n')), _) if asked_again => return true,
-            (Key(Char('y' | 'r')), _) if asked_again => session.again(),
-            (Key(key @ (Left | Up | Right | Down)), _) if state.is_watching() => {
-                session.switch(matches!(key, Right | Down))
-            }
-            _ if state.is_playing() => self.pick(input, session, squares),
-            _ => {}
+        squares: Option<&Squares>,
+    ) -> Next {
+        if *input == Input::Interrupt {
+            return Next::Leave;
         }
-        false
-    }
-
-    fn pick(&mut self, input: Input, session: &mut Session, squares: &Squares) {
-        let shape = session.state.shape();
-        let wants_help = means_help(&self.picker.typed);
-        let refusal = match self.picker.pick(input, shape, squares) {
-            None => return,
-            Some(Err(BadMove::NotAMove)) if wants_help => {
-                let help = format!(
-                    "Type a row and a column from 0, or a position from 1 to {}, then Enter.",
-                    shape.area()
-                );
-                return session.state.remark = Some(help);
+        let Some(squares) = squares else { return Next::Stay };
+        if *input == Input::Redraw || self.finishes_yes(input) || self.is_too_early(input) {
+            return Next::Stay;
+        }
+        if let Some(typed) = self.leaving.take() {
+            return self.answer_about_leaving(input, typed);
+        }
+        let account = &session.account;
+        let asked_again = account.prompt() == Some(Prompt::Again);
+        match (input, self.picker.word_of_key(input)) {
+            (_, Some(Word::Quit)) if !account.is_playing() => return Next::Leave,
+            (Key(Esc), Some(Word::Quit)) => self.leaving = Some(String::new()),
+            (_, Some(Word::Quit)) => self.leaving = Some("q".into()),
+            (_, Some(Word::No)) if asked_again => return Next::Leave,
+            (_, Some(Word::Yes)) if asked_again => {
+                self.rest_of_yes = Some(("es", Instant::now()));
+                session.again();
             }
-            Some(_) if session.state.prompt() != Some(Prompt::Move) => {
-                session.state.why_no_move().into()
+            (Key(Enter | Char('r')), _) if asked_again && self.picker.typed.is_empty() => {
+                session.again()
             }
-            Some(Err(unreadable)) => unreadable.to_string(),
-            Some(Ok(square)) => match session.play(square) {
-                Ok(()) => return,
-                Err(illegal) => illegal.to_string(),
+            (Key(key @ (Left | Up | Right | Down)), _) if account.is_watching() => {
+                session.switch(matches!(key, Right | Down));
+            }
+            _ => match self.picker.pick(input, account.shape(), squares) {
+                Some(choice) => return act_on(choice, session),
+                None => return Next::Stay,
             },
-        };
-        session.state.remark = Some(format!("Sorry, {refusal}."));
+        }
+        Next::Stay
     }
 
-    /// Half a move must not linger into the next game, nor a question about a game that is over.
-    pub(super) fn forget_game(&mut self) {
-        self.picker.typed.clear();
-        self.leaving = None;
+    fn finishes_yes(&mut self, input: &Input) -> bool {
+        let Some((rest, since)) = self.rest_of_yes.take() else { return false };
+        match input {
+            Key(Enter) => rest.len() < 2 || since.elapsed() < TIME_TO_FINISH_A_WORD,
+            Key(Char(letter)) if rest.starts_with(*letter) => {
+                self.rest_of_yes = Some((&rest[1..], since));
+                true
+            }
+            _ => false,
+        }
     }
+
+    fn is_too_early(&mut self, input: &Input) -> bool {
+        let now = Instant::now();
+        let is_in_old_move = self.ignore_move_until.take().is_some_and(|until| now < until);
+        if !is_in_old_move && !self.pause.is_on() {
+            return false;
+        }
+        if matches!(input, Key(Char('0'..='9' | ' ' | ','))) {
+            self.ignore_move_until = Some(now + INPUT_PAUSE);
+        }
+        true
+    }
+
+    /// Typing the whole of `quit`, or `q` and Enter, is answer enough.
+    fn answer_about_leaving(&mut self, input: &Input, mut typed: String) -> Next {
+        match input {
+            Key(Enter) if word_of(&typed) == Some(Word::Quit) => return Next::Leave,
+            Key(Char(letter)) => match word_of(&letter.to_string()) {
+                Some(Word::Yes) if typed.len() <= 1 => return Next::Leave,
+                Some(Word::No) => {}
+                _ => {
+                    typed.push(*letter);
+                    // Any other word that starts with q is only text.
+                    if "quit".starts_with(&typed) {
+                        self.leaving = Some(typed);
+                    } else {
+                        self.picker.typed = typed;
+                    }
+                }
+            },
+            Key(Esc) | Input::Click(_) => {}
+            _ => self.leaving = Some(typed),
+        }
+        Next::Stay
+    }
+}
+
+fn act_on(choice: Choice, session: &mut Session) -> Next {
+    let asked_again = session.account.prompt() == Some(Prompt::Again);
+    let outcome = match choice {
+        Choice::Square(_) if !session.account.is_playing() => Ok(()),
+        Choice::Square(square) => session.play(square).map_err(anyhow::Error::from),
+        Choice::Line(line) => match word_of(&line) {
+            Some(Word::Quit) => return Next::Leave,
+            Some(Word::No) if asked_again => return Next::Leave,
+            Some(Word::Yes) if asked_again => {
+                session.again();
+                Ok(())
+            }
+            Some(Word::Help) => {
+                let area = session.account.shape().area();
+                let help = format!(
+                    "Type a row and a column from 0, or a position from 1 to {area}, then Enter."
+                );
+                session.account.set_remark(help);
+                Ok(())
+            }
+            _ => session.play_typed(&line),
+        },
+    };
+    if let Err(why) = outcome {
+        session.account.set_remark(format!("Sorry, {why}."));
+    }
+    Next::Stay
 }

@@ -1,50 +1,70 @@
 //! The game's screen, for players and watchers.
 
-use std::time::Duration;
-
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::{Kind, Mark, Snapshot};
+use ttt_protocol::account::{Account, Prompt, Role, Table, Tournament, View, clock_text};
+use ttt_protocol::{Kind, Mark, Snapshot, Standing};
 
 use super::board;
 use super::controls::Controls;
 use super::page::{GRAY, Page, RED, centre, clip, ink, mark_style, too_small};
 use super::picker::{Picker, Squares};
-use crate::look::Look;
-use crate::state::{Prompt, Role, State, Tournament, WARNING, away_line, seconds, turn_line};
+use crate::text::look::Look;
 
 const PANEL: (u16, u16) = (26, 10);
 const GAP: u16 = 3;
 const NARROWEST: u16 = 30;
 
-pub(super) fn draw(frame: &mut Frame, state: &State, controls: &Controls, look: Look) -> Squares {
-    let title = match &state.tournament {
-        Some(Tournament { room, entrants, standing }) => Some(format!(
-            "Tournament {room}: {}",
-            standing.clone().unwrap_or(format!("{} entered", entrants.len()))
-        )),
-        None => state.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape())),
-    };
+/// Returns where the squares are, or `None` if the window is too small.
+pub(super) fn draw(
+    frame: &mut Frame,
+    account: &Account,
+    view: &View,
+    controls: &Controls,
+    look: Look,
+) -> Option<Squares> {
     let page = Page {
-        title: title.unwrap_or_default(),
-        status: status(state, controls, look),
-        detail: detail(state, controls),
-        keys: keys(state, controls),
+        title: title(account, view),
+        status: status(account, view, controls, look),
+        detail: controls.picker.echo(account.shape()).unwrap_or_else(|| detail(view)),
+        keys: keys(account, controls),
     };
     let body = page.draw(frame, look);
-    let squares = match state.snapshot() {
+    let squares = match (account.table().filter(|_| account.is_watching()), account.snapshot()) {
         _ if body.width < NARROWEST || body.height == 0 => None,
-        Some(snapshot) => draw_match(frame, body, state, snapshot, controls, look),
-        None => Some(draw_lobby(frame, body, state, look)),
+        (Some(table), _) => Some(draw_table(frame, body, table)),
+        (None, Some(snapshot)) => draw_match(frame, body, account, view, snapshot, controls, look),
+        (None, None) => Some(draw_lobby(frame, body, account, look)),
     };
-    squares.unwrap_or_else(|| {
-        too_small(frame);
-        Squares::new()
-    })
+    if squares.is_none() {
+        let [.., smallest] = board::grids(account.shape(), look.ascii);
+        let (width, height) = smallest.extent();
+        too_small(frame, (width.max(NARROWEST), height + 2));
+    }
+    squares
 }
 
-fn draw_lobby(frame: &mut Frame, body: Rect, state: &State, look: Look) -> Squares {
-    if let Some(Tournament { entrants, .. }) = &state.tournament {
+fn title(account: &Account, view: &View) -> String {
+    let Some(Tournament { room, entrants, .. }) = account.tournament() else {
+        let title =
+            account.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
+        return title.unwrap_or_default();
+    };
+    let standing = view.standing.clone().unwrap_or(format!("{} entered", entrants.len()));
+    let time = view.arena_left.map(|left| format!(", {} left", clock_text(left)));
+    format!("Tournament {room}: {standing}{}", time.unwrap_or_default())
+}
+
+/// As many lines as fit. The whole table is printed when the watcher leaves.
+fn draw_table(frame: &mut Frame, body: Rect, table: &Table) -> Squares {
+    let text = Text::from(Standing::table(&table.standings).to_string());
+    let size = (body.width.min(text.width() as u16), body.height.min(text.height() as u16));
+    frame.render_widget(text, centre(body, size).unwrap_or(body));
+    Squares::new()
+}
+
+fn draw_lobby(frame: &mut Frame, body: Rect, account: &Account, look: Look) -> Squares {
+    if let Some(Tournament { entrants, .. }) = account.tournament() {
         let names: Vec<_> = entrants.iter().map(|name| name.as_str()).collect();
         let list = Paragraph::new(vec![
             "Entered so far".bold().into(),
@@ -53,7 +73,7 @@ fn draw_lobby(frame: &mut Frame, body: Rect, state: &State, look: Look) -> Squar
         ]);
         frame.render_widget(
             list.centered().wrap(Wrap { trim: true }),
-            body.inner(Margin::new(4, body.height / 5)),
+            body.inner(Margin::new(4, 1)),
         );
         return Squares::new();
     }
@@ -71,7 +91,8 @@ fn draw_lobby(frame: &mut Frame, body: Rect, state: &State, look: Look) -> Squar
 fn draw_match(
     frame: &mut Frame,
     body: Rect,
-    state: &State,
+    account: &Account,
+    view: &View,
     snapshot: &Snapshot,
     controls: &Controls,
     look: Look,
@@ -91,29 +112,35 @@ fn draw_match(
                 Rect { height: 2, ..both },
             ))
         })?;
-    frame.render_widget(panel(state, snapshot, panel_area, look), panel_area);
-    let cursor = state.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
+    frame.render_widget(panel(account, view, snapshot, panel_area, look), panel_area);
+    let cursor = account.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
     Some(board::draw(frame.buffer_mut(), board_area, grid, &snapshot.game, cursor, look))
 }
 
-fn panel(state: &State, snapshot: &Snapshot, area: Rect, look: Look) -> Text<'static> {
+fn panel(
+    account: &Account,
+    view: &View,
+    snapshot: &Snapshot,
+    area: Rect,
+    look: Look,
+) -> Text<'static> {
     let beside = area.height > 2;
     let faint = |text: String| Span::styled(text, ink(GRAY, look));
     let mut lines = Vec::new();
     for mark in Mark::BOTH {
         let (seat, to_move) = (snapshot.seat(mark), snapshot.turn() == Some(mark));
         let tag = match seat.kind {
-            _ if snapshot.you == Some(mark) && state.role == Role::Player => " (you)",
+            _ if snapshot.you == Some(mark) && account.role() == Role::Player => " (you)",
             Kind::Program => " (program)",
             _ => "",
         };
-        let mut facts =
-            vec![faint(format!("{}wins {}", if beside { "    " } else { "  " }, seat.wins))];
-        if let Some(left) =
-            state.left(snapshot.clock_ms).filter(|_| to_move && state.offline.is_none())
-        {
-            let clock = format!("  {}:{:02}", seconds(left) / 60, seconds(left) % 60);
-            facts.push(if left <= WARNING {
+        let mut facts = vec![Span::from(if beside { "  " } else { "" })];
+        if view.score.is_some() {
+            facts.push(faint(format!("  wins {}", seat.wins)));
+        }
+        if let Some(left) = view.clock.filter(|_| to_move) {
+            let clock = format!("  {}", clock_text(left));
+            facts.push(if view.is_urgent() {
                 Span::styled(clock + " !", ink(RED, look).bold())
             } else {
                 clock.into()
@@ -138,7 +165,9 @@ fn panel(state: &State, snapshot: &Snapshot, area: Rect, look: Look) -> Text<'st
             lines.push(line);
         }
     }
-    lines.extend([faint(format!("    ties {}", snapshot.ties)).into(), Line::default()]);
+    if view.score.is_some() {
+        lines.extend([faint(format!("    ties {}", snapshot.ties)).into(), Line::default()]);
+    }
     if let Some(last) = snapshot.game.moves().last() {
         lines.push(faint("    last move".into()).into());
         lines.push(format!("  {} {last}", snapshot.game.turn().other()).into());
@@ -146,92 +175,36 @@ fn panel(state: &State, snapshot: &Snapshot, area: Rect, look: Look) -> Text<'st
     lines.into()
 }
 
-fn status(state: &State, controls: &Controls, look: Look) -> Line<'static> {
-    let snapshot = match (&state.offline, &state.waiting, state.snapshot()) {
-        _ if controls.leaving.is_some() => return "Leave, and give up this game? [y/n]".into(),
-        (Some(offline), ..) => return offline.clone().into(),
-        (_, Some(waiting), _) => return waiting.line().into(),
-        (.., None) => return "Connecting...".into(),
-        (.., Some(snapshot)) => snapshot,
-    };
-    let turn = snapshot.game.turn();
-    match snapshot.ending {
-        Some(ending) if state.prompt() == Some(Prompt::Again) => {
-            format!("{ending} Play again? [y/n]").into()
-        }
-        Some(ending) => ending.to_string().into(),
-        None if state.role != Role::Player || snapshot.you != Some(turn) => turn_line(turn).into(),
-        None if state.left(snapshot.clock_ms).is_some_and(|left| left <= WARNING) => {
-            Line::styled("Your move: hurry, or you lose on time!", ink(RED, look))
-        }
-        None => Line::styled("Your move", mark_style(turn, look)),
+fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Line<'static> {
+    let headline = view.headline.clone();
+    let own_mark = account
+        .snapshot()
+        .and_then(|snapshot| snapshot.you)
+        .filter(|_| account.role() == Role::Player);
+    match (account.prompt(), own_mark) {
+        _ if controls.leaving.is_some() => "Leave, and give up this game? [y/n]".into(),
+        (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
+        (Some(Prompt::Move), Some(_)) if view.is_urgent() => Line::styled(headline, ink(RED, look)),
+        (Some(Prompt::Move), Some(mark)) => Line::styled(headline, mark_style(mark, look)),
+        _ => headline.into(),
     }
 }
 
-fn detail(state: &State, controls: &Controls) -> String {
-    let about_match = || {
-        let snapshot = state.snapshot()?;
-        let opponent = snapshot.you.map(|you| &snapshot.seat(you.other()).name);
-        let away = snapshot
-            .seats
-            .iter()
-            .find_map(|seat| Some(away_line(seat.name.as_str(), state.left(seat.held_ms)?)));
-        match (snapshot.ending, opponent) {
-            (Some(_), Some(name)) if state.rematch_offered => {
-                Some(format!("{name} would like a rematch."))
-            }
-            (Some(_), _) if state.waiting.is_some() => state.last_result.clone(),
-            (Some(_), _) => None,
-            _ if away.is_some() => away,
-            _ if snapshot.game.ply() < 2 => state
-                .last_result
-                .iter()
-                .cloned()
-                .chain(state.introduction(snapshot))
-                .reduce(join_sentences),
-            _ => None,
+fn detail(view: &View) -> String {
+    match &view.countdown {
+        Some(countdown) => {
+            format!("{} {}. {}", countdown.words, clock_text(countdown.left), view.remark)
         }
-    };
-    let explained =
-        state.snapshot().and_then(Snapshot::explanation).filter(|_| state.waiting.is_none());
-    let remark = state.remark.iter().chain(&explained).cloned().reduce(join_sentences);
-    controls
-        .picker
-        .echo()
-        .or(remark)
-        .or_else(|| state.waiting.as_ref()?.remark.clone())
-        .or_else(about_match)
-        .unwrap_or_default()
+        None => view.remark.clone(),
+    }
 }
 
-fn join_sentences(first: String, second: String) -> String {
-    first + " " + &second
-}
-
-fn keys(state: &State, controls: &Controls) -> &'static [(&'static str, &'static str)] {
-    match state.prompt() {
+fn keys(account: &Account, controls: &Controls) -> &'static [(&'static str, &'static str)] {
+    match account.prompt() {
         _ if controls.leaving.is_some() => &[("y", "resign and leave"), ("n", "play on")],
         Some(Prompt::Again) => &[("y", "play again"), ("n", "leave")],
-        _ if state.is_playing() => Picker::KEYS,
-        _ if state.role == Role::Watcher => &[("q", "leave"), ("arrows", "another match")],
+        _ if account.is_playing() => Picker::KEYS,
+        _ if account.role() == Role::Watcher => &[("q", "leave"), ("arrows", "another match")],
         _ => &[("q", "leave")],
     }
-}
-
-/// How soon a countdown on the screen will change, if any is running.
-pub(super) fn next_tick(state: &State) -> Option<Duration> {
-    let clocks = state
-        .snapshot()
-        .into_iter()
-        .flat_map(|shown| [shown.clock_ms, shown.seats[0].held_ms, shown.seats[1].held_ms]);
-    let ai = state
-        .waiting
-        .as_ref()
-        .and_then(|waiting| Some(waiting.ai_at? - tokio::time::Instant::now()));
-    let running =
-        clocks.filter_map(|clock| state.left(clock)).chain(ai).filter(|left| !left.is_zero());
-    running
-        .map(|left| Duration::from_nanos(left.subsec_nanos().into()))
-        .min()
-        .filter(|_| state.offline.is_none())
 }

@@ -7,9 +7,10 @@ use ratatui::widgets::{Block, Padding, Paragraph};
 use ttt_protocol::Mark;
 
 use super::board::{flank, large_mark};
+use super::input::Input;
 use super::page::{Page, centre, mark_style, too_small};
-use super::terminal::{Input, Terminal};
-use crate::look::Look;
+use super::terminal::Terminal;
+use crate::text::look::Look;
 
 /// `None` if the player leaves instead.
 pub(super) async fn choose(terminal: &mut Terminal, look: Look) -> Result<Option<Mark>> {
@@ -17,11 +18,14 @@ pub(super) async fn choose(terminal: &mut Terminal, look: Look) -> Result<Option
     loop {
         let buttons = terminal.draw(|frame| draw(frame, chosen, look))?;
         match terminal.input().await? {
+            Input::Interrupt => return Ok(None),
+            // The window is too small to show the question.
+            _ if buttons.is_empty() => {}
             Input::Key(Char('x')) => return Ok(Some(Mark::X)),
             Input::Key(Char('o' | '0')) => return Ok(Some(Mark::O)),
             Input::Key(Enter | Char(' ')) => return Ok(Some(chosen)),
             Input::Key(Left | Right) => chosen = chosen.other(),
-            Input::Key(Char('q') | Esc) | Input::Interrupt => return Ok(None),
+            Input::Key(Char('q') | Esc) => return Ok(None),
             Input::Click(at)
                 if let Some(&(mark, _)) = buttons.iter().find(|(_, rect)| rect.contains(at)) =>
             {
@@ -40,7 +44,7 @@ pub(super) fn draw(frame: &mut Frame, chosen: Mark, look: Look) -> Vec<(Mark, Re
         keys: &[("x", "or"), ("o", "choose"), ("click", "a mark"), ("q", "leave")],
     };
     let Some(both) = centre(page.draw(frame, look), (26, 5)) else {
-        too_small(frame);
+        too_small(frame, (26, 5));
         return Vec::new();
     };
     let buttons = vec![

@@ -3,6 +3,7 @@
 mod board;
 mod controls;
 mod game;
+mod input;
 mod mark;
 mod page;
 mod picker;
@@ -14,14 +15,14 @@ mod tests;
 use anyhow::Result;
 use tokio::time::sleep;
 use ttt_protocol::Kind;
+use ttt_protocol::account::Account;
 
-use self::controls::Controls;
+use self::controls::{Controls, Next};
 pub(crate) use self::practice::practise;
 use self::terminal::Terminal;
-use crate::look::Look;
-use crate::output::tell;
-use crate::session::{Plan, Session};
-use crate::state::State;
+use crate::game::session::{Plan, Session};
+use crate::text::look::Look;
+use crate::text::output::tell;
 
 pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
     let mut terminal = None;
@@ -38,25 +39,27 @@ pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
         session.leave().await;
     }
     // The terminal has been given back, so this stays in the scrollback.
-    let shown = tell(&session.state.summary(), look);
+    let shown = tell(&session.account.summary(), look);
     outcome.and(shown.map_err(Into::into))
 }
 
 async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
-    while session.state.final_table.is_none() {
-        let squares = terminal.draw(|frame| game::draw(frame, &session.state, &controls, look))?;
-        let (tick, was_waiting) =
-            (game::next_tick(&session.state), session.state.waiting.is_some());
+    while !session.account.is_finished() {
+        controls.note_screen(&session.account);
+        let view = session.view();
+        let squares =
+            terminal.draw(|frame| game::draw(frame, &session.account, &view, &controls, look))?;
+        let (tick, was_waiting) = (view.next_change(), session.account.is_waiting());
         tokio::select! {
-            input = terminal.input(), if session.takes_input() => if controls.handle(input?, session, &squares) {
-                return Ok(());
-            },
+            input = terminal.input(), if session.takes_input() => {
+                if controls.handle(&input?, session, squares.as_ref()) == Next::Leave {
+                    return Ok(());
+                }
+            }
             news = session.next() => {
                 news?;
-                if !session.state.is_playing() {
-                    controls.forget_game();
-                } else if was_waiting && faces_a_person(&session.state) {
+                if was_waiting && session.account.is_playing() && faces_a_person(&session.account) {
                     terminal.ring_bell()?;
                 }
             }
@@ -66,8 +69,8 @@ async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Resul
     Ok(())
 }
 
-fn faces_a_person(state: &State) -> bool {
-    state
+fn faces_a_person(account: &Account) -> bool {
+    account
         .snapshot()
         .is_some_and(|shown| shown.seats.iter().all(|seat| !matches!(seat.kind, Kind::Ai(_))))
 }

@@ -5,12 +5,14 @@ use ratatui::widgets::{Paragraph, Wrap};
 use ttt_protocol::Mark;
 use unicode_width::UnicodeWidthStr;
 
-use crate::look::Look;
+use crate::text::look::Look;
 
 /// Middle tones, which can be read on white and on black.
 pub(super) const RED: Color = Color::Indexed(167);
 pub(super) const BLUE: Color = Color::Indexed(32);
 pub(super) const GRAY: Color = Color::Indexed(244);
+
+const MOST_ROWS_AROUND_BODY: u16 = 5;
 
 pub(super) fn ink(colour: Color, look: Look) -> Style {
     if look.colour { Style::new().fg(colour) } else { Style::new() }
@@ -41,8 +43,17 @@ impl Page<'_> {
         let heading =
             Line::from(vec![" ttt ".reversed().bold(), format!("  {}", self.title).into()]);
         frame.render_widget(heading, title);
-        let lines = vec![self.status.bold(), self.detail.into()];
-        frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: true }), messages);
+        let rows_for = |width: usize| width.div_ceil(usize::from(area.width).max(1));
+        let needed = rows_for(self.status.width()).max(1) + rows_for(self.detail.width());
+        let text = Paragraph::new(vec![self.status.bold(), self.detail.into()])
+            .centered()
+            .wrap(Wrap { trim: true });
+        // A long message takes the row of the keys, so that the board need not move.
+        if needed > messages.height.into() {
+            frame.render_widget(text, messages.union(keys));
+            return body;
+        }
+        frame.render_widget(text, messages);
         let mut hints = Line::default().centered();
         for (key, action) in self.keys {
             let hint =
@@ -56,11 +67,15 @@ impl Page<'_> {
     }
 }
 
-pub(super) fn too_small(frame: &mut Frame) {
+/// `body` is the least width and height that the screen's body needs.
+pub(super) fn too_small(frame: &mut Frame, body: (u16, u16)) {
     let area = frame.area();
     frame.buffer_mut().reset();
-    let text = Paragraph::new("Window too small. Make it larger, or use --plain.");
-    frame.render_widget(text.centered().wrap(Wrap { trim: true }), area);
+    let (columns, rows) = (body.0, body.1 + MOST_ROWS_AROUND_BODY);
+    let text = format!(
+        "Window too small: make it {columns}x{rows}, or use --plain. Keys are off, except Ctrl-C."
+    );
+    frame.render_widget(Paragraph::new(text).centered().wrap(Wrap { trim: true }), area);
 }
 
 /// A rectangle of this size in the middle of `area`, if it fits.

@@ -4,13 +4,19 @@ use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ttt_protocol::{Shape, Square};
 
-use super::terminal::Input;
-use crate::input::{BadMove, parse_move};
+use super::input::Input;
+use crate::text::typed::{Word, parse_move, word_of};
 
 const MAX_TYPED_CHARS: usize = 40;
 
 /// Where each square was last drawn.
 pub(super) type Squares = Vec<(Square, Rect)>;
+
+pub(super) enum Choice {
+    Square(Square),
+    /// What was typed before Enter.
+    Line(String),
+}
 
 #[derive(Default)]
 pub(super) struct Picker {
@@ -33,58 +39,65 @@ impl Picker {
         parse_move(&self.typed, shape).ok().or(chosen).unwrap_or(middle)
     }
 
-    /// What has been typed, as a line to show.
-    pub(super) fn echo(&self) -> Option<String> {
-        (!self.typed.is_empty()).then(|| format!("> {}_", self.typed))
+    /// What has been typed and the square that it names, as a line to show.
+    pub(super) fn echo(&self, shape: Shape) -> Option<String> {
+        let meaning = parse_move(&self.typed, shape).map(|square| format!("  is {square}"));
+        (!self.typed.is_empty())
+            .then(|| format!("> {}_{}", self.typed, meaning.unwrap_or_default()))
     }
 
     /// Returns a choice, once one has been made.
     pub(super) fn pick(
         &mut self,
-        input: Input,
+        input: &Input,
         shape: Shape,
         squares: &Squares,
-    ) -> Option<Result<Square, BadMove>> {
-        let Square { row, column } = self.cursor(shape);
+    ) -> Option<Choice> {
+        let cursor @ Square { row, column } = self.cursor(shape);
         let last = shape.size() - 1;
-        let (square, chosen) = match input {
-            Input::Click(at) => (squares.iter().find(|(_, rect)| rect.contains(at))?.0, true),
-            Input::Key(KeyCode::Enter | KeyCode::Char(' ')) if self.typed.is_empty() => {
-                (Square::new(row, column), true)
+        let (square, choice) = match input {
+            Input::Click(at) => {
+                let square = squares.iter().find(|(_, rect)| rect.contains(*at))?.0;
+                (square, Some(Choice::Square(square)))
             }
-            Input::Key(KeyCode::Enter) => match parse_move(&std::mem::take(&mut self.typed), shape)
-            {
-                Ok(square) => (square, true),
-                unreadable => return Some(unreadable),
-            },
-            Input::Key(KeyCode::Up) => (Square::new(row.saturating_sub(1), column), false),
-            Input::Key(KeyCode::Down) => (Square::new(last.min(row + 1), column), false),
-            Input::Key(KeyCode::Left) => (Square::new(row, column.saturating_sub(1)), false),
-            Input::Key(KeyCode::Right) => (Square::new(row, last.min(column + 1)), false),
-            Input::Key(key) => {
-                self.edit(key);
+            Input::Key(KeyCode::Enter | KeyCode::Char(' ')) if self.typed.is_empty() => {
+                (cursor, Some(Choice::Square(cursor)))
+            }
+            Input::Key(KeyCode::Enter) => (cursor, Some(Choice::Line(self.typed.clone()))),
+            Input::Key(KeyCode::Up) => (Square::new(row.saturating_sub(1), column), None),
+            Input::Key(KeyCode::Down) => (Square::new(last.min(row + 1), column), None),
+            Input::Key(KeyCode::Left) => (Square::new(row, column.saturating_sub(1)), None),
+            Input::Key(KeyCode::Right) => (Square::new(row, last.min(column + 1)), None),
+            _ => {
+                self.edit(input);
                 return None;
             }
-            Input::Interrupt | Input::Redraw => return None,
         };
         self.typed.clear();
         self.cursor = Some(square);
-        chosen.then_some(Ok(square))
+        choice
     }
 
-    fn edit(&mut self, key: KeyCode) {
-        match key {
-            KeyCode::Char(c) if !c.is_control() && self.typed.chars().count() < MAX_TYPED_CHARS => {
-                self.typed.push(c)
-            }
-            KeyCode::Backspace => _ = self.typed.pop(),
-            KeyCode::Esc => self.typed.clear(),
+    fn edit(&mut self, input: &Input) {
+        match input {
+            Input::Key(KeyCode::Char(letter)) => self.typed.push(*letter),
+            Input::Paste(text) => self.typed += text,
+            Input::Key(KeyCode::Backspace) => _ = self.typed.pop(),
+            Input::Key(KeyCode::Esc) => self.typed.clear(),
             _ => {}
         }
+        let on_one_line = |letter: char| if letter.is_control() { ' ' } else { letter };
+        self.typed =
+            self.typed.trim_start().chars().map(on_one_line).take(MAX_TYPED_CHARS).collect();
     }
 
-    /// Whether this input asks to leave. While something is typed, Esc only wipes it.
-    pub(super) fn means_leave(&self, input: Input) -> bool {
-        self.typed.is_empty() && matches!(input, Input::Key(KeyCode::Char('q') | KeyCode::Esc))
+    /// What a key means by itself. Once something is typed, a letter is only text.
+    pub(super) fn word_of_key(&self, input: &Input) -> Option<Word> {
+        match input {
+            _ if !self.typed.is_empty() => None,
+            Input::Key(KeyCode::Esc) => Some(Word::Quit),
+            Input::Key(KeyCode::Char(letter)) => word_of(&letter.to_string()),
+            _ => None,
+        }
     }
 }

@@ -5,11 +5,13 @@ use ratatui::prelude::*;
 use ttt_protocol::{Shape, Square};
 
 use super::board::flank;
+use super::input::Input;
 use super::page::{GRAY, Page, RED, centre, too_small};
-use super::picker::{Picker, Squares};
-use super::terminal::{Input, Terminal};
-use crate::look::Look;
-use crate::practice::Practice;
+use super::picker::{Choice, Picker, Squares};
+use super::terminal::Terminal;
+use crate::game::practice::Practice;
+use crate::text::look::Look;
+use crate::text::typed::{Word, parse_move, word_of};
 
 /// The squares' widths and heights, from the largest.
 const SIZES: [(u16, u16); 3] = [(11, 5), (7, 3), (3, 1)];
@@ -22,17 +24,25 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
     loop {
         let squares = terminal.draw(|frame| draw(frame, &board, &picker, &message, look))?;
         let input = terminal.input().await?;
-        if matches!(input, Input::Interrupt) || picker.means_leave(input) {
+        if squares.is_empty() && input != Input::Interrupt {
+            continue;
+        }
+        if input == Input::Interrupt || picker.word_of_key(&input) == Some(Word::Quit) {
             return Ok(());
         }
-        match picker.pick(input, Shape::CLASSIC, &squares) {
-            Some(Ok(square)) => {
+        let chosen = match picker.pick(&input, Shape::CLASSIC, &squares) {
+            Some(Choice::Line(line)) if word_of(&line) == Some(Word::Quit) => return Ok(()),
+            Some(Choice::Line(line)) => parse_move(&line, Shape::CLASSIC),
+            Some(Choice::Square(square)) => Ok(square),
+            None => continue,
+        };
+        message = match chosen {
+            Ok(square) => {
                 board.toggle(square);
-                message = board.clear_lines().join(" ");
+                board.clear_lines().join(" ")
             }
-            Some(Err(why)) => message = format!("Sorry, {why}."),
-            None => {}
-        }
+            Err(why) => format!("Sorry, {why}."),
+        };
     }
 }
 
@@ -46,7 +56,7 @@ pub(super) fn draw(
     let page = Page {
         title: "Practice: turn a line of three squares red".into(),
         status: message.into(),
-        detail: picker.echo().unwrap_or_default(),
+        detail: picker.echo(Shape::CLASSIC).unwrap_or_default(),
         keys: Picker::KEYS,
     };
     let body = page.draw(frame, look);
@@ -54,7 +64,7 @@ pub(super) fn draw(
         Some((centre(body, (3 * width + 2 * GAP.0, 3 * height + 2 * GAP.1))?, width, height))
     };
     let Some((area, width, height)) = SIZES.into_iter().find_map(fit) else {
-        too_small(frame);
+        too_small(frame, (13, 5));
         return Squares::new();
     };
     let draw_square = |square: Square| {

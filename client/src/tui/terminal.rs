@@ -1,43 +1,29 @@
 //! Borrows the terminal, and gives it back as it was however the program ends.
 
-use std::io::{self, Stdout, Write};
+use std::io::{self, IsTerminal, Stdout, Write};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::Result;
-use ratatui::crossterm::event::{
-    self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
-};
-use ratatui::crossterm::{cursor, execute, terminal};
-use ratatui::layout::Position;
+use ratatui::crossterm::style::Print;
+use ratatui::crossterm::{cursor, event, execute, terminal};
 use ratatui::{Frame, backend::CrosstermBackend};
 use tokio::sync::mpsc;
 
-use crate::signals::{Signal, Signals, Stopped};
+use super::input::{self, Input, TerminalEvent};
+use crate::system::{self, Signal, Signals, Stopped};
+
+/// Another program may have left the keypad sending codes instead of digits.
+const KEYPAD_DIGITS: &str = "\x1b>";
+const CHECK_FOR_CLOSING_EVERY: Duration = Duration::from_millis(250);
 
 static BORROWED: AtomicBool = AtomicBool::new(false);
-
-#[derive(Clone, Copy)]
-pub(super) enum Input {
-    Key(KeyCode),
-    Click(Position),
-    /// Ctrl-C.
-    Interrupt,
-    /// Nothing was asked for, but the screen must be drawn again.
-    Redraw,
-}
-
-enum Notice {
-    Input(Input),
-    Repaint,
-    Suspend,
-    Closed,
-}
 
 pub(super) struct Terminal {
     // ratatui's own clean-up prints when it fails, which panics once the terminal has closed.
     screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<Stdout>>>,
-    notices: mpsc::UnboundedReceiver<Notice>,
+    events: mpsc::UnboundedReceiver<TerminalEvent>,
     signals: Signals,
 }
 
@@ -50,18 +36,19 @@ impl Terminal {
             give_back();
             report_panic(panic);
         }));
-        let (sender, notices) = mpsc::unbounded_channel();
-        #[cfg(unix)]
-        unix::watch(&sender)?;
+        let (sender, events) = mpsc::unbounded_channel();
+        let suspend = sender.clone();
+        system::on_suspend_signal(move || drop(suspend.send(TerminalEvent::Suspend)))?;
+        tokio::spawn(watch_for_closing(sender.clone()));
         let screen =
             ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
-        let terminal = Terminal { screen, notices, signals };
+        let terminal = Terminal { screen, events, signals };
         borrow()?;
         std::thread::spawn(move || {
-            while let Ok(event) = event::read() {
-                understand(event).map(|notice| sender.send(notice));
+            while let Ok(event) = input::read() {
+                event.map(|event| sender.send(event));
             }
-            sender.send(Notice::Closed)
+            sender.send(TerminalEvent::Closed)
         });
         Ok(terminal)
     }
@@ -79,25 +66,24 @@ impl Terminal {
 
     /// Safe to cancel.
     pub(super) async fn input(&mut self) -> Result<Input> {
-        let notice = tokio::select! {
+        let event = tokio::select! {
             signal = self.signals.next() => match signal {
-                Signal::Interrupt => Notice::Input(Input::Interrupt),
-                Signal::Terminate => Notice::Closed,
+                Signal::Interrupt => TerminalEvent::Input(Input::Interrupt),
+                Signal::Terminate => TerminalEvent::Closed,
             },
-            notice = self.notices.recv() => notice.unwrap_or(Notice::Closed),
+            event = self.events.recv() => event.unwrap_or(TerminalEvent::Closed),
         };
-        match notice {
-            Notice::Input(input) => return Ok(input),
-            Notice::Closed => return Err(Stopped.into()),
-            Notice::Repaint => {}
-            Notice::Suspend => {
+        match event {
+            TerminalEvent::Input(input) => return Ok(input),
+            TerminalEvent::Closed => return Err(Stopped.into()),
+            TerminalEvent::Repaint => {}
+            TerminalEvent::Suspend => {
                 give_back();
-                #[cfg(unix)]
-                unix::stop();
+                system::suspend();
                 borrow()?;
             }
         }
-        execute!(io::stdout(), terminal::Clear(terminal::ClearType::All))?;
+        clear()?;
         // Forgetting both frames makes the next one be drawn in full.
         self.screen.swap_buffers();
         self.screen.swap_buffers();
@@ -114,11 +100,28 @@ impl Drop for Terminal {
 fn borrow() -> io::Result<()> {
     terminal::enable_raw_mode()?;
     BORROWED.store(true, Ordering::SeqCst);
-    execute!(io::stdout(), terminal::EnterAlternateScreen, event::EnableMouseCapture)
+    execute!(io::stdout(), terminal::EnterAlternateScreen, event::EnableMouseCapture)?;
+    // Old consoles on Windows cannot do this, and play well enough without it.
+    let _ = execute!(io::stdout(), event::EnableBracketedPaste, Print(KEYPAD_DIGITS));
+    // GNU screen has no alternate screen by default, so the old text is still there.
+    clear()
+}
+
+fn clear() -> io::Result<()> {
+    execute!(io::stdout(), terminal::Clear(terminal::ClearType::All))
+}
+
+/// Under nohup no signal tells of a closed terminal, and crossterm's reader never returns from one.
+async fn watch_for_closing(events: mpsc::UnboundedSender<TerminalEvent>) {
+    while io::stdin().is_terminal() {
+        tokio::time::sleep(CHECK_FOR_CLOSING_EVERY).await;
+    }
+    let _ = events.send(TerminalEvent::Closed);
 }
 
 fn give_back() {
     if BORROWED.swap(false, Ordering::SeqCst) {
+        let _ = execute!(io::stdout(), event::DisableBracketedPaste);
         let _ = execute!(
             io::stdout(),
             event::DisableMouseCapture,
@@ -126,65 +129,5 @@ fn give_back() {
             cursor::Show
         );
         let _ = terminal::disable_raw_mode();
-    }
-}
-
-fn understand(event: Event) -> Option<Notice> {
-    Some(match event {
-        // Windows reports releases too.
-        Event::Key(key) if key.kind != KeyEventKind::Press => return None,
-        Event::Key(key) if key.modifiers.contains(KeyModifiers::CONTROL) => match key.code {
-            KeyCode::Char('c') => Notice::Input(Input::Interrupt),
-            KeyCode::Char('z') => Notice::Suspend,
-            KeyCode::Char('l') => Notice::Repaint,
-            KeyCode::Char('j') => Notice::Input(Input::Key(KeyCode::Enter)),
-            KeyCode::Char('h') => Notice::Input(Input::Key(KeyCode::Backspace)),
-            KeyCode::Char('d') => Notice::Input(Input::Key(KeyCode::Esc)),
-            _ => return None,
-        },
-        Event::Key(key) => Notice::Input(Input::Key(match key.code {
-            KeyCode::Char(letter) => KeyCode::Char(letter.to_ascii_lowercase()),
-            KeyCode::Tab => KeyCode::Char(' '),
-            other => other,
-        })),
-        Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
-            Notice::Input(Input::Click(Position::new(mouse.column, mouse.row)))
-        }
-        Event::Resize(..) => Notice::Input(Input::Redraw),
-        _ => return None,
-    })
-}
-
-#[cfg(unix)]
-mod unix {
-    use rustix::event::{PollFd, PollFlags, poll};
-    use rustix::process::{self, Signal};
-    use tokio::signal::unix::{SignalKind, signal};
-
-    use super::{Notice, io, mpsc};
-
-    pub(super) fn watch(notices: &mpsc::UnboundedSender<Notice>) -> io::Result<()> {
-        let (closed, suspend) = (notices.clone(), notices.clone());
-        // Under nohup no signal tells of a closed terminal, and crossterm's reader spins on one.
-        std::thread::spawn(move || {
-            while poll(&mut [PollFd::new(&io::stdin(), PollFlags::empty())], None)
-                == Err(rustix::io::Errno::INTR)
-            {}
-            closed.send(Notice::Closed)
-        });
-        let mut asked = signal(SignalKind::from_raw(Signal::TSTP.as_raw()))?;
-        tokio::spawn(async move {
-            while asked.recv().await.is_some() && suspend.send(Notice::Suspend).is_ok() {}
-        });
-        Ok(())
-    }
-
-    /// Returns when the shell continues us. As Ctrl-Z does, it also stops a script that ran us.
-    pub(super) fn stop() {
-        let _ = if rustix::termios::tcgetpgrp(io::stdin()) == Ok(process::getpgrp()) {
-            process::kill_current_process_group(Signal::STOP)
-        } else {
-            process::kill_process(process::getpid(), Signal::STOP)
-        };
     }
 }

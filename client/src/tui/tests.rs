@@ -3,16 +3,16 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::prelude::*;
 use ratatui::{Terminal, backend::TestBackend};
+use ttt_protocol::account::{Account, Role, Time};
 use ttt_protocol::*;
 
 use super::controls::Controls;
+use super::input::Input;
 use super::picker::Picker;
-use super::terminal::Input;
 use super::{game, mark, practice};
-use crate::look::Look;
-use crate::net::{Heard, fixed_name};
-use crate::practice::Practice;
-use crate::state::{Role, State};
+use crate::game::practice::Practice;
+use crate::net::{LinkEvent, fixed_name};
+use crate::text::look::Look;
 
 const LOOK: Look = Look { full_screen: true, ascii: false, colour: true };
 
@@ -35,14 +35,25 @@ fn snapshot(size: u8, positions: &[usize]) -> Snapshot {
     }
 }
 
-fn screen(role: Role, heard: Vec<Heard>, controls: Controls) -> Screen {
-    let mut state = State::new(role);
-    heard.into_iter().for_each(|heard| drop(state.hear(heard)));
-    Box::new(move |frame, look| drop(game::draw(frame, &state, &controls, look)))
+fn screen(role: Role, events: Vec<LinkEvent>, controls: Controls) -> Screen {
+    let mut account = Account::new(role);
+    for event in events {
+        match event {
+            LinkEvent::Message(message) => account.receive(Time::ZERO, message),
+            LinkEvent::Lost(why) => account.lose_link(&why),
+        };
+    }
+    // The shortest clock here is past its halfway mark by then.
+    let view = account.view(Time::from_secs(5));
+    Box::new(move |frame, look| drop(game::draw(frame, &account, &view, &controls, look)))
 }
 
 fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Screen {
-    screen(Role::Player, messages.into_iter().map(Heard::Message).collect(), Controls::default())
+    screen(
+        Role::Player,
+        messages.into_iter().map(LinkEvent::Message).collect(),
+        Controls::default(),
+    )
 }
 
 fn screens() -> Vec<(&'static str, Screen)> {
@@ -54,9 +65,14 @@ fn screens() -> Vec<(&'static str, Screen)> {
     wide.seats[0].name = fixed_name("井字遊戲井字遊戲井字遊戲井字遊戲");
     wide.seats[1].name = fixed_name("q\u{303}uinn\u{332}");
     let resigned = Ending { winner: Some(Mark::X), reason: Reason::Resigned };
-    let shown = |snapshot| vec![Heard::Message(Match(snapshot))];
+    let shown = |snapshot| vec![LinkEvent::Message(Match(snapshot))];
     let mut typing = Controls::default();
-    typing.picker.pick(Input::Key(KeyCode::Char('3')), Shape::CLASSIC, &Vec::new());
+    typing.picker.pick(&Input::Key(KeyCode::Char('3')), Shape::CLASSIC, &Vec::new());
+    let mut leaving = Controls::default();
+    leaving.leaving = Some("q".into());
+    let standings =
+        vec![Standing { rank: 1, name: fixed_name("ada"), wins: 2, ties: 1, losses: 0 }];
+    let table = LinkEvent::Message(PastTable { room: fixed_name("cup"), standings });
     let mut board = Practice::default();
     board.toggle(Square::new(0, 2));
     vec![
@@ -100,19 +116,12 @@ fn screens() -> Vec<(&'static str, Screen)> {
             "reconnecting",
             screen(
                 Role::Player,
-                vec![Heard::Message(live()), Heard::Lost("the connection was lost".into())],
+                vec![LinkEvent::Message(live()), LinkEvent::Lost("the connection was lost".into())],
                 Controls::default(),
             ),
         ),
         ("typing", screen(Role::Player, shown(snapshot(3, &[])), typing)),
-        (
-            "leaving",
-            screen(
-                Role::Player,
-                shown(snapshot(3, &[])),
-                Controls { leaving: Some("q".into()), ..Controls::default() },
-            ),
-        ),
+        ("leaving", screen(Role::Player, shown(snapshot(3, &[])), leaving)),
         ("one_keyboard", screen(Role::BothPlayers, shown(snapshot(4, &[1])), Controls::default())),
         (
             "watching",
@@ -122,6 +131,14 @@ fn screens() -> Vec<(&'static str, Screen)> {
                 Controls::default(),
             ),
         ),
+        (
+            "lost",
+            after([
+                live(),
+                Match(Snapshot { you: Some(Mark::O), ..snapshot(3, &[1, 9, 2, 8, 3]) }),
+            ]),
+        ),
+        ("table", screen(Role::Watcher, vec![table], Controls::default())),
         ("mark", Box::new(|frame, look| drop(mark::draw(frame, Mark::X, look)))),
         (
             "practice",

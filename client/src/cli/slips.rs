@@ -1,0 +1,68 @@
+//! Command lines as people really type them. What has one meaning is put right, and the rest gets
+//! the command that was probably meant.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+fn is_source(word: &str) -> bool {
+    let word = word.to_lowercase();
+    word.ends_with(".java") || word.ends_with(".py")
+}
+
+fn is_address(word: &str) -> bool {
+    let looks_like_one = word.contains(['.', ':']) || word.eq_ignore_ascii_case("localhost");
+    looks_like_one && !word.starts_with('-') && !Path::new(word).is_file()
+}
+
+/// `words` does not hold the program's own name.
+pub(super) fn put_right(mut words: Vec<OsString>) -> Vec<OsString> {
+    let word = |words: &[OsString], index: usize| Some(words.get(index)?.to_str()?.to_owned());
+    if word(&words, 0).is_some_and(|first| is_address(&first) && !is_source(&first)) {
+        words.insert(0, "join".into());
+    }
+    if let [Some(action), Some(host), Some(port)] = [0, 1, 2].map(|index| word(&words, index))
+        && (action == "join" || action == "bot")
+        && !host.starts_with('-')
+        && port.parse::<u16>().is_ok()
+    {
+        let is_ipv6 = host.matches(':').count() > 1 && !host.starts_with('[');
+        words[1] =
+            if is_ipv6 { format!("[{host}]:{port}") } else { format!("{host}:{port}") }.into();
+        words.remove(2);
+    }
+    words
+}
+
+/// For a command line that could not be understood.
+pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<String> {
+    let words: Vec<&str> = words.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
+    let (&first, rest) = words.split_first()?;
+    if is_source(first) || Path::new(first).is_file() {
+        return Some(format!(
+            "{first} is a file, not a command; to grade it, run: ttt check {first}"
+        ));
+    }
+    if let Some(at) = words.iter().position(|&word| word == "--name") {
+        let is_part =
+            |word: &&&str| !word.starts_with('-') && !is_address(word) && !is_source(word);
+        let name: Vec<&str> = words[at + 1..].iter().take_while(is_part).copied().collect();
+        if name.len() > 1 {
+            let quoted = format!("\"{}\"", name.join(" "));
+            let meant =
+                [&words[..=at], &[&quoted], &words[at + 1 + name.len()..]].concat().join(" ");
+            return Some(format!("a name with a space needs quotation marks; run: ttt {meant}"));
+        }
+    }
+    let has_address = rest.iter().any(|word| is_address(word) && !is_source(word));
+    let lacks_address = match first {
+        "join" | "watch" => lacks_an_argument,
+        "bot" => {
+            !has_address
+                && (rest.is_empty() || rest.iter().any(|word| is_source(word) || *word == "--"))
+        }
+        _ => false,
+    };
+    let meant = [&[first, "192.0.2.7"], rest].concat().join(" ");
+    (lacks_address && (lacks_an_argument || rest.iter().any(|word| word.contains(['/', '\\']))))
+        .then(|| format!("the server's address is missing; give the one on the whiteboard, as in: ttt {meant}"))
+}

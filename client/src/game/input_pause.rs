@@ -1,0 +1,30 @@
+//! Input belongs to the screen that the player saw. For a moment after a new board or prompt has
+//! replaced the old one, whatever comes was meant for the old one.
+
+use tokio::time::Instant;
+use ttt_protocol::account::{Account, INPUT_PAUSE};
+
+#[derive(Default)]
+pub(crate) struct InputPause {
+    screen: Option<(u64, bool)>,
+    until: Option<Instant>,
+}
+
+impl InputPause {
+    /// Tells whether the screen has changed. The first board replaces nothing, so it has no pause.
+    pub(crate) fn note_screen(&mut self, account: &Account) -> bool {
+        let old = std::mem::replace(&mut self.screen, account.screen());
+        if old.is_some() && old != self.screen {
+            self.start();
+        }
+        old != self.screen
+    }
+
+    pub(crate) fn start(&mut self) {
+        self.until = Some(Instant::now() + INPUT_PAUSE);
+    }
+
+    pub(crate) fn is_on(&self) -> bool {
+        self.until.is_some_and(|until| Instant::now() < until)
+    }
+}

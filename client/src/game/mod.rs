@@ -1,0 +1,5 @@
+//! What the front ends play.
+
+pub(crate) mod input_pause;
+pub(crate) mod practice;
+pub(crate) mod session;

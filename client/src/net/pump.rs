@@ -1,0 +1,122 @@
+//! Serves one connection: passes messages both ways, and answers pings.
+
+use anyhow::{Result, anyhow};
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::mpsc;
+use tokio::time::{Instant, sleep_until, timeout};
+use tokio_util::codec::Framed;
+use ttt_protocol::account::Rejoin;
+use ttt_protocol::{ClientMessage, SILENCE_LIMIT, ServerMessage, WireError};
+
+use super::seat::SeatFile;
+use super::trace::Traced;
+
+pub(crate) enum LinkEvent {
+    Message(ServerMessage),
+    /// The link is down, for this reason, and is being dialled again.
+    Lost(String),
+}
+
+/// The first message of every connection.
+pub(super) enum Opening {
+    Join(Rejoin, Option<SeatFile>),
+    Watch(ClientMessage),
+}
+
+pub(super) struct Pump {
+    pub outgoing: mpsc::UnboundedReceiver<ClientMessage>,
+    pub incoming: mpsc::Sender<Result<LinkEvent>>,
+    pub opening: Opening,
+    /// Whether the present connection has been let in.
+    pub welcomed: bool,
+}
+
+/// Why a connection ended.
+pub(super) enum Stop {
+    Quit,
+    Lost(String),
+    Fatal(anyhow::Error),
+}
+
+impl Pump {
+    /// Serves one connection to its end.
+    pub(super) async fn run<S>(&mut self, mut frames: Framed<S, Traced>, heartbeats: bool) -> Stop
+    where
+        S: AsyncRead + AsyncWrite + Unpin,
+    {
+        self.welcomed = false;
+        let mut heard = Instant::now();
+        let mut quitting = false;
+        let mut to_send = Some(match &self.opening {
+            Opening::Join(rejoin, _) => ClientMessage::Join(rejoin.0.clone()),
+            Opening::Watch(message) => message.clone(),
+        });
+        loop {
+            if let Some(message) = to_send.take() {
+                quitting |= message == ClientMessage::Quit;
+                // If this fails, reading will tell why, and may still find a goodbye.
+                let _ = timeout(SILENCE_LIMIT, frames.send(&message)).await;
+            }
+            let frame = tokio::select! {
+                biased;
+                message = self.outgoing.recv() => {
+                    let Some(message) = message else { return Stop::Quit };
+                    self.note_sent(&message);
+                    to_send = Some(message);
+                    continue;
+                }
+                frame = frames.next() => frame,
+                () = sleep_until(heard + SILENCE_LIMIT), if heartbeats => {
+                    return Stop::Lost(format!("the server has been silent for {} s", SILENCE_LIMIT.as_secs()));
+                }
+            };
+            heard = Instant::now();
+            match frame {
+                Some(Ok(ServerMessage::Ping)) => to_send = Some(ClientMessage::Pong),
+                Some(Ok(ServerMessage::Goodbye { redial: true, reason })) => {
+                    return Stop::Lost(reason.to_string());
+                }
+                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return Stop::Quit,
+                Some(Ok(ServerMessage::Goodbye { reason, .. })) => {
+                    return Stop::Fatal(anyhow!(reason));
+                }
+                Some(Ok(message)) => {
+                    self.note_received(&message);
+                    let _ = self.incoming.send(Ok(LinkEvent::Message(message))).await;
+                }
+                None | Some(Err(WireError::Io(_))) => {
+                    return Stop::Lost("the connection was lost".into());
+                }
+                Some(Err(error)) => {
+                    return Stop::Fatal(anyhow!(
+                        "cannot understand the server: {error}; check that both are up to date"
+                    ));
+                }
+            }
+        }
+    }
+
+    pub(super) fn note_sent(&mut self, message: &ClientMessage) {
+        if let Opening::Join(rejoin, _) = &mut self.opening {
+            rejoin.note_sent(message);
+        }
+    }
+
+    fn note_received(&mut self, message: &ServerMessage) {
+        self.welcomed = true;
+        let Opening::Join(rejoin, seat) = &mut self.opening else { return };
+        rejoin.note_received(message);
+        // A new terminal needs to be shown only a result that this one did not see.
+        let live_match = match message {
+            ServerMessage::Match(snapshot) if snapshot.ending.is_some() => None,
+            ServerMessage::Match(_)
+            | ServerMessage::Welcome { .. }
+            | ServerMessage::Waiting { .. } => rejoin.0.last_match,
+            _ => return,
+        };
+        if let Some(seat) = seat {
+            seat.note(&rejoin.0.name, live_match);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Turns the terminal's events into what the player meant.
+
+use std::io;
+use std::time::Duration;
+
+use ratatui::crossterm::event::{
+    self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
+use ratatui::layout::Position;
+
+/// Nobody presses two keys this close together, so they are parts of one thing.
+const AT_ONCE: Duration = Duration::from_millis(10);
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Input {
+    Key(KeyCode),
+    Click(Position),
+    /// It only ever fills the typed line.
+    Paste(String),
+    /// Ctrl-C.
+    Interrupt,
+    /// Nothing was asked for, but the screen must be drawn again.
+    Redraw,
+}
+
+pub(super) enum TerminalEvent {
+    Input(Input),
+    Repaint,
+    Suspend,
+    Closed,
+}
+
+/// Blocks until there is an event. `None` is one that means nothing here.
+pub(super) fn read() -> io::Result<Option<TerminalEvent>> {
+    let input = match event::read()? {
+        // Windows reports releases too.
+        Event::Key(key) if key.kind == KeyEventKind::Press => return read_key(key),
+        Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+            Input::Click(Position::new(mouse.column, mouse.row))
+        }
+        Event::Paste(text) => Input::Paste(text),
+        Event::Resize(..) => Input::Redraw,
+        _ => return Ok(None),
+    };
+    Ok(Some(TerminalEvent::Input(input)))
+}
+
+fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
+    let control = key.modifiers.contains(KeyModifiers::CONTROL);
+    let alt = key.modifiers.contains(KeyModifiers::ALT);
+    let input = match key.code {
+        // On Windows, AltGr comes as Ctrl and Alt together.
+        KeyCode::Char(letter) if control == alt && letter != ' ' => {
+            Input::Key(KeyCode::Char(letter.to_ascii_lowercase()))
+        }
+        _ if alt => return Ok(None),
+        KeyCode::Char('c') => Input::Interrupt,
+        KeyCode::Char('z') => return Ok(Some(TerminalEvent::Suspend)),
+        KeyCode::Char('l') => return Ok(Some(TerminalEvent::Repaint)),
+        KeyCode::Char('j') => Input::Key(KeyCode::Enter),
+        KeyCode::Char('h') => Input::Key(KeyCode::Backspace),
+        KeyCode::Char('d') => Input::Key(KeyCode::Esc),
+        _ if control => return Ok(None),
+        // Option and an arrow can come as Esc followed by the arrow's own bytes.
+        KeyCode::Esc if event::poll(AT_ONCE)? => {
+            while event::poll(Duration::ZERO)? {
+                event::read()?;
+            }
+            return Ok(None);
+        }
+        // Some terminals do not mark a paste, and its first space would play a move.
+        KeyCode::Char(' ') if event::poll(AT_ONCE)? => Input::Paste(" ".into()),
+        KeyCode::Tab => Input::Paste(" ".into()),
+        other => Input::Key(other),
+    };
+    Ok(Some(TerminalEvent::Input(input)))
+}
