@@ -79,7 +79,7 @@ async fn play(
 ) -> Result<()> {
     let has_played_enough = |account: &Account| match games {
         Some(games) => account.games_finished() >= games.get(),
-        None => account.games_finished() >= 1 && account.tournament().is_none(),
+        None => account.games_finished() >= 1 && account.prompt() == Some(Prompt::Again),
     };
     while !has_played_enough(&session.account) && !session.account.is_finished() {
         match (session.account.prompt(), session.account.snapshot().cloned()) {

@@ -102,6 +102,8 @@ impl Home {
     }
 
     pub fn write(&self, file: &str, text: impl AsRef<[u8]>) {
-        std::fs::write(self.path().join(file), text).unwrap();
+        let path = self.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
     }
 }

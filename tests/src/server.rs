@@ -13,6 +13,7 @@ pub struct Server {
     pub address: SocketAddr,
     /// The instructor's account, which also serves for students who need no home of their own.
     pub home: Home,
+    program: String,
     flags: String,
 }
 
@@ -23,6 +24,16 @@ impl Server {
 
     /// `wrapper` is a command that runs the server, such as `prlimit`.
     pub fn start_in(home: Home, wrapper: &str, flags: &str) -> Server {
+        let server = Server::start_apart(home, &format!("{wrapper} ttt-server"), flags);
+        Server { program: "ttt-server".into(), ..server }
+    }
+
+    /// Another build of the server, which keeps its games in the folder `data`.
+    pub fn start_program(program: &str) -> Server {
+        Server::start_apart(Home::default(), program, "--data data")
+    }
+
+    fn start_apart(home: Home, program: &str, flags: &str) -> Server {
         // On Linux each server has a loopback address of its own, so that no other test can take
         // its port while it restarts.
         static STARTED: AtomicU16 = AtomicU16::new(1);
@@ -32,25 +43,25 @@ impl Server {
         } else {
             "127.0.0.1".into()
         };
-        Server::start_at(&ip, home, wrapper, flags)
+        Server::start_at(&ip, home, program, flags)
     }
 
     /// For the load generator, which takes only a port.
     pub fn start_on_localhost(flags: &str) -> Server {
-        Server::start_at("127.0.0.1", Home::default(), "", flags)
+        Server::start_at("127.0.0.1", Home::default(), "ttt-server", flags)
     }
 
-    fn start_at(ip: &str, home: Home, wrapper: &str, flags: &str) -> Server {
-        let mut process = home.start(&format!("{wrapper} ttt-server --listen {ip}:0 {flags}"));
+    fn start_at(ip: &str, home: Home, program: &str, flags: &str) -> Server {
+        let mut process = home.start(&format!("{program} --listen {ip}:0 {flags}"));
         let address = listening(&mut process);
-        Server { process, address, home, flags: flags.into() }
+        Server { process, address, home, program: program.into(), flags: flags.into() }
     }
 
     /// `kill -9`, then the same command on the same port.
     pub fn restart(&mut self) {
         self.process.kill();
         self.process =
-            self.home.start(&format!("ttt-server --listen {} {}", self.address, self.flags));
+            self.home.start(&format!("{} --listen {} {}", self.program, self.address, self.flags));
         listening(&mut self.process);
     }
 

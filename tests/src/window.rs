@@ -90,6 +90,11 @@ impl Window {
         self.master().write_all(keys.as_bytes()).unwrap();
     }
 
+    /// A new screen ignores input for a moment, and nothing shows when that is over.
+    pub fn wait_out_the_pause(&self) {
+        std::thread::sleep(ttt_protocol::account::INPUT_PAUSE);
+    }
+
     pub fn click(&mut self, (column, row): (u16, u16)) {
         self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1));
     }

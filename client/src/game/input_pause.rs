@@ -12,9 +12,10 @@ pub(crate) struct InputPause {
 
 impl InputPause {
     /// Tells whether the screen has changed. The first board replaces nothing, so it has no pause.
+    /// Nor does a watcher have one, because they can spoil nothing.
     pub(crate) fn note_screen(&mut self, account: &Account) -> bool {
         let old = std::mem::replace(&mut self.screen, account.screen());
-        if old.is_some() && old != self.screen {
+        if old.is_some() && old != self.screen && !account.is_watching() {
             self.start();
         }
         old != self.screen

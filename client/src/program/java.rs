@@ -135,10 +135,10 @@ fn tokens(mut text: &str) -> Vec<String> {
     while let Some(first) = text.chars().next() {
         let length = if text.starts_with("//") {
             text.find(['\n', '\r']).unwrap_or(text.len())
-        } else if text.starts_with("/*") {
-            text[2..].find("*/").map_or(text.len(), |end| end + 4)
-        } else if text.starts_with("\"\"\"") {
-            text[3..].find("\"\"\"").map_or(text.len(), |end| end + 6)
+        } else if let Some(comment) = text.strip_prefix("/*") {
+            comment.find("*/").map_or(text.len(), |end| end + 4)
+        } else if let Some(block) = text.strip_prefix("\"\"\"") {
+            block.find("\"\"\"").map_or(text.len(), |end| end + 6)
         } else if first == '"' || first == '\'' {
             length_of_quoted(text, first)
         } else if first.is_whitespace() {

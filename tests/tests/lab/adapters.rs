@@ -79,7 +79,7 @@ fn a_java_file_runs_unchanged_and_each_of_its_faults_is_explained() {
     );
     home.write("Bad.java", "class Bad { int x = }");
     home.fails("ttt check Bad.java", 1, "Bad.java:1: error: illegal start of expression");
-    home.write("None.java", "class None { void moveAI(char[][] b) {} }");
+    home.write("None.java", "class None { void play(char[][] b) {} }");
     home.fails("ttt check None.java", 1, "no method static void moveAI");
 }
 

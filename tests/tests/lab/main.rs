@@ -1,9 +1,11 @@
 //! The real programs, used as a lab uses them. One test binary keeps linking quick.
 
 mod adapters;
+mod advice;
 mod class;
 mod crashes;
 mod forged;
+mod formats;
 mod grading;
 mod guards;
 mod joining;
@@ -11,8 +13,15 @@ mod load;
 mod misbehaving;
 mod namespaces;
 mod offline;
+mod other_builds;
 mod resuming;
 mod storage;
+#[cfg(target_os = "linux")]
+mod stray_input;
+mod submissions;
+mod surroundings;
+#[cfg(target_os = "linux")]
+mod term;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod unreachable;

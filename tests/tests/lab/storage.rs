@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use ttt_protocol::*;
 use ttt_tests::*;
 
@@ -101,6 +101,7 @@ fn fill_the_disk(mut server: Server, make_room: impl FnOnce(&Home)) {
     }
     assert_eq!(server.process.status(), 1);
     assert!(server.process.errors.all().contains("the disk is full"));
+    assert!(ada.expect("\n").contains("the disk is full"));
     make_room(&server.home);
     server.restart();
     let finished = ada.out.so_far().matches("It looks like").count();
@@ -132,37 +133,4 @@ fn a_full_disk_stops_the_server_and_loses_nothing() {
     fill_the_disk(Server::start_in(home, "", ""), |home| {
         drop(home.output(&format!("mount -o remount,size=8m {at}")))
     });
-}
-
-/// The fixture is what the release stored, and must never be made again.
-#[test]
-fn a_database_of_schema_1_opens_whole() {
-    let home = Home::default();
-    home.copy("tests/fixtures/schema-1/ttt.db");
-    let server = Server::start_in(home, "env TTT_DATA=.", "");
-    let read = |command: &str| -> Value { server.json(&format!("{command} --data .")) };
-    let expected: Value = serde_json::from_slice(
-        &fs::read(project_file("tests/fixtures/schema-1/expected.json")).unwrap(),
-    )
-    .unwrap();
-    assert_eq!(read("results"), expected["results"]);
-    for room in ["cup", "plate", "arena"] {
-        assert_eq!(read(&format!("tournament standings {room}")), expected[room]);
-    }
-
-    let resumed = Raw::join(server.address, "Zoë", Opponent::Ai).snapshot();
-    assert_eq!(
-        (resumed.game.moves(), resumed.score()),
-        (&[Square::new(1, 1)][..], "Score: Zoë 1, bob 0, ties 1.".into())
-    );
-    Raw::join(server.address, "third", Opponent::Room("owls".parse().unwrap()))
-        .assert_dismissed("full");
-    let entrant =
-        Raw::join(server.address, "fay", Opponent::Room("plate".parse().unwrap())).snapshot();
-    assert!(
-        entrant.tournament
-            && entrant.game.shape() == Shape::new(5, Some(4)).unwrap()
-            && entrant.clock_ms > Some(200_000)
-    );
-    server.home.output("ttt-server tournament start arena --data .");
 }

@@ -7,7 +7,11 @@ const RIGHT: &str = "\x1b[C";
 const LEFT: &str = "\x1b[D";
 
 /// ada in a window, as X and to move, against bob on a pipe.
-fn against_bob(server: &Server, flags: &str, open: fn(&Home, &str) -> Window) -> (Window, Process) {
+pub(crate) fn against_bob(
+    server: &Server,
+    flags: &str,
+    open: fn(&Home, &str) -> Window,
+) -> (Window, Process) {
     let mut ada = open(
         &server.home,
         &format!("ttt join {} --name ada --room owls --first me {flags}", server.address),
@@ -30,9 +34,11 @@ fn a_game_by_mouse_leaves_its_result_in_the_scrollback() {
         window.click((square.0 + 3, square.1));
     }
     window.expect("It looks like O wins! Play again?");
+    window.wait_out_the_pause();
     window.press("y");
     window.expect("Match 2");
     window.expect("wins 1");
+    window.wait_out_the_pause();
     window.press("1\r");
     window.expect("last move");
     window.press("qy");
@@ -73,6 +79,7 @@ fn a_game_by_keys() {
     ada.expect("It looks like X wins!");
     bob.type_line("y");
     ada.expect("bob would like a rematch.");
+    ada.wait_out_the_pause();
     ada.press("n");
     assert!(ada.status() == 0 && ada.is_restored());
     ada.expect("0 │ X │ X │ X │");

@@ -20,7 +20,7 @@ fn response(mut raw: Raw) -> String {
     String::from_utf8_lossy(&bytes).into()
 }
 
-fn get(server: &Server, path: &str) -> String {
+pub(crate) fn get(server: &Server, path: &str) -> String {
     response(request(server, &format!("GET {path} HTTP/1.1\r\nHost: lab\r\n\r\n")))
 }
 

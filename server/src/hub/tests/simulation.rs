@@ -161,8 +161,7 @@ impl Simulation {
                 let is_owed = client.conn.is_some() && client.tables == *tables;
                 assert!(
                     !is_owed || client.account.is_playing(),
-                    "an entrant who stayed has no table: {:#?}",
-                    client.lines
+                    "an entrant who stayed has no table"
                 );
                 is_owed
             });

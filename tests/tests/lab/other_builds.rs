@@ -1,0 +1,98 @@
+//! Today's programs together with the first release's, and with those for Windows.
+
+use ttt_tests::*;
+
+/// A client plays the AI. Then it and a client built here play a tournament through a restart.
+fn play_a_game_and_a_tournament(server_program: &str, client_program: &str) {
+    let mut server = Server::start_program(server_program);
+    let join = |server: &Server, program: &str, flags: &str| {
+        server.home.start(&format!("{program} join {} {flags}", server.address))
+    };
+    let instruct =
+        |server: &Server, line| server.home.output(&format!("{server_program} {line} --data data"));
+    assert!(
+        join(&server, client_program, "--name solo --vs ai").play_out().contains("It looks like")
+    );
+    instruct(&server, "tournament open cup");
+    let mut entrants = [(client_program, "Zoë"), ("ttt", "bob")].map(|(program, name)| {
+        let mut entrant = join(&server, program, &format!("--name {name} --room cup"));
+        entrant.expect("Waiting for");
+        entrant
+    });
+    instruct(&server, "tournament start cup");
+    entrants.iter_mut().for_each(|entrant| drop(entrant.expect("You are")));
+    assert!(instruct(&server, "status").contains("Zoë"));
+    server.restart();
+    entrants[0].type_line("1\n2\n3\n1\n2\n3");
+    entrants[1].type_line("4\n5\n4\n5\n9");
+    for mut entrant in entrants {
+        entrant.expect("Connected again");
+        assert_eq!(entrant.status(), 0);
+        let out = entrant.out.all();
+        assert!(out.trim_end().ends_with("2     0.0     0     0       2  bob"), "{out}");
+    }
+}
+
+#[test]
+#[ignore = "needs the first release, which .ci/run builds"]
+fn the_first_release_plays_with_today_in_both_directions() {
+    let released = project_file("target/ci/released/target/debug");
+    play_a_game_and_a_tournament(&format!("{released}/ttt-server"), "ttt");
+    play_a_game_and_a_tournament("ttt-server", &format!("{released}/ttt"));
+}
+
+fn under_wine(program: &str) -> String {
+    let tools = project_file("target/ci");
+    let path = format!("{tools}/windows-python;{tools}/windows-java/Library/lib/jvm/bin");
+    format!(
+        "env WINEPREFIX={tools}/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH={path} \
+         LANG=C.UTF-8 wine {}/{program}.exe",
+        project_file("target/x86_64-pc-windows-gnu/release")
+    )
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
+fn windows_plays_with_linux_in_both_directions() {
+    play_a_game_and_a_tournament(&under_wine("ttt-server"), "ttt");
+    play_a_game_and_a_tournament("ttt-server", &under_wine("ttt"));
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
+fn windows_checks_python_and_java_and_grades_a_class() {
+    let home = Home::default();
+    home.write(
+        "class/ai.py",
+        "def minimax(b):\n    print('│')\n    return divmod(sum(b, []).index(None), 3)",
+    );
+    home.write(
+        "class/A.java",
+        std::fs::read(project_file("docs/examples/TicTacToe.java")).unwrap(),
+    );
+    for file in ["ai.py", "A.java"] {
+        let report = home.output(&format!("{} check class/{file}", under_wine("ttt")));
+        assert!(report.starts_with("Verdict: legal"), "{report}");
+    }
+    home.output(&format!("{} grade class --out out", under_wine("ttt")));
+    let sheet = std::fs::read_to_string(home.path().join("out/grades.csv")).unwrap();
+    assert_eq!(sheet.matches(",legal,").count(), 2, "{sheet}");
+}
+
+#[test]
+#[ignore = "needs root, curl and the archive that .ci/run makes"]
+fn the_client_from_an_archives_server_plays_in_an_empty_chroot() {
+    let home = Home::default();
+    home.output(&format!("tar -xf {}", project_file("target/dist/ttt-lab-linux-x86_64.tar.gz")));
+    let server = Server::start_program(&format!(
+        "{}/ttt-lab-linux-x86_64/ttt-server",
+        home.path().display()
+    ));
+    let curl = format!("curl --fail --noproxy * http://{}/get", server.address);
+    home.output(&format!("{curl}/ttt-linux-x86_64 --create-dirs --output empty/ttt"));
+    let (page, hash) = (home.output(&curl), home.output("sha256sum empty/ttt"));
+    assert!(page.contains(&hash[..64]) && page.contains("ttt-windows-x86_64.exe"), "{page}");
+    home.output("chmod +x empty/ttt");
+    let mut player = home.start(&format!("chroot empty /ttt join {} --vs ai", server.address));
+    assert!(player.play_out().contains("It looks like"));
+}

@@ -1,0 +1,153 @@
+//! The instructor's term: rosters, attendance, steering a tournament, and forgetting.
+
+use serde_json::Value;
+use ttt_tests::*;
+
+fn column(rows: &Value, key: &str) -> Vec<String> {
+    let text = |row: &Value| row[key].as_str().map_or(row[key].to_string(), String::from);
+    rows.as_array().unwrap().iter().map(text).collect()
+}
+
+/// Two programs play the tournament `cup`, and a third student only looks in.
+fn hold_a_lab(server: &Server, [first, second, third]: &[String; 3]) {
+    server.home.output("ttt-server tournament open cup");
+    let bots = [first, second].map(|name| {
+        let line = format!("ttt bot {} --name {name} --room cup -- ./first_empty", server.address);
+        let mut bot = server.home.start(&line);
+        bot.expect("Waiting for");
+        bot
+    });
+    server.home.output("ttt-server tournament start cup");
+    bots.into_iter().for_each(|mut bot| assert_eq!(bot.status(), 0));
+    let mut visitor = server.join(&format!("--name {third} --vs human"));
+    visitor.expect("Waiting for");
+    visitor.signal(Signal::INT);
+    visitor.status();
+}
+
+/// Makes everything that is stored two days older.
+fn let_two_days_pass(server: &mut Server) {
+    server.process.kill();
+    let database = rusqlite::Connection::open(server.data().join("ttt.db")).unwrap();
+    for (table, time) in [
+        ("matches", "started"),
+        ("tournaments", "opened"),
+        ("tournaments", "changed"),
+        ("sightings", "date"),
+    ] {
+        database.execute(&format!("UPDATE {table} SET {time} = {time} - 2 * 86400"), []).unwrap();
+    }
+    drop(database);
+    server.restart();
+}
+
+#[test]
+fn two_weeks_of_two_sections_stay_apart_and_the_first_can_be_forgotten() {
+    let mut server = Server::start("");
+    server.home.build_first_empty();
+    let section = |word: &str| [1, 2, 3].map(|number| format!("{word}{number}"));
+    let mut labs = ["monday", "wednesday", "monday", "wednesday"].map(section);
+    labs[0][0] = "droppedout".into();
+    labs[1][2] = "camejustonce".into();
+    for lab in &labs {
+        hold_a_lab(&server, lab);
+        let_two_days_pass(&mut server);
+    }
+    for (lab, days_ago) in labs.iter().zip([8, 6, 4, 2]) {
+        let period = format!("--since {}d --until {}d", days_ago + 1, days_ago - 1);
+        let attendance = server.json(&format!("attendance {period}"));
+        let mut seen: Vec<_> =
+            column(&attendance, "name").into_iter().zip(column(&attendance, "games")).collect();
+        let mut expected: Vec<_> =
+            lab.iter().cloned().zip(["2", "2", "0"].map(String::from)).collect();
+        seen.sort();
+        expected.sort();
+        assert_eq!(seen, expected);
+        let mut first_movers =
+            column(&server.json(&format!("results {period} --tournament cup")), "x");
+        first_movers.sort();
+        assert_eq!(first_movers, lab[..2]);
+    }
+    assert_eq!(column(&server.json("tournament list"), "id"), ["1", "2", "3", "4"]);
+    assert!(
+        server.home.output("ttt-server tournament standings cup --id 1").contains("droppedout")
+    );
+
+    server.home.fails("ttt-server forget --before 5d --yes", 1, "stop");
+    server.process.kill();
+    let is_stored = |name: &str| {
+        let files = server.data().read_dir().unwrap().flatten();
+        let mut contents = files.filter_map(|file| std::fs::read(file.path()).ok());
+        contents.any(|bytes| String::from_utf8_lossy(&bytes).contains(name))
+    };
+    assert!(server.home.output("ttt-server forget --before 5d").contains("--yes"));
+    assert!(is_stored("droppedout") && is_stored("camejustonce"));
+    server.home.output("ttt-server forget --before 5d --yes");
+    assert!(!is_stored("droppedout") && !is_stored("camejustonce") && is_stored("monday1"));
+    assert_eq!(server.results().len(), 4);
+}
+
+#[test]
+fn a_roster_decides_who_plays_and_under_which_name() {
+    let home = Home::default();
+    home.write("class.csv", "First name;Last name;ID number;Email address\r\nZoë;Ada;=7;za1@lab.example\r\nBo;Cy;8;bc2@lab.example\r\n");
+    let server = Server::start_in(home, "", "--roster class.csv");
+    let mut zoe = server.join("--name ZA1 --vs ai");
+    assert!(zoe.play_out().contains("Zoë Ada"));
+    let (status, _, refusal) = server.join("--name eve").finish(b"");
+    assert!(status == 1 && refusal.contains("roster") && !refusal.contains("Zoë"), "{refusal}");
+    let rows = server.json("attendance --roster class.csv");
+    assert_eq!(column(&rows, "name"), ["Bo Cy", "Zoë Ada"]);
+    assert!(rows[0]["first_seen"].is_null() && rows[1]["games"] == 1 && rows[1]["id"] == "=7");
+    assert!(server.home.output("ttt-server attendance --roster class.csv").contains(",'=7,"));
+    server.home.write("empty.csv", "Name\n");
+    server.home.fails(
+        "ttt-server --listen 127.0.0.1:0 --data other --roster empty.csv",
+        1,
+        "empty.csv",
+    );
+}
+
+#[test]
+fn a_ban_outlasts_a_restart_until_it_is_ended() {
+    let mut server = Server::start("");
+    let mut rude = server.join("--name rude --vs ai");
+    rude.expect("Your move");
+    server.home.output("ttt-server kick rude --ban");
+    assert_eq!(rude.status(), 1);
+    server.restart();
+    Home::default().fails(&format!("ttt join {} --name RUDE", server.address), 1, "instructor");
+    server.home.output("ttt-server unban rude");
+    server.join("--name rude --vs ai").expect("Your move");
+}
+
+#[test]
+fn a_student_who_mistyped_the_word_is_found_and_let_in() {
+    let server = Server::start("");
+    server.home.output("ttt-server tournament open cup");
+    let mut others: Vec<_> =
+        (0..18).map(|n| server.join(&format!("--name student{n} --room cup"))).collect();
+    others.iter_mut().for_each(|other| drop(other.expect("Waiting for")));
+    let mut zed = server.join("--name zed --room cpu");
+    zed.expect("Waiting for");
+    let mut window = Window::open(&server.home, "ttt-server status --follow");
+    assert!(window.expect("STUCK zed").1 < 4);
+    (0..18).for_each(|n| _ = window.expect(&format!("student{n}")));
+    assert!(server.home.output("ttt-server tournament start cup").contains("34 games each"));
+    server.home.output("ttt-server tournament add cup --all");
+    zed.expect("Entered in the tournament cup");
+    server.home.output("ttt-server tournament remove cup zed");
+    assert_eq!(zed.status(), 1);
+    assert_eq!(server.json("tournament list")[0]["entrants"], 18);
+}
+
+#[test]
+fn a_time_after_2106_is_not_damage() {
+    let mut server = Server::start("");
+    server.assert_playable();
+    server.process.kill();
+    let database = rusqlite::Connection::open(server.data().join("ttt.db")).unwrap();
+    database.execute("UPDATE matches SET started = 5000000000", []).unwrap();
+    assert_eq!(server.results()[0]["started"], "2128-06-11T08:53:20Z");
+    server.home.fails("ttt-server results --since 01/02/2026", 2, "ambiguous");
+}
