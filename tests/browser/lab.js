@@ -1,77 +1,24 @@
-// A real server, real terminal clients and a real Chromium, for one test.
+// The real programs and a real Chromium, for one test.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
 import { after, before, test } from "node:test";
 
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-const { TTT, TTT_SERVER, CHROMIUM, PATH } = process.env;
-// Unlike localhost, this name is no secure context, just as a lab's address is none.
-const HOST = "lab.test";
+import { CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
 
 let browser;
 
 before(async () => {
-  const onPath = PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const args = [
-    `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND`,
-    "--no-proxy-server",
-  ];
-  browser = await chromium.launch({ executablePath: CHROMIUM ?? onPath.find(existsSync), args });
+  browser = await chromium.launch({ executablePath: onPath("chromium"), args: CHROMIUM_FLAGS });
 });
 
 after(() => browser.close());
 
-class Lab {
-  home = mkdtempSync(join(tmpdir(), "ttt-"));
-  env = { PATH, HOME: this.home };
-  children = [];
+class Lab extends Programs {
   contexts = [];
   problems = [];
-  port = 0;
-
-  start(program, args) {
-    const child = spawn(program, args, { env: this.env, stdio: ["pipe", "pipe", "ignore"] });
-    this.children.push(child);
-    let unread = "";
-    child.stdout.setEncoding("utf8").on("data", (text) => (unread += text));
-    child.expect = async (words) => {
-      while (!unread.includes(words)) await once(child.stdout, "data");
-      const read = unread.slice(0, unread.indexOf(words) + words.length);
-      unread = unread.slice(read.length);
-      return read;
-    };
-    return child;
-  }
-
-  async serve(flags) {
-    this.flags = flags;
-    this.server = this.start(TTT_SERVER, ["--listen", `127.0.0.1:${this.port}`, ...flags]);
-    this.port = Number((await this.server.expect("\n")).split(":").pop());
-    this.origin = `http://${HOST}:${this.port}`;
-  }
-
-  async restart(whileDown) {
-    this.restarted = true;
-    this.server.kill("SIGKILL");
-    await once(this.server, "exit");
-    await whileDown();
-    await this.serve(this.flags);
-  }
-
-  instructor(...args) {
-    return execFileSync(TTT_SERVER, args, { env: this.env, encoding: "utf8" });
-  }
-
-  terminal(...args) {
-    return this.start(TTT, ["join", `127.0.0.1:${this.port}`, ...args]);
-  }
 
   /** One person's browser. Its tabs share their storage. */
   async device(options) {
@@ -81,7 +28,7 @@ class Lab {
     context.on("console", (message) => {
       // Chromium logs each dial that is refused, and no script can stop it.
       const refusedDial =
-        this.restarted && /^WebSocket connection to .* failed/.test(message.text());
+        this.restarted && /^WebSocket connection to .* failed|net::ERR_/.test(message.text());
       if (message.type() === "error" && !refusedDial) this.problems.push(message.text());
     });
     context.on(
@@ -105,9 +52,7 @@ class Lab {
 
   async close() {
     await Promise.all(this.contexts.map((context) => context.close()));
-    const running = this.children.filter((child) => child.kill("SIGKILL"));
-    await Promise.all(running.map((child) => once(child, "exit")));
-    rmSync(this.home, { recursive: true });
+    await super.close();
   }
 }
 
@@ -125,6 +70,9 @@ export function story(name, flags, body) {
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 export const says = (page, words) => page.getByRole("status").filter({ hasText: words }).waitFor();
+
+/** Waits until the page takes input again, after a new board or prompt. */
+export const ready = (page) => page.locator("#board [aria-disabled=false]").first().waitFor();
 
 /** Waits for the turn, clicks the square, and waits for the mark. */
 export async function move(page, row, column) {

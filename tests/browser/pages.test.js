@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { setTimeout } from "node:timers/promises";
 
-import { assertAccessible, button, move, playOut, says, story } from "./lab.js";
+import { assertAccessible, button, move, playOut, ready, says, story } from "./lab.js";
+import { startNginx } from "./nginx.js";
 
 story("a browser plays the AI by keyboard alone, and plays again", [], async (lab) => {
   const page = await lab.open("/?vs=ai");
@@ -12,6 +13,7 @@ story("a browser plays the AI by keyboard alone, and plays again", [], async (la
   await assertAccessible(page);
   await page.keyboard.type("ada\n");
   await says(page, "You are X, playing AI (random).");
+  await ready(page);
   for (const key of ["ArrowDown", "ArrowRight", "Enter"]) await page.keyboard.press(key);
   await says(page, "O took row");
   await page.keyboard.press("Space");
@@ -24,6 +26,7 @@ story("a browser plays the AI by keyboard alone, and plays again", [], async (la
     await says(page, /Your move|It looks like/);
   }
   assert.equal(JSON.parse(lab.instructor("results", "--json"))[0].x, "ada");
+  await ready(page);
   await page.keyboard.press("Enter");
   await says(page, "You are X");
   assert.match(await page.locator("#score").textContent(), / 1\b/);
@@ -88,22 +91,25 @@ story("a tab that is frozen in the background keeps its link", [], async (lab) =
 
 story("two browsers play a tournament, which the wall shows", [], async (lab) => {
   lab.instructor("tournament", "open", "cup");
-  const wall = await lab.open("/wall");
+  const wall = await lab.open("/wall/");
   const evil = "<img src=//x.test onerror=a()>";
   const pages = [
     await lab.player({ name: "ada", room: "cup" }),
     await lab.player({ name: evil, room: "cup" }),
   ];
   await pages[0].getByText(`2 entered: ada, ${evil}`).waitFor();
-  await wall.getByText("Enter the room cup").waitFor();
+  await wall.getByText("--room cup").waitFor();
+  await wall.getByText("/?room=cup").waitFor();
   lab.instructor("tournament", "start", "cup");
   await says(pages[0], `playing ${evil}.`);
   await wall.locator("figure").getByText(evil).waitFor();
   await assertAccessible(wall);
   await playOut(pages);
+  await says(pages[1], "It looks like X wins!");
+  await wall.locator("figure .winner").getByText("ada").waitFor();
   await pages[1].getByText("Rank 2 of 2").waitFor();
   await pages[0].getByText("Rank 1 of 2").waitFor();
-  await says(pages[1], "Last game: ada won. You are X");
+  await says(pages[1], "You are X");
   await playOut(pages);
   for (const page of [...pages, wall]) {
     await page.getByRole("row", { name: `1 ${evil} 1` }).waitFor();
@@ -111,6 +117,9 @@ story("two browsers play a tournament, which the wall shows", [], async (lab) =>
   }
   await wall.getByText(`ada beat ${evil}`).waitFor();
   await assertAccessible(pages[0]);
+  await lab.restart(() => says(wall, "Reconnecting"));
+  await wall.reload();
+  await wall.locator("#final").getByText(evil).waitFor();
 });
 
 story(
@@ -130,6 +139,8 @@ story(
       await button(wall, "Show the room").click();
     }
     await wall.getByText("ada").waitFor();
+    await wall.reload();
+    await wall.getByText("ask the instructor").waitFor();
     await wall.getByText(`ttt join 127.0.0.1:${lab.port}`).waitFor();
     assert.doesNotMatch(await wall.content(), /hoot|hideaway/);
   },
@@ -143,8 +154,93 @@ story("the largest board fits a small phone, and takes a touch", [], async (lab)
   });
   const page = await lab.open(`/?vs=ai&size=15&name=${"W".repeat(32)}`, phone);
   await button(page, "Play").tap();
+  await ready(page);
+  const before = await page.locator("#board").boundingBox();
   await button(page, "row 14 column 14").tap();
+  await says(page, "Touch it again");
+  assert.deepEqual(await page.locator("#board").boundingBox(), before);
+  await button(page, "row 14 column 14").tap();
+  await says(page, "O took");
+  assert.deepEqual(await page.locator("#board").boundingBox(), before);
   const { x, y, width, height } = await button(page, "row 14 column 14 X").boundingBox();
   assert.ok(x + width <= 360.5 && y + height <= 640 && width > 23.9);
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await page.setViewportSize({ width: 640, height: 360 });
+  const sideways = await page.locator("#board").boundingBox();
+  assert.ok(sideways.y + sideways.height <= 360.5);
+});
+
+story("a double click is one action", [], async (lab) => {
+  const bob = lab.terminal("--name", "bob", "--room", "owls", "--first", "opponent", "--mark", "O");
+  await bob.expect("Waiting for");
+  bob.stdin.write("4\n5\ny\n");
+  const page = await lab.open("/?name=ada&room=owls");
+  await button(page, "Play").dblclick();
+  await move(page, 0, 0);
+  await move(page, 0, 1);
+  await says(page, "Your move");
+  await button(page, "row 0 column 2").dblclick({ delay: 30 });
+  await says(page, "It looks like X wins!");
+  await ready(page);
+  assert.deepEqual(JSON.parse(lab.instructor("results", "--json"))[0].moves, [1, 4, 2, 5, 3]);
+  assert.deepEqual(JSON.parse(lab.instructor("status", "--json")).matches, []);
+
+  await page.goto(`${lab.origin}/?room=friend`);
+  await button(page, "Play").waitFor();
+  assert.equal(await page.getByLabel("Room").inputValue(), "friend");
+});
+
+story("an entrant who leaves to play the AI can come back", [], async (lab) => {
+  lab.instructor("tournament", "open", "cup", "--games", "4");
+  await lab.terminal("--name", "bob", "--room", "cup").expect("Waiting for");
+  const page = await lab.player({ name: "ada", room: "cup", vs: "ai" });
+  await says(page, "Waiting for");
+  lab.instructor("tournament", "start", "cup");
+  await says(page, "playing bob");
+  for (const [room, opponent] of [
+    ["", "AI"],
+    ["cup", "bob"],
+  ]) {
+    await button(page, "Leave").click();
+    await button(page, "Resign").click();
+    await page.getByLabel("Room").fill(room);
+    await button(page, "Play").click();
+    await says(page, `playing ${opponent}`);
+  }
+});
+
+story("an absence is counted down, and its loser is told", ["--grace", "3s"], async (lab) => {
+  const device = await lab.device();
+  const ada = await lab.player({ name: "ada", room: "owls" }, device);
+  const bob = await lab.player({ name: "bob", room: "owls" });
+  await says(ada, "You are");
+  await ada.close();
+  await bob.getByText(/you win in 0:0\d/i).waitFor();
+  await says(bob, "It looks like");
+  await says(await lab.player({ name: "ada" }, device), "It looks like");
+});
+
+story("an error marks its field, and a new password gets one", [], async (lab) => {
+  const page = await lab.player({ name: "x".repeat(2000), vs: "human", level: "Perfect", size: 4 });
+  await says(page, "32");
+  await page.locator("[name=name][aria-invalid=true]:focus").fill("ada");
+  await button(page, "Play").click();
+  await says(page, "Waiting for");
+  await lab.restart(() => (lab.flags = ["--password", "hoot"]));
+  await page.locator("[name=password]:focus").fill("hoot");
+  await button(page, "Play").click();
+  await says(page, "Waiting for");
+  await button(page, "Leave").click();
+  assert.equal(await page.getByLabel("Password").inputValue(), "");
+});
+
+story("both pages work over HTTPS, behind nginx as the manual sets it up", [], async (lab) => {
+  const origin = await startNginx(lab);
+  await lab.restart(() => (lab.flags = ["--advertise", `${origin}/ttt/`]));
+  lab.origin = `${origin}/ttt`;
+  const device = await lab.device({ ignoreHTTPSErrors: true });
+  await move(await lab.player({ name: "ada", vs: "ai" }, device), 1, 1);
+  const wall = await lab.open("/wall", device);
+  await wall.locator("figure").getByText("ada").waitFor();
+  await wall.locator("#url").getByText(lab.origin).waitFor();
 });

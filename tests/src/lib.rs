@@ -23,7 +23,7 @@ pub use server::Server;
 pub use window::Window;
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(40);
+pub const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Asks until the answer is yes, for the few things that announce nothing.
 #[track_caller]

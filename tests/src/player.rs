@@ -16,19 +16,19 @@ const BUFFER_BYTES: usize = 1024;
 pub struct Player(Framed<TcpStream, ClientCodec>);
 
 impl Player {
-    pub async fn connect(address: SocketAddr, hello: &ClientMessage) -> Result<Player> {
+    pub async fn connect(address: SocketAddr, first: &ClientMessage) -> Result<Player> {
         let mut stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
         write_greeting(&mut stream, VERSION).await?;
         ensure!(read_greeting(&mut stream).await? == VERSION, "the server speaks another version");
         let mut player =
             Player(Framed::with_capacity(stream, ClientCodec::default(), BUFFER_BYTES));
-        player.send(hello).await?;
+        player.send(first).await?;
         Ok(player)
     }
 
     pub async fn join(address: SocketAddr, name: &str, opponent: Opponent) -> Result<Player> {
-        Player::connect(address, &ClientMessage::Join(Raw::hello(name, opponent))).await
+        Player::connect(address, &ClientMessage::Join(Raw::join_message(name, opponent))).await
     }
 
     pub async fn send(&mut self, message: &ClientMessage) -> Result<()> {

@@ -35,12 +35,12 @@ impl Raw {
 
     pub fn join(address: SocketAddr, name: &str, opponent: Opponent) -> Raw {
         let mut raw = Raw::open_with(address, Raw::GREETING);
-        raw.send(&ClientMessage::Join(Raw::hello(name, opponent)));
+        raw.send(&ClientMessage::Join(Raw::join_message(name, opponent)));
         raw
     }
 
     /// The key is made from the name, so the same name is the same player.
-    pub fn hello(name: &str, opponent: Opponent) -> Join {
+    pub fn join_message(name: &str, opponent: Opponent) -> Join {
         let mut key = Key([0; 16]);
         key.0.iter_mut().zip(name.bytes()).for_each(|(byte, letter)| *byte = letter);
         let request = Request { opponent, ..Request::default() };

@@ -40,7 +40,8 @@ impl SeatFile {
 
     fn claim_in(folder: &Path, join: &mut Join) -> io::Result<SeatFile> {
         let mut seat = adopt(folder, join).map_or_else(|| create(folder, join), Ok)?;
-        (join.key, join.last_match) = (seat.contents.key, seat.contents.live_match);
+        join.key = seat.contents.key;
+        join.last_match = seat.contents.live_match;
         seat.contents.room = join.request.room().cloned();
         seat.save()?;
         Ok(seat)
@@ -48,7 +49,8 @@ impl SeatFile {
 
     pub(super) fn note(&mut self, name: &Name, live_match: Option<u64>) {
         if (name, live_match) != (&self.contents.name, self.contents.live_match) {
-            (self.contents.name, self.contents.live_match) = (name.clone(), live_match);
+            self.contents.name = name.clone();
+            self.contents.live_match = live_match;
             // The key is already saved, and the game matters more than this note.
             let _ = self.save();
         }

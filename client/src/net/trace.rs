@@ -65,7 +65,8 @@ fn without_secrets(mut message: ClientMessage) -> ClientMessage {
     let stars = |password: &Option<Password>| password.as_ref().and("***".parse().ok());
     match &mut message {
         ClientMessage::Join(join) => {
-            (join.key, join.password) = (Key([b'*'; 16]), stars(&join.password))
+            join.key = Key([b'*'; 16]);
+            join.password = stars(&join.password);
         }
         ClientMessage::Watch { password, .. } => *password = stars(password),
         _ => {}

@@ -128,13 +128,12 @@ impl Account {
                 let wait = self.waiting.as_ref();
                 sentences.extend(wait.map(|waiting| format!("Waiting for {}.", waiting.whom)));
             }
-            _ if remark.is_some() => sentences.extend(remark),
-            _ if self.is_waiting() => sentences.extend(self.last_result.clone()),
+            _ if self.is_waiting() => sentences.extend(remark.or(self.last_result.clone())),
             Some(snapshot) if snapshot.game.ply() < 2 => {
-                sentences.extend(self.last_result.clone());
+                sentences.extend(remark.or(self.last_result.clone()));
                 sentences.extend(words::introduction(snapshot, self.role));
             }
-            Some(_) | None => {}
+            Some(_) | None => sentences.extend(remark),
         }
         sentences
     }

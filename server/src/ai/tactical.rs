@@ -6,6 +6,9 @@ use ttt_protocol::{Game, Mark, Square};
 
 /// How many shorter lines one more mark in a line is worth.
 const LINE_GROWTH: u64 = 4;
+/// Building our own lines counts for a little more than spoiling the opponent's.
+const ATTACK: u64 = 5;
+const DEFENCE: u64 = 4;
 
 /// What a mark on one square would make, from the least to the most dangerous.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,12 +73,11 @@ pub(super) fn score_moves(game: &Game) -> Vec<(Square, Score)> {
         let (mine, theirs) = (both[me], both[me.other()]);
         let threat = mine.threat().max(theirs.threat());
         let attacks = threat != Threat::Nothing && mine.threat() == threat;
-        (square, Score { threat, attacks, lines: AT * mine.lines + DF * theirs.lines })
+        let lines = ATTACK * mine.lines + DEFENCE * theirs.lines;
+        (square, Score { threat, attacks, lines })
     };
     game.board().empty_squares().map(score).collect()
 }
-const AT: u64 = 5;
-const DF: u64 = 4;
 
 /// For each square in reading order, X's gain and O's.
 fn gains(game: &Game) -> Vec<[Gain; 2]> {

@@ -147,8 +147,7 @@ fn tactical_scores_three_quarters_against_a_greedy_player() {
             half_points +=
                 game.ending().unwrap().winner.map_or(1, |winner| 2 * u32::from(winner == Mark::X));
         }
-        println!("{half_points} half points of 80, against a defence of {defence}");
-        assert!(half_points >= 60);
+        assert!(half_points >= 60, "{half_points} half points of 80, at a defence of {defence}");
     }
 }
 

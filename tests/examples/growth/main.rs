@@ -1,8 +1,10 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|tournament|history|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|day`.
 
 mod audience;
+mod bystander;
 mod day;
+mod grading;
 mod history;
 mod joining;
 mod measure;
@@ -18,7 +20,9 @@ async fn main() -> Result<()> {
         Some("audience") => audience::run().await,
         Some("tournament") => tournament::run().await,
         Some("history") => history::run().await,
+        Some("bystander") => bystander::run().await,
+        Some("grading") => grading::run(std::env::args().nth(2)).await,
         Some("day") => day::run().await,
-        _ => bail!("usage: growth joining|audience|tournament|history|day"),
+        _ => bail!("usage: growth joining|audience|bystander|tournament|history|grading|day"),
     }
 }

@@ -2,12 +2,25 @@
 
 use anyhow::Result;
 use tokio::task::JoinSet;
-use ttt_protocol::{Opponent, ServerMessage};
-use ttt_tests::{Player, Server};
+use ttt_protocol::{ClientMessage, Join, Opponent, ServerMessage};
+use ttt_tests::{Player, Raw, Server};
 
 use crate::measure::{compare, cpu_us};
 
-async fn compete(mut player: Player) -> Result<()> {
+/// Enters this many programs in the tournament `cup`.
+pub(crate) async fn enter(server: &Server, entrants: usize) -> Result<Vec<Player>> {
+    let mut players = Vec::new();
+    for number in 0..entrants {
+        let join = Raw::join_message(&format!("p{number}"), Opponent::Room("cup".parse()?));
+        let join = ClientMessage::Join(Join { program: true, ..join });
+        let mut player = Player::connect(server.address, &join).await?;
+        while !matches!(player.next().await?, ServerMessage::Waiting { .. }) {}
+        players.push(player);
+    }
+    Ok(players)
+}
+
+pub(crate) async fn compete(mut player: Player) -> Result<()> {
     loop {
         match player.next().await? {
             ServerMessage::Match(shown) if shown.turn() == shown.you => {
@@ -23,14 +36,8 @@ pub(crate) async fn run() -> Result<()> {
     compare(["CPU a game, by number of entrants (µs)"], &[50, 500], 3, async |entrants| {
         let server = Server::start("");
         server.home.output("ttt-server tournament open cup");
-        let mut players = JoinSet::new();
-        for number in 0..entrants {
-            let mut player =
-                Player::join(server.address, &format!("p{number}"), Opponent::Room("cup".parse()?))
-                    .await?;
-            while !matches!(player.next().await?, ServerMessage::Waiting { .. }) {}
-            players.spawn(compete(player));
-        }
+        let players: JoinSet<_> =
+            enter(&server, entrants).await?.into_iter().map(compete).collect();
         server.home.output("ttt-server tournament start cup");
         players.join_all().await.into_iter().collect::<Result<()>>()?;
         Ok([cpu_us(&server.process) / (entrants * (entrants - 1)) as f64])

@@ -84,7 +84,9 @@ fn each_mistake_in_python_gets_its_true_cause() {
         ("", "raise KeyError('oops')".into(), &["KeyError", "after 12 of 4520"]),
         (
             "",
-            format!("{FREE}def minimax(b): return free(b)[0]\nwhile True: pass"),
+            format!(
+                "{FREE}def minimax(b): return free(b)[0]\nwhile True:\n    try: input()\n    except Exception: pass"
+            ),
             &["Verdict: legal"],
         ),
         (

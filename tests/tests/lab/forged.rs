@@ -47,7 +47,7 @@ fn illegal_moves_are_refused_and_change_nothing() {
     refused(&mut first, play(0, 255), "off the board");
     refused(&mut first, play(3, 0), "another turn");
     refused(&mut first, ClientMessage::Again, "already");
-    refused(&mut first, ClientMessage::Join(Raw::hello("dee", Opponent::Ai)), "has joined");
+    refused(&mut first, ClientMessage::Join(Raw::join_message("dee", Opponent::Ai)), "has joined");
     first.send(&play(0, 2));
     assert_eq!(second.snapshot().game.moves(), [Square::new(2, 0)]);
     refused(&mut second, play(1, 2), "taken");
@@ -57,7 +57,7 @@ fn illegal_moves_are_refused_and_change_nothing() {
 fn frames_may_come_a_byte_at_a_time_or_all_at_once() {
     for chunk in [1, 1000] {
         let server = Server::start("");
-        let join = Raw::frame(&ClientMessage::Join(Raw::hello("ada", Opponent::Ai)));
+        let join = Raw::frame(&ClientMessage::Join(Raw::join_message("ada", Opponent::Ai)));
         let play =
             Raw::frame(&ClientMessage::Move { match_id: 1, ply: 0, square: Square::new(1, 1) });
         let mut ada = Raw::connect(server.address);

@@ -118,7 +118,8 @@ fn assert_graded(strategy: Strategy, verdict: &str) -> Home {
     let mut expected = solved.counts(strategy, b"XO");
     expected["first"] = solved.counts(strategy, b"X");
     expected["second"] = solved.counts(strategy, b"O");
-    (expected["verdict"], expected["losing_game"]) = (verdict.into(), Value::Null);
+    expected["verdict"] = verdict.into();
+    expected["losing_game"] = Value::Null;
     expected["complete"] = true.into();
     expected["timeouts"] = 0.into();
     expected["reachable_faults"] = 0.into();

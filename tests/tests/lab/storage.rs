@@ -41,7 +41,8 @@ fn results_are_safe_in_a_spreadsheet_and_exact_in_json() {
 #[test]
 fn no_key_is_stored() {
     let mut server = Server::start("");
-    let join = Join { key: Key(*b"sixteen-byte-key"), ..Raw::hello("findable", Opponent::Ai) };
+    let join =
+        Join { key: Key(*b"sixteen-byte-key"), ..Raw::join_message("findable", Opponent::Ai) };
     Raw::open_with(
         server.address,
         &[Raw::GREETING, &Raw::frame(&ClientMessage::Join(join))].concat(),

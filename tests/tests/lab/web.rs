@@ -126,10 +126,20 @@ fn the_wall_is_told_nothing_private() {
 }
 
 #[test]
-#[ignore = "needs Chromium, and Node with `npm ci` done"]
+#[ignore = "needs Chromium, nginx, and Node with `npm ci` done"]
 fn both_pages_work_in_chromium() {
+    run_with_node("tests/browser/pages.test.js");
+}
+
+#[test]
+#[ignore = "needs Chromium, Firefox, and Node with `npm ci` done"]
+fn both_browsers_survive_a_bad_network() {
+    run_with_node("tests/browser/network.test.js");
+}
+
+fn run_with_node(file: &str) {
     let mut node = Command::new("node");
-    node.args(["--test", "--test-reporter=spec", &project_file("tests/browser/pages.test.js")]);
+    node.args(["--test", "--test-reporter=spec", &project_file(file)]);
     assert!(
         node.env("TTT", binary("ttt"))
             .env("TTT_SERVER", binary("ttt-server"))

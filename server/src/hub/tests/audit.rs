@@ -95,7 +95,8 @@ impl Audit {
                 "nobody sent that move for that turn"
             );
         }
-        (known.game, known.ending) = (game.clone(), ending);
+        known.game = game.clone();
+        known.ending = ending;
     }
 }
 

@@ -146,9 +146,11 @@ impl Simulation {
         }
         act(self);
         for (who, conn, tables, id) in entered {
-            if self.lab.clients[who].conn == conn
-                && self.lab.engine.hub.tournaments.get(id).is_none()
-            {
+            // An entrant who has moved on to another tournament did not stay.
+            let hub = &self.lab.engine.hub;
+            let new_entry = conn.and_then(|conn| hub.tournaments.of(hub.players.on(conn)?));
+            let has_stayed = self.lab.clients[who].conn == conn && new_entry.is_none();
+            if has_stayed && hub.tournaments.get(id).is_none() {
                 self.owed_a_table.insert(who, tables);
             }
         }

@@ -94,7 +94,7 @@ function showBoard(match, screen) {
     const state = isPending ? "pending" : match.cells[index];
     const label = `${squareName(index, match.size)} ${state}`.replace(" .", "");
     if (square.getAttribute("aria-label") !== label) square.setAttribute("aria-label", label);
-    square.setAttribute("aria-disabled", String(screen.isPaused));
+    square.setAttribute("aria-disabled", String(screen.isPaused || screen.asked));
     if (!square.hasAttribute("tabindex")) square.tabIndex = index === 0 ? 0 : -1;
   });
 }

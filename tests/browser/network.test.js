@@ -1,0 +1,131 @@
+// The main stories in Chromium and in Firefox, over a link that delays and drops.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+
+import puppeteer from "puppeteer-core";
+
+import { CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
+import { Relay } from "./relay.js";
+
+// Chromium refuses to start as root with its sandbox on.
+const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+
+const BROWSERS = {
+  Chromium: { executablePath: onPath("chromium"), args: [...CHROMIUM_FLAGS, ...AS_ROOT] },
+  Firefox: { browser: "firefox", executablePath: onPath("firefox-esr") },
+};
+
+function story(name, body, preferences) {
+  for (const [browserName, options] of Object.entries(BROWSERS)) {
+    test(`${browserName}: ${name}`, { timeout: 300_000 }, async (context) => {
+      const [lab, relay] = [new Programs(), new Relay()];
+      const extraPrefsFirefox = { "network.dns.disabled": true, ...preferences };
+      const browser = await puppeteer.launch({ ...options, extraPrefsFirefox, timeout: 120_000 });
+      context.after(() => Promise.all([browser.close(), lab.close(), relay.close()]));
+      await lab.serve([]);
+      const origin = await relay.listen(lab.port);
+      async function open(path) {
+        const page = await (await browser.createBrowserContext()).newPage();
+        await page.goto(origin + path);
+        return page;
+      }
+      await body({ lab, relay, open });
+    });
+  }
+}
+
+// The pages' policy forbids the `eval` that puppeteer's own waiting needs in Firefox.
+async function until(holds, describe = holds.toString.bind(holds)) {
+  const deadline = Date.now() + 60_000;
+  while (!(await holds())) {
+    if (Date.now() > deadline) assert.fail(`This never came to pass: ${await describe()}`);
+    await setTimeout(50);
+  }
+}
+
+async function shows(page, words) {
+  const text = () => page.evaluate(() => document.body.innerText);
+  await until(
+    async () => (await text()).includes(words),
+    async () => `"${words}" in ${await text()}`,
+  );
+}
+
+async function click(page, selector) {
+  await until(() => page.evaluate((it) => document.querySelector(it)?.offsetWidth > 0, selector));
+  await page.click(selector);
+}
+
+const play = (page) => click(page, "form .primary");
+
+async function move(page, row, column) {
+  await click(page, `.your-move [aria-label="row ${row} column ${column}"][aria-disabled=false]`);
+}
+
+/** ada in the browser, as X and to move, against bob in a terminal. */
+async function againstBob({ lab, open }) {
+  const bob = lab.terminal("--name", "bob", "--room", "owls", "--first", "opponent", "--mark", "O");
+  await bob.expect("Waiting for");
+  bob.stdin.write("4\n5\ny\n");
+  const page = await open("/?name=ada&room=owls");
+  await play(page);
+  return { page, bob };
+}
+
+story("a game and its score survive a dead link, a restart and a reload", async (test) => {
+  const { page } = await againstBob(test);
+  await move(page, 0, 0);
+  await shows(page, "O took row 1 column 0");
+  test.relay.state = "dead";
+  await move(page, 0, 1);
+  await until(() => page.$(".pending"));
+  await shows(page, "Reconnecting");
+  test.relay.state = "slow";
+  await move(page, 0, 1);
+  await shows(page, "O took row 1 column 1");
+  await test.lab.restart(() => shows(page, "Reconnecting"));
+  await move(page, 0, 2);
+  await shows(page, "It looks like X wins!");
+  await page.reload();
+  await click(page, "#again[aria-disabled=false]");
+  await shows(page, "Your move");
+  await shows(page, "ada 1, bob 0");
+});
+
+story("a resignation during an outage is sent when the link is back", async (test) => {
+  const { page, bob } = await againstBob(test);
+  await shows(page, "Your move");
+  const wall = await test.open("/wall");
+  await shows(wall, "bob");
+  test.relay.goDown();
+  await shows(page, "Reconnecting");
+  await click(page, "#leave");
+  await click(page, "#resign");
+  await play(page);
+  await until(() => test.relay.refused > 12);
+  test.relay.state = "slow";
+  await bob.expect("ada resigned");
+  await shows(page, "playing bob");
+  await shows(wall, "bob beat ada");
+});
+
+story(
+  "a tournament can be played with cookies blocked",
+  async ({ lab, open }) => {
+    lab.instructor("tournament", "open", "cup");
+    const bob = lab.terminal("--name", "bob", "--room", "cup");
+    await bob.expect("Waiting for");
+    bob.stdin.write("1\n2\n3\n4\n5\n");
+    const page = await open("/?name=ada&room=cup");
+    await play(page);
+    await shows(page, "Waiting for");
+    lab.instructor("tournament", "start", "cup");
+    for (const column of [0, 1]) await move(page, 1, column);
+    await shows(page, "It looks like X wins!");
+    for (const column of [0, 1, 2]) await move(page, 0, column);
+    await shows(page, "Final table of cup");
+  },
+  { "network.cookie.cookieBehavior": 2 },
+);

@@ -1,0 +1,161 @@
+//! How long a player's moves take while others load the server in the worst ways.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+use ttt_protocol::{ClientMessage, Opponent, ServerMessage};
+use ttt_tests::{Player, Raw, Server};
+
+use crate::measure::memory_kib;
+use crate::tournament::{compete, enter};
+
+const TIME_UNDER_LOAD: Duration = Duration::from_secs(5);
+const TIME_TO_THINK: Duration = Duration::from_millis(2);
+
+/// Plays the AI until `done`, and returns how long each move took.
+fn play_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
+    let mut bystander = Raw::join(address, "bystander", Opponent::Ai);
+    let mut shown = bystander.snapshot();
+    let mut waits = Vec::new();
+    while !done.load(Ordering::Relaxed) {
+        if shown.turn().is_none() {
+            bystander.send(&ClientMessage::Again);
+        } else if shown.turn() == shown.you {
+            std::thread::sleep(TIME_TO_THINK);
+            let square = shown.game.board().empty_squares().next().unwrap();
+            let sent = Instant::now();
+            bystander.send(&ClientMessage::Move {
+                match_id: shown.id,
+                ply: shown.game.ply(),
+                square,
+            });
+            shown = bystander.snapshot();
+            waits.push(sent.elapsed());
+            continue;
+        }
+        shown = bystander.snapshot();
+    }
+    waits
+}
+
+/// The server is already prepared when `load` starts.
+async fn measure(
+    case: &str,
+    server: &Server,
+    load: impl Future<Output = Result<()>>,
+) -> Result<()> {
+    let (address, done) = (server.address, Arc::new(AtomicBool::new(false)));
+    let stop = done.clone();
+    let bystander = tokio::task::spawn_blocking(move || play_beside(address, &stop));
+    let outcome = load.await;
+    done.store(true, Ordering::Relaxed);
+    let mut waits = bystander.await?;
+    waits.sort();
+    let [median, worst] =
+        [waits.len() / 2, waits.len() - 1].map(|at| waits[at].as_secs_f64() * 1e3);
+    let memory = memory_kib(server.process.id(), "VmHWM").context("the server exited")? / 1024.0;
+    println!("{case:<44}{median:>12.2}{worst:>12.1}{memory:>14.1}");
+    outcome
+}
+
+async fn for_a_while(load: impl Future<Output = Result<()>>) -> Result<()> {
+    timeout(TIME_UNDER_LOAD, load).await.unwrap_or(Ok(()))
+}
+
+async fn desert_a_round_robin(entrants: usize, games: usize) -> Result<()> {
+    let server = Server::start("--grace 2s");
+    server.home.output(&format!("ttt-server tournament open cup --games {games}"));
+    let players = enter(&server, entrants).await?;
+    server.home.output("ttt-server tournament start cup");
+    drop(players);
+    let case = format!(
+        "{entrants} desert a round robin of {} games",
+        entrants * (entrants - 1) / 2 * games
+    );
+    measure(&case, &server, async {
+        while server.json("status")["tournaments"][0].is_object() {
+            sleep(Duration::from_secs(1)).await;
+        }
+        Ok(())
+    })
+    .await
+}
+
+async fn rejoin_a_finished_tournament() -> Result<()> {
+    let server = Server::start("");
+    server.home.output("ttt-server tournament open cup --games 20");
+    let players: JoinSet<_> = enter(&server, 30).await?.into_iter().map(compete).collect();
+    server.home.output("ttt-server tournament start cup");
+    players.join_all().await.into_iter().collect::<Result<()>>()?;
+    let rejoin = async {
+        loop {
+            let mut player =
+                Player::join(server.address, "p0", Opponent::Room("cup".parse()?)).await?;
+            while !matches!(
+                player.next().await?,
+                ServerMessage::Table { .. } | ServerMessage::Waiting { .. }
+            ) {}
+        }
+    };
+    measure("one rejoins a finished tournament in a loop", &server, for_a_while(rejoin)).await
+}
+
+async fn follow_one_player() -> Result<()> {
+    let server = Server::start("");
+    let mut audience = JoinSet::new();
+    for _ in 0..600 {
+        let follow = Some("star".parse()?);
+        let watch = ClientMessage::Watch { name: "watcher".parse()?, password: None, follow };
+        let mut watcher = Player::connect(server.address, &watch).await?;
+        audience.spawn(async move { watcher.idle().await });
+    }
+    let mut star = Player::join(server.address, "star", Opponent::Ai).await?;
+    let play = async {
+        loop {
+            let shown = star.snapshot().await?;
+            sleep(TIME_TO_THINK).await;
+            match shown.turn() {
+                None => star.send(&ClientMessage::Again).await?,
+                turn if turn == shown.you => _ = star.play(shown.id, &shown.game).await?,
+                Some(_) => {}
+            }
+        }
+    };
+    measure("600 watchers follow one player", &server, for_a_while(play)).await?;
+    ensure!(audience.try_join_next().is_none(), "a watcher was dropped");
+    Ok(())
+}
+
+async fn rejoin_many_times_at_once() -> Result<()> {
+    let server = Server::start("");
+    let mut opponent = Player::join(server.address, "opponent", Opponent::Human).await?;
+    let rejoin = async {
+        loop {
+            let joins = (0..70).map(|_| Player::join(server.address, "eager", Opponent::Human));
+            let _connections = joins.collect::<JoinSet<_>>().join_all().await;
+            sleep(Duration::from_millis(100)).await;
+        }
+    };
+    let load = async {
+        tokio::select! {
+            error = opponent.idle() => Err(error.context("the opponent was dropped")),
+            outcome = for_a_while(rejoin) => outcome,
+        }
+    };
+    measure("one rejoins 70 times at once", &server, load).await
+}
+
+pub(crate) async fn run() -> Result<()> {
+    println!("{:<44}{:>12}{:>12}{:>14}", "load", "median (ms)", "worst (ms)", "memory (MiB)");
+    measure("none", &Server::start(""), for_a_while(std::future::pending())).await?;
+    desert_a_round_robin(45, 1000).await?;
+    desert_a_round_robin(500, 8).await?;
+    rejoin_a_finished_tournament().await?;
+    follow_one_player().await?;
+    rejoin_many_times_at_once().await
+}
