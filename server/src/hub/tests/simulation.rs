@@ -9,6 +9,7 @@ use ttt_protocol::account::Prompt;
 use ttt_protocol::*;
 
 use super::lab::*;
+use crate::hub::event::ConnId;
 use crate::hub::view::wall_layout::WallLayout;
 use crate::journal::date_now;
 
@@ -71,7 +72,7 @@ struct Simulation {
     rng: ChaCha8Rng,
     old_moves: Vec<ClientMessage>,
     /// How many final tables each client has seen, for those who are owed one more.
-    owed_a_table: BTreeMap<Who, usize>,
+    owed_a_table: BTreeMap<Who, (Option<ConnId>, usize)>,
     wall: WallLayout,
 }
 
@@ -151,16 +152,16 @@ impl Simulation {
             let new_entry = conn.and_then(|conn| hub.tournaments.of(hub.players.on(conn)?));
             let has_stayed = self.lab.clients[who].conn == conn && new_entry.is_none();
             if has_stayed && hub.tournaments.get(id).is_none() {
-                self.owed_a_table.insert(who, tables);
+                self.owed_a_table.insert(who, (conn, tables));
             }
         }
         let lab = &mut self.lab;
         if self.rng.random_bool(0.7) {
             lab.deliver();
             lab.check_screens();
-            self.owed_a_table.retain(|&who, tables| {
+            self.owed_a_table.retain(|&who, (conn, tables)| {
                 let client = &lab.clients[who];
-                let is_owed = client.conn.is_some() && client.tables == *tables;
+                let is_owed = client.conn == *conn && client.tables == *tables;
                 assert!(
                     !is_owed || client.account.is_playing(),
                     "an entrant who stayed has no table"
@@ -168,8 +169,6 @@ impl Simulation {
                 is_owed
             });
         }
-        // A crash can take back the end of a tournament.
-        self.owed_a_table.retain(|&who, _| lab.clients[who].conn.is_some());
     }
 
     /// With everyone behaving, every tournament that has started must end by itself.

@@ -114,3 +114,16 @@ fn opening_and_starting_say_what_they_cost_and_a_huge_round_robin_is_refused() {
     lab.join("late", vs(Opponent::Ai));
     assert!(matches!(lab.obey(add("late")), Err(InstructionError::TooManyGames { .. })));
 }
+
+#[test]
+fn a_game_whose_entry_was_removed_still_ends_after_a_restart() {
+    let (mut lab, [ada, bob]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
+    lab.open("plate", ROUND_ROBIN).unwrap();
+    lab.start_again(ada, room("plate"));
+    lab.obey(Instruction::Remove { room: name("cup"), names: vec![name("ada")] }).unwrap();
+    lab.restart();
+    lab.redial(ada);
+    lab.redial(bob);
+    lab.play_out(ada);
+    assert_eq!(lab.table(bob).unwrap(), [(1, "bob", 0.0)]);
+}

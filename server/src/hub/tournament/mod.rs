@@ -116,11 +116,11 @@ impl Tournaments {
 
     pub(super) fn restore_game(&mut self, id: TournamentId, record: &MatchRecord) {
         let tournament = self.change(id);
-        if let [Some(x), Some(o)] =
-            record.seats.each_ref().map(|it| tournament.entry_named(&it.name))
-        {
-            tournament.live.insert(record.id, [x, o]);
-        }
+        let [x, o] = record.seats.each_ref().map(|seat| {
+            let entry = tournament.entry_named(&seat.name)?;
+            (tournament.scoreboard.lines[&entry].entry.after_match < record.id).then_some(entry)
+        });
+        tournament.live.insert(record.id, x.zip(o).map(|(x, o)| [x, o]));
     }
 
     pub(super) fn start(&mut self, id: TournamentId, sentence: &str, out: &mut Output) {
@@ -315,6 +315,9 @@ impl Tournaments {
     ) -> Option<PlayerId> {
         let tournament = self.change(id);
         tournament.scoreboard.remove(entry);
+        for sides in tournament.live.values_mut() {
+            sides.take_if(|sides| sides.contains(&entry));
+        }
         let player = tournament.entries.remove(entry, out)?.player;
         // Everyone's points may have changed.
         for other in tournament.entries.all.values_mut() {

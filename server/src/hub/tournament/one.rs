@@ -29,8 +29,8 @@ pub(in crate::hub) struct Tournament {
     pub record: TournamentRecord,
     pub scoreboard: Scoreboard,
     pub(super) entries: Entries,
-    /// X's entry and O's in each game under way.
-    pub(super) live: BTreeMap<MatchId, [EntryId; 2]>,
+    /// X's entry and O's in each game under way. A game of a removed entry counts for nobody.
+    pub(super) live: BTreeMap<MatchId, Option<[EntryId; 2]>>,
 }
 
 impl Tournament {
@@ -154,7 +154,7 @@ impl Tournament {
         sides: [EntryId; 2],
         out: &mut Output,
     ) -> (MatchRecord, [Option<PlayerId>; 2]) {
-        self.live.insert(id, sides);
+        self.live.insert(id, Some(sides));
         for entry in sides {
             self.entries.set_state(entry, State::Busy, out);
             if self.is_arena() {
@@ -184,7 +184,7 @@ impl Tournament {
     }
 
     pub(super) fn score_game(&mut self, id: MatchId, ending: Ending, out: &mut Output) {
-        let Some(sides) = self.live.remove(&id) else { return };
+        let Some(sides) = self.live.remove(&id).flatten() else { return };
         self.scoreboard.note_ending(sides, ending);
         let of = self.entrants() as u32;
         for side in Mark::BOTH {
