@@ -103,3 +103,60 @@ async fn serve(stream: TcpStream, services: Arc<Services>, peer: Peer, ticket: T
         (Speaker::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+
+    use super::*;
+    use crate::driver::{Driver, Engine};
+    use crate::hub::Hub;
+    use crate::hub::settings::Settings;
+    use crate::journal::NoJournal;
+
+    fn start() -> SocketAddr {
+        let hub = Hub::new(Settings::DEFAULT, 0, Default::default());
+        let (driver, run) = Driver::new(Engine { hub, journal: NoJournal });
+        tokio::spawn(run);
+        let listener = bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
+        let address = listener.local_addr().unwrap();
+        let admission =
+            Arc::new(Admission { driver, password: None, roster: None, heartbeats: true });
+        let inviter = Inviter { bound: address, advertised: None };
+        let web = Some(Web::new(admission.clone(), inviter.clone(), Default::default()));
+        tokio::spawn(accept(listener, Services { admission, web, inviter }, 9));
+        address
+    }
+
+    async fn send(address: SocketAddr, bytes: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect(address).await.unwrap();
+        stream.write_all(bytes).await.unwrap();
+        stream
+    }
+
+    async fn expect(stream: &mut TcpStream, words: &str) {
+        let mut bytes = Vec::new();
+        while !String::from_utf8_lossy(&bytes).contains(words) {
+            assert!(stream.read_buf(&mut bytes).await.unwrap() > 0, "{words} never came");
+        }
+    }
+
+    #[tokio::test]
+    async fn whoever_falls_silent_is_told_the_limit() {
+        let address = start();
+        let mut mute = send(address, b"").await;
+        let mut half_request = send(address, b"GET / HTTP/1.1\r\nHo").await;
+        let upgrade = "GET /wall/socket HTTP/1.1\r\nHost: lab\r\nConnection: upgrade\r\n\
+                       Upgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: a\r\n\r\n";
+        let mut wall = send(address, upgrade.as_bytes()).await;
+        expect(&mut wall, "\r\n\r\n").await;
+        wall.write_all(b"\x81\x8f\0\0\0\0{\"password\":\"\"}").await.unwrap();
+        expect(&mut wall, "summary").await;
+
+        // The server has now read all that was sent, so time may jump.
+        tokio::time::pause();
+        expect(&mut mute, "limit of 10 s").await;
+        expect(&mut half_request, "limit of 10 s").await;
+        expect(&mut wall, "limit of 15 s").await;
+    }
+}

@@ -120,3 +120,21 @@ impl Pump {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_silent_server_is_given_up_at_the_limit() {
+        let (_to_pump, outgoing) = mpsc::unbounded_channel();
+        let (incoming, _from_pump) = mpsc::channel(1);
+        let opening = Opening::Watch(ClientMessage::Pong);
+        let mut pump = Pump { outgoing, incoming, opening, welcomed: false };
+        let (ours, _theirs) = tokio::io::duplex(64);
+        let start = Instant::now();
+        let stop = pump.run(Framed::new(ours, Traced::new(false)), true).await;
+        assert!(matches!(stop, Stop::Lost(why) if why.contains("silent for 15 s")));
+        assert_eq!(start.elapsed(), SILENCE_LIMIT);
+    }
+}

@@ -51,17 +51,6 @@ fn a_flood_is_cut_off_but_valid_moves_never_are() {
 }
 
 #[test]
-fn a_client_that_never_greets_or_never_joins_is_sent_away() {
-    let server = Server::start("");
-    let mut mute = Raw::connect(server.address);
-    let shy = Raw::open_with(server.address, Raw::GREETING);
-    server.assert_playable();
-    mute.read_greeting();
-    mute.assert_dismissed("limit of 10 s");
-    shy.assert_dismissed("limit of 10 s");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 fn running_out_of_files_neither_stops_nor_spins_the_server() {
     let mut server = Server::start_in(Home::default(), "prlimit --nofile=64", "");

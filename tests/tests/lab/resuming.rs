@@ -95,6 +95,7 @@ fn a_suspended_server_costs_nobody_the_game() {
 }
 
 #[test]
+#[ignore = "needs 15 s of real time, since two real programs must notice"]
 fn a_silently_dead_link_is_noticed_at_both_ends_and_the_game_goes_on() {
     let server = Server::start("");
     let proxy = Proxy::to(server.address);
