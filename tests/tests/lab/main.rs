@@ -10,6 +10,7 @@ mod grading;
 mod guards;
 mod joining;
 mod load;
+mod manual;
 mod misbehaving;
 mod namespaces;
 mod offline;

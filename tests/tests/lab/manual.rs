@@ -1,0 +1,69 @@
+//! The manual's links lead somewhere, and its bytes are true.
+
+use std::fs;
+use std::io::Read;
+use std::path::PathBuf;
+
+use ttt_protocol::Square;
+use ttt_tests::*;
+
+/// The words and the target of each link.
+fn links(page: &str) -> Vec<(&str, &str)> {
+    let link = |(at, _): (usize, &str)| {
+        Some((page[..at].rsplit_once('[')?.1, page[at + 2..].split_once(')')?.0))
+    };
+    page.match_indices("](").filter_map(link).collect()
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let docs = fs::read_dir(project_file("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|ending| ending == "md"));
+    for page in pages.chain([PathBuf::from(project_file("README.md"))]) {
+        for (_, link) in links(&fs::read_to_string(&page).unwrap()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            assert!(target.exists(), "{page:?} links to {link}");
+            if !heading.is_empty() {
+                let text = fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
+                assert!(text.contains(&format!("#-{heading}\n")), "{page:?} links to {link}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_tour_names_at_most_twelve_functions_and_each_is_in_its_file() {
+    let tour = fs::read_to_string(project_file("docs/tour.md")).unwrap();
+    let stops: Vec<_> =
+        links(&tour).into_iter().filter(|(_, file)| file.ends_with(".rs")).collect();
+    assert!((1..=12).contains(&stops.len()));
+    for (name, file) in stops {
+        let source = fs::read_to_string(project_file(&format!("docs/{file}"))).unwrap();
+        let start = format!("fn {}", name.trim_matches('`'));
+        assert!(
+            ["(", "<"].iter().any(|next| source.contains(&format!("{start}{next}"))),
+            "{name} in {file}"
+        );
+    }
+}
+
+#[test]
+fn the_protocol_pages_example_is_what_the_server_says() {
+    let page = fs::read_to_string(project_file("docs/protocol.md")).unwrap();
+    let examples = page.split_once("## Examples").unwrap().1;
+    let bytes_of = |block: &str| -> Vec<u8> {
+        let words =
+            block.lines().flat_map(|line| line.split("   ").next().unwrap().split_whitespace());
+        words.map(|word| u8::from_str_radix(word, 16).unwrap()).collect()
+    };
+    let blocks: Vec<_> = examples.split("```").skip(1).step_by(2).map(bytes_of).collect();
+    let server = Server::start("");
+    let mut ada = Raw::open_with(server.address, &[Raw::GREETING, &blocks[0]].concat());
+    let expected = [b"\0\0\0\x05\x01\x03ada", &blocks[1][..]].concat();
+    let mut said = vec![0; expected.len()];
+    ada.stream.read_exact(&mut said).unwrap();
+    assert_eq!(said, expected);
+    ada.write(&blocks[2]);
+    assert_eq!(ada.snapshot().game.moves(), [Square::new(1, 1)]);
+}
