@@ -22,7 +22,7 @@ function story(name, body, preferences) {
     test(`${browserName}: ${name}`, { timeout: 300_000 }, async (context) => {
       const [lab, relay] = [new Programs(), new Relay()];
       const extraPrefsFirefox = { "network.dns.disabled": true, ...preferences };
-      const browser = await puppeteer.launch({ ...options, extraPrefsFirefox, timeout: 120_000 });
+      const browser = await puppeteer.launch({ ...options, extraPrefsFirefox, timeout: 160_000 });
       context.after(() => Promise.all([browser.close(), lab.close(), relay.close()]));
       await lab.serve([]);
       const origin = await relay.listen(lab.port);

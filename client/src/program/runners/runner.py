@@ -13,7 +13,9 @@ import re
 import sys
 import traceback
 import types
-from typing import Any, Callable, NoReturn
+
+# Python 3.8 cannot give arguments to the Callable of collections.abc.
+from typing import Any, Callable, NoReturn  # noqa: UP035
 
 MARKER, PATH, *ADAPTER = sys.argv[1:]
 QUESTIONS = os.fdopen(os.dup(0))
@@ -139,7 +141,9 @@ def load(path: str, name: str, tree: ast.Module, then: Callable[[types.ModuleTyp
         then(module)
 
     # Each statement is run alone, so that we know where a game of the student's own began.
-    future = [it for it in tree.body if isinstance(it, ast.ImportFrom) and it.module == "__future__"]
+    future = [
+        it for it in tree.body if isinstance(it, ast.ImportFrom) and it.module == "__future__"
+    ]
     sys.stdin = NoKeyboard(define_the_rest)
     try:
         try:
