@@ -54,11 +54,12 @@ impl<J: Journal> Engine<J> {
 }
 
 /// The loop never waits for an outbox. A connection whose client stops reading ends itself.
-pub(crate) type Outbox = mpsc::UnboundedReceiver<Outgoing>;
-type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Outgoing>>;
+/// A channel starts with room for 32 items, so they are boxed to keep every player small.
+pub(crate) type Outbox = mpsc::UnboundedReceiver<Box<Outgoing>>;
+type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Box<Outgoing>>>;
 
 enum Job {
-    Open(ConnId, mpsc::UnboundedSender<Outgoing>),
+    Open(ConnId, mpsc::UnboundedSender<Box<Outgoing>>),
     Handle(Instant, Event),
     Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<Outcome>>),
     Look(AfterCommit),
@@ -177,7 +178,7 @@ async fn run<J: Journal>(
         }
         for (conn, outgoing) in engine.commit()? {
             if let Some(outbox) = outboxes.get(&conn) {
-                let _ = outbox.send(outgoing);
+                let _ = outbox.send(Box::new(outgoing));
             }
         }
         for answer in after_commit {
@@ -192,7 +193,7 @@ async fn run<J: Journal>(
 async fn say_goodbye(outboxes: Outboxes, why: Dismissal) {
     let goodbye = Outgoing::Goodbye(Arc::new(why));
     for outbox in outboxes.values() {
-        let _ = outbox.send(goodbye.clone());
+        let _ = outbox.send(Box::new(goodbye.clone()));
     }
     let all_sent = async {
         for outbox in outboxes.values() {

@@ -104,7 +104,7 @@ async fn relay(
     loop {
         let first = tokio::select! {
             biased;
-            outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
+            outgoing = outbox.recv() => *outgoing.ok_or(Dismissal::Shutdown)?,
             message = transport.receive() => {
                 let now = heartbeat.note_heard();
                 match message? {
@@ -160,7 +160,7 @@ async fn send_all(
                 break;
             }
         }
-        next = outbox.try_recv().ok();
+        next = outbox.try_recv().ok().map(|outgoing| *outgoing);
     }
     tokio::select! {
         biased;
@@ -172,7 +172,8 @@ async fn send_all(
 /// Only a stuck write counts against a client, however many messages come for it at once.
 async fn wait_for_too_much(outbox: &Outbox) {
     for _ in 0..SILENCE_LIMIT.as_secs() {
-        sleep(Duration::from_secs(1)).await;
+        // It is boxed, or every player's task would keep the room that it needs.
+        Box::pin(sleep(Duration::from_secs(1))).await;
         if outbox.len() > MAX_UNSENT {
             return;
         }

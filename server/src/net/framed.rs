@@ -36,7 +36,7 @@ where
     let mut terminal = Terminal { frames, unsent: BytesMut::new() };
     match refusal {
         None => connection::serve(&mut terminal, admission, peer).await,
-        Some(why) => connection::refuse(&mut terminal, admission, &peer, &why).await,
+        Some(why) => Box::pin(connection::refuse(&mut terminal, admission, &peer, &why)).await,
     }
 }
 

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 
 use rusqlite::Connection;
 
-const COMMITS_BETWEEN: u32 = 500;
+const COMMITS_BETWEEN: u32 = 100;
 /// The log can only start over when nothing is being added to it, so the loop must still do the
 /// last of the copying. It does that when the log has this many pages, and little is left.
 pub(super) const MAX_LOG_PAGES: u32 = 10_000;
