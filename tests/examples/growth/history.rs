@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use ttt_tests::Server;
 
 use crate::measure::{compare, memory_kib};
+use crate::tournament::enter;
 
 const COLUMNS: &str =
     "started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins, ties, size, win, first";
@@ -36,6 +37,7 @@ pub(crate) async fn run() -> Result<()> {
         let mut server = Server::start("");
         server.assert_playable();
         server.home.output("ttt-server tournament open cup");
+        let _entrant = enter(&server, 1).await?;
         server.home.output("ttt-server tournament stop cup");
         server.process.kill();
         let copy = format!(
