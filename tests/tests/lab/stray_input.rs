@@ -58,9 +58,9 @@ fn a_second_click_does_not_reach_the_next_game() {
     window.press(&format!("y\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", centre.0 + 5, centre.1 + 1));
     window.expect("Match 2");
     window.wait_out_the_pause();
-    window.press("5\r");
-    window.expect("Now it's X's turn!");
-    assert!(!window.screen().contents().contains("taken"));
+    // Had the click been played, this move would be O's.
+    window.press("9\r");
+    window.expect("X row 2 column 2");
 }
 
 #[test]
