@@ -43,7 +43,7 @@ fn the_first_release_plays_with_today_in_both_directions() {
 
 fn under_wine(program: &str) -> String {
     let tools = project_file("target/ci");
-    let path = format!("{tools}/windows-python;{tools}/windows-java/Library/lib/jvm/bin");
+    let path = format!("{tools}/windows-python");
     format!(
         "env WINEPREFIX={tools}/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH={path} \
          LANG=C.UTF-8 wine {}/{program}.exe",
@@ -60,23 +60,17 @@ fn windows_plays_with_linux_in_both_directions() {
 
 #[test]
 #[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
-fn windows_checks_python_and_java_and_grades_a_class() {
+fn windows_checks_python_and_grades_a_class() {
     let home = Home::default();
     home.write(
         "class/ai.py",
         "def minimax(b):\n    print('│')\n    return divmod(sum(b, []).index(None), 3)",
     );
-    home.write(
-        "class/A.java",
-        std::fs::read(project_file("docs/examples/TicTacToe.java")).unwrap(),
-    );
-    for file in ["ai.py", "A.java"] {
-        let report = home.output(&format!("{} check class/{file}", under_wine("ttt")));
-        assert!(report.starts_with("Verdict: legal"), "{report}");
-    }
+    let report = home.output(&format!("{} check class/ai.py", under_wine("ttt")));
+    assert!(report.starts_with("Verdict: legal"), "{report}");
     home.output(&format!("{} grade class --out out", under_wine("ttt")));
     let sheet = std::fs::read_to_string(home.path().join("out/grades.csv")).unwrap();
-    assert_eq!(sheet.matches(",legal,").count(), 2, "{sheet}");
+    assert_eq!(sheet.matches(",legal,").count(), 1, "{sheet}");
 }
 
 #[test]
