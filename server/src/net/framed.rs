@@ -16,7 +16,7 @@ use super::connection::{self, Transport};
 use crate::hub::dismissal::{Dismissal, Field};
 
 /// Enough for the usual messages. The default would cost every player 8 KiB.
-const BUFFER_BYTES: usize = 256;
+const BUFFER_BYTES: usize = 96;
 
 /// Greets even a client that is refused, so that it can read why.
 pub(crate) async fn serve<S>(mut stream: S, admission: &Admission, peer: Peer)
