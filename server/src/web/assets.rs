@@ -35,8 +35,10 @@ pub(super) const FILES: [(&str, &str, &str); 14] = [
     ("/wall.js", SCRIPT, include_str!("pages/wall.js")),
 ];
 
+/// Safari before 15.4 does not count our own WebSocket as `'self'`, so `ws:` and `wss:` are named.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-                      connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+                      connect-src 'self' ws: wss:; base-uri 'none'; form-action 'none'; \
+                      frame-ancestors 'none'";
 
 pub(super) async fn play_page(State(site): State<Arc<Site>>) -> Html<String> {
     let mut page = include_str!("pages/index.html").to_owned();

@@ -3,10 +3,11 @@
 use std::io::Read;
 use std::net::TcpStream;
 use std::process::Command;
+use std::time::Instant;
 
 use serde_json::json;
 use ttt_tests::*;
-use tungstenite::{ClientRequestBuilder, WebSocket};
+use tungstenite::{ClientRequestBuilder, Message, WebSocket};
 
 fn request(server: &Server, text: &str) -> Raw {
     let mut raw = Raw::connect(server.address);
@@ -38,6 +39,19 @@ fn say(server: &Server, path: &str, text: String) -> WebSocket<TcpStream> {
     socket
 }
 
+/// Reads until a message has these words. A goodbye fails the test.
+#[track_caller]
+fn expect(socket: &mut WebSocket<TcpStream>, words: &str) {
+    let start = Instant::now();
+    loop {
+        let message = socket.read().unwrap().to_string();
+        assert!(!message.contains("goodbye") && start.elapsed() < PATIENCE, "{message}");
+        if message.contains(words) {
+            return;
+        }
+    }
+}
+
 fn join(name: &str) -> String {
     let key = [1; 16];
     json!({ "type": "join", "key": key, "name": name, "password": "", "vs": "ai", "room": "", "size": 3, "level": "Random", "redial": false }).to_string()
@@ -63,6 +77,43 @@ fn pages_come_with_a_strict_policy_unless_the_web_is_off() {
             && !server.process.expect("Data folder").contains("http:")
     );
     server.assert_playable();
+}
+
+#[test]
+fn the_policy_names_websockets_because_safari_15_needs_that() {
+    let page = get(&Server::start(""), "/");
+    assert!(page.contains("connect-src 'self' ws: wss:;"), "{page}");
+}
+
+/// Firefox sends a ping when its network changes.
+#[test]
+fn a_browsers_own_ping_changes_nothing() {
+    let server = Server::start("");
+    let wall = json!({ "password": "" }).to_string();
+    let mut sockets = [("/wall/socket", wall), ("/socket", join("ada"))].map(|(path, first)| {
+        let mut socket = socket(&server, path, "http://lab:1").unwrap();
+        for message in [Message::Ping("".into()), first.into(), Message::Ping("".into())] {
+            socket.send(message).unwrap();
+        }
+        socket
+    });
+    expect(&mut sockets[1], "Your move");
+    let centre = json!({ "type": "move", "id": 1, "ply": 0, "row": 1, "column": 1 });
+    sockets[1].send(centre.to_string().into()).unwrap();
+    for socket in &mut sockets {
+        expect(socket, "\"ply\":2");
+    }
+}
+
+#[test]
+fn the_wall_says_that_there_are_no_games_yet_only_while_that_is_true() {
+    let mut server = Server::start("");
+    let open_wall =
+        |server: &Server| say(server, "/wall/socket", json!({ "password": "" }).to_string());
+    expect(&mut open_wall(&server), "No games yet");
+    server.assert_playable();
+    server.restart();
+    expect(&mut open_wall(&server), "No game is under way");
 }
 
 #[test]
@@ -126,6 +177,12 @@ fn the_wall_is_told_nothing_private() {
 #[ignore = "needs Chromium, nginx, and Node with `npm ci` done"]
 fn both_pages_work_in_chromium() {
     run_with_node("tests/browser/pages.test.js");
+}
+
+#[test]
+#[ignore = "needs Chromium, and Node with `npm ci` done"]
+fn the_pages_need_nothing_that_safari_15_lacks() {
+    run_with_node("tests/browser/old_browsers.test.js");
 }
 
 #[test]
