@@ -116,10 +116,32 @@ story("two browsers play a tournament, which the wall shows", [], async (lab) =>
     assert.equal(await page.locator("img[onerror]").count(), 0);
   }
   await wall.getByText(`ada beat ${evil}`).waitFor();
+  assert.match(await pages[0].locator("tr[aria-current]").textContent(), /^1ada/);
   await assertAccessible(pages[0]);
   await lab.restart(() => says(wall, "Reconnecting"));
   await wall.reload();
   await wall.locator("#final").getByText(evil).waitFor();
+});
+
+story("an arena's time left is on the wall and on the player's page", [], async (lab) => {
+  lab.instructor("tournament", "open", "cup", "--for", "50m");
+  await lab.terminal("--name", "bob", "--room", "cup").expect("Waiting for");
+  const page = await lab.player({ name: "ada", room: "cup" });
+  await says(page, "Waiting for");
+  lab.instructor("tournament", "start", "cup");
+  await page.getByText(/^Rank 1 of 2, points 0\. Time left: 4\d:\d\d\.$/).waitFor();
+  await (await lab.open("/wall")).getByText(/4\d:\d\d left/).waitFor();
+});
+
+story("an open wall loads a new QR code when the address changes", [], async (lab) => {
+  const wall = await lab.open("/wall");
+  await wall.locator("#url").getByText("127.0.0.1").waitFor();
+  const before = await wall.locator("#qr").screenshot();
+  const loaded = wall.waitForResponse(/qr\.svg.*moved/, { timeout: 0 });
+  await lab.restart(() => (lab.flags = ["--advertise", "moved.test"]));
+  await loaded;
+  await wall.locator("#url").getByText("moved.test").waitFor();
+  assert.notDeepEqual(await wall.locator("#qr").screenshot(), before);
 });
 
 story(

@@ -74,6 +74,20 @@ fn other_machines_play_with_the_command_that_the_server_printed() {
 }
 
 #[test]
+#[ignore = "needs root and curl"]
+fn the_qr_code_follows_the_servers_address() {
+    let network = Network::new("qr");
+    let (_server, _) = network.serve("");
+    let (_other, _) = network.serve("--listen 8000 --data other --advertise 192.0.2.9:7333");
+    let run = |line: &str| network.home.output(&network.on(1, line));
+    let code_at = |port| run(&format!("curl --fail --noproxy * http://127.0.0.1:{port}/qr.svg"));
+    assert_ne!(code_at(7333), code_at(8000));
+    run("ip address delete 192.0.2.1/24 dev eth0");
+    run("ip address add 192.0.2.9/24 dev eth0");
+    assert_eq!(code_at(7333), code_at(8000));
+}
+
+#[test]
 #[ignore = "needs root"]
 fn one_address_cannot_take_more_than_its_share() {
     let network = Network::new("share");

@@ -89,6 +89,14 @@ fn words_and_keys_do_what_was_meant() {
 }
 
 #[test]
+fn a_typed_position_shows_its_square_before_enter() {
+    let mut window = Window::open(&Home::default(), "ttt --size 15");
+    window.expect("Your move");
+    window.press("77");
+    window.expect("77_  is row 5 column 1");
+}
+
+#[test]
 fn a_slip_on_the_command_line_works_or_shows_what_was_meant() {
     let server = Server::start("");
     let (home, address) = (&server.home, server.address);

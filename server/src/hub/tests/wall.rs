@@ -1,5 +1,7 @@
 //! What the projector is shown.
 
+use std::time::Duration;
+
 use ttt_protocol::*;
 
 use super::lab::*;
@@ -67,4 +69,22 @@ fn a_final_table_survives_a_restart_an_empty_tournament_and_a_running_one() {
     assert_eq!(table_names(&lab), ["ada"]);
     lab.advance(TIME_A_PAGE);
     assert_eq!(places(&lab, &mut WallLayout::default())[0], Some((2, false)));
+}
+
+#[test]
+fn a_long_final_table_shows_every_entrant_on_even_pages() {
+    let (mut lab, [ada, _]) = Lab::with_tournament(ARENA, ["ada", "bob"]);
+    lab.advance(Duration::from_secs(1));
+    let latecomers: Vec<String> = (0..29).map(|number| format!("p{number}")).collect();
+    for called in &latecomers {
+        let latecomer = lab.join(called, room("cup"));
+        lab.say(latecomer, ClientMessage::Quit);
+    }
+    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.play_out(ada);
+    let first_page = table_names(&lab);
+    lab.advance(TIME_A_PAGE);
+    let second_page = table_names(&lab);
+    assert_eq!((first_page.len(), second_page.len()), (15, 16));
+    assert_eq!([first_page, second_page].concat()[2..], latecomers);
 }
