@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::{Deserialize, Serialize};
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 use tokio::sync::{oneshot, watch};
 
@@ -104,12 +104,19 @@ pub(super) async fn start(
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut input = worker.stdin.take().context("the worker has no input")?;
     input.write_all((serde_json::to_string(job)? + "\n").as_bytes()).await?;
+    let mut output = BufReader::new(worker.stdout.take().context("the worker has no output")?);
     let close_on_stop = async {
         let _ = stop.wait_for(|&stop| stop).await;
         drop(input);
         std::future::pending().await
     };
-    let output = tokio::select! { output = worker.wait_with_output() => output?, never = close_on_stop => never };
-    serde_json::from_slice(&output.stdout)
-        .with_context(|| format!("the check ended without a result ({})", output.status))
+    // Only one line is read, because a process that was left running could hold the pipe open.
+    let mut line = String::new();
+    tokio::select! {
+        read = output.read_line(&mut line) => read?,
+        never = close_on_stop => never,
+    };
+    let status = worker.wait().await?;
+    serde_json::from_str(&line)
+        .with_context(|| format!("the check ended without a result ({status})"))
 }

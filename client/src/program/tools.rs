@@ -1,6 +1,6 @@
 //! Finds Java or Python on this machine, and makes ttt's runner ready for it.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -54,19 +54,19 @@ pub(super) fn use_unicode(command: &mut Command) {
 /// Returns whether it succeeded and all that it printed, or `None` if it is not installed.
 async fn run(command: &mut Command) -> Result<Option<(bool, String)>> {
     let name = command.as_std().get_program().to_string_lossy().into_owned();
-    let running = command.stdin(Stdio::null()).kill_on_drop(true).output();
-    match within(TIME_TO_ANSWER, running)
-        .await
-        .with_context(|| format!("{name} does not answer; reinstall it"))?
-    {
-        Ok(output) => {
-            let printed =
-                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-            Ok(Some((output.status.success(), printed)))
-        }
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => bail!("cannot run {name}: {error}; reinstall it"),
-    }
+    // A pipe would stay open for as long as any helper that the command leaves running.
+    let mut output = tempfile::tempfile().context("cannot make a temporary file; check TMPDIR")?;
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    let status = match within(TIME_TO_ANSWER, command.kill_on_drop(true).status()).await {
+        Some(Ok(status)) => status,
+        Some(Err(error)) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Some(Err(error)) => bail!("cannot run {name}: {error}; reinstall it"),
+        None => bail!("{name} does not answer; reinstall it"),
+    };
+    let mut printed = Vec::new();
+    output.rewind()?;
+    output.read_to_end(&mut printed)?;
+    Ok(Some((status.success(), String::from_utf8_lossy(&printed).into_owned())))
 }
 
 /// The `java` on the PATH may be older than `javac`, so the one from javac's own JDK is used.
@@ -109,8 +109,8 @@ async fn find_python(folder: &Path) -> Result<Tool> {
     for name in PYTHONS {
         // It runs in an empty folder, so that a student's own json.py is not imported.
         let answer = run(Command::new(name).args(["-c", ASK_PYTHON]).current_dir(folder)).await?;
-        let facts = answer
-            .and_then(|(_, printed)| serde_json::from_str::<Facts>(printed.lines().next()?).ok());
+        let (_, printed) = answer.unwrap_or_default();
+        let facts = printed.lines().find_map(|line| serde_json::from_str::<Facts>(line).ok());
         let Some((version @ (major, minor), program, prefixes, mut installation)) = facts else {
             continue;
         };

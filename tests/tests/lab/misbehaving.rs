@@ -153,6 +153,17 @@ fn a_bot_is_marked_sees_the_first_mover_as_x_and_thinks_through_a_restart() {
 }
 
 #[test]
+fn a_helper_that_a_compiler_leaves_running_delays_nothing() {
+    let home = Home::default();
+    home.write("Ai.java", "");
+    // The helper lasts for as long as the test's folder does.
+    let helper = "(while [ -e $PWD/Ai.java ]; do sleep 0.1; done) &";
+    home.write("bin/javac", format!("#!/bin/sh\n{helper}\necho 'java.version = 1.8'; exit 1"));
+    home.output("chmod +x bin/javac");
+    home.fails("env PATH=bin:/bin:/usr/bin ttt check Ai.java", 1, "(version 1.8) does not work");
+}
+
+#[test]
 fn what_is_missing_is_named() {
     let home = Home::default();
     ["Ai.java", "ai.py", "ai.c"].iter().for_each(|file| home.write(file, ""));
