@@ -118,9 +118,13 @@ impl Window {
         status.lines().find_map(|line| line.strip_prefix(key)).unwrap().trim().into()
     }
 
+    pub fn has_exited(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_some()
+    }
+
     #[track_caller]
     pub fn status(&mut self) -> i32 {
-        eventually("the process exited", || self.child.try_wait().unwrap().is_some());
+        eventually("the process exited", || self.has_exited());
         self.child.wait().unwrap().code().unwrap_or(-1)
     }
 

@@ -43,7 +43,7 @@ fn the_first_release_plays_with_today_in_both_directions() {
 
 fn under_wine(program: &str) -> String {
     let tools = project_file("target/ci");
-    let path = format!("{tools}/windows-python");
+    let path = format!("{tools}/windows-python;{tools}/windows-java/Library/lib/jvm/bin");
     format!(
         "env WINEPREFIX={tools}/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH={path} \
          LANG=C.UTF-8 wine {}/{program}.exe",
@@ -60,17 +60,38 @@ fn windows_plays_with_linux_in_both_directions() {
 
 #[test]
 #[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
-fn windows_checks_python_and_grades_a_class() {
+fn windows_checks_python_and_java_and_grades_a_class() {
     let home = Home::default();
     home.write(
         "class/ai.py",
         "def minimax(b):\n    print('│')\n    return divmod(sum(b, []).index(None), 3)",
     );
-    let report = home.output(&format!("{} check class/ai.py", under_wine("ttt")));
-    assert!(report.starts_with("Verdict: legal"), "{report}");
+    home.write("class/Zoë.java", include_str!("../../../docs/examples/TicTacToe.java"));
+    for file in ["ai.py", "Zoë.java"] {
+        let report = home.output(&format!("{} check class/{file}", under_wine("ttt")));
+        assert!(report.starts_with("Verdict: legal"), "{report}");
+    }
     home.output(&format!("{} grade class --out out", under_wine("ttt")));
     let sheet = std::fs::read_to_string(home.path().join("out/grades.csv")).unwrap();
-    assert_eq!(sheet.matches(",legal,").count(), 1, "{sheet}");
+    assert_eq!(sheet.matches(",legal,").count(), 2, "{sheet}");
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
+fn on_windows_an_error_keeps_its_window_open() {
+    let home = Home::default();
+    // A file that is dropped on the program comes as its whole path.
+    let mut dropped = Window::open(&home, &format!("{} C:\\Ai.java", under_wine("ttt")));
+    dropped.expect("ttt check");
+    dropped.expect("Press Enter to close.");
+    assert!(!dropped.has_exited());
+    // Wine discards a key that comes before it has begun to read.
+    eventually("Enter closed the window", || {
+        dropped.press("\r");
+        dropped.screen();
+        dropped.has_exited()
+    });
+    assert_eq!(dropped.status(), 2);
 }
 
 #[test]
