@@ -27,6 +27,30 @@ fn a_long_path_works_and_a_longer_one_is_named_as_the_cause() {
     );
 }
 
+/// exFAT cannot hold a socket. Here a folder with the socket's name has the same effect.
+#[test]
+fn the_instructor_reaches_a_server_whose_folder_cannot_hold_a_socket() {
+    let home = Home::default();
+    home.write("data/ttt.sock/in-the-way", "");
+    let mut server = Server::start_in(home, "", "--data data");
+    server.join("--name ada --vs ai").expect("Your move");
+    assert_eq!(server.json("status --data data")["players"][0]["name"], "ada");
+    server.process.signal(Signal::TERM);
+    assert_eq!(server.process.status(), 0);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_data_folder_on_nfs_gets_a_warning() {
+    // strace makes the kernel's answer start with the number of NFS.
+    let on_nfs = "strace -D -o trace -e inject=statfs:poke_exit=@arg2=6969000000000000";
+    for (wrapper, is_warned) in [(on_nfs, true), ("", false)] {
+        let mut server = Server::start_in(Home::default(), wrapper, "");
+        let log = server.process.errors.expect("starting");
+        assert_eq!(log.contains("network drive") && log.contains("--data"), is_warned, "{log}");
+    }
+}
+
 #[test]
 fn an_empty_password_is_no_password() {
     let server = Server::start_in(Home::default(), "env TTT_PASSWORD=", "");
