@@ -42,7 +42,9 @@ impl<J: Journal> Engine<J> {
     }
 
     /// Commit first: a move that was shown must survive a crash.
-    pub(crate) fn commit(&mut self) -> Result<impl Iterator<Item = (ConnId, Outgoing)>, J::Error> {
+    pub(crate) fn commit(
+        &mut self,
+    ) -> Result<impl Iterator<Item = (ConnId, Arc<Outgoing>)>, J::Error> {
         self.write()?;
         self.journal.commit()?;
         Ok(self.hub.out.messages.drain(..))
@@ -54,12 +56,11 @@ impl<J: Journal> Engine<J> {
 }
 
 /// The loop never waits for an outbox. A connection whose client stops reading ends itself.
-/// A channel starts with room for 32 items, so they are boxed to keep every player small.
-pub(crate) type Outbox = mpsc::UnboundedReceiver<Box<Outgoing>>;
-type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Box<Outgoing>>>;
+pub(crate) type Outbox = mpsc::UnboundedReceiver<Arc<Outgoing>>;
+type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Arc<Outgoing>>>;
 
 enum Job {
-    Open(ConnId, mpsc::UnboundedSender<Box<Outgoing>>),
+    Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
     Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<Outcome>>),
     Look(AfterCommit),
@@ -178,7 +179,7 @@ async fn run<J: Journal>(
         }
         for (conn, outgoing) in engine.commit()? {
             if let Some(outbox) = outboxes.get(&conn) {
-                let _ = outbox.send(Box::new(outgoing));
+                let _ = outbox.send(outgoing);
             }
         }
         for answer in after_commit {
@@ -191,9 +192,9 @@ async fn run<J: Journal>(
 }
 
 async fn say_goodbye(outboxes: Outboxes, why: Dismissal) {
-    let goodbye = Outgoing::Goodbye(Arc::new(why));
+    let goodbye = Arc::new(Outgoing::Goodbye(why));
     for outbox in outboxes.values() {
-        let _ = outbox.send(Box::new(goodbye.clone()));
+        let _ = outbox.send(goodbye.clone());
     }
     let all_sent = async {
         for outbox in outboxes.values() {

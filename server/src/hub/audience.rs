@@ -8,7 +8,7 @@ use ttt_protocol::{Name, ServerMessage, Snapshot};
 
 use super::deadlines::Timer;
 use super::event::{ConnId, Watcher};
-use super::output::Output;
+use super::output::{Outgoing, Output, shared};
 use crate::journal::{FinalTable, MatchId};
 
 pub(super) const TIME_TO_READ_A_RESULT: Duration = Duration::from_secs(2);
@@ -30,8 +30,8 @@ pub(super) enum Watching {
 
 #[derive(Debug, Default)]
 struct Unsent {
-    messages: Vec<Arc<ServerMessage>>,
-    table: Option<Arc<ServerMessage>>,
+    messages: Vec<Arc<Outgoing>>,
+    table: Option<Arc<Outgoing>>,
     skipping: bool,
 }
 
@@ -97,7 +97,7 @@ impl Audience {
     pub(super) fn show(&mut self, snapshot: Snapshot, out: &mut Output) {
         let (id, has_ended) = (snapshot.id, snapshot.ending.is_some());
         let names = snapshot.seats.each_ref().map(|seat| seat.name.clone());
-        let message = Arc::new(ServerMessage::Match(snapshot));
+        let message = shared(ServerMessage::Match(snapshot));
         if !has_ended {
             self.turn(&Watching::NextMatch, Watching::Match(id));
         } else if self.groups.contains_key(&Watching::Match(id)) {
@@ -108,7 +108,7 @@ impl Audience {
             let followers = Watching::Player(name.folded());
             self.queue(&followers, &message, out);
             if has_ended && self.groups.contains_key(&followers) {
-                self.queue(&followers, &Arc::new(waiting_for(Some(&name))), out);
+                self.queue(&followers, &shared(waiting_for(Some(&name))), out);
             }
         }
     }
@@ -117,14 +117,14 @@ impl Audience {
     pub(super) fn move_on(&mut self, from: MatchId, next: Option<Snapshot>, out: &mut Output) {
         out.deadlines.cancel(Timer::MoveOn(from));
         let to = next.as_ref().map_or(Watching::NextMatch, |next| Watching::Match(next.id));
-        let message = Arc::new(next.map_or_else(|| waiting_for(None), ServerMessage::Match));
+        let message = shared(next.map_or_else(|| waiting_for(None), ServerMessage::Match));
         self.queue(&Watching::Match(from), &message, out);
         self.turn(&Watching::Match(from), to);
     }
 
     pub(super) fn show_table(&mut self, table: &FinalTable, out: &mut Output) {
         let (room, standings) = (table.room.clone(), table.standings.clone());
-        let message = Arc::new(ServerMessage::PastTable { room, standings });
+        let message = shared(ServerMessage::PastTable { room, standings });
         let entrants: Vec<String> = table.standings.iter().map(|line| line.name.folded()).collect();
         for watching in self.groups.keys().cloned().collect::<Vec<_>>() {
             if !matches!(&watching, Watching::Player(name) if !entrants.contains(name)) {
@@ -141,9 +141,9 @@ impl Audience {
         self.groups.entry(to).or_default().extend(group);
     }
 
-    fn queue(&mut self, watching: &Watching, message: &Arc<ServerMessage>, out: &mut Output) {
+    fn queue(&mut self, watching: &Watching, message: &Arc<Outgoing>, out: &mut Output) {
         let Some(group) = self.groups.get_mut(watching) else { return };
-        let is_table = matches!(**message, ServerMessage::PastTable { .. });
+        let is_table = matches!(**message, Outgoing::Message(ServerMessage::PastTable { .. }));
         for (&conn, unsent) in group {
             if unsent.messages.is_empty() && unsent.table.is_none() {
                 self.behind.push_back(conn);
@@ -170,7 +170,7 @@ impl Audience {
             if let Some(unsent) = group.and_then(|group| group.get_mut(&conn)) {
                 let Unsent { messages, table, .. } = std::mem::take(unsent);
                 for message in messages.into_iter().chain(table) {
-                    out.reply(conn, message);
+                    out.messages.push((conn, message));
                 }
             }
         }

@@ -12,17 +12,21 @@ use super::event::{ConnId, PlayerId};
 use super::refusal::Outcome;
 use crate::journal::Record;
 
-/// Something for a connection to send.
-#[derive(Clone, Debug)]
+/// Something for a connection to send. It is passed around in an `Arc`, so that many can share one.
+#[derive(Debug)]
 pub(crate) enum Outgoing {
-    Message(Arc<ServerMessage>),
+    Message(ServerMessage),
     /// The last thing sent. Each kind of connection puts it in its own words.
-    Goodbye(Arc<Dismissal>),
+    Goodbye(Dismissal),
+}
+
+pub(super) fn shared(message: ServerMessage) -> Arc<Outgoing> {
+    Arc::new(Outgoing::Message(message))
 }
 
 #[derive(Default)]
 pub(crate) struct Output {
-    pub messages: Vec<(ConnId, Outgoing)>,
+    pub messages: Vec<(ConnId, Arc<Outgoing>)>,
     pub records: Vec<Record>,
     /// The answer to the latest instruction.
     pub outcome: Option<Outcome>,
@@ -37,9 +41,13 @@ impl Output {
     }
 
     /// A player who is away misses nothing, because coming back brings a fresh snapshot.
-    pub(super) fn send(&mut self, player: PlayerId, message: impl Into<Arc<ServerMessage>>) {
+    pub(super) fn send(&mut self, player: PlayerId, message: ServerMessage) {
+        self.send_shared(player, shared(message));
+    }
+
+    pub(super) fn send_shared(&mut self, player: PlayerId, message: Arc<Outgoing>) {
         if let Some(&conn) = self.routes.get(&player) {
-            self.reply(conn, message);
+            self.messages.push((conn, message));
         }
     }
 
@@ -52,12 +60,12 @@ impl Output {
         self.send(player, ServerMessage::Waiting { whom: whom.into(), ai_in_ms: None });
     }
 
-    pub(super) fn reply(&mut self, conn: ConnId, message: impl Into<Arc<ServerMessage>>) {
-        self.messages.push((conn, Outgoing::Message(message.into())));
+    pub(super) fn reply(&mut self, conn: ConnId, message: ServerMessage) {
+        self.messages.push((conn, shared(message)));
     }
 
     pub(super) fn say_goodbye(&mut self, conn: ConnId, why: Dismissal) {
-        self.messages.push((conn, Outgoing::Goodbye(Arc::new(why))));
+        self.messages.push((conn, Arc::new(Outgoing::Goodbye(why))));
     }
 }
 

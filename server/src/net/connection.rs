@@ -104,7 +104,7 @@ async fn relay(
     loop {
         let first = tokio::select! {
             biased;
-            outgoing = outbox.recv() => *outgoing.ok_or(Dismissal::Shutdown)?,
+            outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
             message = transport.receive() => {
                 let now = heartbeat.note_heard();
                 match message? {
@@ -120,7 +120,7 @@ async fn relay(
             }
             due = heartbeat.ping_due(), if admission.heartbeats => {
                 due.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))?;
-                Outgoing::Message(Arc::new(ServerMessage::Ping))
+                Arc::new(Outgoing::Message(ServerMessage::Ping))
             }
         };
         if send_all(transport, first, outbox, &mut heartbeat).await? == Sent::Goodbye {
@@ -140,27 +140,27 @@ enum Sent {
 /// Sends `first` and all that is queued behind it in one write.
 async fn send_all(
     transport: &mut impl Transport,
-    first: Outgoing,
+    first: Arc<Outgoing>,
     outbox: &mut Outbox,
     heartbeat: &mut Heartbeat,
 ) -> Result<Sent, Dismissal> {
     let mut sent = Sent::Messages;
     let mut next = Some(first);
     while let Some(outgoing) = next {
-        match outgoing {
+        match &*outgoing {
             Outgoing::Message(message) => {
-                if let ServerMessage::Refused(_) = *message {
+                if let ServerMessage::Refused(_) = message {
                     heartbeat.note_refusal()?;
                 }
-                transport.queue(&message).await?;
+                transport.queue(message).await?;
             }
             Outgoing::Goodbye(why) => {
-                transport.queue_goodbye(&why).await?;
+                transport.queue_goodbye(why).await?;
                 sent = Sent::Goodbye;
                 break;
             }
         }
-        next = outbox.try_recv().ok().map(|outgoing| *outgoing);
+        next = outbox.try_recv().ok();
     }
     tokio::select! {
         biased;

@@ -39,7 +39,7 @@ pub(super) struct Client {
     pub lines: Vec<String>,
     pub boards: usize,
     pub tables: usize,
-    pub goodbye: Option<Arc<Dismissal>>,
+    pub goodbye: Option<Arc<Outgoing>>,
 }
 
 impl Client {
@@ -278,11 +278,11 @@ impl Lab {
             if client.conn != Some(conn) {
                 continue;
             }
-            let message = match outgoing {
-                Outgoing::Message(message) => (*message).clone(),
-                Outgoing::Goodbye(why) => {
+            let message = match &*outgoing {
+                Outgoing::Message(message) => message.clone(),
+                Outgoing::Goodbye(_) => {
                     client.conn = None;
-                    client.goodbye = Some(why);
+                    client.goodbye = Some(outgoing);
                     continue;
                 }
             };
@@ -325,7 +325,10 @@ impl Lab {
     }
 
     pub(super) fn goodbye(&self, who: Who) -> Option<&Dismissal> {
-        self.clients[who].goodbye.as_deref()
+        match self.clients[who].goodbye.as_deref()? {
+            Outgoing::Goodbye(why) => Some(why),
+            Outgoing::Message(_) => None,
+        }
     }
 
     /// Everyone goes, time passes, and the hub must have nothing left to remember.

@@ -1,7 +1,6 @@
 //! One tournament, from its opening to its last game.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::time::Duration;
 
 use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, ServerMessage};
@@ -11,7 +10,7 @@ use super::pairing::x_in_turn;
 use super::scoreboard::Scoreboard;
 use crate::hub::deadlines::TournamentTimer;
 use crate::hub::event::PlayerId;
-use crate::hub::output::{Output, millis};
+use crate::hub::output::{Output, millis, shared};
 use crate::journal::{
     EntryId, Format, MatchId, MatchRecord, Phase, Record, SeatRecord, TournamentRecord,
 };
@@ -123,10 +122,10 @@ impl Tournament {
 
     /// Sends one message to every entrant who is here for this tournament.
     pub(super) fn announce(&self, message: ServerMessage, out: &mut Output) {
-        let message = Arc::new(message);
+        let message = shared(message);
         for entry in self.entries.all.values().filter(|entry| entry.informed) {
             if let Some(player) = entry.player {
-                out.send(player, message.clone());
+                out.send_shared(player, message.clone());
             }
         }
     }
