@@ -13,7 +13,7 @@ use crate::hub::Hub;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{ConnId, Event, Instruction, Time};
 use crate::hub::output::Outgoing;
-use crate::hub::refusal::Outcome;
+use crate::hub::refusal::InstructionResult;
 use crate::journal::Journal;
 
 const BATCH: usize = 256;
@@ -62,7 +62,7 @@ type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Arc<Outgoing>>>;
 enum Job {
     Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
-    Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<Outcome>>),
+    Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<InstructionResult>>),
     Look(AfterCommit),
     Stop(Box<Dismissal>),
 }
@@ -104,7 +104,7 @@ impl Driver {
         let _ = self.0.send(Job::Handle(at, event)).await;
     }
 
-    pub(crate) async fn instruct(&self, instruction: Instruction) -> Option<Outcome> {
+    pub(crate) async fn instruct(&self, instruction: Instruction) -> Option<InstructionResult> {
         let (reply, outcome) = oneshot::channel();
         self.0.send(Job::Instruct(Instant::now(), Box::new(instruction), reply)).await.ok()?;
         outcome.await.ok()?

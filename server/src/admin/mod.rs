@@ -23,7 +23,7 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
 #[derive(Serialize, Deserialize)]
 pub(crate) enum AdminRequest {
     Status,
-    Obey(Instruction),
+    Instruct(Instruction),
 }
 
 pub(crate) async fn serve(listener: AdminListener, admission: Arc<Admission>) {
@@ -50,7 +50,7 @@ async fn answer(
             tokio::task::spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(status.sorted())))
                 .await??
         }
-        AdminRequest::Obey(mut instruction) => {
+        AdminRequest::Instruct(mut instruction) => {
             for name in instruction.names_mut() {
                 admission.spell_as_on_roster(name);
             }
@@ -86,6 +86,6 @@ pub(crate) async fn ask<T: DeserializeOwned>(folder: &Path, request: &AdminReque
 }
 
 pub(crate) fn instruct(folder: &Path, instruction: Instruction) -> Result<()> {
-    let done: String = ask(folder, &AdminRequest::Obey(instruction))?;
+    let done: String = ask(folder, &AdminRequest::Instruct(instruction))?;
     Ok(writeln!(io::stdout(), "{done}")?)
 }

@@ -27,7 +27,7 @@ pub(crate) fn choose(level: Level, game: &Game, rng: &mut impl Rng) -> Square {
     *best.choose(rng).expect("a live game has a move, and the perfect level plays only on 3x3")
 }
 
-fn best_of<Score: Ord + Copy>(scored: Vec<(Square, Score)>) -> Vec<Square> {
+fn best_of<MoveScore: Ord + Copy>(scored: Vec<(Square, MoveScore)>) -> Vec<Square> {
     let top = scored.iter().map(|&(_, score)| score).max();
     scored.into_iter().filter(|&(_, score)| Some(score) == top).map(|(square, _)| square).collect()
 }

@@ -58,7 +58,7 @@ impl Gain {
 
 /// The fields are compared in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Score {
+pub(super) struct MoveScore {
     /// The greater of the threat that the move makes, and the one that it prevents.
     threat: Threat,
     /// Of two equal threats, making ours comes first.
@@ -66,7 +66,7 @@ pub(super) struct Score {
     lines: u64,
 }
 
-pub(super) fn score_moves(game: &Game) -> Vec<(Square, Score)> {
+pub(super) fn score_moves(game: &Game) -> Vec<(Square, MoveScore)> {
     let (gains, me) = (gains(game), game.turn());
     let score = |square| {
         let both = gains[game.shape().position(square) - 1];
@@ -74,7 +74,7 @@ pub(super) fn score_moves(game: &Game) -> Vec<(Square, Score)> {
         let threat = mine.threat().max(theirs.threat());
         let attacks = threat != Threat::Nothing && mine.threat() == threat;
         let lines = ATTACK * mine.lines + DEFENCE * theirs.lines;
-        (square, Score { threat, attacks, lines })
+        (square, MoveScore { threat, attacks, lines })
     };
     game.board().empty_squares().map(score).collect()
 }

@@ -42,8 +42,8 @@ pub(super) struct Audience {
     watchers: BTreeMap<ConnId, (Watcher, Watching)>,
     groups: BTreeMap<Watching, Group>,
     /// The watchers with unsent messages, in the order in which they will be served.
-    behind: VecDeque<ConnId>,
-    /// The match last handed out, so that watchers spread over the room.
+    with_unsent: VecDeque<ConnId>,
+    /// The match last handed out, so that watchers spread over the matches.
     pub last_offered: MatchId,
 }
 
@@ -77,7 +77,7 @@ impl Audience {
             (None, Some(snapshot)) => Watching::Match(snapshot.id),
             (None, None) => Watching::NextMatch,
         };
-        let waiting = || waiting_for(watcher.follow.as_ref());
+        let waiting = || waiting_message(watcher.follow.as_ref());
         out.reply(conn, first.map_or_else(waiting, ServerMessage::Match));
         self.groups.entry(watching.clone()).or_default().insert(conn, Unsent::default());
         self.watchers.insert(conn, (watcher, watching));
@@ -99,27 +99,32 @@ impl Audience {
         let names = snapshot.seats.each_ref().map(|seat| seat.name.clone());
         let message = shared(ServerMessage::Match(snapshot));
         if !has_ended {
-            self.turn(&Watching::NextMatch, Watching::Match(id));
+            self.move_group(&Watching::NextMatch, Watching::Match(id));
         } else if self.groups.contains_key(&Watching::Match(id)) {
-            out.deadlines.set(Timer::MoveOn(id), TIME_TO_READ_A_RESULT);
+            out.deadlines.set(Timer::NextMatch(id), TIME_TO_READ_A_RESULT);
         }
         self.queue(&Watching::Match(id), &message, out);
         for name in names {
             let followers = Watching::Player(name.folded());
             self.queue(&followers, &message, out);
             if has_ended && self.groups.contains_key(&followers) {
-                self.queue(&followers, &shared(waiting_for(Some(&name))), out);
+                self.queue(&followers, &shared(waiting_message(Some(&name))), out);
             }
         }
     }
 
-    /// Turns the watchers of a finished match to another one, or makes them wait.
-    pub(super) fn move_on(&mut self, from: MatchId, next: Option<Snapshot>, out: &mut Output) {
-        out.deadlines.cancel(Timer::MoveOn(from));
+    /// Shows the watchers of a finished match another one, or makes them wait.
+    pub(super) fn show_next_match(
+        &mut self,
+        from: MatchId,
+        next: Option<Snapshot>,
+        out: &mut Output,
+    ) {
+        out.deadlines.cancel(Timer::NextMatch(from));
         let to = next.as_ref().map_or(Watching::NextMatch, |next| Watching::Match(next.id));
-        let message = shared(next.map_or_else(|| waiting_for(None), ServerMessage::Match));
+        let message = shared(next.map_or_else(|| waiting_message(None), ServerMessage::Match));
         self.queue(&Watching::Match(from), &message, out);
-        self.turn(&Watching::Match(from), to);
+        self.move_group(&Watching::Match(from), to);
     }
 
     pub(super) fn show_table(&mut self, table: &FinalTable, out: &mut Output) {
@@ -133,7 +138,7 @@ impl Audience {
         }
     }
 
-    fn turn(&mut self, from: &Watching, to: Watching) {
+    fn move_group(&mut self, from: &Watching, to: Watching) {
         let Some(group) = self.groups.remove(from) else { return };
         for conn in group.keys() {
             self.watchers.entry(*conn).and_modify(|(_, watching)| *watching = to.clone());
@@ -146,7 +151,7 @@ impl Audience {
         let is_table = matches!(**message, Outgoing::Message(ServerMessage::PastTable { .. }));
         for (&conn, unsent) in group {
             if unsent.messages.is_empty() && unsent.table.is_none() {
-                self.behind.push_back(conn);
+                self.with_unsent.push_back(conn);
             }
             if is_table {
                 unsent.table = Some(message.clone());
@@ -164,7 +169,7 @@ impl Audience {
     pub(super) fn send_batch(&mut self, out: &mut Output) {
         let enough = out.messages.len() + MESSAGES_A_BATCH;
         while out.messages.len() < enough
-            && let Some(conn) = self.behind.pop_front()
+            && let Some(conn) = self.with_unsent.pop_front()
         {
             let group = self.watchers.get(&conn).and_then(|(_, at)| self.groups.get_mut(at));
             if let Some(unsent) = group.and_then(|group| group.get_mut(&conn)) {
@@ -174,13 +179,13 @@ impl Audience {
                 }
             }
         }
-        if !self.behind.is_empty() {
+        if !self.with_unsent.is_empty() {
             out.deadlines.set(Timer::Watchers, PAUSE);
         }
     }
 }
 
-fn waiting_for(followed: Option<&Name>) -> ServerMessage {
+fn waiting_message(followed: Option<&Name>) -> ServerMessage {
     let whom = match followed {
         Some(name) => format!("{name} to start a match"),
         None => "a match to start".into(),

@@ -21,7 +21,7 @@ pub(super) enum Timer {
     /// This player's offer of a rematch lapses.
     Offer(PlayerId),
     /// The watchers of this match have had time to read its result.
-    MoveOn(MatchId),
+    NextMatch(MatchId),
     /// Some more watchers are sent what they have missed.
     Watchers,
     Tournament(TournamentId, TournamentTimer),

@@ -28,8 +28,8 @@ pub(super) struct PlayerId(pub u64);
 
 pub(crate) enum Event {
     Joined(ConnId, Box<Arrival>),
-    Watches(ConnId, Box<Watcher>),
-    Said(ConnId, ClientMessage),
+    WatcherJoined(ConnId, Box<Watcher>),
+    Received(ConnId, ClientMessage),
     Closed(ConnId),
     Failed(Box<Failure>),
     Instructed(Box<Instruction>),
@@ -56,7 +56,7 @@ pub(crate) struct Arrival {
     pub past: Past,
 }
 
-/// Someone who only looks on. The name is for the instructor's eyes, and reserves nothing.
+/// Someone who only watches. The name is shown to the instructor, and reserves nothing.
 #[derive(Debug)]
 pub(crate) struct Watcher {
     pub name: Name,

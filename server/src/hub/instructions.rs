@@ -7,7 +7,7 @@ use ttt_protocol::{Name, Shape};
 use super::dismissal::Dismissal;
 use super::event::{Instruction, PlayerId};
 use super::players::Place;
-use super::refusal::{InstructionError, Outcome};
+use super::refusal::{InstructionError, InstructionResult};
 use super::tournament::{MAX_ENTRANTS, Tournament};
 use super::{Hub, Step};
 use crate::journal::{Ban, Date, Format, Phase, TournamentId};
@@ -19,7 +19,7 @@ const USUAL_CLASS: usize = 40;
 const MANY_GAMES: u64 = 20;
 
 impl Hub {
-    pub(super) fn obey(&mut self, instruction: Instruction) -> Outcome {
+    pub(super) fn run_instruction(&mut self, instruction: Instruction) -> InstructionResult {
         match instruction {
             Instruction::Kick(name) => {
                 let player = self.find_player(&name)?;
@@ -89,7 +89,7 @@ impl Hub {
         format: Format,
         shape: Shape,
         move_time: Option<Duration>,
-    ) -> Outcome {
+    ) -> InstructionResult {
         if self.tournaments.named(&room).is_some() {
             return Err(InstructionError::AlreadyOpen(room));
         }
@@ -116,11 +116,11 @@ impl Hub {
     fn enter_player(&mut self, id: TournamentId, player: PlayerId) {
         let last_match = self.matches.last_id();
         self.tournaments.enter(id, player, &self.players[player], last_match, &mut self.out);
-        self.tournaments.inform(player, &mut self.out);
+        self.tournaments.introduce(player, &mut self.out);
         self.steps.push_back(Step::FindGame(player));
     }
 
-    fn start_tournament(&mut self, room: Name) -> Outcome {
+    fn start_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
         let (id, count) = (tournament.record.id, tournament.entrants());
         if tournament.record.phase != Phase::Open {
@@ -154,7 +154,7 @@ impl Hub {
         Ok(started)
     }
 
-    fn add_entrants(&mut self, room: Name, mut players: Vec<PlayerId>) -> Outcome {
+    fn add_entrants(&mut self, room: Name, mut players: Vec<PlayerId>) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
         let id = tournament.record.id;
         if tournament.record.phase == Phase::Closing {
@@ -190,7 +190,7 @@ impl Hub {
         Ok(format!("Added {} to {room}, which now has {count} entrants.", players.len()))
     }
 
-    fn remove_entrants(&mut self, room: Name, names: &[Name]) -> Outcome {
+    fn remove_entrants(&mut self, room: Name, names: &[Name]) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
         let id = tournament.record.id;
         let mut entries = Vec::new();

@@ -45,7 +45,7 @@ use self::recent::Recent;
 use self::refusal::Refusal;
 use self::series::AllSeries;
 use self::settings::Settings;
-use self::tournament::{Next, State, Tournaments};
+use self::tournament::{EntryState, TournamentStep, Tournaments};
 use crate::journal::{FinalTable, MatchId, MatchRecord, Phase, Record};
 
 pub(crate) struct Hub {
@@ -62,14 +62,14 @@ pub(crate) struct Hub {
     steps: VecDeque<Step>,
 }
 
-/// Work that an event leaves to be done. Each step first looks at how things stand by then.
+/// Work that an event leaves to be done. Each step first checks that it is still needed.
 enum Step {
     /// A player needs their next game, or a wait.
     FindGame(PlayerId),
     /// A match has begun or changed, and may be over.
-    Review(MatchId),
+    UpdateMatch(MatchId),
     /// An absent player's place is held no longer.
-    Release(PlayerId),
+    FreePlace(PlayerId),
     Dismiss(PlayerId, Dismissal),
 }
 
@@ -96,7 +96,7 @@ impl Hub {
     fn fire_timers(&mut self, now: Time) {
         while let Some(timer) = self.out.deadlines.advance(now) {
             self.fire(timer);
-            self.take_steps();
+            self.run_steps();
             // All who become free at one moment must be free before any of them is paired.
             if self.next_deadline() != Some(self.now()) {
                 self.follow_up();
@@ -110,16 +110,16 @@ impl Hub {
             Timer::Seat(id, side) => self.set_presence(id, side, Presence::Gone),
             Timer::Move(id) => {
                 self.matches.run_out_of_time(id);
-                self.steps.push_back(Step::Review(id));
+                self.steps.push_back(Step::UpdateMatch(id));
             }
-            Timer::Result(player) => self.release(player),
+            Timer::Result(player) => self.free_place(player),
             Timer::Offer(player) => self.find_game(player),
-            Timer::MoveOn(id) => self.move_watchers_on(id),
+            Timer::NextMatch(id) => self.show_watchers_next_match(id),
             Timer::Watchers => self.audience.send_batch(&mut self.out),
             Timer::Tournament(id, timer) => {
                 for player in self.tournaments.fire(id, timer, &mut self.out) {
-                    self.players.may_have_departed(player);
-                    if self.tournaments.claims(player, self.now()) {
+                    self.players.note_possible_departure(player);
+                    if self.tournaments.has_next_game_for(player, self.now()) {
                         self.steps.push_back(Step::FindGame(player));
                     }
                 }
@@ -130,19 +130,22 @@ impl Hub {
     fn dispatch(&mut self, event: Event) {
         match event {
             Event::Joined(conn, arrival) => self.join(conn, *arrival),
-            Event::Watches(conn, watcher) => self.admit_watcher(conn, *watcher),
-            Event::Said(conn, message) => match self.players.on(conn) {
-                Some(player) => self.hear_player(player, message),
-                None => self.hear_watcher(conn, &message),
+            Event::WatcherJoined(conn, watcher) => self.admit_watcher(conn, *watcher),
+            Event::Received(conn, message) => match self.players.on_connection(conn) {
+                Some(player) => self.handle_player_message(player, message),
+                None => self.handle_watcher_message(conn, &message),
             },
-            Event::Closed(conn) => match self.players.on(conn) {
+            Event::Closed(conn) => match self.players.on_connection(conn) {
                 Some(player) => self.lose_link(player),
                 None => drop(self.audience.remove(conn)),
             },
             Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
-            Event::Instructed(instruction) => self.out.outcome = Some(self.obey(*instruction)),
+            Event::Instructed(instruction) => {
+                self.out.outcome = Some(self.run_instruction(*instruction))
+            }
             Event::Stalled => {
-                self.steps.extend(self.matches.iter().map(|live| Step::Review(live.record.id)));
+                self.steps
+                    .extend(self.matches.iter().map(|live| Step::UpdateMatch(live.record.id)));
             }
             Event::Tick => {}
         }
@@ -150,24 +153,24 @@ impl Hub {
 
     /// Tournaments pair last, so that both players of a game are free before either is paired.
     fn follow_up(&mut self) {
-        self.take_steps();
+        self.run_steps();
         while let Some(next) = self.tournaments.next(|| self.matches.new_id(), &mut self.out) {
             match next {
-                Next::Play(record, players) => self.start_match(*record, players),
-                Next::Finish(table, players) => self.finish_tournament(table, players),
+                TournamentStep::Play(record, players) => self.start_match(*record, players),
+                TournamentStep::Finish(table, players) => self.finish_tournament(table, players),
             }
-            self.take_steps();
+            self.run_steps();
         }
         // This is the only place where a player is deleted.
         self.players.remove_departed(&self.out, |player| self.tournaments.of(player).is_some());
     }
 
-    fn take_steps(&mut self) {
+    fn run_steps(&mut self) {
         while let Some(step) = self.steps.pop_front() {
             match step {
                 Step::FindGame(player) => self.find_game(player),
-                Step::Review(id) => self.review(id),
-                Step::Release(player) => self.release(player),
+                Step::UpdateMatch(id) => self.update_match(id),
+                Step::FreePlace(player) => self.free_place(player),
                 Step::Dismiss(player, why) => self.dismiss(player, why),
             }
         }
@@ -201,7 +204,7 @@ impl Hub {
             let differs = was_restored && restore::asks_for_another_game(&old, &arrival.request);
             self.resume(player, id, side, !arrival.redial && (changed || differs));
         } else if let Some(ended) = &arrival.past.ended
-            && !self.goes_straight_on(player, ended)
+            && !self.skips_rematch_question(player, ended)
         {
             self.return_to_result(player);
         } else {
@@ -220,8 +223,8 @@ impl Hub {
         if is_new_wish {
             let _ = self.enter_asked_tournament(player);
         }
-        if self.tournaments.claims(player, self.now()) {
-            self.tournaments.inform(player, &mut self.out);
+        if self.tournaments.has_next_game_for(player, self.now()) {
+            self.tournaments.introduce(player, &mut self.out);
         }
     }
 
@@ -272,19 +275,19 @@ impl Hub {
         }
         self.lobby.stop_waiting(player, &mut self.out);
         self.series.withdraw_offer(player, &mut self.out);
-        self.leave_table(player);
+        self.note_table_seen(player);
         if let Some(table) = self.players[player].unsent_table.take() {
             if self.tournaments.of(player).is_none() {
                 return self.end_visit_with_table(player, &table);
             }
             self.show_past_table(player, &table);
         }
-        if !self.tournaments.claims(player, self.now())
+        if !self.tournaments.has_next_game_for(player, self.now())
             && let Err(why) = self.enter_asked_tournament(player)
         {
             return self.dismiss(player, why);
         }
-        if self.tournaments.claims(player, self.now()) {
+        if self.tournaments.has_next_game_for(player, self.now()) {
             self.leave_casual_play(player, false);
             self.players.move_to(player, Place::InTournament, &self.out);
             self.tournaments.wait(player, &mut self.out);
@@ -345,7 +348,7 @@ impl Hub {
         let host = &self.players[pairing.host];
         let guest = pairing.guest.map(|guest| &self.players[guest]);
         let last = self.series.of(pairing.host).map(|series| &*series.last);
-        let record = terms::settle(self.matches.new_id(), host, guest, last, &mut self.rng);
+        let record = terms::new_match(self.matches.new_id(), host, guest, last, &mut self.rng);
         let is_rematch = self
             .series
             .of(pairing.host)
@@ -357,8 +360,11 @@ impl Hub {
         for player in players.into_iter().flatten() {
             let has_new_options = std::mem::take(&mut self.players[player].request_is_new);
             if (has_new_options || !is_rematch)
-                && let Some(sentence) =
-                    terms::overruled(&self.players[player], &self.players[pairing.host], &record)
+                && let Some(sentence) = terms::describe_unmet_wishes(
+                    &self.players[player],
+                    &self.players[pairing.host],
+                    &record,
+                )
             {
                 self.out.notify(player, &sentence);
             }
@@ -381,7 +387,7 @@ impl Hub {
         self.out.records.push(Record::Started(Box::new(record.clone())));
         let move_time = self.move_time(&record);
         self.matches.add(record, players, move_time, &mut self.out);
-        self.review(id);
+        self.update_match(id);
     }
 
     /// Nobody is timed against the AI.
@@ -395,7 +401,7 @@ impl Hub {
 
     // The player plays.
 
-    fn hear_player(&mut self, player: PlayerId, message: ClientMessage) {
+    fn handle_player_message(&mut self, player: PlayerId, message: ClientMessage) {
         let outcome = match message {
             ClientMessage::Move { match_id, ply, square } => {
                 self.play(player, match_id, ply, square)
@@ -443,7 +449,7 @@ impl Hub {
         let player = &mut self.players[player];
         player.last_move = Some(now);
         player.refusals = 0;
-        self.steps.push_back(Step::Review(id));
+        self.steps.push_back(Step::UpdateMatch(id));
         Ok(())
     }
 
@@ -453,16 +459,16 @@ impl Hub {
         let in_arena =
             tournament.and_then(|id| self.tournaments.get(id)).is_some_and(|it| it.is_arena());
         self.matches.give_up(id, side, reason, in_arena);
-        self.review(id);
+        self.update_match(id);
     }
 
     fn set_presence(&mut self, id: MatchId, side: Mark, presence: Presence) {
         self.matches.set_presence(id, side, presence, &mut self.out);
-        self.steps.push_back(Step::Review(id));
+        self.steps.push_back(Step::UpdateMatch(id));
     }
 
-    /// Shows a match as it stands, and then ends it or lets the AI move.
-    fn review(&mut self, id: MatchId) {
+    /// Shows a match as it is now, and then ends it or lets the AI move.
+    fn update_match(&mut self, id: MatchId) {
         let ended = self.matches.take_if_over(id, &mut self.out);
         let Some(shown) = ended.as_deref().or(self.matches.get(id)) else { return };
         shown.show(&mut self.out);
@@ -472,7 +478,7 @@ impl Hub {
         if let Some(ended) = ended {
             self.end_match(*ended);
         } else if self.matches.play_ai(id, &mut self.rng, &mut self.out) {
-            self.review(id);
+            self.update_match(id);
         }
     }
 
@@ -489,10 +495,13 @@ impl Hub {
         self.recent.note_result(record.clone());
         self.tournaments.note_result(&record, players, &mut self.out);
         if self.matches.iter().len() == 0 && !self.audience.is_empty() {
-            self.move_watchers_on(record.id);
+            self.show_watchers_next_match(record.id);
         }
         let rematch_is_possible = !presence.contains(&Presence::Gone)
-            && !players.into_iter().flatten().any(|player| self.goes_straight_on(player, &record));
+            && !players
+                .into_iter()
+                .flatten()
+                .any(|player| self.skips_rematch_question(player, &record));
         if rematch_is_possible {
             self.series.add(record.clone(), players);
         } else {
@@ -503,21 +512,21 @@ impl Hub {
             self.players.move_to(player, Place::AtResult, &self.out);
             if !self.out.is_connected(player) {
                 self.hold_place_at_result(player);
-            } else if self.goes_straight_on(player, &record) {
+            } else if self.skips_rematch_question(player, &record) {
                 self.steps.push_back(Step::FindGame(player));
             }
         }
     }
 
     /// Around a tournament nobody is asked whether to play again.
-    fn goes_straight_on(&self, player: PlayerId, after: &MatchRecord) -> bool {
-        after.tournament.is_some() || self.has_tournament_business(player)
+    fn skips_rematch_question(&self, player: PlayerId, after: &MatchRecord) -> bool {
+        after.tournament.is_some() || self.tournament_comes_next(player)
     }
 
-    fn has_tournament_business(&self, player: PlayerId) -> bool {
+    fn tournament_comes_next(&self, player: PlayerId) -> bool {
         let asked = self.players[player].request().room();
         self.players[player].unsent_table.is_some()
-            || self.tournaments.claims(player, self.now())
+            || self.tournaments.has_next_game_for(player, self.now())
             || asked.is_some_and(|word| self.tournaments.named(word).is_some())
     }
 
@@ -539,11 +548,11 @@ impl Hub {
     /// The player's last pairing, if what both sides now ask for still leads to it.
     fn rematch_for(&self, player_id: PlayerId) -> Option<Pairing> {
         let series =
-            self.series.of(player_id).filter(|_| !self.has_tournament_business(player_id))?;
+            self.series.of(player_id).filter(|_| !self.tournament_comes_next(player_id))?;
         let player = &self.players[player_id];
         let Some(opponent_id) = series.opponent_of(player_id) else {
             // If someone else wants an opponent, the queue gives the two a chance to meet.
-            let is_alone = self.players.seekers_of(player.queue_board()?) == 1;
+            let is_alone = self.players.count_wanting(player.queue_board()?) == 1;
             let takes_ai = player.request().opponent == Opponent::Anyone;
             return (takes_ai && is_alone).then_some(Pairing { host: player_id, guest: None });
         };
@@ -577,7 +586,7 @@ impl Hub {
             self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name));
         }
         if !self.out.is_connected(opponent) {
-            self.steps.push_back(Step::Release(opponent));
+            self.steps.push_back(Step::FreePlace(opponent));
         } else if series.offered_by == Some(opponent) {
             self.steps.push_back(Step::FindGame(opponent));
         }
@@ -596,7 +605,7 @@ impl Hub {
                 self.players[player].unsent_table = Some(table.clone());
                 self.steps.push_back(Step::FindGame(player));
             }
-            self.players.may_have_departed(player);
+            self.players.note_possible_departure(player);
         }
     }
 
@@ -626,7 +635,7 @@ impl Hub {
     }
 
     /// A player who moves on from a final table has seen it.
-    fn leave_table(&mut self, player: PlayerId) {
+    fn note_table_seen(&mut self, player: PlayerId) {
         let Player { key, unsent_table, .. } = &self.players[player];
         if self.players[player].place() == Place::AtTable && unsent_table.is_none() {
             self.out.records.push(Record::TableSeen(*key));
@@ -635,11 +644,11 @@ impl Hub {
 
     // The player leaves.
 
-    /// The link has dropped without a word, so whatever the player has is held for them.
+    /// The link has dropped, but the player has not quit, so whatever the player has is held for them.
     fn lose_link(&mut self, player: PlayerId) {
         self.players.disconnect(player, &mut self.out);
         info!(name = self.players[player].name.as_str(), "disconnected");
-        self.tournaments.set_state(player, State::Away, &mut self.out);
+        self.tournaments.set_state(player, EntryState::Away, &mut self.out);
         if let Place::Seated(id, side) = self.players[player].place() {
             return self.set_presence(id, side, Presence::Away);
         }
@@ -653,11 +662,11 @@ impl Hub {
             self.players.move_to(player, Place::AtResult, &self.out);
             self.out.deadlines.set(Timer::Result(player), self.settings.grace);
         } else {
-            self.release(player);
+            self.free_place(player);
         }
     }
 
-    fn release(&mut self, player: PlayerId) {
+    fn free_place(&mut self, player: PlayerId) {
         self.leave_casual_play(player, true);
         self.players.move_to(player, Place::Nowhere, &self.out);
     }
@@ -668,7 +677,7 @@ impl Hub {
         self.end_series(player, tell_opponent);
     }
 
-    /// Ends a visit for good. A live match is lost.
+    /// Ends a visit, and holds nothing for the player. A live match is lost.
     fn dismiss(&mut self, player: PlayerId, why: Dismissal) {
         let has_quit = matches!(why, Dismissal::Quit);
         let name = self.players[player].name.clone();
@@ -681,7 +690,7 @@ impl Hub {
         } else {
             info!(name = name.as_str(), kicked = is_sent_away, "left");
         }
-        self.leave_table(player);
+        self.note_table_seen(player);
         if let Place::Seated(id, side) = self.players[player].place() {
             self.give_up(id, side, if has_quit { Reason::Resigned } else { Reason::Forfeit });
             // The result has told the opponent already.
@@ -698,11 +707,11 @@ impl Hub {
         if is_sent_away {
             self.players.remember_kick(player);
         }
-        self.tournaments.set_state(player, State::Away, &mut self.out);
+        self.tournaments.set_state(player, EntryState::Away, &mut self.out);
         if let Some(conn) = self.players.disconnect(player, &mut self.out) {
             self.out.say_goodbye(conn, why);
         }
-        self.release(player);
+        self.free_place(player);
     }
 
     // Others watch.
@@ -727,7 +736,7 @@ impl Hub {
         self.audience.add(conn, watcher, first, &mut self.out);
     }
 
-    fn hear_watcher(&mut self, conn: ConnId, message: &ClientMessage) {
+    fn handle_watcher_message(&mut self, conn: ConnId, message: &ClientMessage) {
         match (message, self.audience.watching(conn)) {
             // A connection that has been dismissed may still have messages on their way.
             (_, None) => {}
@@ -747,9 +756,9 @@ impl Hub {
         }
     }
 
-    fn move_watchers_on(&mut self, from: MatchId) {
+    fn show_watchers_next_match(&mut self, from: MatchId) {
         let next = self.next_match_to_watch();
-        self.audience.move_on(from, next, &mut self.out);
+        self.audience.show_next_match(from, next, &mut self.out);
     }
 
     fn next_match_to_watch(&mut self) -> Option<Snapshot> {

@@ -9,7 +9,7 @@ use ttt_protocol::ServerMessage;
 use super::deadlines::Deadlines;
 use super::dismissal::Dismissal;
 use super::event::{ConnId, PlayerId};
-use super::refusal::Outcome;
+use super::refusal::InstructionResult;
 use crate::journal::Record;
 
 /// Something for a connection to send. It is passed around in an `Arc`, so that many can share one.
@@ -29,7 +29,7 @@ pub(crate) struct Output {
     pub messages: Vec<(ConnId, Arc<Outgoing>)>,
     pub records: Vec<Record>,
     /// The answer to the latest instruction.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<InstructionResult>,
     pub(super) deadlines: Deadlines,
     /// Where each connected player's messages go. Only `Players` changes it.
     pub(super) routes: HashMap<PlayerId, ConnId>,

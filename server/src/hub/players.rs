@@ -92,9 +92,9 @@ pub(super) struct Players {
     added: u64,
     absent_by_address: HashMap<IpAddr, usize>,
     /// How many connected players would meet a stranger on each board.
-    seekers: HashMap<Shape, usize>,
+    wanting_board: HashMap<Shape, usize>,
     /// Absent players for whom nothing may be held any more.
-    maybe_departed: Vec<PlayerId>,
+    possible_departures: Vec<PlayerId>,
     /// A client that was away when it was sent away learns of it when it redials.
     kicked: VecDeque<KeyHash>,
     bans: Vec<Ban>,
@@ -113,12 +113,12 @@ impl Players {
         self.by_name.get(&name.folded()).copied()
     }
 
-    pub(super) fn on(&self, conn: ConnId) -> Option<PlayerId> {
+    pub(super) fn on_connection(&self, conn: ConnId) -> Option<PlayerId> {
         self.by_conn.get(&conn).copied()
     }
 
-    pub(super) fn seekers_of(&self, shape: Shape) -> usize {
-        self.seekers.get(&shape).copied().unwrap_or(0)
+    pub(super) fn count_wanting(&self, shape: Shape) -> usize {
+        self.wanting_board.get(&shape).copied().unwrap_or(0)
     }
 
     /// Finds the player who owns the key, or makes a new one.
@@ -232,7 +232,7 @@ impl Players {
         player.kind = arrival.kind;
         player.address = Some(arrival.address);
         if let Some(shape) = self[id].queue_board() {
-            *self.seekers.entry(shape).or_default() += 1;
+            *self.wanting_board.entry(shape).or_default() += 1;
         }
         self.by_conn.insert(conn, id);
         out.routes.insert(id, conn);
@@ -246,7 +246,7 @@ impl Players {
         let conn = out.routes.remove(&id)?;
         self.by_conn.remove(&conn);
         if let Some(shape) = self[id].queue_board() {
-            count_down(&mut self.seekers, shape);
+            count_down(&mut self.wanting_board, shape);
         }
         if let Some(address) = self[id].address {
             *self.absent_by_address.entry(address).or_default() += 1;
@@ -260,18 +260,18 @@ impl Players {
         player.place = place;
         player.place_since = out.deadlines.now();
         if place == Place::Nowhere {
-            self.may_have_departed(id);
+            self.note_possible_departure(id);
         }
     }
 
     /// Something that was held for this player is held no more.
-    pub(super) fn may_have_departed(&mut self, id: PlayerId) {
-        self.maybe_departed.push(id);
+    pub(super) fn note_possible_departure(&mut self, id: PlayerId) {
+        self.possible_departures.push(id);
     }
 
     /// Deletes the players who have no connection, no place and no entry.
     pub(super) fn remove_departed(&mut self, out: &Output, has_entry: impl Fn(PlayerId) -> bool) {
-        while let Some(id) = self.maybe_departed.pop() {
+        while let Some(id) = self.possible_departures.pop() {
             let is_nowhere = self.all.get(&id).is_some_and(|it| it.place == Place::Nowhere);
             if is_nowhere
                 && !out.is_connected(id)
@@ -309,7 +309,7 @@ impl Players {
     #[cfg(test)]
     pub(super) fn is_empty(&self) -> bool {
         let indexed = self.by_key.len() + self.by_name.len() + self.by_conn.len();
-        self.all.len() + indexed + self.absent_by_address.len() + self.seekers.len() == 0
+        self.all.len() + indexed + self.absent_by_address.len() + self.wanting_board.len() == 0
     }
 }
 

@@ -58,4 +58,4 @@ pub(crate) enum InstructionError {
 }
 
 /// What was done, in words for the instructor.
-pub(crate) type Outcome = Result<String, InstructionError>;
+pub(crate) type InstructionResult = Result<String, InstructionError>;

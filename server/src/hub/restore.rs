@@ -92,7 +92,7 @@ impl Hub {
             }
             let move_time = self.move_time(&record);
             self.matches.add(record, players, move_time, &mut self.out);
-            self.steps.push_back(Step::Review(id));
+            self.steps.push_back(Step::UpdateMatch(id));
         } else {
             self.series.add(Arc::new(record), players);
         }

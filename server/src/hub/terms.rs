@@ -1,4 +1,4 @@
-//! Settles the board, the marks, the first move and the score of a game outside a tournament.
+//! Decides the board, the marks, the first move and the score of a game outside a tournament.
 
 use rand::{Rng, RngExt};
 use ttt_protocol::{First, Game, Kind, Mark, Name};
@@ -7,7 +7,7 @@ use super::players::Player;
 use crate::journal::{MatchId, MatchRecord, SeatRecord};
 
 /// With no guest, the AI plays. `last` is the host's last match, if a series may follow from it.
-pub(super) fn settle(
+pub(super) fn new_match(
     id: MatchId,
     host: &Player,
     guest: Option<&Player>,
@@ -55,7 +55,11 @@ pub(super) fn settle(
 }
 
 /// A sentence about the player's wishes that the match does not follow, if there are any.
-pub(super) fn overruled(player: &Player, host: &Player, record: &MatchRecord) -> Option<String> {
+pub(super) fn describe_unmet_wishes(
+    player: &Player,
+    host: &Player,
+    record: &MatchRecord,
+) -> Option<String> {
     let (asked, side) = (player.request(), record.side_of(player.key)?);
     let is_between_strangers =
         record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());

@@ -82,7 +82,10 @@ impl Admission {
                 if let Some(name) = &mut follow {
                     self.spell_as_on_roster(name);
                 }
-                Ok(Event::Watches(conn, Box::new(Watcher { name, follow, address: peer.address })))
+                Ok(Event::WatcherJoined(
+                    conn,
+                    Box::new(Watcher { name, follow, address: peer.address }),
+                ))
             }
             _ => Err(Dismissal::NotJoined),
         }

@@ -109,7 +109,7 @@ async fn relay(
                 let now = heartbeat.note_heard();
                 match message? {
                     ClientMessage::Pong => heartbeat.note_pong()?,
-                    message => admission.driver.tell(now, Event::Said(conn, message)).await,
+                    message => admission.driver.tell(now, Event::Received(conn, message)).await,
                 }
                 // A client that does not wait for answers waits for everyone else instead.
                 if spoke_last {

@@ -7,7 +7,7 @@ use crate::hub::Hub;
 use crate::hub::deadlines::Timer;
 use crate::hub::matches::Presence;
 use crate::hub::players::Place;
-use crate::hub::tournament::State;
+use crate::hub::tournament::EntryState;
 
 impl Hub {
     pub(super) fn check_invariants(&self) {
@@ -36,7 +36,9 @@ impl Hub {
             let is_well_placed = match player.place() {
                 Place::Nowhere => !is_here && entry.is_some(),
                 Place::InQueue | Place::InRoom | Place::AtTable => is_here,
-                Place::InTournament => is_here && entry.is_some() && state != Some(State::Busy),
+                Place::InTournament => {
+                    is_here && entry.is_some() && state != Some(EntryState::Busy)
+                }
                 Place::Seated(match_id, _) => self.matches.get(match_id).is_some(),
                 Place::AtResult => is_here || self.out.deadlines.left(Timer::Result(id)).is_some(),
             };
@@ -48,12 +50,12 @@ impl Hub {
             if let Some(state) = state {
                 // Only an entrant who counts as away can be forfeited for absence.
                 assert_eq!(
-                    matches!(state, State::Away | State::Gone),
+                    matches!(state, EntryState::Away | EntryState::Gone),
                     !is_here,
                     "{player:?} is {state:?}"
                 );
                 assert_eq!(
-                    matches!(state, State::Free | State::Resting),
+                    matches!(state, EntryState::Free | EntryState::Resting),
                     player.place() == Place::InTournament
                 );
             }
@@ -66,7 +68,9 @@ impl Lab {
     pub(super) fn check_screens(&self) {
         let hub = &self.engine.hub;
         for client in &self.clients {
-            let Some(id) = client.conn.and_then(|conn| hub.players.on(conn)) else { continue };
+            let Some(id) = client.conn.and_then(|conn| hub.players.on_connection(conn)) else {
+                continue;
+            };
             let (account, place) = (&client.account, hub.players[id].place());
             let shows_next_step = match place {
                 _ if account.is_finished() => true,

@@ -14,7 +14,7 @@ pub(super) use crate::hub::dismissal::Dismissal;
 pub(super) use crate::hub::event::Instruction;
 use crate::hub::event::{Arrival, ConnId, Event, Time, Watcher};
 use crate::hub::output::Outgoing;
-use crate::hub::refusal::Outcome;
+use crate::hub::refusal::InstructionResult;
 use crate::hub::restore::Saved;
 use crate::hub::settings::Settings;
 pub(super) use crate::hub::tournament::REST;
@@ -104,7 +104,7 @@ impl Lab {
         let mut lab = Lab::new();
         lab.open("cup", format).unwrap();
         let entrants = names.map(|called| lab.join(called, room("CUP")));
-        lab.obey(Instruction::Start(name("Cup"))).unwrap();
+        lab.instruct(Instruction::Start(name("Cup"))).unwrap();
         (lab, entrants)
     }
 
@@ -119,7 +119,7 @@ impl Lab {
         self.clients[who].account = Account::new(Role::Watcher);
         let (conn, address) = (self.connect(who), self.clients[who].address);
         let watcher = Watcher { name: name("watcher"), follow: follow.map(name), address };
-        self.handle(Event::Watches(conn, Box::new(watcher)));
+        self.handle(Event::WatcherJoined(conn, Box::new(watcher)));
         who
     }
 
@@ -193,7 +193,7 @@ impl Lab {
         if let ClientMessage::Move { match_id, ply, square } = message {
             self.engine.journal.sent.insert((client.key(), match_id, ply, square));
         }
-        self.handle(Event::Said(conn, message));
+        self.handle(Event::Received(conn, message));
     }
 
     pub(super) fn play(&mut self, who: Who, position: usize) {
@@ -224,15 +224,20 @@ impl Lab {
         self.clients[who].conn.is_some() && self.clients[who].account.may_move().is_ok()
     }
 
-    pub(super) fn obey(&mut self, instruction: Instruction) -> Outcome {
+    pub(super) fn instruct(&mut self, instruction: Instruction) -> InstructionResult {
         self.handle(Event::Instructed(Box::new(instruction)));
         self.deliver();
         self.engine.hub.out.outcome.take().unwrap()
     }
 
-    pub(super) fn open(&mut self, word: &str, format: Format) -> Outcome {
+    pub(super) fn open(&mut self, word: &str, format: Format) -> InstructionResult {
         let move_time = Some(MOVE_TIME / 4);
-        self.obey(Instruction::Open { room: name(word), format, shape: Shape::CLASSIC, move_time })
+        self.instruct(Instruction::Open {
+            room: name(word),
+            format,
+            shape: Shape::CLASSIC,
+            move_time,
+        })
     }
 
     /// Each line's rank, name and points, if this client has reached a final table.

@@ -127,7 +127,7 @@ impl Simulation {
             52..55 => {
                 lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
             }
-            55..63 => _ = lab.obey(any_instruction(rng)),
+            55..63 => _ = lab.instruct(any_instruction(rng)),
             63 => _ = lab.engine.hub.status(),
             64..68 => _ = lab.engine.hub.wall(&mut self.wall),
             _ => self.behave(who),
@@ -139,7 +139,8 @@ impl Simulation {
         let hub = &self.lab.engine.hub;
         let mut entered = Vec::new();
         for (who, client) in self.lab.clients.iter().enumerate() {
-            let entry = client.conn.and_then(|conn| hub.tournaments.of(hub.players.on(conn)?));
+            let entry =
+                client.conn.and_then(|conn| hub.tournaments.of(hub.players.on_connection(conn)?));
             entered
                 .extend(entry.map(|(tournament, _)| {
                     (who, client.conn, client.tables, tournament.record.id)
@@ -149,7 +150,8 @@ impl Simulation {
         for (who, conn, tables, id) in entered {
             // An entrant who has moved on to another tournament did not stay.
             let hub = &self.lab.engine.hub;
-            let new_entry = conn.and_then(|conn| hub.tournaments.of(hub.players.on(conn)?));
+            let new_entry =
+                conn.and_then(|conn| hub.tournaments.of(hub.players.on_connection(conn)?));
             let has_stayed = self.lab.clients[who].conn == conn && new_entry.is_none();
             if has_stayed && hub.tournaments.get(id).is_none() {
                 self.owed_a_table.insert(who, (conn, tables));
@@ -204,7 +206,7 @@ fn simulate(lab: Lab, seed: u64) {
     simulation.finish_tournaments();
     let mut lab = simulation.lab;
     for word in WORDS {
-        let _ = lab.obey(Instruction::Stop(name(word)));
+        let _ = lab.instruct(Instruction::Stop(name(word)));
     }
     lab.empty_out();
     assert!(!lab.engine.journal.matches.is_empty(), "nothing was played");

@@ -17,9 +17,9 @@ fn everyone_is_added_from_wherever_they_are_and_types_nothing() {
     lab.open("plate", ROUND_ROBIN).unwrap();
     let [cy, _] =
         [("cy", "cpu"), ("dee", "plate")].map(|(called, word)| lab.join(called, room(word)));
-    assert!(lab.obey(Instruction::AddAll(name("cup"))).unwrap().contains("now has 3 entrants"));
-    assert!(matches!(lab.obey(add("dee")), Err(InstructionError::InAnother { .. })));
-    lab.obey(Instruction::Start(name("cup"))).unwrap();
+    assert!(lab.instruct(Instruction::AddAll(name("cup"))).unwrap().contains("now has 3 entrants"));
+    assert!(matches!(lab.instruct(add("dee")), Err(InstructionError::InAnother { .. })));
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
     // A redial repeats the old request, which must not undo the entry.
     lab.restart();
     for who in [ada, bob, cy] {
@@ -36,7 +36,7 @@ fn everyone_is_added_from_wherever_they_are_and_types_nothing() {
 fn a_latecomer_can_be_added_to_a_round_robin() {
     let (mut lab, [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     let cy = lab.join("cy", room("cpu"));
-    lab.obey(add("cy")).unwrap();
+    lab.instruct(add("cy")).unwrap();
     lab.play_and_rest(ada);
     assert!(lab.sees(cy).tournament);
 }
@@ -45,7 +45,7 @@ fn a_latecomer_can_be_added_to_a_round_robin() {
 fn a_removed_entrys_games_count_for_nobody_even_if_the_name_comes_back() {
     let (mut lab, [ada, bob, cy]) = Lab::with_tournament(ARENA, ["ada", "bob", "cy"]);
     lab.play_out(ada);
-    lab.obey(Instruction::Remove { room: name("cup"), names: vec![name("BOB")] }).unwrap();
+    lab.instruct(Instruction::Remove { room: name("cup"), names: vec![name("BOB")] }).unwrap();
     assert!(matches!(lab.goodbye(bob), Some(Dismissal::Removed(_))));
     assert!(lab.engine.hub.wall(&mut Default::default()).results.is_empty());
     lab.start_again(bob, room("cup"));
@@ -53,7 +53,7 @@ fn a_removed_entrys_games_count_for_nobody_even_if_the_name_comes_back() {
     for who in [ada, bob, cy] {
         lab.redial(who);
     }
-    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_out(cy);
     assert_eq!(lab.table(ada).unwrap(), [(1, "cy", 1.0), (2, "ada", 0.0), (2, "bob", 0.0)]);
 }
@@ -63,7 +63,7 @@ fn a_finished_tournaments_word_is_an_ordinary_room_and_can_be_opened_again() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     lab.play_out(ada);
     lab.unplug(bob);
-    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.say(ada, ClientMessage::Quit);
     lab.restart();
     lab.start_again(ada, room("cup"));
@@ -82,7 +82,7 @@ fn a_finished_tournaments_word_is_an_ordinary_room_and_can_be_opened_again() {
 fn a_ban_keeps_out_the_name_and_the_key_through_a_restart_until_it_ends() {
     let (mut lab, [_, rude]) = Lab::with_tournament(ARENA, ["ada", "rude"]);
     let ban = || Instruction::Ban { name: name("RUDE"), until: date_now() + 1000 };
-    lab.obey(ban()).unwrap();
+    lab.instruct(ban()).unwrap();
     assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 1);
     lab.restart();
     lab.clients[rude].rejoin.0.name = name("polite");
@@ -91,9 +91,9 @@ fn a_ban_keeps_out_the_name_and_the_key_through_a_restart_until_it_ends() {
     assert!(
         [rude, namesake].iter().all(|&who| matches!(lab.goodbye(who), Some(Dismissal::Banned)))
     );
-    lab.obey(Instruction::Unban(name("rude"))).unwrap();
+    lab.instruct(Instruction::Unban(name("rude"))).unwrap();
     lab.start_again(rude, vs(Opponent::Ai));
-    lab.obey(ban()).unwrap();
+    lab.instruct(ban()).unwrap();
     lab.advance(SECOND * 1000);
     lab.redial(namesake);
     assert!(lab.is_playing(rude) && lab.is_playing(namesake));
@@ -108,11 +108,11 @@ fn opening_and_starting_say_what_they_cost_and_a_huge_round_robin_is_refused() {
     let entrants: Vec<_> =
         (0..46).map(|number| lab.join(&format!("p{number}"), room("cup"))).collect();
     let start = || Instruction::Start(name("cup"));
-    assert_eq!(lab.obey(start()), Err(InstructionError::TooManyGames { games: 1_035_000 }));
+    assert_eq!(lab.instruct(start()), Err(InstructionError::TooManyGames { games: 1_035_000 }));
     lab.say(entrants[0], ClientMessage::Quit);
-    assert!(lab.obey(start()).unwrap().contains("44000 games each and 990000 in all"));
+    assert!(lab.instruct(start()).unwrap().contains("44000 games each and 990000 in all"));
     lab.join("late", vs(Opponent::Ai));
-    assert!(matches!(lab.obey(add("late")), Err(InstructionError::TooManyGames { .. })));
+    assert!(matches!(lab.instruct(add("late")), Err(InstructionError::TooManyGames { .. })));
 }
 
 #[test]
@@ -120,7 +120,7 @@ fn a_game_whose_entry_was_removed_still_ends_after_a_restart() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     lab.open("plate", ROUND_ROBIN).unwrap();
     lab.start_again(ada, room("plate"));
-    lab.obey(Instruction::Remove { room: name("cup"), names: vec![name("ada")] }).unwrap();
+    lab.instruct(Instruction::Remove { room: name("cup"), names: vec![name("ada")] }).unwrap();
     lab.restart();
     lab.redial(ada);
     lab.redial(bob);

@@ -22,7 +22,7 @@ fn simulate(seed: u64) {
     let mut lab = Lab::seeded(seed);
     lab.open("cup", format).unwrap();
     (0..field).for_each(|number| _ = lab.join(&format!("p{number}"), room("cup")));
-    lab.obey(Instruction::Start(name("cup"))).unwrap();
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
     lab.batching = true;
     // Some leave for good, and some stay but never move again.
     let (mut left, mut frozen) = (vec![false; field], vec![false; field]);
@@ -35,7 +35,7 @@ fn simulate(seed: u64) {
             match rng.random_range(0..1000) {
                 0 => left[who] = true,
                 1 => frozen[who] = true,
-                2 => _ = lab.obey(Instruction::Kick(name(&format!("p{who}")))),
+                2 => _ = lab.instruct(Instruction::Kick(name(&format!("p{who}")))),
                 3..10 => lab.say(who, ClientMessage::Quit),
                 10..20 => lab.unplug(who),
                 _ if left[who] => lab.unplug(who),

@@ -78,7 +78,7 @@ fn in_an_arena_programs_that_fail_at_once_come_last() {
         lab.clients[who].rejoin.0.program = true;
         lab.redial(who);
     }
-    lab.obey(Instruction::Start(name("cup"))).unwrap();
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
     while lab.table(0).is_none() {
         lab.advance(SECOND / 10);
         for who in 0..10 {
@@ -141,7 +141,7 @@ fn an_arena_keeps_its_time_through_a_restart_and_finishes_its_last_game() {
 fn before_the_start_whoever_goes_takes_their_entry_along() {
     let ways: [fn(&mut Lab, Who); 3] = [
         |lab, who| lab.say(who, Quit),
-        |lab, _| drop(lab.obey(Instruction::Kick(name("adda")))),
+        |lab, _| drop(lab.instruct(Instruction::Kick(name("adda")))),
         |lab, who| {
             lab.unplug(who);
             lab.advance(GRACE - SECOND);
@@ -158,7 +158,7 @@ fn before_the_start_whoever_goes_takes_their_entry_along() {
         assert_eq!(lab.clients[bob].account.tournament().unwrap().entrants, [name("bob")]);
         lab.restart();
         let too_few = InstructionError::TooFew { room: name("cup"), count: 1 };
-        assert_eq!(lab.obey(Instruction::Start(name("cup"))), Err(too_few));
+        assert_eq!(lab.instruct(Instruction::Start(name("cup"))), Err(too_few));
     }
 }
 
@@ -222,7 +222,7 @@ fn two_time_outs_in_a_row_make_an_entrant_absent_until_they_join_again() {
 fn a_kicked_entrant_cannot_redial_and_the_names_next_user_takes_the_entry() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     lab.unplug(bob);
-    lab.obey(Instruction::Kick(name("BOB"))).unwrap();
+    lab.instruct(Instruction::Kick(name("BOB"))).unwrap();
     lab.redial(bob);
     assert!(matches!(lab.goodbye(bob), Some(Dismissal::Kicked)));
     lab.restart();
@@ -237,7 +237,7 @@ fn those_who_are_playing_in_the_room_finish_and_then_play_or_see_the_table() {
     for starts in [true, false] {
         let (mut lab, ada, bob) = Lab::with_match();
         lab.open("owls", ROUND_ROBIN).unwrap();
-        lab.obey(if starts {
+        lab.instruct(if starts {
             Instruction::Start(name("owls"))
         } else {
             Instruction::Stop(name("owls"))
@@ -246,7 +246,7 @@ fn those_who_are_playing_in_the_room_finish_and_then_play_or_see_the_table() {
         lab.advance(GRACE + SECOND);
         lab.play_and_rest(ada);
         if starts {
-            lab.obey(Instruction::Stop(name("owls"))).unwrap();
+            lab.instruct(Instruction::Stop(name("owls"))).unwrap();
             lab.play_out(ada);
         }
         assert_eq!(lab.table(bob).unwrap()[0], (1, "ada", f64::from(starts)));
@@ -275,7 +275,7 @@ fn tournaments_and_casual_games_run_side_by_side() {
     lab.open("plate", ARENA).unwrap();
     let [cy, _] = ["cy", "dee"].map(|called| lab.join(called, room("plate")));
     let eve = lab.join("eve", vs(Opponent::Ai));
-    lab.obey(Instruction::Start(name("plate"))).unwrap();
+    lab.instruct(Instruction::Start(name("plate"))).unwrap();
     for who in [ada, ada, cy, eve] {
         lab.play_and_rest(who);
     }

@@ -53,19 +53,19 @@ fn a_board_keeps_its_place_and_its_result_stays_for_a_while() {
 #[test]
 fn a_final_table_survives_a_restart_an_empty_tournament_and_a_running_one() {
     let (mut lab, [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
-    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_out(ada);
     lab.open("empty", ARENA).unwrap();
-    lab.obey(Instruction::Stop(name("empty"))).unwrap();
+    lab.instruct(Instruction::Stop(name("empty"))).unwrap();
     lab.open("plate", ARENA).unwrap();
     for called in ["cy", "dee"] {
         lab.join(called, room("plate"));
     }
-    lab.obey(Instruction::Start(name("plate"))).unwrap();
+    lab.instruct(Instruction::Start(name("plate"))).unwrap();
     assert_eq!(table_names(&lab), ["ada", "bob"]);
     lab.restart();
     assert_eq!(table_names(&lab), ["ada", "bob"]);
-    lab.obey(Instruction::Ban { name: name("bob"), until: i64::MAX }).unwrap();
+    lab.instruct(Instruction::Ban { name: name("bob"), until: i64::MAX }).unwrap();
     assert_eq!(table_names(&lab), ["ada"]);
     lab.advance(TIME_A_PAGE);
     assert_eq!(places(&lab, &mut WallLayout::default())[0], Some((2, false)));
@@ -80,7 +80,7 @@ fn a_long_final_table_shows_every_entrant_on_even_pages() {
         let latecomer = lab.join(called, room("cup"));
         lab.say(latecomer, ClientMessage::Quit);
     }
-    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_out(ada);
     let first_page = table_names(&lab);
     lab.advance(TIME_A_PAGE);

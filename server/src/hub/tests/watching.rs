@@ -52,7 +52,7 @@ fn a_crowd_is_served_a_few_at_a_time_and_all_of_it_catches_up() {
 fn watchers_are_shown_a_final_table_and_go_on_watching() {
     let (mut lab, [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     let watchers = [None, Some("ada"), Some("cy")].map(|follow| lab.watch(follow));
-    lab.obey(Instruction::Stop(name("cup"))).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_and_rest(ada);
     assert_eq!(watchers.map(|who| lab.clients[who].tables), [1, 1, 0]);
     assert!(!lab.clients[watchers[0]].account.is_finished());

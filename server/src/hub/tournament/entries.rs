@@ -12,7 +12,7 @@ use crate::journal::{EntryId, TournamentId};
 const MAX_TIME_OUTS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::hub) enum State {
+pub(in crate::hub) enum EntryState {
     /// Waiting for a game here.
     Free,
     /// Waiting for a game here, but the last one was too recent.
@@ -30,17 +30,17 @@ pub(in crate::hub) struct Entry {
     pub player: Option<PlayerId>,
     /// Games lost on time, one after the other.
     pub time_outs: u32,
-    /// The player has asked for another kind of game, and is left alone at least until then.
-    pub excused_until: Option<Time>,
+    /// The player has asked for another kind of game, and is not paired before then.
+    pub plays_elsewhere_until: Option<Time>,
     /// The player's present connection has been told that it is in this tournament.
-    pub informed: bool,
+    pub is_introduced: bool,
     /// The rank, and the number of entrants, that the player was last told.
     pub told_rank: Option<(u32, u32)>,
-    state: State,
+    state: EntryState,
 }
 
 impl Entry {
-    pub(in crate::hub) fn state(&self) -> State {
+    pub(in crate::hub) fn state(&self) -> EntryState {
         self.state
     }
 
@@ -72,13 +72,13 @@ impl Entries {
         let entry = Entry {
             player,
             time_outs: 0,
-            excused_until: None,
-            informed: false,
+            plays_elsewhere_until: None,
+            is_introduced: false,
             told_rank: None,
-            state: State::Busy,
+            state: EntryState::Busy,
         };
         self.all.insert(id, entry);
-        self.set_state(id, State::Away, out);
+        self.set_state(id, EntryState::Away, out);
     }
 
     pub(super) fn remove(&mut self, id: EntryId, out: &mut Output) -> Option<Entry> {
@@ -89,29 +89,29 @@ impl Entries {
     }
 
     /// The only place where an entry's state changes.
-    pub(super) fn set_state(&mut self, id: EntryId, mut state: State, out: &mut Output) {
+    pub(super) fn set_state(&mut self, id: EntryId, mut state: EntryState, out: &mut Output) {
         let absence = self.timer(TournamentTimer::Absence(id));
         let is_resting = out.deadlines.left(self.timer(TournamentTimer::Rest(id))).is_some();
         let Some(entry) = self.all.get_mut(&id) else { return };
-        if entry.must_rejoin() && state != State::Gone {
-            state = State::Away;
-        } else if state == State::Free && is_resting {
-            state = State::Resting;
+        if entry.must_rejoin() && state != EntryState::Gone {
+            state = EntryState::Away;
+        } else if state == EntryState::Free && is_resting {
+            state = EntryState::Resting;
         }
-        if state == entry.state || (state == State::Away && entry.state == State::Gone) {
+        if state == entry.state || (state == EntryState::Away && entry.state == EntryState::Gone) {
             return;
         }
-        if entry.state == State::Free {
+        if entry.state == EntryState::Free {
             self.free.remove(id);
         }
         entry.state = state;
         match state {
-            State::Away => out.deadlines.set(absence, self.grace),
-            State::Free | State::Resting | State::Busy | State::Gone => {
+            EntryState::Away => out.deadlines.set(absence, self.grace),
+            EntryState::Free | EntryState::Resting | EntryState::Busy | EntryState::Gone => {
                 out.deadlines.cancel(absence);
             }
         }
-        if state == State::Free {
+        if state == EntryState::Free {
             self.free.add(id);
         }
     }
@@ -119,7 +119,7 @@ impl Entries {
     /// Time away before the start costs nothing.
     pub(super) fn restart_graces(&self, out: &mut Output) {
         for (&id, entry) in &self.all {
-            if entry.state == State::Away {
+            if entry.state == EntryState::Away {
                 out.deadlines.set(self.timer(TournamentTimer::Absence(id)), self.grace);
             }
         }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use ttt_protocol::{Name, ServerMessage, Shape};
 
 use self::entries::Entries;
-pub(super) use self::entries::{Entry, State};
+pub(super) use self::entries::{Entry, EntryState};
 #[cfg(test)]
 pub(super) use self::one::REST;
 pub(super) use self::one::Tournament;
@@ -32,7 +32,7 @@ pub(super) const MAX_ENTRANTS: usize = 500;
 const NAMES_DELAY: Duration = Duration::from_millis(500);
 
 /// What a tournament needs the hub to do next.
-pub(super) enum Next {
+pub(super) enum TournamentStep {
     Play(Box<MatchRecord>, [Option<PlayerId>; 2]),
     /// It is over, with this table and these entrants.
     Finish(FinalTable, Vec<PlayerId>),
@@ -127,7 +127,7 @@ impl Tournaments {
         let tournament = self.change(id);
         tournament.entries.restart_graces(out);
         for entry in tournament.entries.all.values_mut() {
-            entry.excused_until = None;
+            entry.plays_elsewhere_until = None;
         }
         tournament.announce(tournament.names(), out);
         tournament.announce(ServerMessage::Notice(sentence.into()), out);
@@ -211,23 +211,23 @@ impl Tournaments {
             out.records.push(Record::Entry(id, line.entry.clone()));
         }
         if let Some(entry) = self.change_entry(player_id) {
-            entry.informed = false;
+            entry.is_introduced = false;
             entry.told_rank = None;
         }
-        let state = if out.is_connected(player_id) { State::Busy } else { State::Away };
+        let state = if out.is_connected(player_id) { EntryState::Busy } else { EntryState::Away };
         self.set_state(player_id, state, out);
     }
 
     /// A person has joined on purpose, either for the tournament or for something else.
     pub(super) fn note_fresh_join(&mut self, player: PlayerId, wants_other_game: bool, now: Time) {
-        let excused_until = wants_other_game.then_some(now + self.grace);
+        let plays_elsewhere_until = wants_other_game.then_some(now + self.grace);
         if let Some(entry) = self.change_entry(player) {
             entry.time_outs = 0;
-            entry.excused_until = excused_until;
+            entry.plays_elsewhere_until = plays_elsewhere_until;
         }
     }
 
-    pub(super) fn set_state(&mut self, player: PlayerId, state: State, out: &mut Output) {
+    pub(super) fn set_state(&mut self, player: PlayerId, state: EntryState, out: &mut Output) {
         if let Some(&(id, entry)) = self.entry_of.get(&player) {
             self.change(id).entries.set_state(entry, state, out);
         }
@@ -235,20 +235,20 @@ impl Tournaments {
 
     /// Whether the player's next game is the tournament's. An entrant who has asked for something
     /// else gets one game of it, and is then called back only if a round robin needs them.
-    pub(super) fn claims(&self, player: PlayerId, now: Time) -> bool {
+    pub(super) fn has_next_game_for(&self, player: PlayerId, now: Time) -> bool {
         let Some(&(id, entry)) = self.entry_of.get(&player) else { return false };
         let tournament = &self.all[&id];
-        match tournament.entries.all[&entry].excused_until {
+        match tournament.entries.all[&entry].plays_elsewhere_until {
             None => true,
             Some(until) => now >= until && tournament.owes_games(entry),
         }
     }
 
     /// Tells the player, once for each connection, which tournament they are in.
-    pub(super) fn inform(&mut self, player: PlayerId, out: &mut Output) {
-        if let Some(entry) = self.change_entry(player).filter(|entry| !entry.informed) {
-            entry.informed = true;
-            entry.excused_until = None;
+    pub(super) fn introduce(&mut self, player: PlayerId, out: &mut Output) {
+        if let Some(entry) = self.change_entry(player).filter(|entry| !entry.is_introduced) {
+            entry.is_introduced = true;
+            entry.plays_elsewhere_until = None;
             let (id, _) = self.entry_of[&player];
             out.send(player, self.all[&id].names());
         }
@@ -256,8 +256,8 @@ impl Tournaments {
 
     /// Makes the player wait for their next game.
     pub(super) fn wait(&mut self, player: PlayerId, out: &mut Output) {
-        self.inform(player, out);
-        self.set_state(player, State::Free, out);
+        self.introduce(player, out);
+        self.set_state(player, EntryState::Free, out);
         let Some((tournament, entry)) = self.of(player) else { return };
         let whom = if entry.must_rejoin() {
             out.notify(player, "You ran out of time twice in a row, so you count as absent.");
@@ -286,7 +286,8 @@ impl Tournaments {
             if let Some(&(id, entry)) = self.entry_of.get(&player) {
                 self.all[&id].rest_after_game(entry, out);
             }
-            if let Some(until) = self.change_entry(player).and_then(|it| it.excused_until.as_mut())
+            if let Some(until) =
+                self.change_entry(player).and_then(|it| it.plays_elsewhere_until.as_mut())
             {
                 *until = out.deadlines.now();
             }
@@ -341,18 +342,18 @@ impl Tournaments {
             TournamentTimer::Second => {
                 tournament.count_second(out);
                 let excused =
-                    tournament.entries.all.values().filter(|it| it.excused_until.is_some());
+                    tournament.entries.all.values().filter(|it| it.plays_elsewhere_until.is_some());
                 return excused.filter_map(|entry| entry.player).collect();
             }
             TournamentTimer::Absence(entry) if tournament.record.phase == Phase::Open => {
                 return self.remove(id, entry, out).into_iter().collect();
             }
             TournamentTimer::Absence(entry) => {
-                tournament.entries.set_state(entry, State::Gone, out)
+                tournament.entries.set_state(entry, EntryState::Gone, out)
             }
             TournamentTimer::Rest(entry) => {
-                if tournament.entries.all[&entry].state() == State::Resting {
-                    tournament.entries.set_state(entry, State::Free, out);
+                if tournament.entries.all[&entry].state() == EntryState::Resting {
+                    tournament.entries.set_state(entry, EntryState::Free, out);
                 }
             }
             TournamentTimer::Names => tournament.announce(tournament.names(), out),
@@ -367,14 +368,14 @@ impl Tournaments {
         &mut self,
         mut new_id: impl FnMut() -> MatchId,
         out: &mut Output,
-    ) -> Option<Next> {
+    ) -> Option<TournamentStep> {
         while let Some(&id) = self.needs_pairing.first() {
             let tournament = self.change(id);
             if let Some(sides) = tournament.next_pair() {
                 let (record, players) = tournament.begin_game(new_id(), sides, out);
-                return Some(Next::Play(Box::new(record), players));
+                return Some(TournamentStep::Play(Box::new(record), players));
             }
-            let is_over = tournament.wind_up(&mut new_id, out);
+            let is_over = tournament.forfeit_or_finish(&mut new_id, out);
             self.needs_pairing.remove(&id);
             if is_over && let Some(tournament) = self.all.remove(&id) {
                 return Some(self.finish(tournament, out));
@@ -383,7 +384,7 @@ impl Tournaments {
         None
     }
 
-    fn finish(&mut self, mut tournament: Tournament, out: &mut Output) -> Next {
+    fn finish(&mut self, mut tournament: Tournament, out: &mut Output) -> TournamentStep {
         let (id, players) = (tournament.record.id, tournament.players());
         tournament.set_phase(Phase::Finished, out);
         for timer in [TournamentTimer::Names, TournamentTimer::Forfeits] {
@@ -398,6 +399,6 @@ impl Tournaments {
         let lines = tournament.scoreboard.standings();
         let standings = lines.iter().map(|(_, standing)| standing.clone()).collect();
         out.records.push(Record::FinalTable(id, lines));
-        Next::Finish(FinalTable { id, room: tournament.record.word, standings }, players)
+        TournamentStep::Finish(FinalTable { id, room: tournament.record.word, standings }, players)
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, ServerMessage};
 
-use super::entries::{Entries, Entry, State};
+use super::entries::{Entries, Entry, EntryState};
 use super::pairing::x_in_turn;
 use super::scoreboard::Scoreboard;
 use crate::hub::deadlines::TournamentTimer;
@@ -106,7 +106,7 @@ impl Tournament {
         for (id, standing) in self.scoreboard.standings() {
             if let Some(entry) = self.entries.all.get_mut(&id)
                 && let Some(player) = entry.player
-                && entry.informed
+                && entry.is_introduced
                 && entry.told_rank != Some((standing.rank, of))
             {
                 entry.told_rank = Some((standing.rank, of));
@@ -123,7 +123,7 @@ impl Tournament {
     /// Sends one message to every entrant who is here for this tournament.
     pub(super) fn announce(&self, message: ServerMessage, out: &mut Output) {
         let message = shared(message);
-        for entry in self.entries.all.values().filter(|entry| entry.informed) {
+        for entry in self.entries.all.values().filter(|entry| entry.is_introduced) {
             if let Some(player) = entry.player {
                 out.send_shared(player, message.clone());
             }
@@ -138,7 +138,7 @@ impl Tournament {
                 self.entries.free.for_round_robin(&self.scoreboard, games)
             }
             Format::Arena { .. } => {
-                let is_resting = |entry: &Entry| entry.state() == State::Resting;
+                let is_resting = |entry: &Entry| entry.state() == EntryState::Resting;
                 let nobody_else =
                     self.live.is_empty() && !self.entries.all.values().any(is_resting);
                 self.entries.free.for_arena(&self.scoreboard, nobody_else)
@@ -155,7 +155,7 @@ impl Tournament {
     ) -> (MatchRecord, [Option<PlayerId>; 2]) {
         self.live.insert(id, Some(sides));
         for entry in sides {
-            self.entries.set_state(entry, State::Busy, out);
+            self.entries.set_state(entry, EntryState::Busy, out);
             if self.is_arena() {
                 out.deadlines.set(self.entries.timer(TournamentTimer::Rest(entry)), REST);
             }
@@ -207,7 +207,11 @@ impl Tournament {
 
     /// Whether the tournament is over. Call it only when no pair can be made. If all that is left
     /// is owed by entrants who are gone, it forfeits some of that first.
-    pub(super) fn wind_up(&mut self, new_id: impl FnMut() -> MatchId, out: &mut Output) -> bool {
+    pub(super) fn forfeit_or_finish(
+        &mut self,
+        new_id: impl FnMut() -> MatchId,
+        out: &mut Output,
+    ) -> bool {
         if !self.live.is_empty() {
             return false;
         }
@@ -217,7 +221,8 @@ impl Tournament {
         };
         let owing: Vec<EntryId> =
             self.entries.all.keys().copied().filter(|&entry| self.owes_games(entry)).collect();
-        let may_come = |id| !matches!(self.entries.all[id].state(), State::Free | State::Gone);
+        let may_come =
+            |id| !matches!(self.entries.all[id].state(), EntryState::Free | EntryState::Gone);
         let timer = self.entries.timer(TournamentTimer::Forfeits);
         if owing.iter().any(may_come) || out.deadlines.left(timer).is_some() {
             return false;
@@ -247,7 +252,7 @@ impl Tournament {
                     forfeited += 1;
                     let sides = x_in_turn(&self.scoreboard, a, b);
                     let is_here =
-                        |&side: &Mark| self.entries.all[&sides[side]].state() == State::Free;
+                        |&side: &Mark| self.entries.all[&sides[side]].state() == EntryState::Free;
                     let winner = Mark::BOTH.into_iter().find(is_here);
                     let ending = Ending { winner, reason: Reason::Forfeit };
                     let record = self.new_match(new_id(), sides);

@@ -38,14 +38,14 @@ impl Tally {
 }
 
 #[derive(Debug)]
-pub(crate) struct Line {
+pub(crate) struct ScoreLine {
     pub entry: EntryRecord,
     pub total: Tally,
     pub last_opponent: Option<EntryId>,
     against: HashMap<EntryId, Tally>,
 }
 
-impl Line {
+impl ScoreLine {
     pub(crate) fn against(&self, opponent: EntryId) -> Tally {
         self.against.get(&opponent).copied().unwrap_or_default()
     }
@@ -58,13 +58,13 @@ impl Line {
 
 #[derive(Debug, Default)]
 pub(crate) struct Scoreboard {
-    pub lines: BTreeMap<EntryId, Line>,
+    pub lines: BTreeMap<EntryId, ScoreLine>,
 }
 
 impl Scoreboard {
     pub(crate) fn add(&mut self, entry: EntryRecord) {
         let (total, against) = (Tally::default(), HashMap::default());
-        self.lines.insert(entry.id, Line { entry, total, last_opponent: None, against });
+        self.lines.insert(entry.id, ScoreLine { entry, total, last_opponent: None, against });
     }
 
     /// From now on, the entry's games count for nobody.
@@ -104,13 +104,13 @@ impl Scoreboard {
 
     pub(crate) fn standing(&self, entry: EntryId) -> Standing {
         let line = &self.lines[&entry];
-        let is_ahead = |other: &&Line| other.total.half_points() > line.total.half_points();
+        let is_ahead = |other: &&ScoreLine| other.total.half_points() > line.total.half_points();
         line.standing(1 + self.lines.values().filter(is_ahead).count())
     }
 
     /// Best first. Equal points share a rank.
     pub(crate) fn standings(&self) -> Vec<(EntryId, Standing)> {
-        let mut lines: Vec<&Line> = self.lines.values().collect();
+        let mut lines: Vec<&ScoreLine> = self.lines.values().collect();
         lines.sort_by_key(|line| Reverse(line.total.half_points()));
         let mut standings = Vec::new();
         for equals in lines.chunk_by(|a, b| a.total.half_points() == b.total.half_points()) {

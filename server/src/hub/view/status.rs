@@ -29,7 +29,7 @@ pub(crate) struct Status {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PlayerStatus {
     pub name: Name,
-    pub state: State,
+    pub state: PlayerState,
     pub opponent: Option<Name>,
     pub kind: ClientKind,
     pub address: Option<IpAddr>,
@@ -43,7 +43,7 @@ pub(crate) struct PlayerStatus {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub(crate) enum State {
+pub(crate) enum PlayerState {
     Waiting,
     Playing,
     Away,
@@ -108,7 +108,7 @@ impl Hub {
         let players = self.players.iter().map(|(id, player)| self.player_status(id, player));
         let watchers = self.audience.iter().map(|watcher| PlayerStatus {
             name: watcher.name.clone(),
-            state: State::Watching,
+            state: PlayerState::Watching,
             opponent: None,
             kind: ClientKind::Terminal,
             address: Some(watcher.address),
@@ -143,11 +143,11 @@ impl Hub {
 
     fn player_status(&self, id: PlayerId, player: &Player) -> PlayerStatus {
         let state = match player.place() {
-            _ if !self.out.is_connected(id) => State::Away,
-            Place::Seated(..) => State::Playing,
-            Place::InQueue | Place::InRoom | Place::InTournament => State::Waiting,
-            Place::AtResult if self.series.has_offered(id) => State::Waiting,
-            Place::AtResult | Place::AtTable | Place::Nowhere => State::Idle,
+            _ if !self.out.is_connected(id) => PlayerState::Away,
+            Place::Seated(..) => PlayerState::Playing,
+            Place::InQueue | Place::InRoom | Place::InTournament => PlayerState::Waiting,
+            Place::AtResult if self.series.has_offered(id) => PlayerState::Waiting,
+            Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
         };
         let mut opponent = None;
         if let Place::Seated(match_id, side) = player.place() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Name, Snapshot, Standing};
 
-use super::wall_layout::{Page, WallLayout};
+use super::wall_layout::{WallLayout, WallPage};
 use crate::hub::Hub;
 use crate::hub::players::Place;
 use crate::journal::{FinalTable, Format, Phase};
@@ -56,7 +56,7 @@ impl Hub {
         let live: Vec<_> = self.matches.iter().map(|live| &live.record).collect();
         let result_of = |id| self.recent.results.iter().find(|record| record.id == id).cloned();
         layout.update(&live, result_of, self.now());
-        let boards: Vec<&Page> =
+        let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
         let table = self.final_table();
         let in_main = table.as_ref().filter(|(_, age)| live.is_empty() || *age < TABLE_SHARES_FOR);
@@ -103,7 +103,7 @@ impl Hub {
         }
     }
 
-    fn boards(&self, page: &Page) -> Vec<Option<Snapshot>> {
+    fn boards(&self, page: &WallPage) -> Vec<Option<Snapshot>> {
         let mut boards = Vec::new();
         for place in page {
             boards.push(place.as_ref().and_then(|tile| match &tile.result {

@@ -23,11 +23,11 @@ pub(super) struct Tile {
     pub result: Option<(Arc<MatchRecord>, Time)>,
 }
 
-pub(super) type Page = Vec<Option<Tile>>;
+pub(super) type WallPage = Vec<Option<Tile>>;
 
 #[derive(Default)]
 pub(crate) struct WallLayout {
-    pub(super) pages: Vec<Page>,
+    pub(super) pages: Vec<WallPage>,
 }
 
 impl WallLayout {
