@@ -23,7 +23,7 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(200);
 const STALL: Duration = Duration::from_secs(1);
 const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
 
-/// The hub joined to its journal, so that no message gets out ahead of the facts behind it.
+/// The hub joined to its journal, so that no message is sent before its facts are stored.
 pub(crate) struct Engine<J> {
     pub hub: Hub,
     pub journal: J,
@@ -63,14 +63,14 @@ enum Job {
     Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
     Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<InstructionResult>>),
-    Look(AfterCommit),
+    Read(AfterCommit),
     Stop(Box<Dismissal>),
 }
 
 /// Like a player, the instructor hears only of what has been committed.
 type AfterCommit = Box<dyn FnOnce(&Hub) + Send>;
 
-/// The way in to the loop. Once the loop has stopped, what is sent is dropped.
+/// Sends jobs to the loop. Once the loop has stopped, what is sent is dropped.
 #[derive(Clone)]
 pub(crate) struct Driver(mpsc::Sender<Job>);
 
@@ -100,7 +100,7 @@ impl Driver {
     }
 
     /// `at` is when the event arrived, so that a busy server costs no player time.
-    pub(crate) async fn tell(&self, at: Instant, event: Event) {
+    pub(crate) async fn send_event(&self, at: Instant, event: Event) {
         let _ = self.0.send(Job::Handle(at, event)).await;
     }
 
@@ -111,12 +111,12 @@ impl Driver {
     }
 
     /// Reads something from the hub, between two batches.
-    pub(crate) async fn look<T: Send + 'static>(
+    pub(crate) async fn read_hub<T: Send + 'static>(
         &self,
         read: impl FnOnce(&Hub) -> T + Send + 'static,
     ) -> Option<T> {
         let (reply, seen) = oneshot::channel();
-        self.0.send(Job::Look(Box::new(|hub| drop(reply.send(read(hub)))))).await.ok()?;
+        self.0.send(Job::Read(Box::new(|hub| drop(reply.send(read(hub)))))).await.ok()?;
         seen.await.ok()
     }
 
@@ -133,25 +133,25 @@ async fn run<J: Journal>(
 ) -> Result<Dismissal, J::Error> {
     let start = Instant::now();
     let mut batch = Vec::with_capacity(BATCH);
-    let mut alarm = pin!(sleep_until(start));
+    let mut timer = pin!(sleep_until(start));
     let mut now = start;
     let mut stop = None;
     loop {
         let deadline = engine.hub.next_deadline().map(|at| (start + at).min(now + LONGEST_SLEEP));
-        // An alarm that rings early does no harm, so it is not moved for every message.
-        if let Some(at) = deadline.filter(|&at| alarm.deadline() <= now || at < alarm.deadline()) {
-            alarm.as_mut().reset(at);
+        // A timer that fires early does no harm, so it is not moved for every message.
+        if let Some(at) = deadline.filter(|&at| timer.deadline() <= now || at < timer.deadline()) {
+            timer.as_mut().reset(at);
         }
         tokio::select! {
             biased;
             count = inbox.recv_many(&mut batch, BATCH) => if count == 0 {
                 stop = Some(Dismissal::Shutdown);
             },
-            () = &mut alarm, if deadline.is_some() => {}
+            () = &mut timer, if deadline.is_some() => {}
         }
         now = Instant::now();
-        if deadline.is_some() && now > alarm.deadline() + STALL {
-            warn!(late = ?now - alarm.deadline(), "the server stalled; every clock starts afresh");
+        if deadline.is_some() && now > timer.deadline() + STALL {
+            warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts afresh");
             engine.handle(now - start, Event::Stalled)?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();
@@ -169,7 +169,7 @@ async fn run<J: Journal>(
                     let outcome = engine.hub.out.outcome.take();
                     after_commit.push(Box::new(|_| drop(reply.send(outcome))));
                 }
-                Job::Look(look) => after_commit.push(look),
+                Job::Read(read) => after_commit.push(read),
                 Job::Stop(why) => stop = Some(*why),
             }
         }

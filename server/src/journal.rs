@@ -78,7 +78,7 @@ pub(crate) enum Record {
     Unplayed(Box<MatchRecord>, Ending),
     /// A tournament is new, or has changed.
     Tournament(TournamentRecord),
-    /// An entry is new, or has changed hands.
+    /// An entry is new, or has a new player.
     Entry(TournamentId, EntryRecord),
     EntryRemoved(TournamentId, EntryId),
     /// A tournament has ended, with this line for each entry.
@@ -93,7 +93,7 @@ pub(crate) enum Record {
     Unbanned(Name),
 }
 
-/// The facts of a match: enough to carry on with it after a restart.
+/// The facts of a match: enough to continue it after a restart.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct MatchRecord {
     pub id: MatchId,

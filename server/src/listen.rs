@@ -11,10 +11,10 @@ use tracing::warn;
 
 use crate::hub::dismissal::Dismissal;
 use crate::net::admission::{Admission, Peer};
-use crate::net::first_bytes::{self, Speaker};
+use crate::net::counter::{ConnectionCounter, CountedConnection};
+use crate::net::first_bytes::{self, PeerKind};
 use crate::net::framed;
 use crate::net::invitation::Inviter;
-use crate::net::quota::{Quota, Ticket};
 use crate::system;
 use crate::web::Web;
 
@@ -58,15 +58,15 @@ fn bind_exactly(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_address: usize) {
-    let (quota, services) = (Quota::new(max_per_address), Arc::new(services));
+    let (counter, services) = (ConnectionCounter::new(max_per_address), Arc::new(services));
     loop {
         let (stream, from) = next_connection(&listener).await;
         let address = from.ip().to_canonical();
-        let ticket = quota.ticket(address);
-        if ticket.excess <= MAX_EXCESS {
-            let limit_passed = (ticket.excess > 0).then_some(max_per_address);
-            let peer = Peer::new(address, ticket.connections, limit_passed);
-            tokio::spawn(serve(stream, services.clone(), peer, ticket));
+        let counted = counter.add(address);
+        if counted.excess <= MAX_EXCESS {
+            let limit_passed = (counted.excess > 0).then_some(max_per_address);
+            let peer = Peer::new(address, counted.connections, limit_passed);
+            tokio::spawn(serve(stream, services.clone(), peer, counted));
         }
     }
 }
@@ -87,20 +87,20 @@ async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
 }
 
 /// Browsers and terminals share the port, and are told apart by their first bytes.
-async fn serve(stream: TcpStream, services: Arc<Services>, peer: Peer, ticket: Ticket) {
+async fn serve(stream: TcpStream, services: Arc<Services>, peer: Peer, counted: CountedConnection) {
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
     let Services { admission, web, inviter } = &*services;
-    // The rarer paths are boxed, or every player's task would carry the room that they need.
+    // The rarer paths are boxed, or every player's task would keep the memory that they need.
     match (Box::pin(first_bytes::recognise(&stream, &peer)).await, web) {
-        (Speaker::Client, _) => framed::serve(stream, admission, peer).await,
-        (Speaker::Browser, Some(web)) => Box::pin(web.serve(stream, peer, ticket)).await,
-        (Speaker::Browser | Speaker::Person, _) => {
+        (PeerKind::Client, _) => framed::serve(stream, admission, peer).await,
+        (PeerKind::Browser, Some(web)) => Box::pin(web.serve(stream, peer, counted)).await,
+        (PeerKind::Browser | PeerKind::Person, _) => {
             admission.report(&peer, &Dismissal::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);
-            Box::pin(framed::say_last(stream, &help)).await;
+            Box::pin(framed::answer_and_close(stream, &help)).await;
         }
-        (Speaker::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
+        (PeerKind::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
     }
 }
 

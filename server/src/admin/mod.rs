@@ -45,7 +45,7 @@ async fn answer(
     BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).read_line(&mut line).await?;
     let reply = match serde_json::from_str(&line)? {
         AdminRequest::Status => {
-            let status = admission.driver.look(Hub::status).await.context("stopped")?;
+            let status = admission.driver.read_hub(Hub::status).await.context("stopped")?;
             // With thousands of players this is too slow for the thread that carries moves.
             tokio::task::spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(status.sorted())))
                 .await??

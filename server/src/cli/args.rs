@@ -28,7 +28,7 @@ Examples:
   ttt-server status --follow           see who is stuck
   ttt-server tournament open cup       let students enter with --room cup
   ttt-server tournament start cup      begin play
-  ttt-server results > results.csv     take the results home
+  ttt-server results > results.csv     save the results
   ttt-server attendance --since today  see who came
 
 Times read 500ms, 10s, 2m, or a number of seconds. Logs follow RUST_LOG.";
@@ -127,7 +127,7 @@ pub(super) enum Action {
 
 impl Args {
     /// Exits with status 2 if the command line makes no sense.
-    pub(super) fn understand() -> Args {
+    pub(super) fn from_command_line() -> Args {
         let mut command = Args::command();
         let matches = command.get_matches_mut();
         let given = |flag: &&clap::Arg| {

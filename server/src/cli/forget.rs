@@ -30,7 +30,7 @@ pub(super) fn run(folder: &Path, options: ForgetOptions) -> Result<()> {
         date_text(date)
     );
     let mut report = if options.yes {
-        let _claim = match folder::claim(folder) {
+        let _lock = match folder::lock(folder) {
             Err(StoreError::InUse) => {
                 bail!("a server is running on this data folder; stop it first")
             }

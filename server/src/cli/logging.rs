@@ -8,14 +8,14 @@ use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{filter::Targets, prelude::*};
 
 const QUEUED_LOG_LINES: usize = 16_384;
-const REST: Duration = Duration::from_millis(10);
+const PAUSE: Duration = Duration::from_millis(10);
 
 /// Logs are written by a thread of their own, and dropped if it falls far behind: a paused
 /// terminal must not pause the games.
 pub(super) fn start() -> WorkerGuard {
     let (writer, guard) = NonBlockingBuilder::default()
         .buffered_lines_limit(QUEUED_LOG_LINES)
-        .finish(RestingWriter(BufWriter::new(io::stderr())));
+        .finish(PausingWriter(BufWriter::new(io::stderr())));
     let asked = std::env::var("RUST_LOG").ok().filter(|text| !text.is_empty());
     let filter = asked.and_then(|text| text.parse().ok());
     // On Windows this also turns the escape codes on.
@@ -30,15 +30,15 @@ pub(super) fn start() -> WorkerGuard {
     guard
 }
 
-/// Rests after each flush, so that a busy server wakes the thread once for many lines.
-struct RestingWriter(BufWriter<Stderr>);
+/// Pauses after each flush, so that a busy server wakes the thread once for many lines.
+struct PausingWriter(BufWriter<Stderr>);
 
-impl Write for RestingWriter {
+impl Write for PausingWriter {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().inspect(|()| std::thread::sleep(REST))
+        self.0.flush().inspect(|()| std::thread::sleep(PAUSE))
     }
 }

@@ -2,13 +2,13 @@
 
 mod args;
 mod attendance;
+mod columns;
 mod export;
 mod forget;
 mod logging;
 mod results;
 mod serve;
 mod status;
-mod table;
 mod tournament;
 mod values;
 pub(crate) mod when;
@@ -29,7 +29,7 @@ use crate::store::{Store, StoreError};
 
 /// Runs `ttt-server` with this process's arguments.
 pub fn main() -> ExitCode {
-    match run(Args::understand()) {
+    match run(Args::from_command_line()) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever was reading, such as `head`, has seen enough.
         Err(error)
@@ -48,7 +48,7 @@ fn run(args: Args) -> Result<()> {
     let folder = args.data.map_or_else(default_folder, Ok)?;
     let outcome = match args.action {
         None => serve::run(args.serve, &folder),
-        Some(action) => act(action, &folder),
+        Some(action) => run_action(action, &folder),
     };
     outcome.map_err(|error| match error.downcast::<StoreError>() {
         Ok(error) => anyhow!("cannot use the data folder {}: {error}", folder.display()),
@@ -56,7 +56,7 @@ fn run(args: Args) -> Result<()> {
     })
 }
 
-fn act(action: Action, folder: &Path) -> Result<()> {
+fn run_action(action: Action, folder: &Path) -> Result<()> {
     match action {
         Action::Status { json, follow } => status::print(folder, json, follow),
         Action::Kick { name, ban: false } => admin::instruct(folder, Instruction::Kick(name)),

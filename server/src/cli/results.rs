@@ -8,7 +8,7 @@ use super::export::Export;
 use super::when::{Period, date_text};
 use crate::store::Store;
 use crate::store::history::StoredMatch;
-use crate::store::words::Word;
+use crate::store::words::StoredWord;
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 14] = [
@@ -47,7 +47,7 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
             json!(game.first()),
             json!(game.shape().size()),
             json!(game.shape().win()),
-            json!(ending.winner.map_or(no_winner, Word::word)),
+            json!(ending.winner.map_or(no_winner, StoredWord::word)),
             json!(ending.reason.word()),
             game.moves().iter().map(|&square| game.shape().position(square)).collect(),
             json!(tournament),

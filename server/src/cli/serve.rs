@@ -34,7 +34,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let asked_to_stop = system::prepare()?;
     let roster = args.roster.as_deref().map(roster::file::read).transpose()?;
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
-    let _lock = folder::claim(folder)?;
+    let _lock = folder::lock(folder)?;
     if system::is_on_network(folder) {
         warn!(
             "the data folder is on a network drive, where SQLite can lose games; choose a local one with --data"
@@ -68,7 +68,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let services = Services { admission, web, inviter };
     let accepting = tokio::spawn(listen::accept(listener, services, max_per_address));
 
-    let files_are_well = tokio::select! {
+    let files_checked = tokio::select! {
         outcome = &mut running => return Ok(outcome??),
         () = asked_to_stop => files.check(),
         error = wait_for_deletion(&files) => Err(error),
@@ -76,10 +76,10 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     info!("shutting down");
     accepting.abort();
     driver
-        .stop(files_are_well.as_ref().err().map_or(Dismissal::Shutdown, Dismissal::because_of))
+        .stop(files_checked.as_ref().err().map_or(Dismissal::Shutdown, Dismissal::because_of))
         .await;
     let outcome = running.await?;
-    Ok(files_are_well.and(outcome)?)
+    Ok(files_checked.and(outcome)?)
 }
 
 async fn wait_for_deletion(files: &OpenFiles) -> StoreError {

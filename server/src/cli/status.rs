@@ -8,7 +8,7 @@ use anyhow::Result;
 use terminal_size::{Height, Width, terminal_size_of};
 use ttt_protocol::Text;
 
-use super::table::{table, wrap};
+use super::columns::{in_columns, wrap};
 use crate::admin::{self, AdminRequest};
 use crate::hub::view::status::{PlayerStatus, Status};
 
@@ -64,9 +64,9 @@ fn describe(status: &Status, width: usize, height: usize) -> String {
         );
         lines.extend(wrap(line.split(' '), width));
     }
-    let failures = failure_table(status, height / 6);
-    let room = height.saturating_sub(lines.len() + failures.len());
-    lines.extend(player_lines(&others, width, room));
+    let failures = failure_lines(status, height / 6);
+    let lines_left = height.saturating_sub(lines.len() + failures.len());
+    lines.extend(player_lines(&others, width, lines_left));
     lines.extend(failures);
     if lines.len() > height {
         lines.truncate(height.saturating_sub(1));
@@ -90,7 +90,7 @@ fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<S
                 or_dash(it.address),
             ]
         });
-        return table(
+        return in_columns(
             ["NAME", "STATE", "ROOM", "OPPONENT", "MOVED", "GAMES", "KIND", "ADDRESS"],
             rows,
         );
@@ -109,7 +109,7 @@ fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<S
     lines
 }
 
-fn failure_table(status: &Status, most: usize) -> Vec<String> {
+fn failure_lines(status: &Status, most: usize) -> Vec<String> {
     let rows = status.failures.iter().take(most).map(|it| {
         let reason = Text::from(it.reason.split(';').next().unwrap_or_default());
         let when = format!("{} ago", brief(it.seconds_ago));
@@ -121,7 +121,7 @@ fn failure_table(status: &Status, most: usize) -> Vec<String> {
             reason.to_string(),
         ]
     });
-    table(["FAILED", "ADDRESS", "NAME", "TIMES", "WHY"], rows)
+    in_columns(["FAILED", "ADDRESS", "NAME", "TIMES", "WHY"], rows)
 }
 
 fn or_dash(value: Option<impl ToString>) -> String {

@@ -10,8 +10,8 @@ use clap::error::ErrorKind;
 use serde_json::json;
 use ttt_protocol::{Name, Shape, Standing};
 
+use super::columns::in_columns;
 use super::export::Export;
-use super::table::table;
 use super::values::{MoveTime, move_time, positive_time};
 use super::when::date_text;
 use crate::admin;
@@ -19,7 +19,7 @@ use crate::hub::event::Instruction;
 use crate::journal::{Format, Phase, TournamentId, TournamentRecord};
 use crate::store::Store;
 use crate::store::tournaments::Summary;
-use crate::store::words::Word;
+use crate::store::words::StoredWord;
 
 const MAX_GAMES: u32 = 1000;
 
@@ -146,7 +146,7 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
         return Ok(export.end()?);
     }
     let header = ["ID", "ROOM", "FORMAT", "PHASE", "OPENED", "ENTRANTS", "GAMES"];
-    let mut lines = table(header, rows.map(|row| row.each_ref().map(super::export::cell)));
+    let mut lines = in_columns(header, rows.map(|row| row.each_ref().map(super::export::cell)));
     if lines.is_empty() {
         lines
             .push("There are no tournaments yet. Make one with: ttt-server tournament open".into());

@@ -10,7 +10,7 @@ pub(crate) enum Dismissal {
     Shutdown,
     #[error("the server has stopped, because {0}")]
     Failed(String),
-    #[error("a newer connection has taken over your seat; carry on there")]
+    #[error("a newer connection has taken over your seat; continue there")]
     Replaced,
     #[error("the name {0} is taken; choose another")]
     NameTaken(Name),
@@ -78,7 +78,7 @@ pub(crate) enum Dismissal {
     Wire(#[from] WireError),
 }
 
-/// The part of a join that a person can put right.
+/// The part of a join that a person can correct.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Field {

@@ -132,12 +132,12 @@ impl Admission {
 
     /// Makes a failed connection known to the instructor.
     pub(crate) async fn report(&self, peer: &Peer, why: &Dismissal) {
-        // Browsers open spare connections that they never use, and would crowd out real failures.
+        // Browsers open spare connections that they never use, which would hide real failures.
         if let Dismissal::SlowGreeting(_) = why {
             return info!(address = %peer.address, reason = why.to_string(), "connection refused");
         }
         let failure =
             Failure { address: peer.address, name: peer.name.clone(), reason: why.to_string() };
-        self.driver.tell(Instant::now(), Event::Failed(Box::new(failure))).await;
+        self.driver.send_event(Instant::now(), Event::Failed(Box::new(failure))).await;
     }
 }

@@ -37,11 +37,11 @@ pub(crate) trait Transport {
 
 pub(crate) async fn serve<T: Transport>(transport: &mut T, admission: &Admission, mut peer: Peer) {
     let conn = ConnId::unique();
-    // It is boxed, or every player's task would keep the room that it needs.
+    // It is boxed, or every player's task would keep the memory that it needs.
     let outcome = match Box::pin(admit(transport, admission, conn, &mut peer)).await {
         Ok(mut outbox) => {
             let outcome = relay(transport, admission, conn, &mut outbox).await;
-            admission.driver.tell(Instant::now(), Event::Closed(conn)).await;
+            admission.driver.send_event(Instant::now(), Event::Closed(conn)).await;
             outcome
         }
         Err(why) => Err(why),
@@ -66,12 +66,12 @@ pub(crate) async fn refuse(
 }
 
 pub(crate) async fn say_goodbye(transport: &mut impl Transport, why: &Dismissal) {
-    let last_words = async {
+    let send_and_close = async {
         let _ = transport.queue_goodbye(why).await;
         let _ = transport.flush().await;
         transport.close().await;
     };
-    let _ = timeout(TIME_TO_CLOSE, last_words).await;
+    let _ = timeout(TIME_TO_CLOSE, send_and_close).await;
 }
 
 async fn admit<T: Transport>(
@@ -88,7 +88,7 @@ async fn admit<T: Transport>(
     };
     let event = admission.admit(conn, first, T::KIND, peer).await?;
     let outbox = admission.driver.open(conn).await;
-    admission.driver.tell(Instant::now(), event).await;
+    admission.driver.send_event(Instant::now(), event).await;
     Ok(outbox)
 }
 
@@ -100,7 +100,7 @@ async fn relay(
     outbox: &mut Outbox,
 ) -> Result<(), Dismissal> {
     let mut heartbeat = Heartbeat::new();
-    let mut spoke_last = false;
+    let mut awaits_answer = false;
     loop {
         let first = tokio::select! {
             biased;
@@ -109,13 +109,13 @@ async fn relay(
                 let now = heartbeat.note_heard();
                 match message? {
                     ClientMessage::Pong => heartbeat.note_pong()?,
-                    message => admission.driver.tell(now, Event::Received(conn, message)).await,
+                    message => admission.driver.send_event(now, Event::Received(conn, message)).await,
                 }
-                // A client that does not wait for answers waits for everyone else instead.
-                if spoke_last {
+                // A client that sends without waiting for answers lets all others go first.
+                if awaits_answer {
                     tokio::task::yield_now().await;
                 }
-                spoke_last = true;
+                awaits_answer = true;
                 continue;
             }
             due = heartbeat.ping_due(), if admission.heartbeats => {
@@ -127,7 +127,7 @@ async fn relay(
             return Ok(());
         }
         heartbeat.note_sent();
-        spoke_last = false;
+        awaits_answer = false;
     }
 }
 
@@ -165,14 +165,14 @@ async fn send_all(
     tokio::select! {
         biased;
         outcome = transport.flush() => outcome.map(|()| sent),
-        () = wait_for_too_much(outbox) => Err(Dismissal::NotReading(MAX_UNSENT)),
+        () = wait_for_too_many_unsent(outbox) => Err(Dismissal::NotReading(MAX_UNSENT)),
     }
 }
 
 /// Only a stuck write counts against a client, however many messages come for it at once.
-async fn wait_for_too_much(outbox: &Outbox) {
+async fn wait_for_too_many_unsent(outbox: &Outbox) {
     for _ in 0..SILENCE_LIMIT.as_secs() {
-        // It is boxed, or every player's task would keep the room that it needs.
+        // It is boxed, or every player's task would keep the memory that it needs.
         Box::pin(sleep(Duration::from_secs(1))).await;
         if outbox.len() > MAX_UNSENT {
             return;

@@ -5,7 +5,7 @@ use tokio::net::TcpStream;
 use super::admission::Peer;
 
 #[derive(Debug, PartialEq)]
-pub(crate) enum Speaker {
+pub(crate) enum PeerKind {
     /// A ttt client, or something that can be refused in frames.
     Client,
     Browser,
@@ -15,28 +15,28 @@ pub(crate) enum Speaker {
 }
 
 /// The bytes stay in the socket, for whoever serves it.
-pub(crate) async fn recognise(stream: &TcpStream, peer: &Peer) -> Speaker {
+pub(crate) async fn recognise(stream: &TcpStream, peer: &Peer) -> PeerKind {
     let mut bytes = [0; 256];
     match peer.in_time(stream.peek(&mut bytes)).await {
         Ok(Ok(count)) => classify(&bytes[..count]),
-        _ => Speaker::Client,
+        _ => PeerKind::Client,
     }
 }
 
-fn classify(bytes: &[u8]) -> Speaker {
+fn classify(bytes: &[u8]) -> PeerKind {
     let text = String::from_utf8_lossy(bytes);
     let is_binary = |c: char| c == '\u{fffd}' || (c.is_control() && !c.is_whitespace());
     // An HTTP method is in capitals. A first line that has not ended may yet be a request.
     let is_request = text.starts_with(|c: char| c.is_ascii_uppercase())
         && text.split_once('\n').is_none_or(|(line, _)| line.contains(" HTTP/"));
     if bytes.starts_with(&[0x16, 0x03]) {
-        Speaker::Tls
+        PeerKind::Tls
     } else if is_request {
-        Speaker::Browser
+        PeerKind::Browser
     } else if "ttt:".starts_with(&*text) || text.contains(is_binary) {
-        Speaker::Client
+        PeerKind::Client
     } else {
-        Speaker::Person
+        PeerKind::Person
     }
 }
 
@@ -55,20 +55,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_speaker_is_recognised() {
-        let cases: [(&[u8], Speaker); 9] = [
-            (b"t", Speaker::Client),
-            (b"ttt:\x00\x01\r\n", Speaker::Client),
-            (b"\xff\xfe", Speaker::Client),
-            (b"GET / HTTP/1.1\r\n", Speaker::Browser),
-            (b"GE", Speaker::Browser),
-            (b"Hello\n", Speaker::Person),
-            (b"ttt:1\n", Speaker::Person),
-            (b"\n", Speaker::Person),
-            (b"\x16\x03\x01\x02", Speaker::Tls),
+    fn each_kind_of_peer_is_recognised() {
+        let cases: [(&[u8], PeerKind); 9] = [
+            (b"t", PeerKind::Client),
+            (b"ttt:\x00\x01\r\n", PeerKind::Client),
+            (b"\xff\xfe", PeerKind::Client),
+            (b"GET / HTTP/1.1\r\n", PeerKind::Browser),
+            (b"GE", PeerKind::Browser),
+            (b"Hello\n", PeerKind::Person),
+            (b"ttt:1\n", PeerKind::Person),
+            (b"\n", PeerKind::Person),
+            (b"\x16\x03\x01\x02", PeerKind::Tls),
         ];
-        for (bytes, speaker) in cases {
-            assert_eq!(classify(bytes), speaker, "{bytes:?}");
+        for (bytes, kind) in cases {
+            assert_eq!(classify(bytes), kind, "{bytes:?}");
         }
     }
 }

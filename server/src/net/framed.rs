@@ -33,20 +33,20 @@ where
         return;
     }
     let frames = FramedRead::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
-    let mut terminal = Terminal { frames, unsent: BytesMut::new() };
+    let mut transport = FramedStream { frames, unsent: BytesMut::new() };
     match refusal {
-        None => connection::serve(&mut terminal, admission, peer).await,
-        Some(why) => Box::pin(connection::refuse(&mut terminal, admission, &peer, &why)).await,
+        None => connection::serve(&mut transport, admission, peer).await,
+        Some(why) => Box::pin(connection::refuse(&mut transport, admission, &peer, &why)).await,
     }
 }
 
 /// `Framed` would do, but it writes with `writev`, which costs the kernel more than `send`.
-struct Terminal<S> {
+struct FramedStream<S> {
     frames: FramedRead<S, ServerCodec>,
     unsent: BytesMut,
 }
 
-impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Terminal<S> {
+impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
     const KIND: Kind = Kind::Terminal;
 
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
@@ -94,21 +94,21 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for Terminal<S> {
     }
 
     async fn close(&mut self) {
-        hang_up(self.frames.get_mut()).await;
+        close_without_reset(self.frames.get_mut()).await;
     }
 }
 
-/// Closing with input unread would reset the link, and the last words could be lost.
-async fn hang_up(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
+/// Closing with input unread would reset the link, and the last message could be lost.
+async fn close_without_reset(stream: &mut (impl AsyncRead + AsyncWrite + Unpin)) {
     let _ = stream.shutdown().await;
     let _ = tokio::io::copy(&mut stream.take(1 << 20), &mut tokio::io::sink()).await;
 }
 
 /// Answers someone who does not speak in frames, and closes the link.
-pub(crate) async fn say_last(mut stream: impl AsyncRead + AsyncWrite + Unpin, text: &str) {
-    let last_words = async {
+pub(crate) async fn answer_and_close(mut stream: impl AsyncRead + AsyncWrite + Unpin, text: &str) {
+    let send_and_close = async {
         let _ = stream.write_all(text.as_bytes()).await;
-        hang_up(&mut stream).await;
+        close_without_reset(&mut stream).await;
     };
-    let _ = tokio::time::timeout(connection::TIME_TO_CLOSE, last_words).await;
+    let _ = tokio::time::timeout(connection::TIME_TO_CLOSE, send_and_close).await;
 }

@@ -14,7 +14,7 @@ const PING_AFTER: Duration = Duration::from_secs(5);
 pub(crate) struct Heartbeat {
     last_heard: Instant,
     last_sent: Instant,
-    /// It is moved when it rings, not for every message.
+    /// It is moved when it fires, not for every message.
     timer: Pin<Box<Sleep>>,
     unanswered_pings: u32,
     refusals: Refusals,

@@ -7,10 +7,10 @@ pub(crate) mod framed;
 pub(crate) mod heartbeat;
 
 #[cfg(feature = "standalone")]
+pub(crate) mod counter;
+#[cfg(feature = "standalone")]
 pub(crate) mod first_bytes;
 #[cfg(feature = "standalone")]
 pub(crate) mod invitation;
-#[cfg(feature = "standalone")]
-pub(crate) mod quota;
 #[cfg(test)]
 mod tests;

@@ -54,7 +54,7 @@ async fn snapshot(client: &mut Client) -> Snapshot {
     }
 }
 
-async fn last_words(client: Client) -> String {
+async fn goodbye_reason(client: Client) -> String {
     match client.collect::<Vec<_>>().await.pop() {
         Some(Ok(ServerMessage::Goodbye { reason, .. })) => reason.to_string(),
         other => panic!("the last message was {other:?}"),
@@ -71,7 +71,7 @@ async fn a_client_stays_while_it_answers_pings_and_goes_fifteen_seconds_after_it
         }
     }
     let silent = Instant::now();
-    assert!(last_words(client).await.contains("limit of 15 s"));
+    assert!(goodbye_reason(client).await.contains("limit of 15 s"));
     assert_eq!(silent.elapsed().as_secs(), 15);
 }
 
@@ -92,7 +92,7 @@ async fn a_player_who_does_not_read_delays_nobody_and_is_dropped() {
     come_and_go(&driver).await;
     assert!(began.elapsed().is_zero());
     sleep(Duration::from_millis(1500)).await;
-    assert!(last_words(deaf).await.contains("unsent output passed the limit"));
+    assert!(goodbye_reason(deaf).await.contains("unsent output passed the limit"));
     assert_eq!(snapshot(&mut join(&driver, 1).await).await.id, id);
 }
 
@@ -102,7 +102,7 @@ async fn a_player_who_reads_stays_however_many_messages_come_at_once() {
     let mut reader = join(&driver, 1).await;
     come_and_go(&driver).await;
     while reader.next().await.unwrap().unwrap() != ServerMessage::Ping {}
-    assert!(last_words(reader).await.contains("nothing was heard"));
+    assert!(goodbye_reason(reader).await.contains("nothing was heard"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -126,7 +126,7 @@ async fn a_client_that_never_joins_is_told_how_far_it_got() {
     ] {
         let mut client = greet(&start()).await;
         client.get_mut().write_all(bytes).await.unwrap();
-        let reason = last_words(client).await;
+        let reason = goodbye_reason(client).await;
         assert!(reason.contains(words), "{reason}");
     }
 }

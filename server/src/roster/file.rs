@@ -54,7 +54,7 @@ pub(crate) enum RosterError {
 }
 
 /// One row's line in the file, and its cells.
-type Row = (usize, Vec<String>);
+type CsvRow = (usize, Vec<String>);
 
 /// Returns the roster, and says in words where its names came from.
 pub(crate) fn read(path: &Path) -> anyhow::Result<(Roster, String)> {
@@ -77,7 +77,7 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Roster, String), RosterError> {
     let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
     let header = find_header(&text);
     let (found, source) = match &header {
-        Some(header) if header.width > 1 => (header.read_table(&text)?, header.describe()),
+        Some(header) if header.width > 1 => (header.read_students(&text)?, header.describe()),
         _ => {
             let below = header.map_or(0, |header| header.line);
             (read_list(&text, below)?, "one name on each line".into())
@@ -113,7 +113,7 @@ fn decode(bytes: &[u8]) -> String {
 }
 
 /// The rows that are not empty.
-fn rows(text: &str, separator: char) -> impl Iterator<Item = Row> {
+fn rows(text: &str, separator: char) -> impl Iterator<Item = CsvRow> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator as u8).has_headers(false).flexible(true);
     let to_row = |record: csv::StringRecord| {
@@ -124,7 +124,7 @@ fn rows(text: &str, separator: char) -> impl Iterator<Item = Row> {
         (line + skipped, record.iter().map(|cell| cell.trim().to_owned()).collect())
     };
     let all = builder.from_reader(text.as_bytes()).into_records().flatten().map(to_row);
-    all.filter(|(_, cells): &Row| cells.iter().any(|cell| !cell.is_empty()))
+    all.filter(|(_, cells): &CsvRow| cells.iter().any(|cell| !cell.is_empty()))
 }
 
 struct Header {
@@ -158,7 +158,7 @@ fn find_header(text: &str) -> Option<Header> {
 }
 
 impl Header {
-    fn from_row((line, titles): Row, separator: char) -> Option<Header> {
+    fn from_row((line, titles): CsvRow, separator: char) -> Option<Header> {
         let plain: Vec<String> =
             titles.iter().map(|it| tidy(&it.replace('_', " ")).to_lowercase()).collect();
         let column =
@@ -178,7 +178,7 @@ impl Header {
         format!("the columns {}", Text::from(titles.join(", ")))
     }
 
-    fn read_table(&self, text: &str) -> Result<Vec<(usize, RosterRow)>, RosterError> {
+    fn read_students(&self, text: &str) -> Result<Vec<(usize, RosterRow)>, RosterError> {
         let mut students = Vec::new();
         for (line, cells) in rows(text, self.separator).filter(|(line, _)| *line > self.line) {
             let cell = |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).cloned();

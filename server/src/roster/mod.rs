@@ -113,8 +113,8 @@ impl Roster {
 
 /// The name, cut so that it fits with `ending` after it.
 fn shortened(full_name: &str, ending: &str) -> Result<Name, BadName> {
-    let room = MAX_NAME_CHARS - ending.chars().count();
-    let start: String = full_name.nfc().take(room).collect();
+    let length = MAX_NAME_CHARS - ending.chars().count();
+    let start: String = full_name.nfc().take(length).collect();
     format!("{}{ending}", start.trim_end()).parse()
 }
 

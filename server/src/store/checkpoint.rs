@@ -1,5 +1,5 @@
 //! Copies the write-ahead log into the database on a thread of its own. Left to the loop, each
-//! copy would hold every game up for as long as the disk takes to sync.
+//! copy would delay every game for as long as the disk takes to sync.
 
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::JoinHandle;
@@ -36,7 +36,7 @@ impl Checkpointer {
     }
 }
 
-/// Only the last connection to close folds the log away, so this one must close first.
+/// Only the last connection to close removes the log, so this one must close first.
 impl Drop for Checkpointer {
     fn drop(&mut self) {
         if let Some((wake, thread)) = self.worker.take() {

@@ -12,22 +12,22 @@ pub(super) const LOG: &str = "ttt.db-wal";
 const LOCK: &str = "ttt.lock";
 
 /// Makes the folder if need be. The lock lasts until the file is dropped or the process dies.
-pub(crate) fn claim(folder: &Path) -> Result<File, StoreError> {
+pub(crate) fn lock(folder: &Path) -> Result<File, StoreError> {
     system::create_private_folder(folder)?;
-    // A folder that holds other things too is not ours to close. Our files in it are private.
+    // A folder that holds other things too keeps its permissions. Our files in it are private.
     let is_ours = |entry: fs::DirEntry| entry.file_name().as_encoded_bytes().starts_with(b"ttt.");
     if fs::read_dir(folder)?.flatten().all(is_ours) {
         system::make_private(folder);
     }
-    let lock = private_file(&folder.join(LOCK))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
+    let file = private_file(&folder.join(LOCK))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => Err(StoreError::InUse),
         Err(TryLockError::Error(error)) => Err(error.into()),
     }
 }
 
-/// Opens or makes a file, and sees to it that only its owner can read it.
+/// Opens or makes a file, and lets only its owner read it.
 pub(super) fn private_file(path: &Path) -> io::Result<File> {
     // Windows cannot lock a file that is open only to append.
     let file =

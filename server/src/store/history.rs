@@ -6,7 +6,7 @@ use std::ops::Range;
 use rusqlite::params;
 use ttt_protocol::Name;
 
-use super::rows::{Named, read_match};
+use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
 use crate::journal::{Date, MatchId, MatchRecord};
 
@@ -68,7 +68,7 @@ impl Store {
             "SELECT * FROM sightings WHERE date >= ? AND date < ?",
             [period.start, period.end],
             |row| {
-                let name = row.get::<_, Named>("name")?.0;
+                let name = row.get::<_, NameColumn>("name")?.0;
                 visit(Sighting { date: row.get("date")?, name, joined: row.get("joined")? });
                 Ok(())
             },

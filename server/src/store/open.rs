@@ -16,7 +16,7 @@ const SMALLEST_PAGE: u64 = 512;
 const MAX_FOLDER_PATH: usize = 496;
 
 impl Store {
-    /// For whoever has claimed the folder. Also returns what the hub starts from.
+    /// For whoever has locked the folder. Also returns what the hub starts from.
     pub(crate) fn open(folder: &Path) -> Result<(Store, Saved), StoreError> {
         // Look before opening for writing, because even closing a writer can change the file.
         let found = match Store::read_only(folder) {
@@ -49,7 +49,7 @@ impl Store {
         }
         let path = folder.join(DATABASE);
         let log_length = length(&folder.join(LOG))?;
-        // SQLite would take a stump of a file for an empty database, and discard its log.
+        // SQLite would take a very short file for an empty database, and discard its log.
         match (length(&path)?, log_length) {
             (0, 0) => return Err(StoreError::Missing),
             (..SMALLEST_PAGE, _) => {

@@ -6,20 +6,20 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, Type, ValueRef};
 use rusqlite::{Error, Result, Row};
 use ttt_protocol::{Ending, Game, Mark, Name, Shape};
 
-use super::words::Word;
+use super::words::StoredWord;
 use crate::journal::{KeyHash, MatchRecord, SeatRecord};
 
 /// From all the columns of `matches` and `endings`, and `host`.
 pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
     let seat = |[name, kind, key, wins]: [&str; 4]| -> Result<SeatRecord> {
         Ok(SeatRecord {
-            name: row.get::<_, Named>(name)?.0,
-            kind: row.get::<_, Worded<_>>(kind)?.0,
+            name: row.get::<_, NameColumn>(name)?.0,
+            kind: row.get::<_, WordColumn<_>>(kind)?.0,
             key: row.get::<_, Option<_>>(key)?.map(KeyHash),
             wins: row.get(wins)?,
         })
     };
-    let first = row.get::<_, Worded<_>>("first")?.0;
+    let first = row.get::<_, WordColumn<_>>("first")?.0;
     let game = replay(read_shape(row)?, first, row.get_ref("moves")?.as_str()?);
     Ok(MatchRecord {
         id: row.get("id")?,
@@ -29,8 +29,8 @@ pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
         ],
         ties: row.get("ties")?,
         game: game.ok_or_else(|| invalid("the moves are not a legal game"))?,
-        host: row.get::<_, Worded<_>>("host")?.0,
-        room: row.get::<_, Option<Named>>("room")?.map(|word| word.0),
+        host: row.get::<_, WordColumn<_>>("host")?.0,
+        room: row.get::<_, Option<NameColumn>>("room")?.map(|word| word.0),
         ending: read_ending(row)?,
         tournament: row.get("tournament")?,
     })
@@ -41,8 +41,8 @@ pub(super) fn read_shape(row: &Row) -> Result<Shape> {
 }
 
 pub(super) fn read_ending(row: &Row) -> Result<Option<Ending>> {
-    let winner = row.get::<_, Option<Worded<_>>>("winner")?.map(|mark| mark.0);
-    let reason = row.get::<_, Option<Worded<_>>>("reason")?;
+    let winner = row.get::<_, Option<WordColumn<_>>>("winner")?.map(|mark| mark.0);
+    let reason = row.get::<_, Option<WordColumn<_>>>("reason")?;
     Ok(reason.map(|reason| Ending { winner, reason: reason.0 }))
 }
 
@@ -64,18 +64,18 @@ fn invalid(why: &str) -> Error {
     Error::FromSqlConversionFailure(0, Type::Text, why.into())
 }
 
-pub(super) struct Named(pub Name);
+pub(super) struct NameColumn(pub Name);
 
-impl FromSql for Named {
+impl FromSql for NameColumn {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        value.as_str()?.parse().map(Named).map_err(FromSqlError::other)
+        value.as_str()?.parse().map(NameColumn).map_err(FromSqlError::other)
     }
 }
 
-pub(super) struct Worded<T>(pub T);
+pub(super) struct WordColumn<T>(pub T);
 
-impl<T: Word> FromSql for Worded<T> {
+impl<T: StoredWord> FromSql for WordColumn<T> {
     fn column_result(value: ValueRef) -> FromSqlResult<Self> {
-        T::from_word(value.as_str()?).map(Worded).ok_or(FromSqlError::InvalidType)
+        T::from_word(value.as_str()?).map(WordColumn).ok_or(FromSqlError::InvalidType)
     }
 }

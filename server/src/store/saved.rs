@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::rows::{Named, read_match};
+use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
 use crate::hub::restore::Saved;
 use crate::journal::{Ban, Date, FinalTable, KeyHash, MatchRecord, Phase, date_now};
@@ -27,7 +27,8 @@ impl Store {
         }
         saved.table = self.latest_table()?;
         saved.bans = self.query("SELECT * FROM bans WHERE until > ?", [date_now()], |row| {
-            let (name, key) = (row.get::<_, Named>("name")?.0, row.get::<_, Option<_>>("key")?);
+            let (name, key) =
+                (row.get::<_, NameColumn>("name")?.0, row.get::<_, Option<_>>("key")?);
             Ok(Ban { name, key: key.map(KeyHash), until: row.get("until")? })
         })?;
         Ok(saved)

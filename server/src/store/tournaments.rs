@@ -7,8 +7,8 @@ use std::time::Duration;
 use rusqlite::{Row, params};
 use ttt_protocol::{Kind, Standing};
 
-use super::rows::{Named, Worded, read_ending, read_shape};
-use super::words::Word;
+use super::rows::{NameColumn, WordColumn, read_ending, read_shape};
+use super::words::StoredWord;
 use super::{Store, StoreError};
 use crate::hub::tournament::scoreboard::Scoreboard;
 use crate::journal::{
@@ -27,14 +27,14 @@ pub(crate) struct Summary {
 fn read_tournament(row: &Row) -> rusqlite::Result<TournamentRecord> {
     Ok(TournamentRecord {
         id: row.get("id")?,
-        word: row.get::<_, Named>("word")?.0,
+        word: row.get::<_, NameColumn>("word")?.0,
         shape: read_shape(row)?,
         move_time: row.get::<_, Option<_>>("move_time_ms")?.map(Duration::from_millis),
         format: match row.get("games")? {
             Some(games) => Format::RoundRobin { games },
             None => Format::Arena { left: Duration::from_millis(row.get("left_ms")?) },
         },
-        phase: row.get::<_, Worded<_>>("phase")?.0,
+        phase: row.get::<_, WordColumn<_>>("phase")?.0,
     })
 }
 
@@ -136,7 +136,7 @@ impl Store {
 
     pub(super) fn final_table(&self, id: TournamentId) -> Result<FinalTable, StoreError> {
         let query = "SELECT word FROM tournaments WHERE id = ?";
-        let room = self.db.query_row(query, [id], |row| row.get::<_, Named>("word"))?.0;
+        let room = self.db.query_row(query, [id], |row| row.get::<_, NameColumn>("word"))?.0;
         let standings = self.standings(id)?.into_iter().map(|(standing, _)| standing).collect();
         Ok(FinalTable { id, room, standings })
     }
@@ -148,12 +148,12 @@ impl Store {
         let stored = self.query(query, [id], |row| {
             let standing = Standing {
                 rank: row.get("rank")?,
-                name: row.get::<_, Named>("name")?.0,
+                name: row.get::<_, NameColumn>("name")?.0,
                 wins: row.get("wins")?,
                 ties: row.get("ties")?,
                 losses: row.get("losses")?,
             };
-            Ok((standing, row.get::<_, Worded<_>>("kind")?.0))
+            Ok((standing, row.get::<_, WordColumn<_>>("kind")?.0))
         })?;
         if !stored.is_empty() {
             return Ok(stored);
@@ -168,9 +168,9 @@ impl Store {
         let entries = self.query("SELECT * FROM entrants WHERE tournament = ?", [id], |row| {
             Ok(EntryRecord {
                 id: row.get("entry")?,
-                name: row.get::<_, Named>("name")?.0,
+                name: row.get::<_, NameColumn>("name")?.0,
                 key: row.get::<_, Option<_>>("key")?.map(KeyHash),
-                kind: row.get::<_, Worded<_>>("kind")?.0,
+                kind: row.get::<_, WordColumn<_>>("kind")?.0,
                 after_match: row.get("after_match")?,
             })
         })?;

@@ -4,7 +4,7 @@ use ttt_protocol::{Kind, Level, Mark, Reason};
 
 use crate::journal::Phase;
 
-pub(crate) trait Word: Copy + PartialEq + 'static {
+pub(crate) trait StoredWord: Copy + PartialEq + 'static {
     const WORDS: &[(Self, &str)];
 
     fn word(self) -> &'static str {
@@ -16,11 +16,11 @@ pub(crate) trait Word: Copy + PartialEq + 'static {
     }
 }
 
-impl Word for Mark {
+impl StoredWord for Mark {
     const WORDS: &[(Self, &str)] = &[(Mark::X, "X"), (Mark::O, "O")];
 }
 
-impl Word for Reason {
+impl StoredWord for Reason {
     const WORDS: &[(Self, &str)] = &[
         (Reason::Line, "line"),
         (Reason::Full, "full"),
@@ -31,7 +31,7 @@ impl Word for Reason {
     ];
 }
 
-impl Word for Kind {
+impl StoredWord for Kind {
     const WORDS: &[(Self, &str)] = &[
         (Kind::Terminal, "terminal"),
         (Kind::Browser, "browser"),
@@ -42,7 +42,7 @@ impl Word for Kind {
     ];
 }
 
-impl Word for Phase {
+impl StoredWord for Phase {
     const WORDS: &[(Self, &str)] = &[
         (Phase::Open, "open"),
         (Phase::Running, "running"),

@@ -4,7 +4,7 @@ use rusqlite::params;
 use ttt_protocol::{Ending, Game, Name};
 
 use super::rows::{moves_text, read_match};
-use super::words::Word;
+use super::words::StoredWord;
 use super::{Store, StoreError};
 use crate::journal::{Journal, KeyHash, MatchId, MatchRecord, Past, Record, date_now};
 
@@ -113,8 +113,12 @@ impl Store {
     }
 
     fn insert_ending(&self, id: MatchId, game: &Game, ending: Ending) -> Result<usize, StoreError> {
-        let values =
-            params![id, moves_text(game), ending.winner.map(Word::word), ending.reason.word()];
+        let values = params![
+            id,
+            moves_text(game),
+            ending.winner.map(StoredWord::word),
+            ending.reason.word()
+        ];
         self.execute("INSERT INTO endings VALUES (?, ?, ?, ?)", values)
     }
 

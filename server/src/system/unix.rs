@@ -72,7 +72,7 @@ pub(crate) struct AdminListener {
 }
 
 impl AdminListener {
-    /// The caller has claimed the folder, so any socket for it is a dead server's.
+    /// The caller has locked the folder, so any socket for it is a dead server's.
     pub(crate) fn bind(folder: &Path) -> io::Result<AdminListener> {
         let bind_in = |folder: &Path| -> io::Result<AdminListener> {
             let path = folder.join(SOCKET);
@@ -83,10 +83,10 @@ impl AdminListener {
             Ok(AdminListener { listener, path })
         };
         bind_in(folder).or_else(|_| {
-            let spare = spare_folder(folder, geteuid().as_raw())?;
-            create_private_folder(&spare)?;
-            check_owner(&spare, geteuid().as_raw())?;
-            bind_in(&spare)
+            let fallback = fallback_folder(folder, geteuid().as_raw())?;
+            create_private_folder(&fallback)?;
+            check_owner(&fallback, geteuid().as_raw())?;
+            bind_in(&fallback)
         })
     }
 
@@ -111,9 +111,9 @@ pub(crate) async fn connect_to_admin(folder: &Path) -> io::Result<UnixStream> {
     let outcome = UnixStream::connect(path).await;
     if outcome.is_err() {
         for user in [geteuid().as_raw(), folder.metadata()?.uid()] {
-            let spare = spare_folder(folder, user)?;
-            if check_owner(&spare, user).is_ok() {
-                return UnixStream::connect(spare.join(SOCKET)).await;
+            let fallback = fallback_folder(folder, user)?;
+            if check_owner(&fallback, user).is_ok() {
+                return UnixStream::connect(fallback.join(SOCKET)).await;
             }
         }
     }
@@ -131,17 +131,17 @@ fn short_path(folder: &Path) -> io::Result<(PathBuf, Option<File>)> {
 }
 
 /// Where the socket goes if the data folder cannot hold one, as on exFAT.
-fn spare_folder(folder: &Path, user: u32) -> io::Result<PathBuf> {
+fn fallback_folder(folder: &Path, user: u32) -> io::Result<PathBuf> {
     let hash = Sha256::digest(folder.canonicalize()?.as_os_str().as_encoded_bytes());
     let name: String = hash.iter().take(8).map(|byte| format!("{byte:02x}")).collect();
     Ok(format!("/tmp/ttt-{user}-{name}").into())
 }
 
 /// Anyone can make a folder in `/tmp`, so one that is there must be checked.
-fn check_owner(spare: &Path, user: u32) -> io::Result<()> {
-    let found = spare.symlink_metadata()?;
+fn check_owner(fallback: &Path, user: u32) -> io::Result<()> {
+    let found = fallback.symlink_metadata()?;
     if found.is_dir() && found.uid() == user {
         return Ok(());
     }
-    Err(io::Error::other(format!("{} belongs to another user", spare.display())))
+    Err(io::Error::other(format!("{} belongs to another user", fallback.display())))
 }

@@ -31,7 +31,7 @@ use self::site::Site;
 use crate::hub::dismissal::Dismissal;
 use crate::net::admission::{Admission, Peer};
 use crate::net::invitation::Inviter;
-use crate::net::{connection, framed, quota::Ticket};
+use crate::net::{connection, counter::CountedConnection, framed};
 
 const MAX_REQUEST_HEAD_BYTES: usize = 16 * 1024;
 /// This is enough for a client to download over very poor Wi-Fi.
@@ -42,11 +42,11 @@ pub(crate) struct Web {
     site: Arc<Site>,
 }
 
-/// One connection. A WebSocket outlives its request, so it takes the ticket along.
-struct Caller {
+/// One connection. A WebSocket outlives its request, and must still be counted.
+struct WebPeer {
     peer: Peer,
     has_asked: AtomicBool,
-    _ticket: Ticket,
+    _counted: CountedConnection,
 }
 
 impl Web {
@@ -70,23 +70,27 @@ impl Web {
     }
 
     /// Answers one request. Without keep-alive, a browser holds no socket that it is not using.
-    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, ticket: Ticket) {
-        let caller = Arc::new(Caller { peer, has_asked: AtomicBool::new(false), _ticket: ticket });
+    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, counted: CountedConnection) {
+        let web_peer =
+            Arc::new(WebPeer { peer, has_asked: AtomicBool::new(false), _counted: counted });
         let service =
-            TowerToHyperService::new(self.router.clone().layer(Extension(caller.clone())));
+            TowerToHyperService::new(self.router.clone().layer(Extension(web_peer.clone())));
         let mut exchange = http1::Builder::new()
             .max_buf_size(MAX_REQUEST_HEAD_BYTES)
             .serve_connection(TokioIo::new(stream), service)
             .with_upgrades();
-        let Err(late) = caller.peer.in_time(&mut exchange).await else { return };
-        if caller.has_asked.load(Ordering::Relaxed) {
+        let Err(late) = web_peer.peer.in_time(&mut exchange).await else { return };
+        if web_peer.has_asked.load(Ordering::Relaxed) {
             let _ = timeout(TIME_TO_RESPOND, exchange).await;
         } else if let Some(parts) = exchange.into_parts() {
-            self.site.admission.report(&caller.peer, &late).await;
+            self.site.admission.report(&web_peer.peer, &late).await;
             let head =
                 "HTTP/1.1 408 Request Timeout\r\ncontent-type: text/plain\r\nconnection: close";
-            framed::say_last(parts.io.into_inner(), &format!("{head}\r\n\r\nSorry, {late}.\n"))
-                .await;
+            framed::answer_and_close(
+                parts.io.into_inner(),
+                &format!("{head}\r\n\r\nSorry, {late}.\n"),
+            )
+            .await;
         }
     }
 }
@@ -97,9 +101,9 @@ fn routes(prefix: &str) -> Router<Arc<Site>> {
     let mut router = Router::new()
         .route(&at("/"), get(assets::play_page))
         .route(&at("/qr.svg"), get(assets::qr_code))
-        .route(&at("/socket"), get(play))
+        .route(&at("/socket"), get(open_player_socket))
         .route(&at("/wall/"), get(Redirect::temporary("../wall")))
-        .route(&at("/wall/socket"), get(project))
+        .route(&at("/wall/socket"), get(open_wall_socket))
         .route(&at("/get"), get(get_page::page))
         .route(&at("/get/"), get(Redirect::temporary("../get")))
         .route(&at("/get/{name}"), get(get_page::file));
@@ -111,23 +115,23 @@ fn routes(prefix: &str) -> Router<Arc<Site>> {
 
 async fn check_request(
     State(site): State<Arc<Site>>,
-    Extension(caller): Extension<Arc<Caller>>,
+    Extension(web_peer): Extension<Arc<WebPeer>>,
     request: Request,
     next: Next,
 ) -> Response {
-    caller.has_asked.store(true, Ordering::Relaxed);
+    web_peer.has_asked.store(true, Ordering::Relaxed);
     let path = request.uri().path();
     let is_socket = path.ends_with("/socket");
     // A player may be coming back to their own seat, which only the hub can tell.
     let is_player = is_socket && !path.ends_with("/wall/socket");
-    let (status, why) = if !is_player && let Err(why) = caller.peer.check_limit() {
+    let (status, why) = if !is_player && let Err(why) = web_peer.peer.check_limit() {
         (StatusCode::TOO_MANY_REQUESTS, why)
     } else if is_socket && let Err(why) = check_origin(request.headers(), &site.inviter) {
         (StatusCode::FORBIDDEN, why)
     } else {
         return next.run(request).await;
     };
-    site.admission.report(&caller.peer, &why).await;
+    site.admission.report(&web_peer.peer, &why).await;
     (status, format!("Sorry, {why}.\n")).into_response()
 }
 
@@ -145,26 +149,27 @@ fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Dismissal>
     Err(Dismissal::ForeignOrigin(origin.chars().take(100).collect::<String>().into()))
 }
 
-async fn play(
+async fn open_player_socket(
     State(site): State<Arc<Site>>,
-    Extension(caller): Extension<Arc<Caller>>,
+    Extension(web_peer): Extension<Arc<WebPeer>>,
     request: WebSocketUpgrade,
 ) -> Response {
-    limited(request).on_upgrade(async move |socket| {
-        connection::serve(&mut Browser::new(socket), &site.admission, caller.peer.clone()).await;
+    with_size_limits(request).on_upgrade(async move |socket| {
+        connection::serve(&mut Browser::new(socket), &site.admission, web_peer.peer.clone()).await;
     })
 }
 
-async fn project(
+async fn open_wall_socket(
     State(site): State<Arc<Site>>,
-    Extension(caller): Extension<Arc<Caller>>,
+    Extension(web_peer): Extension<Arc<WebPeer>>,
     request: WebSocketUpgrade,
 ) -> Response {
-    limited(request).on_upgrade(async move |socket| wall::serve(socket, &site, &caller.peer).await)
+    with_size_limits(request)
+        .on_upgrade(async move |socket| wall::serve(socket, &site, &web_peer.peer).await)
 }
 
 /// Writes are not limited here, because each one is flushed before the next.
-fn limited(request: WebSocketUpgrade) -> WebSocketUpgrade {
+fn with_size_limits(request: WebSocketUpgrade) -> WebSocketUpgrade {
     let request = request.max_message_size(MAX_CLIENT_FRAME).max_frame_size(MAX_CLIENT_FRAME);
     request.read_buffer_size(MAX_CLIENT_FRAME)
 }

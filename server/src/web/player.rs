@@ -58,7 +58,7 @@ enum Versus {
     Ai,
 }
 
-fn bad<E: ToString>(field: Field) -> impl Fn(E) -> Dismissal {
+fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Dismissal {
     move |why| {
         let about = if field == Field::Room { "for the room, " } else { "" };
         Dismissal::BadField { field, why: format!("{about}{}", why.to_string()) }
@@ -70,21 +70,21 @@ impl Form {
         let is_filled = |text: &str| !text.trim().is_empty();
         let opponent = match self.vs {
             _ if is_filled(&self.room) => {
-                Opponent::Room(self.room.parse().map_err(bad(Field::Room))?)
+                Opponent::Room(self.room.parse().map_err(error_in(Field::Room))?)
             }
             Versus::Anyone => Opponent::Anyone,
             Versus::Human => Opponent::Human,
             Versus::Ai => Opponent::Ai,
         };
         // Leaving the form's default alone is not a wish for it.
-        let shape = Shape::new(self.size, None).map_err(bad(Field::Size))?;
+        let shape = Shape::new(self.size, None).map_err(error_in(Field::Size))?;
         let shape = (shape != Shape::CLASSIC).then_some(shape);
         let password = is_filled(&self.password).then(|| self.password.parse());
         Ok(Join {
-            name: self.name.parse().map_err(bad(Field::Name))?,
+            name: self.name.parse().map_err(error_in(Field::Name))?,
             renumber: false,
             key: self.key,
-            password: password.transpose().map_err(bad(Field::Password))?,
+            password: password.transpose().map_err(error_in(Field::Password))?,
             program: false,
             redial: self.redial,
             last_match: self.last_match,
@@ -99,7 +99,7 @@ impl Browser {
         Browser { socket, opened: Instant::now(), account, rejoin: None, needs_view: false }
     }
 
-    fn understand(&mut self, message: FromPage) -> Result<ClientMessage, Dismissal> {
+    fn translate(&mut self, message: FromPage) -> Result<ClientMessage, Dismissal> {
         Ok(match message {
             FromPage::Join(form) => {
                 let result_seen = form.last_match.filter(|_| form.saw_result);
@@ -129,7 +129,7 @@ impl Transport for Browser {
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
         let Some(rejoin) = &mut self.rejoin else {
             let first = socket::receive_first(&mut self.socket).await?;
-            return self.understand(first);
+            return self.translate(first);
         };
         let Some(message) = socket::receive(&mut self.socket).await? else {
             return Ok(ClientMessage::Pong);
@@ -137,7 +137,7 @@ impl Transport for Browser {
         if let FromPage::Again = message {
             rejoin.note_sent(&ClientMessage::Again);
         }
-        self.understand(message)
+        self.translate(message)
     }
 
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {

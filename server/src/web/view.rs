@@ -12,7 +12,7 @@ use crate::hub::dismissal::Field;
 use crate::hub::view::wall::{MainArea, Wall};
 use crate::journal::Phase;
 use crate::net::invitation::query_for;
-use crate::store::words::Word;
+use crate::store::words::StoredWord;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
@@ -142,7 +142,7 @@ impl MatchView {
     fn new(snapshot: &Snapshot) -> MatchView {
         let (game, shape) = (&snapshot.game, snapshot.game.shape());
         let index = |&square| shape.position(square) - 1;
-        let letter = |square| game.board().get(square).map_or(".", Word::word);
+        let letter = |square| game.board().get(square).map_or(".", StoredWord::word);
         let seat_view = |mark| {
             let seat = snapshot.seat(mark);
             let (is_program, is_away) = (seat.kind == Kind::Program, seat.held_ms.is_some());

@@ -1,4 +1,4 @@
-//! Feeds the projector's page. It asks the hub for the room a few times a second, so no move
+//! Updates the projector's page. It asks the hub for the room a few times a second, so no move
 //! ever waits for a wall.
 
 use std::convert::Infallible;
@@ -28,7 +28,7 @@ struct FromWall {
 }
 
 pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) {
-    let Err(why) = feed(&mut socket, site, peer).await;
+    let Err(why) = send_views(&mut socket, site, peer).await;
     let mut browser = Browser::new(socket);
     match why {
         // The page tries without a password first, to learn whether to ask for one.
@@ -37,7 +37,7 @@ pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) 
     }
 }
 
-async fn feed(
+async fn send_views(
     socket: &mut WebSocket,
     site: &Arc<Site>,
     peer: &Peer,
@@ -81,7 +81,7 @@ async fn latest_view(site: &Arc<Site>) -> Option<Arc<str>> {
     if shared.latest.as_ref().is_none_or(|(made, _)| made.elapsed() >= REFRESH / 2) {
         let mut layout = std::mem::take(&mut shared.layout);
         let (wall, layout) =
-            site.admission.driver.look(|hub| (hub.wall(&mut layout), layout)).await?;
+            site.admission.driver.read_hub(|hub| (hub.wall(&mut layout), layout)).await?;
         shared.layout = layout;
         // Forty boards are too much JSON for the thread that carries moves.
         let site = site.clone();

@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 /// The header and the rows, or nothing if there are no rows.
-pub(super) fn table<const N: usize>(
+pub(super) fn in_columns<const N: usize>(
     header: [&str; N],
     rows: impl Iterator<Item = [String; N]>,
 ) -> Vec<String> {

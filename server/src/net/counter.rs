@@ -1,17 +1,17 @@
-//! The limit on connections from one address.
+//! Counts the connections from each address, for the limit on them.
 
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) struct Quota {
+pub(crate) struct ConnectionCounter {
     limit: usize,
     open: Mutex<HashMap<IpAddr, usize>>,
 }
 
 /// Counts one connection for as long as it lives.
-pub(crate) struct Ticket {
-    quota: Arc<Quota>,
+pub(crate) struct CountedConnection {
+    counter: Arc<ConnectionCounter>,
     address: IpAddr,
     /// The connections open from this address, counting this one.
     pub connections: usize,
@@ -19,16 +19,16 @@ pub(crate) struct Ticket {
     pub excess: usize,
 }
 
-impl Quota {
-    pub(crate) fn new(limit: usize) -> Arc<Quota> {
-        Arc::new(Quota { limit, open: Mutex::default() })
+impl ConnectionCounter {
+    pub(crate) fn new(limit: usize) -> Arc<ConnectionCounter> {
+        Arc::new(ConnectionCounter { limit, open: Mutex::default() })
     }
 
-    pub(crate) fn ticket(self: &Arc<Self>, address: IpAddr) -> Ticket {
+    pub(crate) fn add(self: &Arc<Self>, address: IpAddr) -> CountedConnection {
         let count = *self.open().entry(address).and_modify(|count| *count += 1).or_insert(1);
         // Everyone who comes through an SSH tunnel arrives from loopback.
         let excess = if address.is_loopback() { 0 } else { count.saturating_sub(self.limit) };
-        Ticket { quota: self.clone(), address, connections: count, excess }
+        CountedConnection { counter: self.clone(), address, connections: count, excess }
     }
 
     fn open(&self) -> MutexGuard<'_, HashMap<IpAddr, usize>> {
@@ -36,9 +36,9 @@ impl Quota {
     }
 }
 
-impl Drop for Ticket {
+impl Drop for CountedConnection {
     fn drop(&mut self) {
-        let mut open = self.quota.open();
+        let mut open = self.counter.open();
         match open.get_mut(&self.address) {
             Some(count) if *count > 1 => *count -= 1,
             _ => drop(open.remove(&self.address)),
@@ -52,12 +52,13 @@ mod tests {
 
     #[test]
     fn each_address_has_its_own_count_and_loopback_has_none() {
-        let quota = Quota::new(2);
-        let take = |address: &str| [(); 3].map(|()| quota.ticket(address.parse().unwrap()));
+        let counter = ConnectionCounter::new(2);
+        let take = |address: &str| [(); 3].map(|()| counter.add(address.parse().unwrap()));
         let held = ["192.0.2.1", "192.0.2.2", "127.0.0.1", "::1"].map(take);
-        let excess = held.each_ref().map(|tickets| tickets.each_ref().map(|ticket| ticket.excess));
+        let excess =
+            held.each_ref().map(|tickets| tickets.each_ref().map(|counted| counted.excess));
         assert_eq!(excess, [[0, 0, 1], [0, 0, 1], [0, 0, 0], [0, 0, 0]]);
         drop(held);
-        assert!(quota.open().is_empty());
+        assert!(counter.open().is_empty());
     }
 }
