@@ -11,7 +11,7 @@ use ttt_protocol::Snapshot;
 use ttt_protocol::account::{Account, News, Prompt};
 
 use crate::check::progress_bar;
-use crate::game::session::{Plan, Session};
+use crate::game::session::{Session, SessionOptions};
 use crate::program::{Answer, Program, ProgramOptions, Purpose};
 use crate::system::{Signal, Signals, Stopped};
 use crate::text::background::Printer;
@@ -20,14 +20,14 @@ use crate::text::output::text_of;
 
 const TIME_TO_FLUSH: Duration = Duration::from_secs(1);
 
-struct Screen {
+struct Printers {
     out: Printer,
     errors: Printer,
     look: Look,
 }
 
-impl Screen {
-    fn tell(&self, news: &[News]) -> io::Result<()> {
+impl Printers {
+    fn print_news(&self, news: &[News]) -> io::Result<()> {
         news.iter().try_for_each(|item| self.out.print_line(text_of(item, self.look)))
     }
 
@@ -38,20 +38,22 @@ impl Screen {
 }
 
 pub(crate) async fn run(
-    plan: Plan,
+    session_options: SessionOptions,
     games: Option<NonZeroU32>,
     options: &ProgramOptions,
     look: Look,
 ) -> Result<()> {
     let mut signals = Signals::catch()?;
-    let screen = Screen { out: Printer::to(io::stdout()), errors: Printer::to(io::stderr()), look };
+    let printers =
+        Printers { out: Printer::to(io::stdout()), errors: Printer::to(io::stderr()), look };
     let mut session = None;
     let playing = async {
         // A program that does not even compile should keep no opponent waiting.
         let loading = progress_bar(1, "Loading")?;
-        let mut program = Program::start(options, Purpose::Play(screen.errors.clone())).await?;
+        let mut program = Program::start(options, Purpose::Play(printers.errors.clone())).await?;
         drop(loading);
-        play(session.insert(Session::open(plan).await?), &mut program, games, &screen).await
+        play(session.insert(Session::open(session_options).await?), &mut program, games, &printers)
+            .await
     };
     // Dropping the unfinished game is what kills the program.
     let (mut outcome, was_stopped) = tokio::select! {
@@ -62,11 +64,11 @@ pub(crate) async fn run(
         },
     };
     if let Some(session) = session.as_mut().filter(|_| outcome.is_ok()) {
-        outcome = screen.tell(&session.leave().await).map_err(Into::into);
+        outcome = printers.print_news(&session.leave().await).map_err(Into::into);
     }
     let time_to_flush = if was_stopped { TIME_TO_FLUSH } else { Duration::MAX };
     tokio::select! {
-        _ = timeout(time_to_flush, screen.flush()) => outcome,
+        _ = timeout(time_to_flush, printers.flush()) => outcome,
         _ = signals.next() => outcome,
     }
 }
@@ -75,7 +77,7 @@ async fn play(
     session: &mut Session,
     program: &mut Program,
     games: Option<NonZeroU32>,
-    screen: &Screen,
+    printers: &Printers,
 ) -> Result<()> {
     let has_played_enough = |account: &Account| match games {
         Some(games) => account.games_finished() >= games.get(),
@@ -84,10 +86,10 @@ async fn play(
     while !has_played_enough(&session.account) && !session.account.is_finished() {
         match (session.account.prompt(), session.account.snapshot().cloned()) {
             (Some(Prompt::Move), Some(snapshot)) => {
-                take_turn(session, program, &snapshot, screen).await?
+                take_turn(session, program, &snapshot, printers).await?
             }
             (Some(Prompt::Again), _) => session.again(),
-            _ => screen.tell(&session.next().await?)?,
+            _ => printers.print_news(&session.next().await?)?,
         }
     }
     Ok(())
@@ -98,7 +100,7 @@ async fn take_turn(
     session: &mut Session,
     program: &mut Program,
     turn: &Snapshot,
-    screen: &Screen,
+    printers: &Printers,
 ) -> Result<()> {
     let (kind, hint) = (program.kind(), program.hint().cloned());
     let mut thinking = pin!(program.ask(&turn.game));
@@ -116,15 +118,15 @@ async fn take_turn(
                         "Your program forfeits this game. {question}\n{fault}\n{}",
                         hint.as_deref().unwrap_or(fault.guesses())
                     );
-                    let _ = screen.errors.print_line(why.trim_end());
+                    let _ = printers.errors.print_line(why.trim_end());
                     session.forfeit(turn.id);
                 }
             }
             break;
         }
         tokio::select! {
-            thought = &mut thinking, if answer.is_none() => answer = Some(thought?),
-            news = session.next() => screen.tell(&news?)?,
+            given = &mut thinking, if answer.is_none() => answer = Some(given?),
+            news = session.next() => printers.print_news(&news?)?,
         }
     }
     Ok(())

@@ -21,7 +21,7 @@ use crate::cli::args::{Args, Task};
 use crate::text::look::Look;
 
 fn main() -> ExitCode {
-    let (task, look) = match Args::understand() {
+    let (task, look) = match Args::from_command_line() {
         Ok(understood) => understood,
         Err(error) => {
             let _ = error.print();
@@ -52,8 +52,8 @@ fn block_on(task: impl Future<Output = Result<()>>) -> Result<()> {
 
 async fn run(task: Task, look: Look) -> Result<()> {
     match task {
-        Task::Game(plan) if look.full_screen => tui::play(plan, look).await,
-        Task::Game(plan) => plain::play(plan, look).await,
+        Task::Game(session_options) if look.full_screen => tui::play(session_options, look).await,
+        Task::Game(session_options) => plain::play(session_options, look).await,
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
         Task::Check(options) => check::run(options, look).await,
@@ -62,11 +62,13 @@ async fn run(task: Task, look: Look) -> Result<()> {
         Task::Confine { writable, readable, command } => {
             system::run_confined(&writable, &readable, &command)
         }
-        Task::Bot { plan, games, program } => bot::run(plan, games, &program, look).await,
+        Task::Bot { session_options, games, program } => {
+            bot::run(session_options, games, &program, look).await
+        }
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Args::grammar(), "ttt", &mut script);
+            clap_complete::generate(shell, &mut Args::definition(), "ttt", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
     }

@@ -11,11 +11,11 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ttt_protocol::parse_duration;
 
 use self::grader::Verdict;
-use self::questions::{Check, Side};
+use self::questions::{Check, GradedSides};
 use crate::program::{ProgramOptions, Purpose};
 use crate::system::Signals;
 use crate::text::look::Look;
-use crate::text::output::say;
+use crate::text::output::print_line;
 
 #[derive(clap::Args)]
 pub(crate) struct CheckOptions {
@@ -23,8 +23,8 @@ pub(crate) struct CheckOptions {
     #[arg(long, value_enum, ignore_case = true, default_value_t = Verdict::Legal)]
     require: Verdict,
     /// Which side to grade
-    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = Side::Both)]
-    side: Side,
+    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = GradedSides::Both)]
+    side: GradedSides,
     /// The longest that the whole check may take [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     budget: Option<Duration>,
@@ -50,7 +50,7 @@ pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<()> {
     let check = Check { side, budget, progress: progress_bar(0, "Loading")? };
     let findings = check.run(&options.program, Purpose::Check, signals.next()).await?;
     let grade = &findings.grade;
-    say(&if options.json {
+    print_line(&if options.json {
         serde_json::to_string(grade)?
     } else {
         report::write(&findings, look.ascii)

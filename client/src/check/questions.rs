@@ -14,21 +14,21 @@ use crate::program::{Fault, Program, ProgramKind, ProgramOptions, Purpose};
 
 const MAX_TIME_OUTS: usize = 3;
 /// This is more than the positions with at most one mark, so it has been tried as both sides.
-const MAX_DEATHS_ALIKE: usize = 12;
+const MAX_EQUAL_EXITS: usize = 12;
 const TIME_FOR_A_SECOND_ANSWER: Duration = Duration::from_millis(50);
 /// A program that uses chance could pass one fresh start by luck.
 const FRESH_STARTS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-pub(crate) enum Side {
+pub(crate) enum GradedSides {
     First,
     Second,
     Both,
 }
 
-impl Side {
+impl GradedSides {
     fn includes(self, mark: Mark) -> bool {
-        self == Side::Both || (self == Side::First) == (mark == Mark::X)
+        self == GradedSides::Both || (self == GradedSides::First) == (mark == Mark::X)
     }
 }
 
@@ -38,7 +38,7 @@ pub(crate) enum EarlyEnd {
     Budget,
     Stopped,
     TimeOuts,
-    Deaths,
+    Exits,
     AnsweredTwice,
 }
 
@@ -47,12 +47,12 @@ pub(crate) struct Findings {
     pub kind: ProgramKind,
     pub planned: usize,
     pub early_end: Option<EarlyEnd>,
-    /// What seems to lie behind its faults, in a sentence.
+    /// The likely cause of its faults, in a sentence.
     pub cause: Option<String>,
 }
 
 pub(crate) struct Check {
-    pub side: Side,
+    pub side: GradedSides,
     pub budget: Option<Duration>,
     pub progress: ProgressBar,
 }
@@ -69,8 +69,8 @@ struct Notes {
     asked: usize,
     time_outs: usize,
     has_answered: bool,
-    last_death: String,
-    deaths_alike: usize,
+    last_exit: String,
+    equal_exits: usize,
 }
 
 impl Check {
@@ -177,12 +177,11 @@ impl Check {
                 notes.first_late_fault.get_or_insert_with(|| game.clone());
             }
             // Each of these needs a new process, which is too slow to repeat thousands of times.
-            Err(death @ (Fault::Exited(_) | Fault::Silent | Fault::CalledExit)) => {
-                let death = death.to_string();
-                notes.deaths_alike =
-                    if death == notes.last_death { notes.deaths_alike + 1 } else { 1 };
-                notes.last_death = death;
-                end = (notes.deaths_alike == MAX_DEATHS_ALIKE).then_some(EarlyEnd::Deaths);
+            Err(exit @ (Fault::Exited(_) | Fault::Silent | Fault::CalledExit)) => {
+                let exit = exit.to_string();
+                notes.equal_exits = if exit == notes.last_exit { notes.equal_exits + 1 } else { 1 };
+                notes.last_exit = exit;
+                end = (notes.equal_exits == MAX_EQUAL_EXITS).then_some(EarlyEnd::Exits);
             }
             Err(_) => {}
         }

@@ -19,7 +19,7 @@ pub(crate) fn write(findings: &Findings, ascii: bool) -> String {
                         never lead to, but it must answer every board.";
         parts.push(sentence.into());
     }
-    parts.push(table(grade));
+    parts.push(counts_text(grade));
     if grade.verdict == Verdict::Perfect {
         if grade.both.missed_wins + grade.both.missed_blocks > 0 {
             let sentence = "The missed wins and blocks cost nothing: your program still wins those \
@@ -31,7 +31,9 @@ pub(crate) fn write(findings: &Findings, ascii: bool) -> String {
     for (&mistake, example) in &grade.examples {
         parts.push(explain(mistake, example, findings, ascii));
     }
-    parts.extend(grade.losing_game.as_ref().map(|game| retell(game, findings.kind, ascii)));
+    parts.extend(
+        grade.losing_game.as_ref().map(|game| describe_losing_game(game, findings.kind, ascii)),
+    );
     parts.join("\n\n")
 }
 
@@ -54,7 +56,7 @@ fn early_end(findings: &Findings) -> Option<String> {
         EarlyEnd::Budget => "stopped when its --budget ran out",
         EarlyEnd::Stopped => "was stopped",
         EarlyEnd::TimeOuts => "stopped at the third time-out",
-        EarlyEnd::Deaths => {
+        EarlyEnd::Exits => {
             "stopped because the program kept ending in the same way, with no answer"
         }
         EarlyEnd::AnsweredTwice => "stopped because answers could no longer be matched to boards",
@@ -82,7 +84,7 @@ fn meaning(grade: &Grade) -> &'static str {
     }
 }
 
-fn table(grade: &Grade) -> String {
+fn counts_text(grade: &Grade) -> String {
     let row = |label: &str, count: fn(&Counts) -> usize| {
         format!(
             "{label:<22}{:>11}{:>14}{:>7}",
@@ -157,7 +159,7 @@ fn board_with(
     [vec![caption], Grid::small(game.shape(), ascii).lines(cell)].concat()
 }
 
-fn retell(game: &Game, kind: ProgramKind, ascii: bool) -> String {
+fn describe_losing_game(game: &Game, kind: ProgramKind, ascii: bool) -> String {
     let shown = |mark| kind.shown_mark(game, game.turn(), mark);
     let cell =
         |square| match (game.board().get(square), game.moves().iter().position(|&at| at == square))

@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use ttt_protocol::{First, Level, Mark, Name, Opponent, Request, Shape};
 
-use super::slips;
-use crate::game::session::{Plan, Venue};
+use super::corrections;
+use crate::game::session::{Mode, SessionOptions};
 use crate::net::{Address, Remote};
 use crate::text::look::Look;
 use crate::{check, grade, program};
@@ -161,19 +161,27 @@ struct GameOptions {
 }
 
 pub(crate) enum Task {
-    Game(Plan),
+    Game(SessionOptions),
     Practice,
     Check(check::CheckOptions),
     Grade(grade::GradeOptions),
     GradeOne,
-    Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
-    Bot { plan: Plan, games: Option<NonZeroU32>, program: program::ProgramOptions },
+    Confine {
+        writable: PathBuf,
+        readable: Vec<PathBuf>,
+        command: Vec<OsString>,
+    },
+    Bot {
+        session_options: SessionOptions,
+        games: Option<NonZeroU32>,
+        program: program::ProgramOptions,
+    },
     Completions(clap_complete::Shell),
 }
 
 impl Args {
     /// Some commands accept the shared flags but have no use for them, so their help hides them.
-    pub(crate) fn grammar() -> clap::Command {
+    pub(crate) fn definition() -> clap::Command {
         let hide_unused = |command: clap::Command| {
             let switch = |name| Arg::new(name).long(name).action(ArgAction::SetTrue).hide(true);
             command.args([
@@ -186,12 +194,13 @@ impl Args {
     }
 
     /// A request for help or for the version also comes back as an error.
-    pub(crate) fn understand() -> Result<(Task, Look), clap::Error> {
-        let words = slips::put_right(std::env::args_os().skip(1).collect());
+    pub(crate) fn from_command_line() -> Result<(Task, Look), clap::Error> {
+        let words = corrections::correct(std::env::args_os().skip(1).collect());
         let usage_error = |why: String| clap::Error::raw(ErrorKind::ValueValidation, why + "\n");
         let line = [OsString::from("ttt")].into_iter().chain(words.clone());
-        let matches = Args::grammar().try_get_matches_from(line).map_err(|error| {
-            let advice = slips::advice(&words, error.kind() == ErrorKind::MissingRequiredArgument);
+        let matches = Args::definition().try_get_matches_from(line).map_err(|error| {
+            let advice =
+                corrections::advice(&words, error.kind() == ErrorKind::MissingRequiredArgument);
             advice.filter(|_| error.use_stderr()).map_or(error, usage_error)
         })?;
         let args = Args::from_arg_matches(&matches)?;
@@ -209,23 +218,23 @@ impl Args {
         let remote = |address, name| -> anyhow::Result<Remote> {
             Ok(Remote { address, name, password: password.as_deref().map(str::parse).transpose()? })
         };
-        let plan = |JoinOptions { address, name, vs, room, game },
-                    venue: fn(Remote) -> Venue|
-         -> anyhow::Result<Plan> {
+        let session_options = |JoinOptions { address, name, vs, room, game },
+                               mode: fn(Remote) -> Mode|
+         -> anyhow::Result<SessionOptions> {
             let pasted_room = address.room.clone().map(Opponent::Room);
             let request =
                 game.request(room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default())?;
             let name = name.or(address.name.clone());
-            Ok(Plan { venue: venue(remote(address, name)?), request, trace })
+            Ok(SessionOptions { mode: mode(remote(address, name)?), request, trace })
         };
         Ok(match self.action.unwrap_or(Action::Play(self.play)) {
             Action::Play(Play { vs, seed, game }) => {
                 let request = game.request(vs.unwrap_or(Opponent::Ai))?;
-                Task::Game(Plan { venue: Venue::Offline { seed }, request, trace })
+                Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
             }
-            Action::Join(join) => Task::Game(plan(join, Venue::Player)?),
+            Action::Join(join) => Task::Game(session_options(join, Mode::Player)?),
             Action::Bot { join, games, program } => {
-                Task::Bot { plan: plan(join, Venue::Program)?, games, program }
+                Task::Bot { session_options: session_options(join, Mode::Program)?, games, program }
             }
             Action::Check(options) => Task::Check(options),
             Action::Grade(options) => Task::Grade(options),
@@ -234,8 +243,8 @@ impl Args {
                 Task::Confine { writable, readable, command }
             }
             Action::Watch { address, name } => {
-                let venue = Venue::Watcher { remote: remote(address, None)?, follow: name };
-                Task::Game(Plan { venue, request: Request::default(), trace })
+                let mode = Mode::Watcher { remote: remote(address, None)?, follow: name };
+                Task::Game(SessionOptions { mode, request: Request::default(), trace })
             }
             Action::Practice => Task::Practice,
             Action::Completions { shell } => Task::Completions(shell),

@@ -1,4 +1,4 @@
 //! The command line.
 
 pub(crate) mod args;
-mod slips;
+mod corrections;

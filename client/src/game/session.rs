@@ -13,13 +13,13 @@ use crate::text::typed::{is_position, parse_move};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
-pub(crate) struct Plan {
-    pub venue: Venue,
+pub(crate) struct SessionOptions {
+    pub mode: Mode,
     pub request: Request,
     pub trace: bool,
 }
 
-pub(crate) enum Venue {
+pub(crate) enum Mode {
     /// On the embedded server.
     Offline {
         seed: Option<u64>,
@@ -32,12 +32,12 @@ pub(crate) enum Venue {
     },
 }
 
-impl Plan {
+impl SessionOptions {
     fn role(&self) -> Role {
-        match &self.venue {
-            Venue::Offline { .. } if self.request.opponent == Opponent::Human => Role::BothPlayers,
-            Venue::Watcher { follow: None, .. } => Role::Watcher,
-            Venue::Watcher { .. } => Role::Follower,
+        match &self.mode {
+            Mode::Offline { .. } if self.request.opponent == Opponent::Human => Role::BothPlayers,
+            Mode::Watcher { follow: None, .. } => Role::Watcher,
+            Mode::Watcher { .. } => Role::Follower,
             _ => Role::Player,
         }
     }
@@ -59,11 +59,11 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub(crate) async fn open(plan: Plan) -> Result<Session> {
-        let (role, embedded) = (plan.role(), matches!(plan.venue, Venue::Offline { .. }));
-        let Plan { venue, request, trace } = plan;
-        let (link, second) = match venue {
-            Venue::Offline { seed } if role == Role::BothPlayers => {
+    pub(crate) async fn open(options: SessionOptions) -> Result<Session> {
+        let (role, embedded) = (options.role(), matches!(options.mode, Mode::Offline { .. }));
+        let SessionOptions { mode, request, trace } = options;
+        let (link, second) = match mode {
+            Mode::Offline { seed } if role == Role::BothPlayers => {
                 let server = Embedded::start(seed);
                 let request =
                     Request { opponent: Opponent::Room(fixed_name("keyboard")), ..request };
@@ -74,16 +74,14 @@ impl Session {
                     Some(Link::embedded(&server, fixed_name("Player 2"), follower, trace).await?),
                 )
             }
-            Venue::Offline { seed } => (
+            Mode::Offline { seed } => (
                 Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace)
                     .await?,
                 None,
             ),
-            Venue::Player(remote) => (Link::player(remote, request, false, trace).await?, None),
-            Venue::Program(remote) => (Link::player(remote, request, true, trace).await?, None),
-            Venue::Watcher { remote, follow } => {
-                (Link::watcher(remote, follow, trace).await?, None)
-            }
+            Mode::Player(remote) => (Link::player(remote, request, false, trace).await?, None),
+            Mode::Program(remote) => (Link::player(remote, request, true, trace).await?, None),
+            Mode::Watcher { remote, follow } => (Link::watcher(remote, follow, trace).await?, None),
         };
         Ok(Session { account: Account::new(role), opened: Instant::now(), link, embedded, second })
     }
@@ -172,14 +170,14 @@ impl Session {
             return news;
         }
         self.link.send(ClientMessage::Quit);
-        let farewell = async {
+        let read_until_goodbye = async {
             while let Some(Ok(event)) = self.link.next().await {
                 if self.account.is_playing() {
                     news.extend(self.receive(event));
                 }
             }
         };
-        let _ = timeout(TIME_TO_LEAVE, farewell).await;
+        let _ = timeout(TIME_TO_LEAVE, read_until_goodbye).await;
         if self.account.is_playing() {
             news.push(News::Line(
                 "The server could not be told that you left, so it will hold your seat.".into(),

@@ -17,11 +17,11 @@ const MAX_ZIP_DEPTH: usize = 2;
 pub(super) struct Archive {
     pub items: Vec<Item>,
     /// For each item, its size and where it is.
-    places: Vec<(u64, Place)>,
+    locations: Vec<(u64, Location)>,
     zip: Option<ZipArchive<File>>,
 }
 
-enum Place {
+enum Location {
     OnDisk(PathBuf),
     InZip(usize),
 }
@@ -35,7 +35,7 @@ struct Usage {
 
 impl Archive {
     pub(super) fn open(path: &Path) -> Result<Archive> {
-        let mut archive = Archive { items: Vec::new(), places: Vec::new(), zip: None };
+        let mut archive = Archive { items: Vec::new(), locations: Vec::new(), zip: None };
         if path.is_dir() {
             archive.list_folder(path, "")?;
             return Ok(archive);
@@ -47,7 +47,12 @@ impl Archive {
             // Many zips hold UTF-8 without saying so. Others use the old code page of DOS.
             let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
             if !entry.is_symlink() {
-                archive.add(name, name.ends_with(['/', '\\']), entry.size(), Place::InZip(index));
+                archive.add(
+                    name,
+                    name.ends_with(['/', '\\']),
+                    entry.size(),
+                    Location::InZip(index),
+                );
             }
         }
         archive.zip = Some(zip);
@@ -61,7 +66,7 @@ impl Archive {
             let found = entry.metadata()?;
             let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
             let is_wanted = (found.is_file() || found.is_dir())
-                && self.add(&name, found.is_dir(), found.len(), Place::OnDisk(entry.path()));
+                && self.add(&name, found.is_dir(), found.len(), Location::OnDisk(entry.path()));
             if is_wanted && found.is_dir() {
                 // A student whose folder cannot be read still gets a row.
                 let _ = self.list_folder(&entry.path(), &format!("{name}/"));
@@ -70,10 +75,10 @@ impl Archive {
         Ok(())
     }
 
-    fn add(&mut self, name: &str, is_folder: bool, size: u64, place: Place) -> bool {
+    fn add(&mut self, name: &str, is_folder: bool, size: u64, location: Location) -> bool {
         let Some(path) = layout::safe_path(name) else { return false };
         self.items.push(Item { path, is_folder });
-        self.places.push((size, place));
+        self.locations.push((size, location));
         true
     }
 
@@ -92,7 +97,7 @@ impl Archive {
     ) -> Result<()> {
         for &(_, index) in files {
             usage.files += 1;
-            usage.bytes = usage.bytes.saturating_add(self.places[index].0);
+            usage.bytes = usage.bytes.saturating_add(self.locations[index].0);
         }
         ensure!(
             usage.files <= MAX_FILES,
@@ -115,7 +120,7 @@ impl Archive {
             let copy = tempfile::NamedTempFile::new()?;
             self.copy(index, copy.path()).with_context(cannot_read)?;
             let mut inner = Archive::open(copy.path()).with_context(cannot_read)?;
-            let is_wanted = |item: &Item| !item.is_folder && !layout::is_litter(&item.path);
+            let is_wanted = |item: &Item| !item.is_folder && !layout::is_ignored(&item.path);
             let items = std::mem::take(&mut inner.items);
             let wanted: Vec<(&[String], usize)> = (0..)
                 .zip(&items)
@@ -124,7 +129,7 @@ impl Archive {
                 .collect();
             // The zip's files count in its place. A student's only zip needs no folder of its own.
             usage.files -= 1;
-            usage.bytes -= self.places[index].0;
+            usage.bytes -= self.locations[index].0;
             let folder = if files.len() == 1 { into.to_owned() } else { target.with_extension("") };
             inner.unpack_files(&wanted, &folder, depth + 1, usage)?;
         }
@@ -132,10 +137,10 @@ impl Archive {
     }
 
     fn copy(&mut self, index: usize, target: &Path) -> Result<()> {
-        let (size, place) = &self.places[index];
-        let source: Box<dyn Read + '_> = match place {
-            Place::OnDisk(path) => Box::new(File::open(path)?),
-            Place::InZip(index) => {
+        let (size, location) = &self.locations[index];
+        let source: Box<dyn Read + '_> = match location {
+            Location::OnDisk(path) => Box::new(File::open(path)?),
+            Location::InZip(index) => {
                 Box::new(self.zip.as_mut().context("there is no zip")?.by_index(*index)?)
             }
         };

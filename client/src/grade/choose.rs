@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use crate::program::java::JavaFile;
 use crate::program::source::{self, Language};
 
-const SIGNS_OF_A_SPARE: [&str; 8] =
+const SIGNS_OF_AN_EXTRA_FILE: [&str; 8] =
     ["test", "old", "copy", "backup", "starter", "template", "draft", "example"];
 
-pub(super) struct Choice {
+pub(super) struct ChosenFile {
     /// It is relative to the submission's folder.
     pub file: PathBuf,
     pub language: Language,
@@ -18,7 +18,7 @@ pub(super) struct Choice {
 }
 
 /// The file that has the function. Failing that, one that an adapter or an error can work with.
-pub(super) fn choose(folder: &Path, adapters: &[PathBuf]) -> Option<Choice> {
+pub(super) fn choose(folder: &Path, adapters: &[PathBuf]) -> Option<ChosenFile> {
     let mut sources = Vec::new();
     find_sources(folder, &mut sources);
     let with_function: Vec<PathBuf> =
@@ -32,18 +32,18 @@ pub(super) fn choose(folder: &Path, adapters: &[PathBuf]) -> Option<Choice> {
         let letters: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
         let fits_no_adapter =
             candidates == 0 && !adapters.iter().any(|adapter| is_used_by(adapter, file));
-        let is_spare = SIGNS_OF_A_SPARE.iter().any(|sign| name.contains(sign));
+        let is_extra = SIGNS_OF_AN_EXTRA_FILE.iter().any(|sign| name.contains(sign));
         let size = file.metadata().map_or(0, |found| found.len());
         (
             fits_no_adapter,
-            is_spare,
+            is_extra,
             !letters.contains("tictactoe"),
             file.components().count(),
             Reverse(size),
             name,
         )
     })?;
-    Some(Choice {
+    Some(ChosenFile {
         language: Language::of(&best)?,
         file: best.strip_prefix(folder).ok()?.into(),
         candidates,

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 /// These belong to no student, wherever they are.
-const SYSTEM_LITTER: [&str; 8] =
+const SYSTEM_FILES: [&str; 8] =
     ["__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".idea", ".vscode", ".github"];
 const BUILD_FOLDERS: [&str; 5] = ["bin", "__pycache__", "venv", ".venv", "node_modules"];
-const LITTER_ENDINGS: [&str; 8] = ["class", "pyc", "png", "jpg", "jpeg", "gif", "heic", "bmp"];
+const IGNORED_ENDINGS: [&str; 8] = ["class", "pyc", "png", "jpg", "jpeg", "gif", "heic", "bmp"];
 
 /// A path that stays within its folder: no part is empty or `..`, or holds a separator.
 pub(crate) type SafePath = Vec<String>;
@@ -29,11 +29,11 @@ pub(crate) struct Submission {
     pub files: BTreeMap<SafePath, usize>,
 }
 
-/// `None` if the name leads out of its folder, or is a system's litter.
+/// `None` if the name leads out of its folder, or is a file that a system added.
 pub(crate) fn safe_path(name: &str) -> Option<SafePath> {
     let mut path = Vec::new();
     for part in name.split(['/', '\\']).filter(|part| !part.is_empty() && *part != ".") {
-        if part.starts_with("._") || SYSTEM_LITTER.contains(&part.to_lowercase().as_str()) {
+        if part.starts_with("._") || SYSTEM_FILES.contains(&part.to_lowercase().as_str()) {
             return None;
         }
         path.push(safe_part(part)?);
@@ -56,9 +56,9 @@ pub(crate) fn safe_part(part: &str) -> Option<String> {
 }
 
 /// Whether a student's file is of no use for running their program.
-pub(crate) fn is_litter(path: &[String]) -> bool {
+pub(crate) fn is_ignored(path: &[String]) -> bool {
     let Some((name, folders)) = path.split_last() else { return true };
-    LITTER_ENDINGS.contains(&ending(name).as_str())
+    IGNORED_ENDINGS.contains(&ending(name).as_str())
         || folders.iter().any(|it| BUILD_FOLDERS.contains(&it.as_str()))
 }
 
@@ -196,7 +196,7 @@ pub(crate) fn submissions(items: &[Item]) -> Vec<Submission> {
         }
         let own_path: SafePath =
             safe_part(&label.file).into_iter().chain(path[1..].to_vec()).collect();
-        labelled.push((label, (!is_folder && !is_litter(&own_path)).then_some((own_path, index))));
+        labelled.push((label, (!is_folder && !is_ignored(&own_path)).then_some((own_path, index))));
     }
     labelled.sort_by(|(a, _), (b, _)| (&a.attempt, a.upload).cmp(&(&b.attempt, b.upload)));
     let mut by_student: BTreeMap<(String, String), (String, Submission)> = BTreeMap::new();
@@ -225,7 +225,7 @@ fn by_hand(name: &str, is_folder: bool, has_system: bool) -> Option<Label> {
     }
     let is_program = ["java", "py", "zip"].contains(&ending(name).as_str());
     let is_note = ["readme", "index", ""].contains(&stem(name).to_lowercase().as_str())
-        || is_litter(&[name.into()]);
+        || is_ignored(&[name.into()]);
     (is_program || !(has_system || is_note)).then(|| Label {
         student: stem(name).into(),
         file: name.into(),

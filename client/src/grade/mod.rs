@@ -1,9 +1,9 @@
 //! `ttt grade`: from a class's submissions to a spreadsheet, and a feedback file for each student.
 
 mod archive;
+mod checker;
 mod choose;
 mod layout;
-mod marker;
 mod options;
 mod round_robin;
 mod sheet;
@@ -20,14 +20,14 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
 
 use self::archive::Archive;
+use self::checker::Checker;
 use self::layout::Submission;
-use self::marker::Marker;
 pub(crate) use self::options::GradeOptions;
 use self::sheet::Graded;
 use crate::check::progress_bar;
 use crate::system::{self, Signals};
 use crate::text::look::Look;
-use crate::text::output::say;
+use crate::text::output::print_line;
 
 const MAX_STUDENTS: usize = 2000;
 
@@ -71,25 +71,25 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
         signals.next().await;
         stop.send_replace(true);
     });
-    let marker = Marker::new(options, archive, look.ascii, stopped.clone())?;
+    let checker = Checker::new(options, archive, look.ascii, stopped.clone())?;
     let feedback = sheet::feedback_paths(&submissions);
     let mut class =
         Class { graded: submissions.iter().map(|_| None).collect(), submissions, feedback };
-    class.grade(&marker, (0..count).collect(), jobs, "Grading", &stopped).await?;
+    class.grade(&checker, (0..count).collect(), jobs, "Grading", &stopped).await?;
     // A busy machine can make a good program late, so these get another try with nothing beside them.
     let was_late =
         |graded: &Graded| graded.outcome.as_ref().is_ok_and(|checked| checked.ran_out_of_time);
     let late =
         (0..count).filter(|&index| class.graded[index].as_ref().is_some_and(was_late)).collect();
-    class.grade(&marker, late, 1, "Trying the slow ones again", &stopped).await?;
+    class.grade(&checker, late, 1, "Trying the slow ones again", &stopped).await?;
 
     let row = |index: usize| {
         Some((&class.submissions[index], class.graded[index].as_ref()?, &class.feedback[index]))
     };
     let rows: Vec<_> = (0..count).filter_map(row).collect();
-    let sheet = marker.options.out.join("grades.csv");
+    let sheet = checker.options.out.join("grades.csv");
     sheet::write(&sheet, &rows).context(cannot_write)?;
-    say(&format!(
+    print_line(&format!(
         "Graded {} of {count} students: {}.\nThe grades are in {}.",
         rows.len(),
         sheet::summary(&rows),
@@ -105,7 +105,7 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
 impl Class {
     async fn grade(
         &mut self,
-        marker: &Marker,
+        checker: &Checker,
         students: Vec<usize>,
         jobs: usize,
         doing: &'static str,
@@ -114,14 +114,14 @@ impl Class {
         let progress = progress_bar(students.len(), doing)?;
         let submissions = &self.submissions;
         let wanted = students.into_iter().take_while(|_| !*stopped.borrow());
-        let marking =
-            stream::iter(wanted).map(async |index| (index, marker.mark(&submissions[index]).await));
-        let mut done = pin!(marking.buffer_unordered(jobs));
+        let checking = stream::iter(wanted)
+            .map(async |index| (index, checker.check(&submissions[index]).await));
+        let mut done = pin!(checking.buffer_unordered(jobs));
         while let Some((index, mut graded)) = done.next().await {
             // Ctrl-C reaches a worker too, and its answer may be here before our own signal is.
             tokio::task::yield_now().await;
             if !*stopped.borrow() {
-                let path = marker.options.out.join(&self.feedback[index]);
+                let path = checker.options.out.join(&self.feedback[index]);
                 graded
                     .write_feedback(&path)
                     .with_context(|| format!("cannot write {}", path.display()))?;

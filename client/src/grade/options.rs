@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::parse_duration;
 
-use crate::check::questions::Side;
+use crate::check::questions::GradedSides;
 use crate::program::DEFAULT_TIMEOUT;
 use crate::program::source::Language;
 
@@ -22,8 +22,8 @@ pub(crate) struct GradeOptions {
     #[arg(long = "adapter", value_name = "FILE")]
     pub(super) adapters: Vec<PathBuf>,
     /// Which side to grade
-    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = Side::Both)]
-    pub(super) side: Side,
+    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = GradedSides::Both)]
+    pub(super) side: GradedSides,
     /// How long a program may think about one move
     #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = parse_duration)]
     pub(super) timeout: Duration,

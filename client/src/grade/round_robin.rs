@@ -8,7 +8,7 @@ use crate::check::grader::live_positions;
 
 /// What a move leads to.
 #[derive(Clone, Copy)]
-enum Next {
+enum AfterMove {
     /// The live position with this number.
     Position(usize),
     /// The game is over, and the mover has this many half points.
@@ -16,15 +16,15 @@ enum Next {
 }
 
 /// For each position, what each answer leads to. A missing or illegal answer loses.
-fn all_moves() -> Vec<[Next; 10]> {
+fn all_moves() -> Vec<[AfterMove; 10]> {
     let positions = live_positions();
     let numbers: HashMap<&Board, usize> = positions.iter().map(Game::board).zip(0..).collect();
-    let mut all = vec![[Next::End(0); 10]; positions.len()];
+    let mut all = vec![[AfterMove::End(0); 10]; positions.len()];
     for (game, moves) in positions.iter().zip(&mut all) {
         for (square, next) in game.successors() {
             moves[game.shape().position(square)] = match next.ending() {
-                Some(ending) => Next::End(if ending.is_tie() { 1 } else { 2 }),
-                None => Next::Position(numbers[next.board()]),
+                Some(ending) => AfterMove::End(if ending.is_tie() { 1 } else { 2 }),
+                None => AfterMove::Position(numbers[next.board()]),
             };
         }
     }
@@ -40,8 +40,8 @@ pub(super) fn play(programs: &[&[u8]]) -> Vec<(f64, usize)> {
             let (mut mover, mut other, mut position) = (x, o, 0);
             let movers_share = loop {
                 match all_moves[position][usize::from(programs[mover][position])] {
-                    Next::Position(next) => position = next,
-                    Next::End(share) => break share,
+                    AfterMove::Position(next) => position = next,
+                    AfterMove::End(share) => break share,
                 }
                 std::mem::swap(&mut mover, &mut other);
             };

@@ -10,7 +10,7 @@ use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
 use super::layout::{Submission, safe_part};
 use super::round_robin;
-use super::worker::Outcome;
+use super::worker::CheckResult;
 
 #[rustfmt::skip]
 const COLUMNS: [&str; 14] = [
@@ -24,7 +24,7 @@ pub(super) struct Graded {
     pub file: String,
     /// A remark on the choice of that file. It may be empty.
     pub note: String,
-    pub outcome: Outcome,
+    pub outcome: CheckResult,
 }
 
 impl Graded {

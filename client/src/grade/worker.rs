@@ -14,18 +14,18 @@ use tokio::process::Command;
 use tokio::sync::{oneshot, watch};
 
 use crate::check::grader::{Counts, Verdict, live_positions};
-use crate::check::questions::{Check, EarlyEnd, Side};
+use crate::check::questions::{Check, EarlyEnd, GradedSides};
 use crate::check::report;
 use crate::program::{Grading, ProgramOptions, Purpose};
 use crate::system::Signals;
-use crate::text::output::say;
+use crate::text::output::print_line;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Job {
+pub(super) struct CheckJob {
     /// It is in the worker's own folder.
     pub file: PathBuf,
     pub grading: Grading,
-    pub side: Side,
+    pub side: GradedSides,
     pub timeout: Duration,
     pub budget: Duration,
     pub ascii: bool,
@@ -44,12 +44,13 @@ pub(super) struct Checked {
 }
 
 /// A check, or the error that kept the program from running.
-pub(super) type Outcome = Result<Checked, String>;
+pub(super) type CheckResult = Result<Checked, String>;
 
 /// The worker's side: a job comes on standard input, and its outcome goes to standard output.
 pub(crate) async fn run() -> Result<()> {
     let mut signals = Signals::catch()?;
-    let job: Job = serde_json::from_str(&io::stdin().lines().next().context("there is no job")??)?;
+    let job: CheckJob =
+        serde_json::from_str(&io::stdin().lines().next().context("there is no job")??)?;
     // The end of the input means that `grade` wants no more, or has died.
     let (ended, input_ended) = oneshot::channel();
     std::thread::spawn(move || ended.send(io::stdin().lines().count()));
@@ -63,7 +64,7 @@ pub(crate) async fn run() -> Result<()> {
         command: Vec::new(),
     };
     let check = Check { side: job.side, budget: Some(job.budget), progress: ProgressBar::hidden() };
-    let outcome: Outcome = match check.run(&options, Purpose::Grade(job.grading), stop).await {
+    let outcome: CheckResult = match check.run(&options, Purpose::Grade(job.grading), stop).await {
         Ok(findings) if findings.early_end == Some(EarlyEnd::Stopped) => {
             Err("the check was stopped".into())
         }
@@ -85,16 +86,16 @@ pub(crate) async fn run() -> Result<()> {
         }
         Err(error) => Err(format!("{error:#}")),
     };
-    Ok(say(&serde_json::to_string(&outcome)?)?)
+    Ok(print_line(&serde_json::to_string(&outcome)?)?)
 }
 
 /// `grade`'s side. The program runs in `folder`, and its temporary files go to `scratch`.
 pub(super) async fn start(
-    job: &Job,
+    job: &CheckJob,
     folder: &Path,
     scratch: &Path,
     mut stop: watch::Receiver<bool>,
-) -> Result<Outcome> {
+) -> Result<CheckResult> {
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg("grade-one")

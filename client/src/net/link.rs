@@ -10,7 +10,7 @@ use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
 use ttt_server::Embedded;
 
 use super::dial::{first_dial, greet};
-use super::pump::{LinkEvent, Opening, Pump};
+use super::link_task::{FirstMessage, LinkEvent, LinkTask};
 use super::{Remote, login_name, redial, seat::SeatFile};
 
 pub(crate) struct Link {
@@ -26,8 +26,8 @@ impl Link {
         trace: bool,
     ) -> Result<Link> {
         let frames = greet(server.connect(), trace).await?;
-        let (link, mut pump) = Link::new(Opening::Join(Rejoin(new_join(name, request)), None));
-        tokio::spawn(async move { pump.run(frames, false).await });
+        let (link, mut task) = Link::new(FirstMessage::Join(Rejoin(new_join(name, request)), None));
+        tokio::spawn(async move { task.run(frames, false).await });
         Ok(link)
     }
 
@@ -52,27 +52,28 @@ impl Link {
                 "note: your seat's key cannot be saved ({error}), so keep this terminal open"
             );
         });
-        let (link, pump) = Link::new(Opening::Join(Rejoin(join), seat.ok()));
-        tokio::spawn(redial::keep_up(pump, frames, address, trace));
+        let (link, task) = Link::new(FirstMessage::Join(Rejoin(join), seat.ok()));
+        tokio::spawn(redial::stay_connected(task, frames, address, trace));
         Ok(link)
     }
 
     pub(crate) async fn watcher(remote: Remote, follow: Option<Name>, trace: bool) -> Result<Link> {
         let frames = first_dial(&remote.address, trace).await?;
-        let (link, pump) = Link::new(Opening::Watch(ClientMessage::Watch {
+        let (link, task) = Link::new(FirstMessage::Watch(ClientMessage::Watch {
             name: login_name(),
             password: remote.password,
             follow,
         }));
-        tokio::spawn(redial::keep_up(pump, frames, remote.address, trace));
+        tokio::spawn(redial::stay_connected(task, frames, remote.address, trace));
         Ok(link)
     }
 
-    fn new(opening: Opening) -> (Link, Pump) {
-        let (to_pump, from_link) = mpsc::unbounded_channel();
-        let (to_link, from_pump) = mpsc::channel(64);
-        let pump = Pump { outgoing: from_link, incoming: to_link, opening, welcomed: false };
-        (Link { outgoing: to_pump, incoming: from_pump }, pump)
+    fn new(first_message: FirstMessage) -> (Link, LinkTask) {
+        let (to_task, from_link) = mpsc::unbounded_channel();
+        let (to_link, from_task) = mpsc::channel(64);
+        let task =
+            LinkTask { outgoing: from_link, incoming: to_link, first_message, welcomed: false };
+        (Link { outgoing: to_task, incoming: from_task }, task)
     }
 
     /// While the link is down a move is dropped: the next snapshot will ask for it again.

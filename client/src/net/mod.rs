@@ -1,9 +1,9 @@
-//! Reaching a server, and staying in touch with it.
+//! Reaching a server, and staying connected.
 
 mod address;
 mod dial;
 mod link;
-mod pump;
+mod link_task;
 mod redial;
 mod seat;
 mod trace;
@@ -12,7 +12,7 @@ use ttt_protocol::{Name, Password};
 
 pub(crate) use self::address::Address;
 pub(crate) use self::link::Link;
-pub(crate) use self::pump::LinkEvent;
+pub(crate) use self::link_task::LinkEvent;
 use crate::text::look::variable;
 
 /// A server, and who we are to it.

@@ -8,50 +8,50 @@ use ttt_protocol::ClientMessage;
 
 use super::Address;
 use super::dial::{Connection, DialError, dial};
-use super::pump::{LinkEvent, Pump, Stop};
+use super::link_task::{LinkEnd, LinkEvent, LinkTask};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
 
-/// Runs the pump on one connection after another, until a quit or an error that redialling
+/// Runs the task on one connection after another, until a quit or an error that redialling
 /// cannot fix.
-pub(super) async fn keep_up(
-    mut pump: Pump,
+pub(super) async fn stay_connected(
+    mut task: LinkTask,
     mut connection: Connection,
     address: Address,
     trace: bool,
 ) {
     let mut outage = None;
     let error = loop {
-        let why = match pump.run(connection, true).await {
-            Stop::Quit => return,
-            Stop::Fatal(error) => break error,
-            Stop::Lost(why) => why,
+        let why = match task.run(connection, true).await {
+            LinkEnd::Quit => return,
+            LinkEnd::Fatal(error) => break error,
+            LinkEnd::Lost(why) => why,
         };
         // A connection that is never let in does not end the outage.
-        outage.take_if(|_| pump.welcomed);
+        outage.take_if(|_| task.welcomed);
         if outage.is_none() {
-            let _ = pump.incoming.send(Ok(LinkEvent::Lost(why))).await;
+            let _ = task.incoming.send(Ok(LinkEvent::Lost(why))).await;
         }
         let outage = outage.get_or_insert_with(Outage::begin);
         let outcome = tokio::select! {
             outcome = outage.redial(|| dial(&address, trace)) => outcome,
-            () = wait_for_quit(&mut pump) => Err(anyhow::anyhow!("you left before it was back")),
+            () = wait_for_quit(&mut task) => Err(anyhow::anyhow!("you left before it was back")),
         };
         match outcome {
             Ok(new) => connection = new,
             Err(error) => break error.context(format!("lost the server at {address}")),
         }
     };
-    let _ = pump.incoming.send(Err(error)).await;
+    let _ = task.incoming.send(Err(error)).await;
 }
 
-async fn wait_for_quit(pump: &mut Pump) {
+async fn wait_for_quit(task: &mut LinkTask) {
     while let Some(message) =
-        pump.outgoing.recv().await.filter(|message| *message != ClientMessage::Quit)
+        task.outgoing.recv().await.filter(|message| *message != ClientMessage::Quit)
     {
-        pump.note_sent(&message);
+        task.note_sent(&message);
     }
 }
 

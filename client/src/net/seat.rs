@@ -29,7 +29,7 @@ pub(super) struct SeatFile {
 }
 
 impl SeatFile {
-    /// Takes up a key that no running client holds, putting it in `join`, or else keeps `join`'s.
+    /// Puts a saved key that no running client holds in `join`, or else saves the key of `join`.
     pub(super) fn claim(address: &Address, join: &mut Join) -> io::Result<SeatFile> {
         let home = etcetera::choose_base_strategy().map_err(io::Error::other)?;
         let server = format!("{}_{}", address.host.replace(':', "_"), address.port);
@@ -39,7 +39,7 @@ impl SeatFile {
     }
 
     fn claim_in(folder: &Path, join: &mut Join) -> io::Result<SeatFile> {
-        let mut seat = adopt(folder, join).map_or_else(|| create(folder, join), Ok)?;
+        let mut seat = reuse(folder, join).map_or_else(|| create(folder, join), Ok)?;
         join.key = seat.contents.key;
         join.last_match = seat.contents.live_match;
         seat.contents.room = join.request.room().cloned();
@@ -64,7 +64,7 @@ impl SeatFile {
     }
 }
 
-fn adopt(folder: &Path, join: &Join) -> Option<SeatFile> {
+fn reuse(folder: &Path, join: &Join) -> Option<SeatFile> {
     let read = |entry: fs::DirEntry| -> Option<(PathBuf, Contents, _)> {
         let contents = serde_json::from_slice(&fs::read(entry.path()).ok()?).ok()?;
         Some((entry.path(), contents, entry.metadata().ok()?.modified().ok()?))
@@ -114,7 +114,7 @@ mod tests {
     }
 
     #[test]
-    fn of_two_free_keys_the_one_with_a_live_match_is_adopted() {
+    fn of_two_free_keys_the_one_with_a_live_match_is_reused() {
         let folder = tempfile::tempdir().unwrap();
         let (mut second, seated) = claim(folder.path(), "ada", true);
         second.note(&fixed_name("ada2"), Some(7));
@@ -123,8 +123,8 @@ mod tests {
         drop((first, second));
         fs::write(folder.path().join("damaged.json"), b"\xff{").unwrap();
 
-        let (_, adopted) = claim(folder.path(), "ADA", true);
-        assert_eq!((adopted.key, adopted.last_match), (seated.key, Some(7)));
+        let (_, reused) = claim(folder.path(), "ADA", true);
+        assert_eq!((reused.key, reused.last_match), (seated.key, Some(7)));
         assert_eq!(claim(folder.path(), "ada", false).1.key, idle.key);
         assert_eq!(claim(folder.path(), "ada2", false).1.key, seated.key);
         assert!(![idle.key, seated.key].contains(&claim(folder.path(), "bob", true).1.key));

@@ -6,12 +6,12 @@ use anyhow::Result;
 use tokio::sync::mpsc;
 use ttt_protocol::Text;
 
-use super::lines::{self, Line, MAX_LINE_BYTES};
+use super::lines::{self, InputLine, MAX_LINE_BYTES};
 use crate::system::{Signal, Signals, Stopped};
 use crate::text::output;
-use crate::text::typed::{Word, tidy, word_of};
+use crate::text::typed::{Keyword, keyword_in, tidy};
 
-pub(super) enum Answer {
+pub(super) enum Typed {
     /// A tidied line; empty if there is nothing to do but ask again.
     Text(String),
     Quit,
@@ -19,7 +19,7 @@ pub(super) enum Answer {
 }
 
 pub(super) struct Console {
-    lines: mpsc::Receiver<Line>,
+    lines: mpsc::Receiver<InputLine>,
     signals: Signals,
     pub piped: bool,
     prompting: bool,
@@ -46,39 +46,39 @@ impl Console {
 
     /// Ends the prompt's line, so that something else can be printed.
     pub(super) fn drop_prompt(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.prompting) { output::say("") } else { Ok(()) }
+        if std::mem::take(&mut self.prompting) { output::print_line("") } else { Ok(()) }
     }
 
-    pub(super) fn sorry(&mut self, why: impl std::fmt::Display) -> io::Result<()> {
+    pub(super) fn refuse(&mut self, why: impl std::fmt::Display) -> io::Result<()> {
         self.drop_prompt()?;
-        output::say(&format!("Sorry, {why}."))
+        output::print_line(&format!("Sorry, {why}."))
     }
 
     /// Safe to cancel. A script's lines wait for a prompt; a person's are heard at once, so that
     /// nothing typed out of turn is played later.
-    pub(super) async fn answer(&mut self) -> Result<Answer> {
+    pub(super) async fn answer(&mut self) -> Result<Typed> {
         let line = tokio::select! {
             biased;
             signal = self.signals.next() => {
                 self.drop_prompt()?;
-                return if matches!(signal, Signal::Interrupt) { Ok(Answer::Quit) } else { Err(Stopped.into()) };
+                return if matches!(signal, Signal::Interrupt) { Ok(Typed::Quit) } else { Err(Stopped.into()) };
             }
-            line = self.lines.recv(), if self.prompting || !self.piped => line.unwrap_or(Line::End),
+            line = self.lines.recv(), if self.prompting || !self.piped => line.unwrap_or(InputLine::End),
         };
         let text = match line {
-            Line::Text(text) => text,
-            Line::TooLong => {
-                self.sorry(format!(
+            InputLine::Text(text) => text,
+            InputLine::TooLong => {
+                self.refuse(format!(
                     "that line is over the limit of {} KiB",
                     MAX_LINE_BYTES / 1024
                 ))?;
-                return Ok(Answer::Text(String::new()));
+                return Ok(Typed::Text(String::new()));
             }
-            Line::End => return Ok(self.drop_prompt().map(|()| Answer::EndOfInput)?),
-            Line::Lost => return Err(Stopped.into()),
+            InputLine::End => return Ok(self.drop_prompt().map(|()| Typed::EndOfInput)?),
+            InputLine::Lost => return Err(Stopped.into()),
         };
         if self.piped {
-            output::say(
+            output::print_line(
                 &Text::from(text.trim_start_matches('\u{feff}').replace('\t', " ")).to_string(),
             )?;
         } else if !io::stdout().is_terminal() {
@@ -86,6 +86,6 @@ impl Console {
         }
         self.prompting = false;
         let text = tidy(&text);
-        Ok(if word_of(&text) == Some(Word::Quit) { Answer::Quit } else { Answer::Text(text) })
+        Ok(if keyword_in(&text) == Some(Keyword::Quit) { Typed::Quit } else { Typed::Text(text) })
     }
 }

@@ -7,7 +7,7 @@ use tokio::sync::mpsc;
 
 pub(crate) const MAX_LINE_BYTES: usize = 1024;
 
-pub(crate) enum Line {
+pub(crate) enum InputLine {
     Text(String),
     TooLong,
     End,
@@ -15,21 +15,21 @@ pub(crate) enum Line {
     Lost,
 }
 
-pub(crate) fn read() -> mpsc::Receiver<Line> {
+pub(crate) fn read() -> mpsc::Receiver<InputLine> {
     let (sender, receiver) = mpsc::channel(1);
     std::thread::spawn(move || {
         let was_terminal = io::stdin().is_terminal();
         let last = match forward(io::stdin().lock(), &sender) {
             // A closed terminal also reads as the end of input, but is a terminal no more.
-            Ok(()) if io::stdin().is_terminal() == was_terminal => Line::End,
-            _ => Line::Lost,
+            Ok(()) if io::stdin().is_terminal() == was_terminal => InputLine::End,
+            _ => InputLine::Lost,
         };
         let _ = sender.blocking_send(last);
     });
     receiver
 }
 
-fn forward(mut input: impl BufRead, lines: &mpsc::Sender<Line>) -> io::Result<()> {
+fn forward(mut input: impl BufRead, lines: &mpsc::Sender<InputLine>) -> io::Result<()> {
     loop {
         let mut bytes = Vec::new();
         if input.by_ref().take(MAX_LINE_BYTES as u64 + 2).read_until(b'\n', &mut bytes)? == 0 {
@@ -38,8 +38,11 @@ fn forward(mut input: impl BufRead, lines: &mpsc::Sender<Line>) -> io::Result<()
         let text = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
         let text = text.strip_suffix(b"\r").unwrap_or(text);
         let too_long = text.len() > MAX_LINE_BYTES;
-        let line =
-            if too_long { Line::TooLong } else { Line::Text(String::from_utf8_lossy(text).into()) };
+        let line = if too_long {
+            InputLine::TooLong
+        } else {
+            InputLine::Text(String::from_utf8_lossy(text).into())
+        };
         lines.blocking_send(line).map_err(|_| io::ErrorKind::BrokenPipe)?;
         if too_long && !bytes.ends_with(b"\n") {
             input.skip_until(b'\n')?;

@@ -8,31 +8,31 @@ use anyhow::{Result, bail};
 use ttt_protocol::account::Prompt;
 use ttt_protocol::{Mark, Shape};
 
-use self::console::{Answer, Console};
+use self::console::{Console, Typed};
 pub(crate) use self::practice::practise;
 use crate::game::input_pause::InputPause;
-use crate::game::session::{Plan, Session};
+use crate::game::session::{Session, SessionOptions};
 use crate::text::grid;
 use crate::text::look::Look;
-use crate::text::output::{say, tell};
-use crate::text::typed::{Word, word_of};
+use crate::text::output::{print_line, print_news};
+use crate::text::typed::{Keyword, keyword_in};
 
 const INPUT_ENDED: &str = "the input ended before the game did; give a line for every move";
 
-pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
+pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> {
     let mut console = None;
-    if plan.needs_mark() {
+    if options.needs_mark() {
         let Some(mark) = choose_mark(console.insert(Console::open()?)).await? else {
             return Ok(());
         };
-        plan.request.mark = Some(mark);
+        options.request.mark = Some(mark);
     }
     // Until there is a seat to give up, Ctrl-C is left to end the process at once.
-    let mut session = Session::open(plan).await?;
+    let mut session = Session::open(options).await?;
     let mut console = console.map_or_else(Console::open, Ok)?;
-    let input_ended = converse(&mut session, &mut console, look).await?;
+    let input_ended = play_until_leaving(&mut session, &mut console, look).await?;
     let abandoned = input_ended && session.account.is_playing();
-    tell(&session.leave().await, look)?;
+    print_news(&session.leave().await, look)?;
     if abandoned {
         bail!(INPUT_ENDED);
     }
@@ -47,18 +47,22 @@ async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
     loop {
         console.prompt("Player 1, choose X or O: ")?;
         match console.answer().await? {
-            Answer::Text(text) if text == "x" => return Ok(Some(Mark::X)),
-            Answer::Text(text) if text == "o" || text == "0" => return Ok(Some(Mark::O)),
-            Answer::Text(text) if text.is_empty() => {}
-            Answer::Text(_) => console.sorry("that is not a mark: type X or O")?,
-            Answer::Quit => return Ok(None),
-            Answer::EndOfInput => bail!(INPUT_ENDED),
+            Typed::Text(text) if text == "x" => return Ok(Some(Mark::X)),
+            Typed::Text(text) if text == "o" || text == "0" => return Ok(Some(Mark::O)),
+            Typed::Text(text) if text.is_empty() => {}
+            Typed::Text(_) => console.refuse("that is not a mark: type X or O")?,
+            Typed::Quit => return Ok(None),
+            Typed::EndOfInput => bail!(INPUT_ENDED),
         }
     }
 }
 
 /// Plays until the player leaves. Tells whether that was by running out of input.
-async fn converse(session: &mut Session, console: &mut Console, look: Look) -> Result<bool> {
+async fn play_until_leaving(
+    session: &mut Session,
+    console: &mut Console,
+    look: Look,
+) -> Result<bool> {
     let mut pause = InputPause::default();
     while !session.account.is_finished() {
         pause.note_screen(&session.account);
@@ -76,24 +80,24 @@ async fn converse(session: &mut Session, console: &mut Console, look: Look) -> R
                 if !news.as_ref().is_ok_and(Vec::is_empty) {
                     console.drop_prompt()?;
                 }
-                tell(&news?, look)?;
+                print_news(&news?, look)?;
                 continue;
             }
         };
-        let Answer::Text(text) = answer else { return Ok(matches!(answer, Answer::EndOfInput)) };
-        match (prompt, word_of(&text)) {
+        let Typed::Text(text) = answer else { return Ok(matches!(answer, Typed::EndOfInput)) };
+        match (prompt, keyword_in(&text)) {
             _ if text.is_empty() => {}
-            (_, Some(Word::Help)) => say(&grid::help(shape, look.ascii))?,
+            (_, Some(Keyword::Help)) => print_line(&grid::help(shape, look.ascii))?,
             _ if pause.is_on() && !console.piped => {
-                console.sorry("that came too soon after the change above, so it was ignored")?;
+                console.refuse("that came too soon after the change above, so it was ignored")?;
             }
-            (Some(Prompt::Again), Some(Word::Yes)) => session.again(),
-            (Some(Prompt::Again), Some(Word::No)) => return Ok(false),
+            (Some(Prompt::Again), Some(Keyword::Yes)) => session.again(),
+            (Some(Prompt::Again), Some(Keyword::No)) => return Ok(false),
             // News makes us repeat "Play again?", and a script may have answered it twice.
-            (Some(Prompt::Move), Some(Word::Yes)) if console.piped => console.keep_prompt(),
+            (Some(Prompt::Move), Some(Keyword::Yes)) if console.piped => console.keep_prompt(),
             _ => {
                 if let Err(why) = session.play_typed(&text) {
-                    console.sorry(why)?;
+                    console.refuse(why)?;
                 }
             }
         }

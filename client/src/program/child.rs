@@ -10,11 +10,11 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::listen::{Answers, Tail, drain};
+use super::output::{Answers, Tail, read_output};
 use crate::system::ProcessTree;
 use crate::text::background::Printer;
 
-const TIME_TO_DRAIN: Duration = Duration::from_secs(2);
+const TIME_TO_READ_THE_REST: Duration = Duration::from_secs(2);
 
 pub(super) enum Reply {
     Line(String),
@@ -37,7 +37,7 @@ pub(super) struct Child {
 impl Child {
     pub(super) fn spawn(
         mut command: Command,
-        marker: Option<String>,
+        prefix: Option<String>,
         echo: Option<Printer>,
     ) -> io::Result<Child> {
         for (name, _) in
@@ -56,11 +56,11 @@ impl Child {
         let (Some(input), Some(out), Some(errors)) = pipes else {
             unreachable!("all three were piped")
         };
-        // There is room for a second answer, so that it can be noticed.
+        // A second answer fits too, so that it can be noticed.
         let (sender, lines) = mpsc::channel(2);
         let (mut readers, tail) = (JoinSet::new(), Tail::default());
-        readers.spawn(drain(errors, None, tail.clone(), echo.clone()));
-        readers.spawn(drain(out, Some(Answers { marker, sender }), tail.clone(), echo));
+        readers.spawn(read_output(errors, None, tail.clone(), echo.clone()));
+        readers.spawn(read_output(out, Some(Answers { prefix, sender }), tail.clone(), echo));
         Ok(Child {
             tree: Some(tree),
             process,
@@ -113,14 +113,16 @@ impl Child {
     }
 
     /// Kills it, and returns the last of what it had printed.
-    pub(super) async fn last_words(mut self) -> Vec<String> {
+    pub(super) async fn kill_and_take_output(mut self) -> Vec<String> {
         self.finish().await;
         self.take_output()
     }
 
     async fn finish(&mut self) {
         self.tree = None;
-        let _ = timeout(TIME_TO_DRAIN, async { while self.readers.join_next().await.is_some() {} })
-            .await;
+        let _ = timeout(TIME_TO_READ_THE_REST, async {
+            while self.readers.join_next().await.is_some() {}
+        })
+        .await;
     }
 }

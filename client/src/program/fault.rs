@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Game, Square, Text};
 
-use super::listen::unfold;
+use super::output::restore_line_breaks;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum Fault {
@@ -57,10 +57,10 @@ impl Fault {
 }
 
 /// Reads a program's `move …`, or a runner's `illegal …` or `failed …`.
-pub(super) fn judge(line: &str, game: &Game) -> Result<Square, Fault> {
+pub(super) fn read_answer(line: &str, game: &Game) -> Result<Square, Fault> {
     let numbers = match line.split_once(' ') {
-        Some(("failed", trace)) => return Err(Fault::Crashed(unfold(trace))),
-        Some(("illegal", why)) => return Err(Fault::NotOneMove(unfold(why))),
+        Some(("failed", trace)) => return Err(Fault::Crashed(restore_line_breaks(trace))),
+        Some(("illegal", why)) => return Err(Fault::NotOneMove(restore_line_breaks(why))),
         Some((_, numbers)) => numbers.split_whitespace().map(str::parse::<i64>).collect(),
         None => Vec::new(),
     };

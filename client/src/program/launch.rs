@@ -12,8 +12,8 @@ use tokio::process::Command;
 
 use super::child::{Child, Reply};
 use super::java::{self, JavaFile};
-use super::listen::unfold;
 use super::options::{ProgramKind, ProgramOptions};
+use super::output::restore_line_breaks;
 use super::source::{self, Language};
 use super::timer::within;
 use super::tools::{Tool, use_unicode};
@@ -45,13 +45,13 @@ struct NoFunction(String);
 
 pub(super) struct Launch {
     pub kind: ProgramKind,
-    /// Why a Python file may not be a program at all, although it is run as one.
-    pub doubt: Option<String>,
+    /// A Python file with no function is run as a program. If it prints no move, this is the error.
+    pub missing_function: Option<String>,
     /// A likely cause of failures, from reading the source.
     pub hint: Option<String>,
     words: Vec<OsString>,
     /// The runner starts its lines with this, so that no student's output is taken for one.
-    marker: String,
+    prefix: String,
     time_to_load: Duration,
     purpose: Purpose,
     folder: Option<TempDir>,
@@ -65,10 +65,10 @@ impl Launch {
     ) -> Result<(Launch, Child)> {
         let mut launch = Launch {
             kind: ProgramKind::Lines,
-            doubt: None,
+            missing_function: None,
             hint: None,
             words: options.command.clone(),
-            marker: format!("{:032x}", rand::random::<u128>()),
+            prefix: format!("{:032x}", rand::random::<u128>()),
             time_to_load: options.timeout.max(TIME_TO_LOAD),
             purpose,
             folder: None,
@@ -95,22 +95,22 @@ impl Launch {
             read(adapter)?;
         }
         let folder = TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
-        let (tool, spare_adapter) = match &self.purpose {
+        let (tool, fallback_adapter) = match &self.purpose {
             Purpose::Grade(grading) => (grading.tool.clone(), grading.adapter.clone()),
             Purpose::Check | Purpose::Play(_) => (Tool::find(language, folder.path()).await?, None),
         };
         self.folder = Some(folder);
         self.hint = source::empty_square_hint(language, &text);
         // Compiling only to learn that there is no function would double the time.
-        let needs_spare = language == Language::Java && !JavaFile::read(file)?.has_move_ai();
-        let adapter = adapter.or(spare_adapter.as_deref().filter(|_| needs_spare));
+        let needs_fallback = language == Language::Java && !JavaFile::read(file)?.has_move_ai();
+        let adapter = adapter.or(fallback_adapter.as_deref().filter(|_| needs_fallback));
         let first_try = self.load_with(language, &tool, file, adapter).await;
-        let has_no_function =
-            self.doubt.is_some() || first_try.as_ref().is_err_and(|it| it.is::<NoFunction>());
-        if has_no_function && adapter.is_none() && spare_adapter.is_some() {
+        let has_no_function = self.missing_function.is_some()
+            || first_try.as_ref().is_err_and(|it| it.is::<NoFunction>());
+        if has_no_function && adapter.is_none() && fallback_adapter.is_some() {
             drop(first_try);
-            self.doubt = None;
-            return self.load_with(language, &tool, file, spare_adapter.as_deref()).await;
+            self.missing_function = None;
+            return self.load_with(language, &tool, file, fallback_adapter.as_deref()).await;
         }
         first_try
     }
@@ -133,12 +133,13 @@ impl Launch {
         let file = std::path::absolute(file)?;
         let python = [tool.program.clone().into(), "-B".into()];
         self.words = python.to_vec();
-        self.words.extend([tool.runner.clone().into(), (&self.marker).into(), file.clone().into()]);
+        self.words.extend([tool.runner.clone().into(), (&self.prefix).into(), file.clone().into()]);
         self.words.extend(adapter.map(std::path::absolute).transpose()?.map(OsString::from));
         let (child, found) = self.start_runner().await?;
-        let Some(doubt) = found.strip_prefix("program") else { return Ok(child) };
+        let Some(missing_function) = found.strip_prefix("program") else { return Ok(child) };
         drop(child);
-        self.doubt = (!doubt.is_empty()).then(|| unfold(doubt.trim()));
+        self.missing_function =
+            (!missing_function.is_empty()).then(|| restore_line_breaks(missing_function.trim()));
         self.kind = ProgramKind::Lines;
         self.hint = None;
         self.words = python.into_iter().chain([file.into()]).collect();
@@ -184,7 +185,7 @@ impl Launch {
             "-cp".into(),
             class_path,
             "TttRunner".into(),
-            (&self.marker).into(),
+            (&self.prefix).into(),
             work.into(),
         ]);
         Ok(words)
@@ -199,13 +200,13 @@ impl Launch {
 
     /// Waits until the runner is ready, and returns what else it said.
     async fn start_runner(&self) -> Result<(Child, String)> {
-        let mut child = self.spawn(Some(self.marker.clone()))?;
+        let mut child = self.spawn(Some(self.prefix.clone()))?;
         let why = match within(self.time_to_load, child.reply()).await {
             Some(Reply::Line(line)) => {
                 return match line.split_once(' ').unwrap_or((&line, "")) {
                     ("ready", rest) => Ok((child, rest.into())),
-                    ("missing", why) => Err(NoFunction(unfold(why)).into()),
-                    (_, why) => Err(anyhow!(unfold(why))),
+                    ("missing", why) => Err(NoFunction(restore_line_breaks(why)).into()),
+                    (_, why) => Err(anyhow!(restore_line_breaks(why))),
                 };
             }
             Some(Reply::Exited(status)) => {
@@ -216,10 +217,10 @@ impl Launch {
                 self.time_to_load
             ),
         };
-        bail!([vec![why], child.last_words().await].concat().join("\n"))
+        bail!([vec![why], child.kill_and_take_output().await].concat().join("\n"))
     }
 
-    fn spawn(&self, marker: Option<String>) -> Result<Child> {
+    fn spawn(&self, prefix: Option<String>) -> Result<Child> {
         let mut words = Vec::new();
         if let Purpose::Grade(Grading { tool, confine_to: Some(writable), adapter }) = &self.purpose
         {
@@ -236,7 +237,7 @@ impl Launch {
         let echo =
             if let Purpose::Play(printer) = &self.purpose { Some(printer.clone()) } else { None };
         let name = words[0].to_string_lossy();
-        Child::spawn(command, marker, echo).map_err(|error| match error.kind() {
+        Child::spawn(command, prefix, echo).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 anyhow!("{name} was not found; a program in this folder needs ./ before its name")
             }

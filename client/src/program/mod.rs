@@ -4,8 +4,8 @@ mod child;
 mod fault;
 pub(crate) mod java;
 mod launch;
-mod listen;
 mod options;
+mod output;
 pub(crate) mod source;
 pub(crate) mod timer;
 pub(crate) mod tools;
@@ -24,7 +24,7 @@ pub(crate) use self::options::{DEFAULT_TIMEOUT, ProgramKind, ProgramOptions};
 use self::timer::within;
 
 /// A Python file that seems to print no move gets this long to show that it does.
-const TIME_TO_END_DOUBT: Duration = Duration::from_secs(4);
+const TIME_TO_SHOW_A_MOVE: Duration = Duration::from_secs(4);
 /// A slow start is looked for only under a time limit that is shorter than this.
 const SLOW_START: Duration = Duration::from_secs(8);
 
@@ -55,7 +55,7 @@ impl Program {
 
     /// A likely cause of its failures, from reading its source.
     pub(crate) fn hint(&self) -> Option<&String> {
-        self.launch.hint.as_ref().or(self.launch.doubt.as_ref())
+        self.launch.hint.as_ref().or(self.launch.missing_function.as_ref())
     }
 
     /// The next question goes to a new process.
@@ -67,8 +67,8 @@ impl Program {
     /// for the next position.
     pub(crate) async fn ask(&mut self, game: &Game) -> Result<Answer> {
         let reads_lines = self.kind() == ProgramKind::Lines;
-        let limit = if self.launch.doubt.is_some() {
-            self.timeout.min(TIME_TO_END_DOUBT)
+        let limit = if self.launch.missing_function.is_some() {
+            self.timeout.min(TIME_TO_SHOW_A_MOVE)
         } else {
             self.timeout
         };
@@ -79,9 +79,11 @@ impl Program {
             };
             let fault = match within(limit, child.ask(&question(game))).await {
                 Some(Reply::Line(line)) => {
-                    self.launch.doubt = None;
-                    let answer =
-                        Answer { outcome: fault::judge(&line, game), output: child.take_output() };
+                    self.launch.missing_function = None;
+                    let answer = Answer {
+                        outcome: fault::read_answer(&line, game),
+                        output: child.take_output(),
+                    };
                     self.running = Some(child);
                     return Ok(answer);
                 }
@@ -97,12 +99,12 @@ impl Program {
                 Some(Reply::Exited(_)) => Fault::CalledExit,
                 None => Fault::TimedOut { limit, reads_lines },
             };
-            if let Some(doubt) =
-                self.launch.doubt.as_ref().filter(|_| !matches!(fault, Fault::Exited(_)))
+            if let Some(missing_function) =
+                self.launch.missing_function.as_ref().filter(|_| !matches!(fault, Fault::Exited(_)))
             {
-                bail!("{doubt}");
+                bail!("{missing_function}");
             }
-            return Ok(Answer { outcome: Err(fault), output: child.last_words().await });
+            return Ok(Answer { outcome: Err(fault), output: child.kill_and_take_output().await });
         }
     }
 

@@ -7,12 +7,12 @@ use ttt_protocol::account::News;
 use super::grid;
 use super::look::Look;
 
-pub(crate) fn say(text: &str) -> io::Result<()> {
+pub(crate) fn print_line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
-pub(crate) fn tell(news: &[News], look: Look) -> io::Result<()> {
-    news.iter().try_for_each(|item| say(&text_of(item, look)))
+pub(crate) fn print_news(news: &[News], look: Look) -> io::Result<()> {
+    news.iter().try_for_each(|item| print_line(&text_of(item, look)))
 }
 
 pub(crate) fn text_of(news: &News, look: Look) -> String {

@@ -31,7 +31,7 @@ pub(crate) fn tidy(line: &str) -> String {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Word {
+pub(crate) enum Keyword {
     Yes,
     No,
     Quit,
@@ -40,17 +40,17 @@ pub(crate) enum Word {
 
 /// The single letters are what the keys Y, N and Q give in the Cyrillic, Greek, Hebrew, Arabic,
 /// Korean and Thai layouts.
-pub(crate) fn word_of(line: &str) -> Option<Word> {
+pub(crate) fn keyword_in(line: &str) -> Option<Keyword> {
     let line = tidy(line);
     let is_one_of = |words: &[&str]| words.iter().any(|word| tidy(word) == line);
     if is_one_of(&["y", "yes", "н", "υ", "ט", "غ", "ㅛ", "\u{e31}"]) {
-        Some(Word::Yes)
+        Some(Keyword::Yes)
     } else if is_one_of(&["n", "no", "т", "ν", "מ", "ى", "ㅜ", "\u{e37}"]) {
-        Some(Word::No)
+        Some(Keyword::No)
     } else if is_one_of(&["q", "quit", "exit", "й", "ض", "ㅂ", "ๆ"]) {
-        Some(Word::Quit)
+        Some(Keyword::Quit)
     } else if is_one_of(&["help", "h", "?"]) {
-        Some(Word::Help)
+        Some(Keyword::Help)
     } else {
         None
     }

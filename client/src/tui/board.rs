@@ -3,7 +3,7 @@
 use ratatui::prelude::*;
 use ttt_protocol::{Game, Mark, Shape, Square};
 
-use super::page::{GRAY, ink, mark_style};
+use super::page::{GRAY, coloured, mark_style};
 use super::picker::Squares;
 use crate::text::grid::Grid;
 use crate::text::look::Look;
@@ -28,7 +28,7 @@ pub(super) fn draw(
     cursor: Option<Square>,
     look: Look,
 ) -> Squares {
-    let faint = ink(GRAY, look);
+    let faint = coloured(GRAY, look);
     for (line, row) in
         grid.lines(|_| " ".repeat(grid.cell_width.into())).into_iter().zip(area.rows())
     {
@@ -53,11 +53,11 @@ pub(super) fn draw(
         // Each highlight has characters of its own, so that none rests on colour.
         if winning.contains(&square) {
             buffer.set_style(cell, style.reversed());
-            flank(buffer, cell, ["*", "*"], style);
+            draw_at_sides(buffer, cell, ["*", "*"], style);
         } else if cursor == Some(square) {
-            flank(buffer, cell, ["[", "]"], Style::reset().bold().reversed());
+            draw_at_sides(buffer, cell, ["[", "]"], Style::reset().bold().reversed());
         } else if game.moves().last() == Some(&square) {
-            flank(buffer, cell, ["(", ")"], style);
+            draw_at_sides(buffer, cell, ["(", ")"], style);
         }
         (square, cell)
     };
@@ -65,7 +65,12 @@ pub(super) fn draw(
 }
 
 /// Puts a character at each side of a square.
-pub(super) fn flank(buffer: &mut Buffer, cell: Rect, [left, right]: [&str; 2], style: Style) {
+pub(super) fn draw_at_sides(
+    buffer: &mut Buffer,
+    cell: Rect,
+    [left, right]: [&str; 2],
+    style: Style,
+) {
     let (y, inset) = (cell.y + cell.height / 2, u16::from(cell.width > 7));
     buffer.set_string(cell.left() + inset, y, left, style);
     buffer.set_string(cell.right() - 1 - inset, y, right, style);

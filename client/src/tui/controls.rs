@@ -10,13 +10,13 @@ use super::input::Input::{self, Key};
 use super::picker::{Choice, Picker, Squares};
 use crate::game::input_pause::InputPause;
 use crate::game::session::Session;
-use crate::text::typed::{Word, word_of};
+use crate::text::typed::{Keyword, keyword_in};
 
 /// An Enter this soon after `y` finishes that answer, and is not a move.
 const TIME_TO_FINISH_A_WORD: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Next {
+pub(super) enum AfterInput {
     Stay,
     Leave,
 }
@@ -48,25 +48,25 @@ impl Controls {
         input: &Input,
         session: &mut Session,
         squares: Option<&Squares>,
-    ) -> Next {
+    ) -> AfterInput {
         if *input == Input::Interrupt {
-            return Next::Leave;
+            return AfterInput::Leave;
         }
-        let Some(squares) = squares else { return Next::Stay };
+        let Some(squares) = squares else { return AfterInput::Stay };
         if *input == Input::Redraw || self.finishes_yes(input) || self.is_too_early(input) {
-            return Next::Stay;
+            return AfterInput::Stay;
         }
         if let Some(typed) = self.leaving.take() {
             return self.answer_about_leaving(input, typed);
         }
         let account = &session.account;
         let asked_again = account.prompt() == Some(Prompt::Again);
-        match (input, self.picker.word_of_key(input)) {
-            (_, Some(Word::Quit)) if !account.is_playing() => return Next::Leave,
-            (Key(Esc), Some(Word::Quit)) => self.leaving = Some(String::new()),
-            (_, Some(Word::Quit)) => self.leaving = Some("q".into()),
-            (_, Some(Word::No)) if asked_again => return Next::Leave,
-            (_, Some(Word::Yes)) if asked_again => {
+        match (input, self.picker.keyword_of_key(input)) {
+            (_, Some(Keyword::Quit)) if !account.is_playing() => return AfterInput::Leave,
+            (Key(Esc), Some(Keyword::Quit)) => self.leaving = Some(String::new()),
+            (_, Some(Keyword::Quit)) => self.leaving = Some("q".into()),
+            (_, Some(Keyword::No)) if asked_again => return AfterInput::Leave,
+            (_, Some(Keyword::Yes)) if asked_again => {
                 self.rest_of_yes = Some(("es", Instant::now()));
                 session.again();
             }
@@ -78,10 +78,10 @@ impl Controls {
             }
             _ => match self.picker.pick(input, account.shape(), squares) {
                 Some(choice) => return act_on(choice, session),
-                None => return Next::Stay,
+                None => return AfterInput::Stay,
             },
         }
-        Next::Stay
+        AfterInput::Stay
     }
 
     fn finishes_yes(&mut self, input: &Input) -> bool {
@@ -109,12 +109,12 @@ impl Controls {
     }
 
     /// Typing the whole of `quit`, or `q` and Enter, is answer enough.
-    fn answer_about_leaving(&mut self, input: &Input, mut typed: String) -> Next {
+    fn answer_about_leaving(&mut self, input: &Input, mut typed: String) -> AfterInput {
         match input {
-            Key(Enter) if word_of(&typed) == Some(Word::Quit) => return Next::Leave,
-            Key(Char(letter)) => match word_of(&letter.to_string()) {
-                Some(Word::Yes) if typed.len() <= 1 => return Next::Leave,
-                Some(Word::No) => {}
+            Key(Enter) if keyword_in(&typed) == Some(Keyword::Quit) => return AfterInput::Leave,
+            Key(Char(letter)) => match keyword_in(&letter.to_string()) {
+                Some(Keyword::Yes) if typed.len() <= 1 => return AfterInput::Leave,
+                Some(Keyword::No) => {}
                 _ => {
                     typed.push(*letter);
                     // Any other word that starts with q is only text.
@@ -128,23 +128,23 @@ impl Controls {
             Key(Esc) | Input::Click(_) => {}
             _ => self.leaving = Some(typed),
         }
-        Next::Stay
+        AfterInput::Stay
     }
 }
 
-fn act_on(choice: Choice, session: &mut Session) -> Next {
+fn act_on(choice: Choice, session: &mut Session) -> AfterInput {
     let asked_again = session.account.prompt() == Some(Prompt::Again);
     let outcome = match choice {
         Choice::Square(_) if !session.account.is_playing() => Ok(()),
         Choice::Square(square) => session.play(square).map_err(anyhow::Error::from),
-        Choice::Line(line) => match word_of(&line) {
-            Some(Word::Quit) => return Next::Leave,
-            Some(Word::No) if asked_again => return Next::Leave,
-            Some(Word::Yes) if asked_again => {
+        Choice::Line(line) => match keyword_in(&line) {
+            Some(Keyword::Quit) => return AfterInput::Leave,
+            Some(Keyword::No) if asked_again => return AfterInput::Leave,
+            Some(Keyword::Yes) if asked_again => {
                 session.again();
                 Ok(())
             }
-            Some(Word::Help) => {
+            Some(Keyword::Help) => {
                 let area = session.account.shape().area();
                 let help = format!(
                     "Type a row and a column from 0, or a position from 1 to {area}, then Enter."
@@ -158,5 +158,5 @@ fn act_on(choice: Choice, session: &mut Session) -> Next {
     if let Err(why) = outcome {
         session.account.set_remark(format!("Sorry, {why}."));
     }
-    Next::Stay
+    AfterInput::Stay
 }

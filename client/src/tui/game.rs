@@ -2,12 +2,12 @@
 
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::account::{Account, Prompt, Role, Table, Tournament, View, clock_text};
+use ttt_protocol::account::{Account, OwnTournament, Prompt, Role, ShownTable, View, clock_text};
 use ttt_protocol::{Kind, Mark, Snapshot, Standing};
 
 use super::board;
 use super::controls::Controls;
-use super::page::{GRAY, Page, RED, centre, clip, ink, mark_style, too_small};
+use super::page::{GRAY, Page, RED, centre, clip, coloured, mark_style, too_small};
 use super::picker::{Picker, Squares};
 use crate::text::look::Look;
 
@@ -45,7 +45,7 @@ pub(super) fn draw(
 }
 
 fn title(account: &Account, view: &View) -> String {
-    let Some(Tournament { room, entrants, .. }) = account.tournament() else {
+    let Some(OwnTournament { room, entrants, .. }) = account.tournament() else {
         let title =
             account.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
         return title.unwrap_or_default();
@@ -56,7 +56,7 @@ fn title(account: &Account, view: &View) -> String {
 }
 
 /// As many lines as fit. The whole table is printed when the watcher leaves.
-fn draw_table(frame: &mut Frame, body: Rect, table: &Table) -> Squares {
+fn draw_table(frame: &mut Frame, body: Rect, table: &ShownTable) -> Squares {
     let text = Text::from(Standing::table(&table.standings).to_string());
     let size = (body.width.min(text.width() as u16), body.height.min(text.height() as u16));
     frame.render_widget(text, centre(body, size).unwrap_or(body));
@@ -64,7 +64,7 @@ fn draw_table(frame: &mut Frame, body: Rect, table: &Table) -> Squares {
 }
 
 fn draw_lobby(frame: &mut Frame, body: Rect, account: &Account, look: Look) -> Squares {
-    if let Some(Tournament { entrants, .. }) = account.tournament() {
+    if let Some(OwnTournament { entrants, .. }) = account.tournament() {
         let names: Vec<_> = entrants.iter().map(|name| name.as_str()).collect();
         let list = Paragraph::new(vec![
             "Entered so far".bold().into(),
@@ -125,7 +125,7 @@ fn panel(
     look: Look,
 ) -> Text<'static> {
     let beside = area.height > 2;
-    let faint = |text: String| Span::styled(text, ink(GRAY, look));
+    let faint = |text: String| Span::styled(text, coloured(GRAY, look));
     let mut lines = Vec::new();
     for mark in Mark::BOTH {
         let (seat, to_move) = (snapshot.seat(mark), snapshot.turn() == Some(mark));
@@ -141,7 +141,7 @@ fn panel(
         if let Some(left) = view.clock.filter(|_| to_move) {
             let clock = format!("  {}", clock_text(left));
             facts.push(if view.is_urgent() {
-                Span::styled(clock + " !", ink(RED, look).bold())
+                Span::styled(clock + " !", coloured(RED, look).bold())
             } else {
                 clock.into()
             });
@@ -184,7 +184,9 @@ fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Li
     match (account.prompt(), own_mark) {
         _ if controls.leaving.is_some() => "Leave, and give up this game? [y/n]".into(),
         (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
-        (Some(Prompt::Move), Some(_)) if view.is_urgent() => Line::styled(headline, ink(RED, look)),
+        (Some(Prompt::Move), Some(_)) if view.is_urgent() => {
+            Line::styled(headline, coloured(RED, look))
+        }
         (Some(Prompt::Move), Some(mark)) => Line::styled(headline, mark_style(mark, look)),
         _ => headline.into(),
     }

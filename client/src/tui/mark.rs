@@ -6,14 +6,14 @@ use ratatui::prelude::*;
 use ratatui::widgets::{Block, Padding, Paragraph};
 use ttt_protocol::Mark;
 
-use super::board::{flank, large_mark};
+use super::board::{draw_at_sides, large_mark};
 use super::input::Input;
 use super::page::{Page, centre, mark_style, too_small};
-use super::terminal::Terminal;
+use super::terminal::FullScreen;
 use crate::text::look::Look;
 
 /// `None` if the player leaves instead.
-pub(super) async fn choose(terminal: &mut Terminal, look: Look) -> Result<Option<Mark>> {
+pub(super) async fn choose(terminal: &mut FullScreen, look: Look) -> Result<Option<Mark>> {
     let mut chosen = Mark::X;
     loop {
         let buttons = terminal.draw(|frame| draw(frame, chosen, look))?;
@@ -58,7 +58,7 @@ pub(super) fn draw(frame: &mut Frame, chosen: Mark, look: Look) -> Vec<(Mark, Re
             rect,
         );
         if mark == chosen {
-            flank(frame.buffer_mut(), rect, ["[", "]"], Style::reset().bold().reversed());
+            draw_at_sides(frame.buffer_mut(), rect, ["[", "]"], Style::reset().bold().reversed());
         }
     }
     buttons

@@ -17,33 +17,33 @@ use tokio::time::sleep;
 use ttt_protocol::Kind;
 use ttt_protocol::account::Account;
 
-use self::controls::{Controls, Next};
+use self::controls::{AfterInput, Controls};
 pub(crate) use self::practice::practise;
-use self::terminal::Terminal;
-use crate::game::session::{Plan, Session};
+use self::terminal::FullScreen;
+use crate::game::session::{Session, SessionOptions};
 use crate::text::look::Look;
-use crate::text::output::tell;
+use crate::text::output::print_news;
 
-pub(crate) async fn play(mut plan: Plan, look: Look) -> Result<()> {
+pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> {
     let mut terminal = None;
-    if plan.needs_mark() {
-        let Some(mark) = mark::choose(terminal.insert(Terminal::open()?), look).await? else {
+    if options.needs_mark() {
+        let Some(mark) = mark::choose(terminal.insert(FullScreen::open()?), look).await? else {
             return Ok(());
         };
-        plan.request.mark = Some(mark);
+        options.request.mark = Some(mark);
     }
     // A server that cannot be reached is reported without a flash of the full screen.
-    let mut session = Session::open(plan).await?;
-    let outcome = run(terminal.map_or_else(Terminal::open, Ok)?, &mut session, look).await;
+    let mut session = Session::open(options).await?;
+    let outcome = run(terminal.map_or_else(FullScreen::open, Ok)?, &mut session, look).await;
     if outcome.is_ok() {
         session.leave().await;
     }
-    // The terminal has been given back, so this stays in the scrollback.
-    let shown = tell(&session.account.summary(), look);
+    // The terminal has been restored, so this stays in the scrollback.
+    let shown = print_news(&session.account.summary(), look);
     outcome.and(shown.map_err(Into::into))
 }
 
-async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Result<()> {
+async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
     while !session.account.is_finished() {
         controls.note_screen(&session.account);
@@ -53,13 +53,13 @@ async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Resul
         let (tick, was_waiting) = (view.next_change(), session.account.is_waiting());
         tokio::select! {
             input = terminal.input(), if session.takes_input() => {
-                if controls.handle(&input?, session, squares.as_ref()) == Next::Leave {
+                if controls.handle(&input?, session, squares.as_ref()) == AfterInput::Leave {
                     return Ok(());
                 }
             }
             news = session.next() => {
                 news?;
-                if was_waiting && session.account.is_playing() && faces_a_person(&session.account) {
+                if was_waiting && session.account.is_playing() && opponent_is_a_person(&session.account) {
                     terminal.ring_bell()?;
                 }
             }
@@ -69,7 +69,7 @@ async fn run(mut terminal: Terminal, session: &mut Session, look: Look) -> Resul
     Ok(())
 }
 
-fn faces_a_person(account: &Account) -> bool {
+fn opponent_is_a_person(account: &Account) -> bool {
     account
         .snapshot()
         .is_some_and(|shown| shown.seats.iter().all(|seat| !matches!(seat.kind, Kind::Ai(_))))

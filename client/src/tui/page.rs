@@ -14,12 +14,12 @@ pub(super) const GRAY: Color = Color::Indexed(244);
 
 const MOST_ROWS_AROUND_BODY: u16 = 5;
 
-pub(super) fn ink(colour: Color, look: Look) -> Style {
+pub(super) fn coloured(colour: Color, look: Look) -> Style {
     if look.colour { Style::new().fg(colour) } else { Style::new() }
 }
 
 pub(super) fn mark_style(mark: Mark, look: Look) -> Style {
-    ink(if mark == Mark::X { RED } else { BLUE }, look).bold()
+    coloured(if mark == Mark::X { RED } else { BLUE }, look).bold()
 }
 
 pub(super) struct Page<'a> {
@@ -31,7 +31,7 @@ pub(super) struct Page<'a> {
 }
 
 impl Page<'_> {
-    /// Draws all but the body, and returns the room left for it.
+    /// Draws all but the body, and returns the space left for it.
     pub(super) fn draw(self, frame: &mut Frame, look: Look) -> Rect {
         let area = frame.area();
         // A window that is narrow or has rows to spare lets a long message run on.
@@ -56,8 +56,10 @@ impl Page<'_> {
         frame.render_widget(text, messages);
         let mut hints = Line::default().centered();
         for (key, action) in self.keys {
-            let hint =
-                [format!(" {key}").bold(), Span::styled(format!(" {action} "), ink(GRAY, look))];
+            let hint = [
+                format!(" {key}").bold(),
+                Span::styled(format!(" {action} "), coloured(GRAY, look)),
+            ];
             if hints.width() + hint.iter().map(Span::width).sum::<usize>() <= area.width.into() {
                 hints.extend(hint);
             }

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ttt_protocol::{Shape, Square};
 
 use super::input::Input;
-use crate::text::typed::{Word, parse_move, word_of};
+use crate::text::typed::{Keyword, keyword_in, parse_move};
 
 const MAX_TYPED_CHARS: usize = 40;
 
@@ -92,11 +92,11 @@ impl Picker {
     }
 
     /// What a key means by itself. Once something is typed, a letter is only text.
-    pub(super) fn word_of_key(&self, input: &Input) -> Option<Word> {
+    pub(super) fn keyword_of_key(&self, input: &Input) -> Option<Keyword> {
         match input {
             _ if !self.typed.is_empty() => None,
-            Input::Key(KeyCode::Esc) => Some(Word::Quit),
-            Input::Key(KeyCode::Char(letter)) => word_of(&letter.to_string()),
+            Input::Key(KeyCode::Esc) => Some(Keyword::Quit),
+            Input::Key(KeyCode::Char(letter)) => keyword_in(&letter.to_string()),
             _ => None,
         }
     }

@@ -4,21 +4,21 @@ use anyhow::Result;
 use ratatui::prelude::*;
 use ttt_protocol::{Shape, Square};
 
-use super::board::flank;
+use super::board::draw_at_sides;
 use super::input::Input;
 use super::page::{GRAY, Page, RED, centre, too_small};
 use super::picker::{Choice, Picker, Squares};
-use super::terminal::Terminal;
+use super::terminal::FullScreen;
 use crate::game::practice::Practice;
 use crate::text::look::Look;
-use crate::text::typed::{Word, parse_move, word_of};
+use crate::text::typed::{Keyword, keyword_in, parse_move};
 
 /// The squares' widths and heights, from the largest.
 const SIZES: [(u16, u16); 3] = [(11, 5), (7, 3), (3, 1)];
 const GAP: (u16, u16) = (2, 1);
 
 pub(crate) async fn practise(look: Look) -> Result<()> {
-    let mut terminal = Terminal::open()?;
+    let mut terminal = FullScreen::open()?;
     let (mut board, mut picker, mut message) =
         (Practice::default(), Picker::default(), String::new());
     loop {
@@ -27,11 +27,11 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
         if squares.is_empty() && input != Input::Interrupt {
             continue;
         }
-        if input == Input::Interrupt || picker.word_of_key(&input) == Some(Word::Quit) {
+        if input == Input::Interrupt || picker.keyword_of_key(&input) == Some(Keyword::Quit) {
             return Ok(());
         }
         let chosen = match picker.pick(&input, Shape::CLASSIC, &squares) {
-            Some(Choice::Line(line)) if word_of(&line) == Some(Word::Quit) => return Ok(()),
+            Some(Choice::Line(line)) if keyword_in(&line) == Some(Keyword::Quit) => return Ok(()),
             Some(Choice::Line(line)) => parse_move(&line, Shape::CLASSIC),
             Some(Choice::Square(square)) => Ok(square),
             None => continue,
@@ -87,7 +87,7 @@ pub(super) fn draw(
             buffer.set_string(cell.x + width / 2, cell.y + height / 2, "R", style.bold());
         }
         if picker.cursor(Shape::CLASSIC) == square {
-            flank(buffer, cell, ["[", "]"], style.bold());
+            draw_at_sides(buffer, cell, ["[", "]"], style.bold());
         }
         (square, cell)
     };

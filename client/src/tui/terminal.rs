@@ -1,4 +1,4 @@
-//! Borrows the terminal, and gives it back as it was however the program ends.
+//! Fills the terminal, and restores it however the program ends.
 
 use std::io::{self, IsTerminal, Stdout, Write};
 use std::mem::ManuallyDrop;
@@ -18,22 +18,22 @@ use crate::system::{self, Signal, Signals, Stopped};
 const KEYPAD_DIGITS: &str = "\x1b>";
 const CHECK_FOR_CLOSING_EVERY: Duration = Duration::from_millis(250);
 
-static BORROWED: AtomicBool = AtomicBool::new(false);
+static IS_FULL_SCREEN: AtomicBool = AtomicBool::new(false);
 
-pub(super) struct Terminal {
+pub(super) struct FullScreen {
     // ratatui's own clean-up prints when it fails, which panics once the terminal has closed.
     screen: ManuallyDrop<ratatui::Terminal<CrosstermBackend<Stdout>>>,
     events: mpsc::UnboundedReceiver<TerminalEvent>,
     signals: Signals,
 }
 
-impl Terminal {
-    pub(super) fn open() -> Result<Terminal> {
+impl FullScreen {
+    pub(super) fn open() -> Result<FullScreen> {
         let signals = Signals::catch()?;
         let report_panic = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {
             // First, or the message would vanish with the alternate screen.
-            give_back();
+            leave_full_screen();
             report_panic(panic);
         }));
         let (sender, events) = mpsc::unbounded_channel();
@@ -42,8 +42,8 @@ impl Terminal {
         tokio::spawn(watch_for_closing(sender.clone()));
         let screen =
             ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
-        let terminal = Terminal { screen, events, signals };
-        borrow()?;
+        let terminal = FullScreen { screen, events, signals };
+        enter_full_screen()?;
         std::thread::spawn(move || {
             while let Ok(event) = input::read() {
                 event.map(|event| sender.send(event));
@@ -78,9 +78,9 @@ impl Terminal {
             TerminalEvent::Closed => return Err(Stopped.into()),
             TerminalEvent::Repaint => {}
             TerminalEvent::Suspend => {
-                give_back();
+                leave_full_screen();
                 system::suspend();
-                borrow()?;
+                enter_full_screen()?;
             }
         }
         clear()?;
@@ -91,15 +91,15 @@ impl Terminal {
     }
 }
 
-impl Drop for Terminal {
+impl Drop for FullScreen {
     fn drop(&mut self) {
-        give_back();
+        leave_full_screen();
     }
 }
 
-fn borrow() -> io::Result<()> {
+fn enter_full_screen() -> io::Result<()> {
     terminal::enable_raw_mode()?;
-    BORROWED.store(true, Ordering::SeqCst);
+    IS_FULL_SCREEN.store(true, Ordering::SeqCst);
     execute!(io::stdout(), terminal::EnterAlternateScreen, event::EnableMouseCapture)?;
     // Old consoles on Windows cannot do this, and play well enough without it.
     let _ = execute!(io::stdout(), event::EnableBracketedPaste, Print(KEYPAD_DIGITS));
@@ -119,8 +119,8 @@ async fn watch_for_closing(events: mpsc::UnboundedSender<TerminalEvent>) {
     let _ = events.send(TerminalEvent::Closed);
 }
 
-fn give_back() {
-    if BORROWED.swap(false, Ordering::SeqCst) {
+fn leave_full_screen() {
+    if IS_FULL_SCREEN.swap(false, Ordering::SeqCst) {
         let _ = execute!(io::stdout(), event::DisableBracketedPaste);
         let _ = execute!(
             io::stdout(),

@@ -212,7 +212,7 @@ fn every_size_of_window_shows_something_and_none_panics() {
 async fn a_panic_gives_the_terminal_back_before_it_is_reported() {
     const CHILD: &str = "TTT_PANIC_IN_TERMINAL";
     if std::env::var_os(CHILD).is_some() {
-        let _terminal = super::Terminal::open().unwrap();
+        let _terminal = super::FullScreen::open().unwrap();
         panic!("on purpose");
     }
     let pty = portable_pty::native_pty_system().openpty(Default::default()).unwrap();

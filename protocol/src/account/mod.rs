@@ -64,7 +64,7 @@ pub enum NoMove {
     Illegal(#[from] IllegalMove),
 }
 
-pub struct Tournament {
+pub struct OwnTournament {
     pub room: Name,
     pub entrants: Vec<Name>,
     standing: Option<String>,
@@ -73,7 +73,7 @@ pub struct Tournament {
 }
 
 /// A tournament's final table.
-pub struct Table {
+pub struct ShownTable {
     pub room: Name,
     pub standings: Vec<Standing>,
 }
@@ -102,8 +102,8 @@ pub struct Account {
     last_result: Option<String>,
     /// A match whose result the player saw on an earlier connection.
     result_seen: Option<u64>,
-    tournament: Option<Tournament>,
-    table: Option<Table>,
+    tournament: Option<OwnTournament>,
+    table: Option<ShownTable>,
     /// Until then, no match replaces the table.
     table_stays_until: Time,
     finished: bool,
@@ -139,11 +139,11 @@ impl Account {
         self.snapshot.as_ref()
     }
 
-    pub fn tournament(&self) -> Option<&Tournament> {
+    pub fn tournament(&self) -> Option<&OwnTournament> {
         self.tournament.as_ref()
     }
 
-    pub fn table(&self) -> Option<&Table> {
+    pub fn table(&self) -> Option<&ShownTable> {
         self.table.as_ref()
     }
 

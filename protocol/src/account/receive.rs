@@ -3,7 +3,9 @@
 use std::mem::take;
 use std::time::Duration;
 
-use super::{Account, News, Prompt, Role, Table, Time, Tournament, Waiting, table_text, words};
+use super::{
+    Account, News, OwnTournament, Prompt, Role, ShownTable, Time, Waiting, table_text, words,
+};
 use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
 const TIME_TO_READ_A_TABLE: Duration = Duration::from_secs(10);
@@ -17,7 +19,7 @@ impl Account {
     pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
         match message {
             ServerMessage::Welcome { name } => {
-                // We stay offline until the next message says where we stand.
+                // We stay offline until the next message says what happens next.
                 if self.offline.is_some() {
                     self.say("Connected again.".into());
                 }
@@ -57,10 +59,10 @@ impl Account {
                 self.finished = true;
                 self.offline = None;
                 self.remark = None;
-                self.see_table(now, Table { room, standings });
+                self.see_table(now, ShownTable { room, standings });
             }
             ServerMessage::PastTable { room, standings } => {
-                self.see_table(now, Table { room, standings });
+                self.see_table(now, ShownTable { room, standings });
             }
             // These concern the link, not the game.
             ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
@@ -109,7 +111,7 @@ impl Account {
     fn see_entrants(&mut self, room: Name, names: Vec<Name>) {
         let mut tournament = match self.tournament.take() {
             Some(known) if known.room == room => known,
-            _ => Tournament { room, entrants: Vec::new(), standing: None, ends_at: None },
+            _ => OwnTournament { room, entrants: Vec::new(), standing: None, ends_at: None },
         };
         let is_new = |name: &&Name| !tournament.entrants.contains(name);
         let newcomers: Vec<&str> = names.iter().filter(is_new).map(Name::as_str).collect();
@@ -131,7 +133,7 @@ impl Account {
         }
     }
 
-    fn see_table(&mut self, now: Time, table: Table) {
+    fn see_table(&mut self, now: Time, table: ShownTable) {
         self.say(table_text(&table));
         self.table = Some(table);
         self.table_stays_until = now + TIME_TO_READ_A_TABLE;

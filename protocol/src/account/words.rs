@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::{Role, Table};
+use super::{Role, ShownTable};
 use crate::{Game, Mark, Reason, Shape, Snapshot, Standing};
 
 /// The headline once the mover has been warned.
@@ -19,7 +19,7 @@ pub fn clock_text(time: Duration) -> String {
     format!("{}:{:02}", seconds(time) / 60, seconds(time) % 60)
 }
 
-pub fn table_text(table: &Table) -> String {
+pub fn table_text(table: &ShownTable) -> String {
     format!("The tournament {} is over.\n{}", table.room, Standing::table(&table.standings))
 }
 

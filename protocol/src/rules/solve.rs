@@ -7,30 +7,30 @@ use std::sync::LazyLock;
 use crate::{Board, Game, Mark, Shape, Square};
 
 type Prospects = Vec<(Square, Ordering)>;
-type Table = HashMap<(Board, Mark), Prospects>;
+type Solutions = HashMap<(Board, Mark), Prospects>;
 
-static SOLVED: LazyLock<Table> = LazyLock::new(|| {
-    let mut table = Table::new();
+static SOLVED: LazyLock<Solutions> = LazyLock::new(|| {
+    let mut solutions = Solutions::new();
     for first in Mark::BOTH {
-        solve(&Game::new(Shape::CLASSIC, first), &mut table);
+        solve(&Game::new(Shape::CLASSIC, first), &mut solutions);
     }
-    table
+    solutions
 });
 
 /// The best that the side to move can force.
-fn solve(game: &Game, table: &mut Table) -> Ordering {
+fn solve(game: &Game, solutions: &mut Solutions) -> Ordering {
     if let Some(ending) = game.ending() {
         return if ending.is_tie() { Ordering::Equal } else { Ordering::Less };
     }
     let position = (game.board().clone(), game.turn());
-    if !table.contains_key(&position) {
+    if !solutions.contains_key(&position) {
         let prospects = game
             .successors()
-            .map(|(square, next)| (square, solve(&next, table).reverse()))
+            .map(|(square, next)| (square, solve(&next, solutions).reverse()))
             .collect();
-        table.insert(position.clone(), prospects);
+        solutions.insert(position.clone(), prospects);
     }
-    table[&position].iter().map(|&(_, value)| value).max().expect("a live game has a move")
+    solutions[&position].iter().map(|&(_, value)| value).max().expect("a live game has a move")
 }
 
 impl Game {

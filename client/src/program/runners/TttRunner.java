@@ -8,24 +8,24 @@ import java.util.stream.*;
 import javax.tools.*;
 
 /**
- * Lets ttt call a student's moveAI. Arguments: MARKER FOLDER.
+ * Lets ttt call a student's moveAI. Arguments: PREFIX FOLDER.
  *
  * <p>FOLDER has one source file in each of its folders 0, 1, 2 and so on. The first should have
  * moveAI, and the others are what it needs.
  *
- * <p>Every line for ttt starts with MARKER. The student's own printing goes to standard error.
+ * <p>Every line for ttt starts with PREFIX. The student's own printing goes to standard error.
  */
 final class TttRunner {
     private static final int TRACE_FRAMES = 8;
     private static final PrintStream REPLIES =
             new PrintStream(new FileOutputStream(FileDescriptor.out), true, StandardCharsets.UTF_8);
     private static final String[] CLASS_PATH = System.getProperty("java.class.path").split(File.pathSeparator);
-    private static String marker;
+    private static String prefix;
     /** The object on which moveAI is called, or null if it is static. */
     private static Object owner;
 
     public static void main(String[] args) throws Exception {
-        marker = args[0];
+        prefix = args[0];
         var questions = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         System.setIn(InputStream.nullInputStream());
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8));
@@ -48,7 +48,7 @@ final class TttRunner {
     }
 
     private static void reply(String kind, String text) {
-        REPLIES.print("\n" + marker + " " + kind + " " + text.strip().replaceAll("\\R", "\u001f") + "\n");
+        REPLIES.print("\n" + prefix + " " + kind + " " + text.strip().replaceAll("\\R", "\u001f") + "\n");
     }
 
     private static Error giveUp(String kind, String why) {

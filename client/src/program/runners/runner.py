@@ -1,6 +1,6 @@
-"""Lets ttt call a CS50-style minimax(board). Arguments: MARKER FILE [ADAPTER].
+"""Lets ttt call a CS50-style minimax(board). Arguments: PREFIX FILE [ADAPTER].
 
-Every line for ttt starts with MARKER. The student's own printing goes to standard error.
+Every line for ttt starts with PREFIX. The student's own printing goes to standard error.
 """
 
 import ast
@@ -17,7 +17,7 @@ import types
 # Python 3.8 cannot give arguments to the Callable of collections.abc.
 from typing import Any, Callable, NoReturn  # noqa: UP035
 
-MARKER, PATH, *ADAPTER = sys.argv[1:]
+PREFIX, PATH, *ADAPTER = sys.argv[1:]
 QUESTIONS = os.fdopen(os.dup(0))
 REPLIES = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
 KEYBOARD_HINT = "\nNothing can be read from the keyboard here: use the board that is passed in."
@@ -26,8 +26,8 @@ READS_BEFORE_GIVING_UP = 3
 
 
 def reply(kind: str, text: str = "") -> None:
-    folded = "\x1f".join(text.splitlines())
-    print(f"\n{MARKER} {kind} {folded}", file=REPLIES, flush=True)
+    one_line = "\x1f".join(text.splitlines())
+    print(f"\n{PREFIX} {kind} {one_line}", file=REPLIES, flush=True)
 
 
 def give_up(why: str, kind: str = "fatal") -> NoReturn:
@@ -108,7 +108,7 @@ def no_function(path: str, tree: ast.Module) -> str:
 
 
 class NoKeyboard(io.StringIO):
-    """A student's own game at the foot of their file ends when it finds no keyboard."""
+    """A student's own game at the end of their file ends when it finds no keyboard."""
 
     def __init__(self, go_on: Callable[[], None]) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-//! Command lines as people really type them. What has one meaning is put right, and the rest gets
+//! Command lines as people really type them. What has one meaning is corrected, and the rest gets
 //! the command that was probably meant.
 
 use std::ffi::OsString;
@@ -15,7 +15,7 @@ fn is_address(word: &str) -> bool {
 }
 
 /// `words` does not hold the program's own name.
-pub(super) fn put_right(mut words: Vec<OsString>) -> Vec<OsString> {
+pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
     let word = |words: &[OsString], index: usize| Some(words.get(index)?.to_str()?.to_owned());
     if word(&words, 0).is_some_and(|first| is_address(&first) && !is_source(&first)) {
         words.insert(0, "join".into());

@@ -19,38 +19,42 @@ pub(crate) enum LinkEvent {
 }
 
 /// The first message of every connection.
-pub(super) enum Opening {
+pub(super) enum FirstMessage {
     Join(Rejoin, Option<SeatFile>),
     Watch(ClientMessage),
 }
 
-pub(super) struct Pump {
+pub(super) struct LinkTask {
     pub outgoing: mpsc::UnboundedReceiver<ClientMessage>,
     pub incoming: mpsc::Sender<Result<LinkEvent>>,
-    pub opening: Opening,
+    pub first_message: FirstMessage,
     /// Whether the present connection has been let in.
     pub welcomed: bool,
 }
 
 /// Why a connection ended.
-pub(super) enum Stop {
+pub(super) enum LinkEnd {
     Quit,
     Lost(String),
     Fatal(anyhow::Error),
 }
 
-impl Pump {
+impl LinkTask {
     /// Serves one connection to its end.
-    pub(super) async fn run<S>(&mut self, mut frames: Framed<S, Traced>, heartbeats: bool) -> Stop
+    pub(super) async fn run<S>(
+        &mut self,
+        mut frames: Framed<S, Traced>,
+        heartbeats: bool,
+    ) -> LinkEnd
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
         self.welcomed = false;
         let mut heard = Instant::now();
         let mut quitting = false;
-        let mut to_send = Some(match &self.opening {
-            Opening::Join(rejoin, _) => ClientMessage::Join(rejoin.0.clone()),
-            Opening::Watch(message) => message.clone(),
+        let mut to_send = Some(match &self.first_message {
+            FirstMessage::Join(rejoin, _) => ClientMessage::Join(rejoin.0.clone()),
+            FirstMessage::Watch(message) => message.clone(),
         });
         loop {
             if let Some(message) = to_send.take() {
@@ -61,35 +65,35 @@ impl Pump {
             let frame = tokio::select! {
                 biased;
                 message = self.outgoing.recv() => {
-                    let Some(message) = message else { return Stop::Quit };
+                    let Some(message) = message else { return LinkEnd::Quit };
                     self.note_sent(&message);
                     to_send = Some(message);
                     continue;
                 }
                 frame = frames.next() => frame,
                 () = sleep_until(heard + SILENCE_LIMIT), if heartbeats => {
-                    return Stop::Lost(format!("the server has been silent for {} s", SILENCE_LIMIT.as_secs()));
+                    return LinkEnd::Lost(format!("the server has been silent for {} s", SILENCE_LIMIT.as_secs()));
                 }
             };
             heard = Instant::now();
             match frame {
                 Some(Ok(ServerMessage::Ping)) => to_send = Some(ClientMessage::Pong),
                 Some(Ok(ServerMessage::Goodbye { redial: true, reason })) => {
-                    return Stop::Lost(reason.to_string());
+                    return LinkEnd::Lost(reason.to_string());
                 }
-                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return Stop::Quit,
+                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return LinkEnd::Quit,
                 Some(Ok(ServerMessage::Goodbye { reason, .. })) => {
-                    return Stop::Fatal(anyhow!(reason));
+                    return LinkEnd::Fatal(anyhow!(reason));
                 }
                 Some(Ok(message)) => {
                     self.note_received(&message);
                     let _ = self.incoming.send(Ok(LinkEvent::Message(message))).await;
                 }
                 None | Some(Err(WireError::Io(_))) => {
-                    return Stop::Lost("the connection was lost".into());
+                    return LinkEnd::Lost("the connection was lost".into());
                 }
                 Some(Err(error)) => {
-                    return Stop::Fatal(anyhow!(
+                    return LinkEnd::Fatal(anyhow!(
                         "cannot understand the server: {error}; check that both are up to date"
                     ));
                 }
@@ -98,14 +102,14 @@ impl Pump {
     }
 
     pub(super) fn note_sent(&mut self, message: &ClientMessage) {
-        if let Opening::Join(rejoin, _) = &mut self.opening {
+        if let FirstMessage::Join(rejoin, _) = &mut self.first_message {
             rejoin.note_sent(message);
         }
     }
 
     fn note_received(&mut self, message: &ServerMessage) {
         self.welcomed = true;
-        let Opening::Join(rejoin, seat) = &mut self.opening else { return };
+        let FirstMessage::Join(rejoin, seat) = &mut self.first_message else { return };
         rejoin.note_received(message);
         // A new terminal needs to be shown only a result that this one did not see.
         let live_match = match message {
@@ -127,14 +131,14 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_silent_server_is_given_up_at_the_limit() {
-        let (_to_pump, outgoing) = mpsc::unbounded_channel();
-        let (incoming, _from_pump) = mpsc::channel(1);
-        let opening = Opening::Watch(ClientMessage::Pong);
-        let mut pump = Pump { outgoing, incoming, opening, welcomed: false };
+        let (_to_task, outgoing) = mpsc::unbounded_channel();
+        let (incoming, _from_task) = mpsc::channel(1);
+        let first_message = FirstMessage::Watch(ClientMessage::Pong);
+        let mut task = LinkTask { outgoing, incoming, first_message, welcomed: false };
         let (ours, _theirs) = tokio::io::duplex(64);
         let start = Instant::now();
-        let stop = pump.run(Framed::new(ours, Traced::new(false)), true).await;
-        assert!(matches!(stop, Stop::Lost(why) if why.contains("silent for 15 s")));
+        let end = task.run(Framed::new(ours, Traced::new(false)), true).await;
+        assert!(matches!(end, LinkEnd::Lost(why) if why.contains("silent for 15 s")));
         assert_eq!(start.elapsed(), SILENCE_LIMIT);
     }
 }

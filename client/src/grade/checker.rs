@@ -8,16 +8,16 @@ use tempfile::TempDir;
 use tokio::sync::{OnceCell, watch};
 
 use super::archive::Archive;
-use super::choose::{Choice, choose};
+use super::choose::{ChosenFile, choose};
 use super::layout::Submission;
 use super::options::GradeOptions;
 use super::sheet::Graded;
-use super::worker::{self, Job, Outcome};
+use super::worker::{self, CheckJob, CheckResult};
 use crate::program::Grading;
 use crate::program::source::Language;
 use crate::program::tools::Tool;
 
-pub(super) struct Marker {
+pub(super) struct Checker {
     pub options: GradeOptions,
     archive: RefCell<Archive>,
     ascii: bool,
@@ -28,36 +28,40 @@ pub(super) struct Marker {
     tools_folder: TempDir,
 }
 
-impl Marker {
+impl Checker {
     pub(super) fn new(
         options: GradeOptions,
         archive: Archive,
         ascii: bool,
         stop: watch::Receiver<bool>,
-    ) -> Result<Marker> {
+    ) -> Result<Checker> {
         let tools_folder =
             TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
         let (archive, java, python) = (RefCell::new(archive), OnceCell::new(), OnceCell::new());
-        Ok(Marker { options, archive, ascii, stop, java, python, tools_folder })
+        Ok(Checker { options, archive, ascii, stop, java, python, tools_folder })
     }
 
     /// Whatever goes wrong is this student's error, and stops nobody else.
-    pub(super) async fn mark(&self, submission: &Submission) -> Graded {
+    pub(super) async fn check(&self, submission: &Submission) -> Graded {
         let mut graded =
             Graded { file: String::new(), note: String::new(), outcome: Err(String::new()) };
-        let outcome = self.try_to_mark(submission, &mut graded).await;
+        let outcome = self.try_to_check(submission, &mut graded).await;
         graded.outcome = outcome.unwrap_or_else(|error| Err(format!("{error:#}")));
         graded
     }
 
-    async fn try_to_mark(&self, submission: &Submission, graded: &mut Graded) -> Result<Outcome> {
+    async fn try_to_check(
+        &self,
+        submission: &Submission,
+        graded: &mut Graded,
+    ) -> Result<CheckResult> {
         let own = TempDir::new()?;
         let root =
             own.path().canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or(own.path().into());
         let (copy, scratch) = (root.join("submission"), root.join("scratch"));
         std::fs::create_dir(&scratch)?;
         self.archive.borrow_mut().unpack(submission, &copy)?;
-        let Choice { file, language, candidates } =
+        let ChosenFile { file, language, candidates } =
             choose(&copy, &self.options.adapters).context("no .java or .py file was handed in")?;
         graded.file = file.to_string_lossy().replace('\\', "/");
         if candidates > 1 {
@@ -69,7 +73,7 @@ impl Marker {
         let adapter =
             self.options.adapters.iter().find(|it| Language::of(it) == Some(language)).cloned();
         let confine_to = (!self.options.no_sandbox).then(|| root.clone());
-        let job = Job {
+        let job = CheckJob {
             file: file.file_name().unwrap_or_default().into(),
             grading: Grading { tool: self.tool(language).await?, confine_to, adapter },
             side: self.options.side,

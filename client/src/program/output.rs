@@ -1,4 +1,4 @@
-//! Drains a child's output all the time, so that no amount of it can block anything.
+//! Reads a child's output all the time, so that no amount of it can block anything.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -37,22 +37,22 @@ fn printable(line: &str) -> String {
 }
 
 /// A runner's message is one line, with U+001F wherever it would break.
-pub(super) fn unfold(message: &str) -> String {
+pub(super) fn restore_line_breaks(message: &str) -> String {
     message.split('\x1f').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 /// Where answers go, and how to know one.
 pub(super) struct Answers {
     /// A runner starts its lines with a word that the student's code cannot guess.
-    pub marker: Option<String>,
+    pub prefix: Option<String>,
     pub sender: mpsc::Sender<String>,
 }
 
 impl Answers {
     fn accept(&self, line: &[u8]) -> bool {
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        let answer = match &self.marker {
-            Some(marker) => line.strip_prefix(marker.as_bytes()),
+        let answer = match &self.prefix {
+            Some(prefix) => line.strip_prefix(prefix.as_bytes()),
             None => line.starts_with(b"move ").then_some(line),
         };
         // Answers that nobody asked for are dropped, not stored.
@@ -62,7 +62,7 @@ impl Answers {
     }
 }
 
-pub(super) async fn drain(
+pub(super) async fn read_output(
     stream: impl AsyncRead + Unpin,
     answers: Option<Answers>,
     tail: Tail,
@@ -76,7 +76,7 @@ pub(super) async fn drain(
         line.pop_if(|byte| *byte == b'\r');
         if !std::mem::replace(&mut in_long_line, !ended) && !line.is_empty() {
             let answered = answers.as_ref().is_some_and(|answers| answers.accept(&line));
-            // An answer whose line was never ended is the very thing to show after a time-out.
+            // An answer whose line was never ended must be shown after a time-out.
             if !answered || !ended {
                 tail.push(&line);
             }
