@@ -102,7 +102,8 @@ async fn take_turn(
     turn: &Snapshot,
     printers: &Printers,
 ) -> Result<()> {
-    let (kind, hint) = (program.kind(), program.hint().cloned());
+    let kind = program.kind();
+    let hint = program.hint().cloned();
     let mut thinking = pin!(program.ask(&turn.game));
     let mut answer = None;
     let is_same_turn = |now: &Snapshot| now.id == turn.id && now.game == turn.game;

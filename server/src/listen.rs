@@ -58,7 +58,8 @@ fn bind_exactly(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_address: usize) {
-    let (counter, services) = (ConnectionCounter::new(max_per_address), Arc::new(services));
+    let counter = ConnectionCounter::new(max_per_address);
+    let services = Arc::new(services);
     loop {
         let (stream, from) = next_connection(&listener).await;
         let address = from.ip().to_canonical();

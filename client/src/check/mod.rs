@@ -46,7 +46,8 @@ pub(crate) fn progress_bar(steps: usize, doing: &'static str) -> Result<Progress
 
 pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<()> {
     let mut signals = Signals::catch()?;
-    let (side, budget) = (options.side, options.budget);
+    let side = options.side;
+    let budget = options.budget;
     let check = Check { side, budget, progress: progress_bar(0, "Loading")? };
     let findings = check.run(&options.program, Purpose::Check, signals.next()).await?;
     let grade = &findings.grade;

@@ -214,7 +214,8 @@ impl Args {
             !misplaced,
             "a game's options go after the command, as in: ttt join ADDR --size 5"
         );
-        let (password, trace) = (self.password.filter(|word| !word.trim().is_empty()), self.trace);
+        let password = self.password.filter(|word| !word.trim().is_empty());
+        let trace = self.trace;
         let remote = |address, name| -> anyhow::Result<Remote> {
             Ok(Remote { address, name, password: password.as_deref().map(str::parse).transpose()? })
         };

@@ -60,7 +60,8 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) async fn open(options: SessionOptions) -> Result<Session> {
-        let (role, embedded) = (options.role(), matches!(options.mode, Mode::Offline { .. }));
+        let role = options.role();
+        let embedded = matches!(options.mode, Mode::Offline { .. });
         let SessionOptions { mode, request, trace } = options;
         let (link, second) = match mode {
             Mode::Offline { seed } if role == Role::BothPlayers => {

@@ -108,7 +108,8 @@ impl Archive {
             "the submission is over the limit of 100 MiB when unpacked; hand in only the code"
         );
         for &(path, index) in files {
-            let (name, target) = (path.join("/"), into.join(path.iter().collect::<PathBuf>()));
+            let name = path.join("/");
+            let target = into.join(path.iter().collect::<PathBuf>());
             let cannot_read = || format!("cannot read {name}; hand it in again");
             if layout::ending(&name) != "zip" {
                 self.copy(index, &target).with_context(cannot_read)?;

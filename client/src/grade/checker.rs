@@ -37,7 +37,9 @@ impl Checker {
     ) -> Result<Checker> {
         let tools_folder =
             TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
-        let (archive, java, python) = (RefCell::new(archive), OnceCell::new(), OnceCell::new());
+        let archive = RefCell::new(archive);
+        let java = OnceCell::new();
+        let python = OnceCell::new();
         Ok(Checker { options, archive, ascii, stop, java, python, tools_folder })
     }
 
@@ -58,7 +60,8 @@ impl Checker {
         let own = TempDir::new()?;
         let root =
             own.path().canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or(own.path().into());
-        let (copy, scratch) = (root.join("submission"), root.join("scratch"));
+        let copy = root.join("submission");
+        let scratch = root.join("scratch");
         std::fs::create_dir(&scratch)?;
         self.archive.borrow_mut().unpack(submission, &copy)?;
         let ChosenFile { file, language, candidates } =

@@ -123,8 +123,8 @@ fn canvas(name: &str) -> Option<Label> {
         copy = number.parse().unwrap_or(0);
         file = format!("{own}{}", &file[stem(&file).len()..]);
     }
-    let (student, upload) =
-        (parts[..at - usize::from(late)].join("_"), (copy, parts[at + 1].parse().unwrap_or(0)));
+    let student = parts[..at - usize::from(late)].join("_");
+    let upload = (copy, parts[at + 1].parse().unwrap_or(0));
     Some(Label { student, id: parts[at].into(), late, file, upload, ..Label::default() })
 }
 

@@ -37,7 +37,9 @@ pub(super) fn play(programs: &[&[u8]]) -> Vec<(f64, usize)> {
     let mut half_points = vec![0; programs.len()];
     for x in 0..programs.len() {
         for o in (0..programs.len()).filter(|&o| o != x) {
-            let (mut mover, mut other, mut position) = (x, o, 0);
+            let mut mover = x;
+            let mut other = o;
+            let mut position = 0;
             let movers_share = loop {
                 match all_moves[position][usize::from(programs[mover][position])] {
                     AfterMove::Position(next) => position = next,

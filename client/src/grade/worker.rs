@@ -69,8 +69,9 @@ pub(crate) async fn run() -> Result<()> {
             Err("the check was stopped".into())
         }
         Ok(findings) => {
-            let (reason, report, grade) =
-                (report::reason(&findings), report::write(&findings, job.ascii), findings.grade);
+            let reason = report::reason(&findings);
+            let report = report::write(&findings, job.ascii);
+            let grade = findings.grade;
             let chosen = |game: &ttt_protocol::Game| {
                 grade.moves.get(game.board()).map_or(0, |&it| game.shape().position(it) as u8)
             };

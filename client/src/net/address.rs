@@ -28,7 +28,8 @@ impl FromStr for Address {
             let name = value.map(|(_, value)| value.parse()).transpose();
             name.map_err(|_| "its room and its name must each have 1 to 32 printable characters")
         };
-        let (room, name) = (option("room")?, option("name")?);
+        let room = option("room")?;
+        let name = option("name")?;
         let text: String = text.trim().nfkc().collect();
         let text = text.split_once("://").map_or(&*text, |(_scheme, rest)| rest);
         let text = text.split(['/', '?', '#']).next().unwrap_or_default();

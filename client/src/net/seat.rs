@@ -70,7 +70,8 @@ fn reuse(folder: &Path, join: &Join) -> Option<SeatFile> {
         Some((entry.path(), contents, entry.metadata().ok()?.modified().ok()?))
     };
     let mut seats: Vec<_> = fs::read_dir(folder).ok()?.flatten().filter_map(read).collect();
-    let (name, room) = (join.name.folded(), join.request.room().map(Name::folded));
+    let name = join.name.folded();
+    let room = join.request.room().map(Name::folded);
     seats.retain(|(_, seat, _)| {
         // A roster may have changed the name too, and that still means the same player.
         let is_numbered = seat.name.as_str().ends_with(|c: char| c.is_ascii_digit());
@@ -96,7 +97,8 @@ fn create(folder: &Path, join: &Join) -> io::Result<SeatFile> {
     let path = folder.join(format!("{:016x}.json", rand::random::<u64>()));
     let file = system::private_file_options().write(true).create_new(true).open(path)?;
     file.try_lock()?;
-    let (asked, name) = (join.name.clone(), join.name.clone());
+    let asked = join.name.clone();
+    let name = join.name.clone();
     Ok(SeatFile {
         file,
         contents: Contents { key: join.key, asked, name, room: None, live_match: None },

@@ -58,7 +58,8 @@ impl Child {
         };
         // A second answer fits too, so that it can be noticed.
         let (sender, lines) = mpsc::channel(2);
-        let (mut readers, tail) = (JoinSet::new(), Tail::default());
+        let mut readers = JoinSet::new();
+        let tail = Tail::default();
         readers.spawn(read_output(errors, None, tail.clone(), echo.clone()));
         readers.spawn(read_output(out, Some(Answers { prefix, sender }), tail.clone(), echo));
         Ok(Child {

@@ -28,7 +28,8 @@ impl JavaFile {
             package =
                 tokens[1..].iter().take_while(|token| *token != ";").map(String::as_str).collect();
         }
-        let (mut types, mut depth) = (Vec::new(), 0);
+        let mut types = Vec::new();
+        let mut depth = 0;
         for pair in tokens.windows(2) {
             match pair[0].as_str() {
                 "{" => depth += 1,

@@ -124,7 +124,8 @@ impl Program {
             return None;
         }
         self.stop();
-        let (mut child, began) = (self.launch.start().await.ok()?, tokio::time::Instant::now());
+        let mut child = self.launch.start().await.ok()?;
+        let began = tokio::time::Instant::now();
         let first = within(SLOW_START, child.ask(&question(game))).await?;
         let took = began.elapsed();
         let second = within(self.timeout, child.ask(&question(game))).await?;

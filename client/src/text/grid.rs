@@ -40,7 +40,8 @@ impl Grid {
 
     /// Every line of the grid. `cell` fills one line of a square, at its full width.
     pub(crate) fn lines(self, cell: impl Fn(Square) -> String) -> Vec<String> {
-        let (margin, width) = (usize::from(self.margin()), usize::from(self.cell_width));
+        let margin = usize::from(self.margin());
+        let width = usize::from(self.cell_width);
         let (across, down) = if self.ascii { ("-", "|") } else { ("─", "│") };
         let between = |line| if self.ruled { line } else { "" };
         let join = |line, part: &dyn Fn(u8) -> String| {

@@ -34,7 +34,8 @@ pub(super) fn draw(
     {
         Line::styled(line, faint).render(row, buffer);
     }
-    let (shape, winning) = (game.shape(), game.winning_line());
+    let shape = game.shape();
+    let winning = game.winning_line();
     let large = grid.cell_height > 1;
     let draw_square = |square| {
         let (x, y) = grid.offset(square);
@@ -71,7 +72,8 @@ pub(super) fn draw_at_sides(
     [left, right]: [&str; 2],
     style: Style,
 ) {
-    let (y, inset) = (cell.y + cell.height / 2, u16::from(cell.width > 7));
+    let y = cell.y + cell.height / 2;
+    let inset = u16::from(cell.width > 7);
     buffer.set_string(cell.left() + inset, y, left, style);
     buffer.set_string(cell.right() - 1 - inset, y, right, style);
 }

@@ -128,7 +128,8 @@ fn panel(
     let faint = |text: String| Span::styled(text, coloured(GRAY, look));
     let mut lines = Vec::new();
     for mark in Mark::BOTH {
-        let (seat, to_move) = (snapshot.seat(mark), snapshot.turn() == Some(mark));
+        let seat = snapshot.seat(mark);
+        let to_move = snapshot.turn() == Some(mark);
         let tag = match seat.kind {
             _ if snapshot.you == Some(mark) && account.role() == Role::Player => " (you)",
             Kind::Program => " (program)",

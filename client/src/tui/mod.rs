@@ -50,7 +50,8 @@ async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Res
         let view = session.view();
         let squares =
             terminal.draw(|frame| game::draw(frame, &session.account, &view, &controls, look))?;
-        let (tick, was_waiting) = (view.next_change(), session.account.is_waiting());
+        let tick = view.next_change();
+        let was_waiting = session.account.is_waiting();
         tokio::select! {
             input = terminal.input(), if session.takes_input() => {
                 if controls.handle(&input?, session, squares.as_ref()) == AfterInput::Leave {

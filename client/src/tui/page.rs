@@ -38,7 +38,8 @@ impl Page<'_> {
         let spare = u16::from(area.width < 80 || area.height > 25);
         let rows = |y, height| Rect { y, height, ..area }.intersection(area);
         let body = rows(1, area.height.saturating_sub(4 + spare));
-        let (title, messages) = (rows(0, 1), rows(body.bottom(), 2 + spare));
+        let title = rows(0, 1);
+        let messages = rows(body.bottom(), 2 + spare);
         let keys = rows(messages.bottom(), 1);
         let heading =
             Line::from(vec![" ttt ".reversed().bold(), format!("  {}", self.title).into()]);
@@ -73,7 +74,8 @@ impl Page<'_> {
 pub(super) fn too_small(frame: &mut Frame, body: (u16, u16)) {
     let area = frame.area();
     frame.buffer_mut().reset();
-    let (columns, rows) = (body.0, body.1 + MOST_ROWS_AROUND_BODY);
+    let columns = body.0;
+    let rows = body.1 + MOST_ROWS_AROUND_BODY;
     let text = format!(
         "Window too small: make it {columns}x{rows}, or use --plain. Keys are off, except Ctrl-C."
     );
@@ -82,7 +84,8 @@ pub(super) fn too_small(frame: &mut Frame, body: (u16, u16)) {
 
 /// A rectangle of this size in the middle of `area`, if it fits.
 pub(super) fn centre(area: Rect, (width, height): (u16, u16)) -> Option<Rect> {
-    let (across, down) = (area.width.checked_sub(width)?, area.height.checked_sub(height)?);
+    let across = area.width.checked_sub(width)?;
+    let down = area.height.checked_sub(height)?;
     Some(Rect::new(area.x + across / 2, area.y + down / 2, width, height))
 }
 

@@ -19,8 +19,9 @@ const GAP: (u16, u16) = (2, 1);
 
 pub(crate) async fn practise(look: Look) -> Result<()> {
     let mut terminal = FullScreen::open()?;
-    let (mut board, mut picker, mut message) =
-        (Practice::default(), Picker::default(), String::new());
+    let mut board = Practice::default();
+    let mut picker = Picker::default();
+    let mut message = String::new();
     loop {
         let squares = terminal.draw(|frame| draw(frame, &board, &picker, &message, look))?;
         let input = terminal.input().await?;
@@ -68,7 +69,8 @@ pub(super) fn draw(
         return Squares::new();
     };
     let draw_square = |square: Square| {
-        let (row, column) = (u16::from(square.row), u16::from(square.column));
+        let row = u16::from(square.row);
+        let column = u16::from(square.column);
         let cell = Rect::new(
             area.x + column * (width + GAP.0),
             area.y + row * (height + GAP.1),

@@ -26,7 +26,8 @@ impl Board {
         if !self.shape.contains(square) {
             return None;
         }
-        let (row, bit) = (usize::from(square.row), 1 << square.column);
+        let row = usize::from(square.row);
+        let bit = 1 << square.column;
         Mark::BOTH.into_iter().find(|&mark| self.rows[mark][row] & bit != 0)
     }
 

@@ -67,10 +67,12 @@ pub(super) struct MoveScore {
 }
 
 pub(super) fn score_moves(game: &Game) -> Vec<(Square, MoveScore)> {
-    let (gains, me) = (gains(game), game.turn());
+    let gains = gains(game);
+    let me = game.turn();
     let score = |square| {
         let both = gains[game.shape().position(square) - 1];
-        let (mine, theirs) = (both[me], both[me.other()]);
+        let mine = both[me];
+        let theirs = both[me.other()];
         let threat = mine.threat().max(theirs.threat());
         let attacks = threat != Threat::Nothing && mine.threat() == threat;
         let lines = ATTACK * mine.lines + DEFENCE * theirs.lines;
@@ -81,9 +83,11 @@ pub(super) fn score_moves(game: &Game) -> Vec<(Square, MoveScore)> {
 
 /// For each square in reading order, X's gain and O's.
 fn gains(game: &Game) -> Vec<[Gain; 2]> {
-    let (board, shape) = (game.board(), game.shape());
+    let board = game.board();
+    let shape = game.shape();
     let mut gains = vec![[Gain::default(); 2]; shape.area()];
-    let (mut line, mut empty) = (Vec::new(), Vec::new());
+    let mut line = Vec::new();
+    let mut empty = Vec::new();
     for squares in shape.lines() {
         line.clear();
         line.extend(squares);

@@ -71,7 +71,8 @@ pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
     };
     let mut by_folded_name = BTreeMap::new();
     for student in roster.students() {
-        let (name, id) = (student.name.to_string(), student.id.clone());
+        let name = student.name.to_string();
+        let id = student.id.clone();
         by_folded_name.insert(student.name.folded(), Attendee { name, id, ..Attendee::default() });
     }
     let mut attendance = Attendance { roster, by_folded_name };

@@ -29,7 +29,8 @@ pub(super) struct ResultsOptions {
 }
 
 pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
-    let (period, word) = (options.period.dates()?, options.tournament.as_ref());
+    let period = options.period.dates()?;
+    let word = options.tournament.as_ref();
     if let Some(word) = word {
         let is_known = store.tournaments()?.iter().any(|it| it.word.folded() == word.folded());
         ensure!(is_known, "there is no tournament called {word}; see ttt-server tournament list");
@@ -37,7 +38,8 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
     let mut export = Export::begin(COLUMNS, options.json)?;
     store.for_each_match(&period, word, |StoredMatch { record, started, tournament }| {
         let Some(ending) = record.ending else { return anyhow::Ok(()) };
-        let (game, [x, o]) = (&record.game, &record.seats);
+        let game = &record.game;
+        let [x, o] = &record.seats;
         let no_winner = if ending.is_tie() { "tie" } else { "none" };
         Ok(export.row([
             json!(record.id),

@@ -44,7 +44,8 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let files = OpenFiles::note(folder);
     info!(live_matches = saved.matches.iter().filter(|it| it.ending.is_none()).count(), "starting");
     let Serve { fill_after, move_time, grace, .. } = args;
-    let (max_players, max_per_address) = (args.max_players.get(), args.max_per_address.get());
+    let max_players = args.max_players.get();
+    let max_per_address = args.max_per_address.get();
     let settings = Settings { fill_after, move_time, grace, max_players, max_per_address };
     let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
     let (driver, run) = Driver::new(Engine { hub, journal });
@@ -59,7 +60,8 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     // With nobody reading the banner there is still a class to serve.
     let _ = io::stdout().write_all(banner.as_bytes());
 
-    let (password, roster) = (args.password, roster.map(|(roster, _)| roster));
+    let password = args.password;
+    let roster = roster.map(|(roster, _)| roster);
     let admission =
         Arc::new(Admission { driver: driver.clone(), password, roster, heartbeats: true });
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
@@ -109,7 +111,8 @@ fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
 }
 
 fn banner(inviter: &Inviter, args: &Serve, folder: &Path) -> String {
-    let (bound, invitations) = (inviter.bound, inviter.invitations());
+    let bound = inviter.bound;
+    let invitations = inviter.invitations();
     let mut lines = vec![format!("Listening on {bound}"), String::new()];
     for (index, invitation) in invitations.iter().enumerate() {
         match index {

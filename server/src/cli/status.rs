@@ -42,7 +42,8 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
 fn describe(status: &Status, width: usize, height: usize) -> String {
     let (stuck, others): (Vec<&PlayerStatus>, Vec<&PlayerStatus>) =
         status.players.iter().partition(|player| player.stuck.is_some());
-    let (here, matches) = (status.players.len(), status.matches.len());
+    let here = status.players.len();
+    let matches = status.matches.len();
     let mut lines = vec![format!("Here: {here}. Stuck: {}. Live matches: {matches}.", stuck.len())];
     for it in &status.tournaments {
         let phase = if it.started {

@@ -125,7 +125,8 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
                 Format::RoundRobin { .. } => "round-robin",
                 Format::Arena { .. } => "arena",
             };
-            let (phase, opened) = (record.phase.word(), date_text(opened));
+            let phase = record.phase.word();
+            let opened = date_text(opened);
             [
                 json!(record.id),
                 json!(record.word),
@@ -166,7 +167,8 @@ fn find(store: &Store, room: &Name, id: Option<TournamentId>) -> Result<Tourname
 }
 
 fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bool) -> Result<()> {
-    let (finished, lines) = (record.phase == Phase::Finished, store.standings(record.id)?);
+    let finished = record.phase == Phase::Finished;
+    let lines = store.standings(record.id)?;
     if csv {
         let mut export =
             Export::begin(["rank", "name", "points", "wins", "ties", "losses", "kind"], false)?;

@@ -58,7 +58,8 @@ fn read(text: &str, now: &Zoned) -> Option<When> {
     let local = |time: DateTime| Some(time.to_zoned(now.time_zone().clone()).ok()?.timestamp());
     let day = if text == "today" { Some(now.date()) } else { Day::strptime("%Y-%m-%d", text).ok() };
     if let Some(day) = day {
-        let (start, end) = (local(day.into())?, local(day.tomorrow().ok()?.into())?);
+        let start = local(day.into())?;
+        let end = local(day.tomorrow().ok()?.into())?;
         return Some(When { start: start.as_second(), end: end.as_second() });
     }
     if let Ok(at) = text.parse() {

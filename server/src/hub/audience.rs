@@ -95,7 +95,8 @@ impl Audience {
 
     /// Shows a match that has started, changed or ended to all who want it.
     pub(super) fn show(&mut self, snapshot: Snapshot, out: &mut Output) {
-        let (id, has_ended) = (snapshot.id, snapshot.ending.is_some());
+        let id = snapshot.id;
+        let has_ended = snapshot.ending.is_some();
         let names = snapshot.seats.each_ref().map(|seat| seat.name.clone());
         let message = shared(ServerMessage::Match(snapshot));
         if !has_ended {
@@ -128,7 +129,8 @@ impl Audience {
     }
 
     pub(super) fn show_table(&mut self, table: &FinalTable, out: &mut Output) {
-        let (room, standings) = (table.room.clone(), table.standings.clone());
+        let room = table.room.clone();
+        let standings = table.standings.clone();
         let message = shared(ServerMessage::PastTable { room, standings });
         let entrants: Vec<String> = table.standings.iter().map(|line| line.name.folded()).collect();
         for watching in self.groups.keys().cloned().collect::<Vec<_>>() {

@@ -134,7 +134,8 @@ impl Dismissal {
 }
 
 fn explain_long_frame(header: [u8; 4]) -> String {
-    let (length, reversed) = (u32::from_be_bytes(header), u32::from_le_bytes(header));
+    let length = u32::from_be_bytes(header);
+    let reversed = u32::from_le_bytes(header);
     let hint = if reversed as usize <= MAX_CLIENT_FRAME {
         format!("read little-endian it would be {reversed}, which fits, so send it big-endian")
     } else {

@@ -122,7 +122,8 @@ impl Hub {
 
     fn start_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let (id, count) = (tournament.record.id, tournament.entrants());
+        let id = tournament.record.id;
+        let count = tournament.entrants();
         if tournament.record.phase != Phase::Open {
             return Err(InstructionError::AlreadyStarted(room));
         }
@@ -166,7 +167,8 @@ impl Hub {
             if let Some((other, _)) =
                 self.tournaments.of(player).filter(|(it, _)| it.record.id != id)
             {
-                let (name, room) = (self.players[player].name.clone(), other.record.word.clone());
+                let name = self.players[player].name.clone();
+                let room = other.record.word.clone();
                 return Err(InstructionError::InAnother { name, room });
             }
         }

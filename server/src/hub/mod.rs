@@ -182,7 +182,8 @@ impl Hub {
         let player = match self.players.admit(&arrival, &self.settings) {
             Ok(player) => player,
             Err(why) => {
-                let (address, name) = (arrival.address, Some(arrival.name));
+                let address = arrival.address;
+                let name = Some(arrival.name);
                 let failure = Failure { address, name, reason: why.to_string() };
                 self.recent.note_failure(failure, self.now());
                 return self.out.say_goodbye(conn, why);
@@ -301,7 +302,8 @@ impl Hub {
         let Some(tournament) = asked.room().and_then(|word| self.tournaments.named(word)) else {
             return Ok(());
         };
-        let (id, shape) = (tournament.record.id, tournament.record.shape);
+        let id = tournament.record.id;
+        let shape = tournament.record.shape;
         if self.tournaments.of(player).is_some_and(|(entered, _)| entered.record.id == id) {
             return Ok(());
         }
@@ -485,7 +487,9 @@ impl Hub {
     // The game ends, and the player may play again.
 
     fn end_match(&mut self, ended: Match) {
-        let (people, players, presence) = (ended.people(), ended.players, ended.presence);
+        let people = ended.people();
+        let players = ended.players;
+        let presence = ended.presence;
         let record = Arc::new(ended.record);
         let [x, o] = record.seats.each_ref().map(|seat| seat.name.as_str());
         if let Some(ending) = record.ending {
@@ -613,12 +617,14 @@ impl Hub {
         self.leave_casual_play(player, false);
         self.players.move_to(player, Place::AtTable, &self.out);
         self.out.records.push(Record::TableSent(self.players[player].key));
-        let (room, standings) = (table.room.clone(), table.standings.clone());
+        let room = table.room.clone();
+        let standings = table.standings.clone();
         self.out.send(player, ServerMessage::Table { room, standings });
     }
 
     fn show_past_table(&mut self, player: PlayerId, table: &FinalTable) {
-        let (room, standings) = (table.room.clone(), table.standings.clone());
+        let room = table.room.clone();
+        let standings = table.standings.clone();
         let name = self.players[player].name.folded();
         // Released clients skip the table, but print the notice.
         if let Some(line) = standings.iter().find(|line| line.name.folded() == name) {

@@ -84,7 +84,8 @@ impl Hub {
                 request_for(&record),
             ))
         });
-        let (host, room) = (record.host, record.room.clone());
+        let host = record.host;
+        let room = record.room.clone();
         let is_live = record.ending.is_none();
         if is_live {
             if let Some(tournament) = record.tournament {

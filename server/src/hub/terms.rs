@@ -60,7 +60,8 @@ pub(super) fn describe_unmet_wishes(
     host: &Player,
     record: &MatchRecord,
 ) -> Option<String> {
-    let (asked, side) = (player.request(), record.side_of(player.key)?);
+    let asked = player.request();
+    let side = record.side_of(player.key)?;
     let is_between_strangers =
         record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());
     let mut options = Vec::new();

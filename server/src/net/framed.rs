@@ -76,7 +76,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
             Some(Field::Password) => " with --password",
             Some(Field::Room | Field::Size | Field::Level) | None => "",
         };
-        let (redial, reason) = (why.invites_redial(), why.explain(how).into());
+        let redial = why.invites_redial();
+        let reason = why.explain(how).into();
         self.queue(&ServerMessage::Goodbye { redial, reason }).await
     }
 

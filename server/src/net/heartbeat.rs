@@ -22,7 +22,8 @@ pub(crate) struct Heartbeat {
 
 impl Heartbeat {
     pub(crate) fn new() -> Heartbeat {
-        let (now, timer) = (Instant::now(), Box::pin(sleep(PING_AFTER)));
+        let now = Instant::now();
+        let timer = Box::pin(sleep(PING_AFTER));
         Heartbeat {
             last_heard: now,
             last_sent: now,

@@ -183,8 +183,8 @@ impl Header {
         for (line, cells) in rows(text, self.separator).filter(|(line, _)| *line > self.line) {
             let cell = |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).cloned();
             let parts: Vec<String> = self.name.iter().filter_map(cell).collect();
-            let (id, logins) =
-                (self.id.as_ref().and_then(cell), self.logins.iter().filter_map(cell));
+            let id = self.id.as_ref().and_then(cell);
+            let logins = self.logins.iter().filter_map(cell);
             let (name, logins): (String, Vec<String>) = (parts.join(" "), logins.collect());
             // An open quotation mark makes one cell of the rows that follow it.
             if cells.iter().any(|cell| {

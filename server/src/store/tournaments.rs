@@ -128,8 +128,9 @@ impl Store {
                 (SELECT count(*) FROM matches JOIN endings USING (id) WHERE tournament = tournaments.id) AS ended
             FROM tournaments ORDER BY id";
         self.query(query, [], |row| {
-            let (opened, entrants, games) =
-                (row.get("opened")?, row.get("entered")?, row.get("ended")?);
+            let opened = row.get("opened")?;
+            let entrants = row.get("entered")?;
+            let games = row.get("ended")?;
             Ok(Summary { record: read_tournament(row)?, opened, entrants, games })
         })
     }

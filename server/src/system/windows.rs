@@ -18,7 +18,9 @@ pub(crate) const REUSE_ADDRESS: bool = false;
 
 /// Prepares the process to serve. The future ends when the server is asked to stop.
 pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
-    let (mut interrupt, mut other, mut close) = (ctrl_c()?, ctrl_break()?, ctrl_close()?);
+    let mut interrupt = ctrl_c()?;
+    let mut other = ctrl_break()?;
+    let mut close = ctrl_close()?;
     Ok(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = other.recv() => {}, _ = close.recv() => {} }
     })

@@ -65,7 +65,8 @@ fn offers(site: &Site, visitors: Option<&str>) -> String {
     if site.admission.password.is_some() {
         join += " --password PASSWORD";
     }
-    let (mut theirs, mut others) = (String::new(), String::new());
+    let mut theirs = String::new();
+    let mut others = String::new();
     for (name, system) in CLIENTS {
         let Some(Ok(hash)) = site.downloads.path_of(name).map(|path| site.downloads.sha256(path))
         else {

@@ -75,7 +75,8 @@ struct Entrants {
 
 impl PlayerView {
     pub(super) fn new(account: &Account, now: Time, last_match: Option<u64>) -> Box<PlayerView> {
-        let (view, prompt) = (account.view(now), account.prompt());
+        let view = account.view(now);
+        let prompt = account.prompt();
         let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
         let tournament = account.tournament().filter(|_| !account.is_finished());
         Box::new(PlayerView {
@@ -140,12 +141,14 @@ struct SeatView {
 
 impl MatchView {
     fn new(snapshot: &Snapshot) -> MatchView {
-        let (game, shape) = (&snapshot.game, snapshot.game.shape());
+        let game = &snapshot.game;
+        let shape = snapshot.game.shape();
         let index = |&square| shape.position(square) - 1;
         let letter = |square| game.board().get(square).map_or(".", StoredWord::word);
         let seat_view = |mark| {
             let seat = snapshot.seat(mark);
-            let (is_program, is_away) = (seat.kind == Kind::Program, seat.held_ms.is_some());
+            let is_program = seat.kind == Kind::Program;
+            let is_away = seat.held_ms.is_some();
             SeatView { mark, name: seat.name.clone(), is_program, is_away }
         };
         MatchView {
@@ -263,7 +266,8 @@ impl WallView {
 
 fn result(ended: &Snapshot) -> String {
     let name = |mark| &ended.seat(mark).name;
-    let (x, o) = (name(Mark::X), name(Mark::O));
+    let x = name(Mark::X);
+    let o = name(Mark::O);
     match ended.ending.and_then(|ending| ending.winner) {
         Some(winner) => format!("{} beat {}", name(winner), name(winner.other())),
         None if ended.ending.is_some_and(|ending| ending.is_tie()) => format!("{x} tied with {o}"),

@@ -171,7 +171,8 @@ impl Tournaments {
         let tournament = self.change(id);
         let entry = tournament.entry_named(&player.name).unwrap_or_else(|| {
             let id = tournament.entries.all.last_key_value().map_or(0, |(last, _)| last + 1);
-            let (name, kind) = (player.name.clone(), player.kind);
+            let name = player.name.clone();
+            let kind = player.kind;
             tournament.scoreboard.add(EntryRecord {
                 id,
                 name,
@@ -385,7 +386,8 @@ impl Tournaments {
     }
 
     fn finish(&mut self, mut tournament: Tournament, out: &mut Output) -> TournamentStep {
-        let (id, players) = (tournament.record.id, tournament.players());
+        let id = tournament.record.id;
+        let players = tournament.players();
         tournament.set_phase(Phase::Finished, out);
         for timer in [TournamentTimer::Names, TournamentTimer::Forfeits] {
             out.deadlines.cancel(Timer::Tournament(id, timer));

@@ -63,7 +63,8 @@ pub(crate) struct Scoreboard {
 
 impl Scoreboard {
     pub(crate) fn add(&mut self, entry: EntryRecord) {
-        let (total, against) = (Tally::default(), HashMap::default());
+        let total = Tally::default();
+        let against = HashMap::default();
         self.lines.insert(entry.id, ScoreLine { entry, total, last_opponent: None, against });
     }
 
