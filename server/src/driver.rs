@@ -51,7 +51,10 @@ impl<J: Journal> Engine<J> {
     }
 
     fn write(&mut self) -> Result<(), J::Error> {
-        self.hub.out.records.drain(..).try_for_each(|record| self.journal.write(&record))
+        for record in self.hub.out.records.drain(..) {
+            self.journal.write(&record)?;
+        }
+        Ok(())
     }
 }
 
@@ -157,7 +160,9 @@ async fn run<J: Journal>(
         let mut after_commit: Vec<AfterCommit> = Vec::new();
         for job in batch.drain(..) {
             match job {
-                Job::Open(conn, outbox) => drop(outboxes.insert(conn, outbox)),
+                Job::Open(conn, outbox) => {
+                    outboxes.insert(conn, outbox);
+                }
                 Job::Handle(at, event) => {
                     if let Event::Closed(conn) = &event {
                         outboxes.remove(conn);

@@ -171,7 +171,8 @@ impl FinalTable {
     }
 }
 
-pub(crate) const BAN_SECONDS: Date = 12 * 60 * 60;
+pub(crate) const BAN_HOURS: Date = 12;
+pub(crate) const BAN_SECONDS: Date = BAN_HOURS * 60 * 60;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ban {

@@ -75,12 +75,13 @@ pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_ad
 async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     let mut warned = false;
     loop {
-        match listener.accept().await {
+        let error = match listener.accept().await {
             Ok(connection) => return connection,
-            Err(error) if !std::mem::replace(&mut warned, true) => {
-                warn!(%error, "cannot accept connections; if files ran out, raise `ulimit -n`");
-            }
-            Err(_) => {}
+            Err(error) => error,
+        };
+        if !warned {
+            warn!(%error, "cannot accept connections; if files ran out, raise `ulimit -n`");
+            warned = true;
         }
         // Out of file descriptors, accept fails at once and would spin.
         tokio::time::sleep(ACCEPT_PAUSE).await;

@@ -30,7 +30,7 @@ pub(crate) async fn serve(listener: AdminListener, admission: Arc<Admission>) {
     loop {
         match listener.accept().await {
             Ok(stream) => {
-                drop(tokio::spawn(timeout(TIME_TO_ANSWER, answer(stream, admission.clone()))))
+                tokio::spawn(timeout(TIME_TO_ANSWER, answer(stream, admission.clone())));
             }
             Err(_) => sleep(ACCEPT_PAUSE).await,
         }

@@ -17,6 +17,7 @@ use super::values::{
     MaybePassword, MoveTime, existing_folder, listen_address, move_time, password, time_text,
 };
 use crate::hub::settings::Settings;
+use crate::journal::BAN_HOURS;
 use crate::net::invitation::Advertised;
 
 const DEFAULT: Settings = Settings::DEFAULT;
@@ -101,8 +102,7 @@ pub(super) enum Action {
     /// Remove a player, and free their name and seat
     Kick {
         name: Name,
-        /// Also keep them out for 12 hours, and take the name off the wall
-        #[arg(long)]
+        #[arg(long, help = format!("Also keep them out for {BAN_HOURS} hours, and take the name off the wall"))]
         ban: bool,
     },
     /// End a ban
@@ -130,21 +130,18 @@ impl Args {
     pub(super) fn from_command_line() -> Args {
         let mut command = Args::command();
         let matches = command.get_matches_mut();
-        let given = |flag: &&clap::Arg| {
-            matches.value_source(flag.get_id().as_str()) == Some(ValueSource::CommandLine)
-        };
-        let for_serving = command
-            .get_arguments()
-            .filter(|flag| {
-                !flag.is_global_set() && matches.try_contains_id(flag.get_id().as_str()).is_ok()
-            })
-            .find(given);
-        if let (Some(name), Some(flag)) =
-            (matches.subcommand_name(), for_serving.and_then(clap::Arg::get_long))
-        {
-            let why =
-                format!("--{flag} before {name} would be ignored; leave it out, or put it after");
-            Args::command().error(ErrorKind::ValueValidation, why).exit();
+        if let Some(name) = matches.subcommand_name() {
+            for flag in command.get_arguments().filter(|flag| !flag.is_global_set()) {
+                let id = flag.get_id().as_str();
+                let was_typed = matches.try_contains_id(id).is_ok()
+                    && matches.value_source(id) == Some(ValueSource::CommandLine);
+                if was_typed && let Some(long) = flag.get_long() {
+                    let why = format!(
+                        "--{long} before {name} would be ignored; leave it out, or put it after"
+                    );
+                    Args::command().error(ErrorKind::ValueValidation, why).exit();
+                }
+            }
         }
         Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }

@@ -22,13 +22,15 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
     let mut out = anstream::AutoStream::always(io::stdout());
     loop {
         let status: Status = admin::ask(folder, &AdminRequest::Status)?;
-        let text = match terminal_size_of(io::stdout()).filter(|_| follow) {
-            _ if json => serde_json::to_string(&status)?,
-            Some((Width(width), Height(height))) => {
-                let text = describe(&status, width.into(), usize::from(height).saturating_sub(1));
-                format!("{START_FRAME}{text}{END_FRAME}")
-            }
-            None => describe(&status, usize::MAX, usize::MAX),
+        let text = if json {
+            serde_json::to_string(&status)?
+        } else if follow
+            && let Some((Width(width), Height(height))) = terminal_size_of(io::stdout())
+        {
+            let text = describe(&status, width.into(), usize::from(height).saturating_sub(1));
+            format!("{START_FRAME}{text}{END_FRAME}")
+        } else {
+            describe(&status, usize::MAX, usize::MAX)
         };
         writeln!(out, "{text}")?;
         if !follow {

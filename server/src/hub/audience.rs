@@ -134,7 +134,11 @@ impl Audience {
         let message = shared(ServerMessage::PastTable { room, standings });
         let entrants: Vec<String> = table.standings.iter().map(|line| line.name.folded()).collect();
         for watching in self.groups.keys().cloned().collect::<Vec<_>>() {
-            if !matches!(&watching, Watching::Player(name) if !entrants.contains(name)) {
+            let is_interested = match &watching {
+                Watching::Player(name) => entrants.contains(name),
+                Watching::Match(_) | Watching::NextMatch => true,
+            };
+            if is_interested {
                 self.queue(&watching, &message, out);
             }
         }

@@ -86,13 +86,15 @@ impl Deadlines {
 
     /// Moves the clock on to `to`, but stops at the first timer on the way and returns it.
     pub(super) fn advance(&mut self, to: Time) -> Option<Timer> {
-        let Some(&(due, timer)) = self.in_order.first().filter(|(due, _)| *due <= to) else {
-            self.now = self.now.max(to);
-            return None;
-        };
-        self.now = self.now.max(due);
-        self.cancel(timer);
-        Some(timer)
+        if let Some(&(due, timer)) = self.in_order.first()
+            && due <= to
+        {
+            self.now = self.now.max(due);
+            self.cancel(timer);
+            return Some(timer);
+        }
+        self.now = self.now.max(to);
+        None
     }
 
     /// Gives every timer its whole length again, from `now`.

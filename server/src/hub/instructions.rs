@@ -10,7 +10,7 @@ use super::players::Place;
 use super::refusal::{InstructionError, InstructionResult};
 use super::tournament::{MAX_ENTRANTS, Tournament};
 use super::{Hub, Step};
-use crate::journal::{Ban, Date, Format, Phase, TournamentId};
+use crate::journal::{BAN_HOURS, Ban, Date, Format, Phase, TournamentId};
 
 const MAX_GAMES: u64 = 1_000_000;
 /// The class for which `open` works out a round robin's cost.
@@ -77,10 +77,12 @@ impl Hub {
         }
         self.recent.hide_results_of(&name);
         let Some(player) = player else {
-            return format!("Nobody called {name} is here now. The name is banned for 12 hours.");
+            return format!(
+                "Nobody called {name} is here now. The name is banned for {BAN_HOURS} hours."
+            );
         };
         self.steps.push_back(Step::Dismiss(player, Dismissal::Banned));
-        format!("Kicked {name}, and banned them for 12 hours. ttt-server unban undoes it.")
+        format!("Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.")
     }
 
     fn open_tournament(
@@ -109,7 +111,8 @@ impl Hub {
             ),
         };
         let count = tournament.entrants();
-        Ok(format!("Opened {room}. Students enter with --room. Entered so far: {count}.\n{cost}"))
+        let flag = room_flag(&room);
+        Ok(format!("Opened {room}. Students enter with {flag}. Entered so far: {count}.\n{cost}"))
     }
 
     /// A player who is in a game finishes it first.
@@ -209,6 +212,15 @@ impl Hub {
         }
         let count = self.find_tournament(&room)?.entrants();
         Ok(format!("Removed. Their games count for nobody, and {room} now has {count} entrants."))
+    }
+}
+
+/// The flag with which a student enters this room, as any shell will take it.
+pub(crate) fn room_flag(room: &Name) -> String {
+    if room.as_str().chars().all(char::is_alphanumeric) {
+        format!("--room {room}")
+    } else {
+        format!("--room=\"{room}\"")
     }
 }
 

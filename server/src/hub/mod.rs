@@ -9,7 +9,7 @@ mod audience;
 mod deadlines;
 pub(crate) mod dismissal;
 pub(crate) mod event;
-mod instructions;
+pub(crate) mod instructions;
 mod lobby;
 mod matches;
 pub(crate) mod output;
@@ -31,7 +31,7 @@ use std::time::Duration;
 
 use rand::rngs::ChaCha8Rng;
 use tracing::info;
-use ttt_protocol::{ClientMessage, Mark, Opponent, Reason, ServerMessage, Snapshot, Square};
+use ttt_protocol::{ClientMessage, Mark, Name, Opponent, Reason, ServerMessage, Snapshot, Square};
 
 use self::audience::{Audience, Watching};
 use self::deadlines::Timer;
@@ -137,7 +137,9 @@ impl Hub {
             },
             Event::Closed(conn) => match self.players.on_connection(conn) {
                 Some(player) => self.lose_link(player),
-                None => drop(self.audience.remove(conn)),
+                None => {
+                    self.audience.remove(conn);
+                }
             },
             Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
             Event::Instructed(instruction) => {
@@ -408,18 +410,8 @@ impl Hub {
             ClientMessage::Move { match_id, ply, square } => {
                 self.play(player, match_id, ply, square)
             }
-            ClientMessage::Forfeit { match_id } => self.side_in(player, match_id).map(|side| {
-                self.players[player].refusals += 1;
-                self.give_up(match_id, side, Reason::Forfeit);
-            }),
-            ClientMessage::Again => {
-                let may_ask =
-                    matches!(self.players[player].place(), Place::AtResult | Place::AtTable);
-                if may_ask && !self.series.has_offered(player) {
-                    return self.play_again(player);
-                }
-                Err(Refusal::AlreadyBusy)
-            }
+            ClientMessage::Forfeit { match_id } => self.forfeit(player, match_id),
+            ClientMessage::Again => self.ask_to_play_again(player),
             ClientMessage::Quit => return self.dismiss(player, Dismissal::Quit),
             _ => Err(Refusal::NotForPlayers),
         };
@@ -452,6 +444,13 @@ impl Hub {
         player.last_move = Some(now);
         player.refusals = 0;
         self.steps.push_back(Step::UpdateMatch(id));
+        Ok(())
+    }
+
+    fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
+        let side = self.side_in(player, id)?;
+        self.players[player].refusals += 1;
+        self.give_up(id, side, Reason::Forfeit);
         Ok(())
     }
 
@@ -534,6 +533,15 @@ impl Hub {
             || asked.is_some_and(|word| self.tournaments.named(word).is_some())
     }
 
+    fn ask_to_play_again(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        let may_ask = matches!(self.players[player].place(), Place::AtResult | Place::AtTable);
+        if !may_ask || self.series.has_offered(player) {
+            return Err(Refusal::AlreadyBusy);
+        }
+        self.play_again(player);
+        Ok(())
+    }
+
     fn play_again(&mut self, player: PlayerId) {
         match self.rematch_for(player) {
             Some(pairing @ Pairing { host, guest: Some(guest) }) => {
@@ -551,8 +559,10 @@ impl Hub {
 
     /// The player's last pairing, if what both sides now ask for still leads to it.
     fn rematch_for(&self, player_id: PlayerId) -> Option<Pairing> {
-        let series =
-            self.series.of(player_id).filter(|_| !self.tournament_comes_next(player_id))?;
+        if self.tournament_comes_next(player_id) {
+            return None;
+        }
+        let series = self.series.of(player_id)?;
         let player = &self.players[player_id];
         let Some(opponent_id) = series.opponent_of(player_id) else {
             // If someone else wants an opponent, the queue gives the two a chance to meet.
@@ -689,8 +699,8 @@ impl Hub {
         let name = self.players[player].name.clone();
         let is_sent_away =
             matches!(why, Dismissal::Kicked | Dismissal::Banned | Dismissal::Removed(_));
-        if let Some(address) = self.players[player].address().filter(|_| !has_quit && !is_sent_away)
-        {
+        let was_refused = !has_quit && !is_sent_away;
+        if was_refused && let Some(address) = self.players[player].address() {
             let failure = Failure { address, name: Some(name.clone()), reason: why.to_string() };
             self.recent.note_failure(failure, self.now());
         } else {
@@ -731,13 +741,7 @@ impl Hub {
         self.out.reply(conn, ServerMessage::Welcome { name: watcher.name.clone() });
         let first = match &watcher.follow {
             None => self.next_match_to_watch(),
-            Some(name) => match self.players.named(name).map(|player| self.players[player].place())
-            {
-                Some(Place::Seated(id, _)) => {
-                    self.matches.get(id).map(|it| it.snapshot(None, &self.out))
-                }
-                _ => None,
-            },
+            Some(name) => self.match_of(name),
         };
         self.audience.add(conn, watcher, first, &mut self.out);
     }
@@ -765,6 +769,12 @@ impl Hub {
     fn show_watchers_next_match(&mut self, from: MatchId) {
         let next = self.next_match_to_watch();
         self.audience.show_next_match(from, next, &mut self.out);
+    }
+
+    fn match_of(&self, name: &Name) -> Option<Snapshot> {
+        let player = &self.players[self.players.named(name)?];
+        let Place::Seated(id, _) = player.place() else { return None };
+        Some(self.matches.get(id)?.snapshot(None, &self.out))
     }
 
     fn next_match_to_watch(&mut self) -> Option<Snapshot> {

@@ -317,7 +317,9 @@ impl Players {
 fn count_down<K: Eq + Hash>(counts: &mut HashMap<K, usize>, key: K) {
     match counts.get_mut(&key) {
         Some(count) if *count > 1 => *count -= 1,
-        _ => drop(counts.remove(&key)),
+        _ => {
+            counts.remove(&key);
+        }
     }
 }
 

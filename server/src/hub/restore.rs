@@ -8,7 +8,6 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use ttt_protocol::{Kind, Mark, Opponent, Request};
 
-use super::deadlines::Timer;
 use super::event::{PlayerId, Time};
 use super::matches::{Matches, Presence};
 use super::players::{Place, Players};
@@ -106,8 +105,7 @@ impl Hub {
                 self.players.move_to(player, Place::Seated(id, side), &self.out);
                 self.matches.set_presence(id, side, Presence::Away, &mut self.out);
             } else {
-                self.players.move_to(player, Place::AtResult, &self.out);
-                self.out.deadlines.set(Timer::Result(player), self.settings.grace);
+                self.hold_place_at_result(player);
             }
         }
     }

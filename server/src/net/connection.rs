@@ -47,7 +47,9 @@ pub(crate) async fn serve<T: Transport>(transport: &mut T, admission: &Admission
         Err(why) => Err(why),
     };
     match outcome {
-        Ok(()) => drop(timeout(TIME_TO_CLOSE, transport.close()).await),
+        Ok(()) => {
+            let _ = timeout(TIME_TO_CLOSE, transport.close()).await;
+        }
         Err(why) => Box::pin(refuse(transport, admission, &peer, &why)).await,
     }
 }

@@ -41,7 +41,9 @@ impl Drop for CountedConnection {
         let mut open = self.counter.open();
         match open.get_mut(&self.address) {
             Some(count) if *count > 1 => *count -= 1,
-            _ => drop(open.remove(&self.address)),
+            _ => {
+                open.remove(&self.address);
+            }
         }
     }
 }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use ttt_protocol::{DEFAULT_PORT, Name};
 
+use crate::hub::instructions::room_flag;
+
 /// Interfaces with these names usually lead to containers, virtual machines or a VPN.
 const VIRTUAL: &[&str] = &[
     "docker",
@@ -75,11 +77,9 @@ pub(crate) struct Invitation {
 
 impl Invitation {
     pub(crate) fn command_for(&self, room: Option<&Name>) -> String {
-        let Some(room) = room.map(Name::as_str) else { return self.command.clone() };
-        if room.chars().all(char::is_alphanumeric) {
-            format!("{} --room {room}", self.command)
-        } else {
-            format!("{} --room=\"{room}\"", self.command)
+        match room {
+            Some(room) => format!("{} {}", self.command, room_flag(room)),
+            None => self.command.clone(),
         }
     }
 }

@@ -103,11 +103,14 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<(Roster, String), RosterError> {
 
 fn decode(bytes: &[u8]) -> String {
     // A byte-order mark, if there is one, overrules this guess.
-    let guess: &Encoding = match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
+    let guess: &Encoding = if bytes.get(1) == Some(&0) {
+        UTF_16LE
+    } else if bytes.first() == Some(&0) {
+        UTF_16BE
+    } else if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
     };
     guess.decode(bytes).0.into_owned()
 }
@@ -184,8 +187,9 @@ impl Header {
             let cell = |&column: &usize| cells.get(column).filter(|it| !it.is_empty()).cloned();
             let parts: Vec<String> = self.name.iter().filter_map(cell).collect();
             let id = self.id.as_ref().and_then(cell);
-            let logins = self.logins.iter().filter_map(cell);
-            let (name, logins): (String, Vec<String>) = (parts.join(" "), logins.collect());
+            let logins: Vec<String> = self.logins.iter().filter_map(cell).collect();
+            let name = parts.join(" ");
+
             // An open quotation mark makes one cell of the rows that follow it.
             if cells.iter().any(|cell| {
                 cell.contains('\n') && cell.matches(self.separator).count() >= self.width - 1

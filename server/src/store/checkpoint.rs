@@ -21,7 +21,9 @@ impl Checkpointer {
         let (wake, woken) = sync_channel(0);
         // A failure here loses nothing, and the loop will meet its cause too.
         let work = move || {
-            woken.iter().for_each(|()| drop(db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)")))
+            while woken.recv().is_ok() {
+                let _ = db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+            }
         };
         Checkpointer { commits: 0, worker: Some((wake, std::thread::spawn(work))) }
     }

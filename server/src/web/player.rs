@@ -68,14 +68,14 @@ fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Dismissal {
 impl Form {
     fn into_join(self) -> Result<Join, Dismissal> {
         let is_filled = |text: &str| !text.trim().is_empty();
-        let opponent = match self.vs {
-            _ if is_filled(&self.room) => {
-                Opponent::Room(self.room.parse().map_err(error_in(Field::Room))?)
-            }
+        let mut opponent = match self.vs {
             Versus::Anyone => Opponent::Anyone,
             Versus::Human => Opponent::Human,
             Versus::Ai => Opponent::Ai,
         };
+        if is_filled(&self.room) {
+            opponent = Opponent::Room(self.room.parse().map_err(error_in(Field::Room))?);
+        }
         // Leaving the form's default alone is not a wish for it.
         let shape = Shape::new(self.size, None).map_err(error_in(Field::Size))?;
         let shape = (shape != Shape::CLASSIC).then_some(shape);

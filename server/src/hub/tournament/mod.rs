@@ -49,8 +49,13 @@ pub(super) struct Tournaments {
 
 impl Tournaments {
     pub(super) fn new(last_id: TournamentId, grace: Duration) -> Tournaments {
-        let (all, entry_of, needs_pairing) = Default::default();
-        Tournaments { all, entry_of, needs_pairing, last_id, grace }
+        Tournaments {
+            all: BTreeMap::new(),
+            entry_of: HashMap::default(),
+            needs_pairing: BTreeSet::new(),
+            last_id,
+            grace,
+        }
     }
 
     pub(super) fn iter(&self) -> impl DoubleEndedIterator<Item = &Tournament> {
@@ -318,7 +323,9 @@ impl Tournaments {
         let tournament = self.change(id);
         tournament.scoreboard.remove(entry);
         for sides in tournament.live.values_mut() {
-            sides.take_if(|sides| sides.contains(&entry));
+            if sides.is_some_and(|sides| sides.contains(&entry)) {
+                *sides = None;
+            }
         }
         let player = tournament.entries.remove(entry, out)?.player;
         // Everyone's points may have changed.

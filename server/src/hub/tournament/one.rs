@@ -132,8 +132,10 @@ impl Tournament {
 
     /// The next two who should play, X first.
     pub(super) fn next_pair(&mut self) -> Option<[EntryId; 2]> {
+        if self.record.phase != Phase::Running {
+            return None;
+        }
         match self.record.format {
-            _ if self.record.phase != Phase::Running => None,
             Format::RoundRobin { games } => {
                 self.entries.free.for_round_robin(&self.scoreboard, games)
             }

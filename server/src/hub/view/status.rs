@@ -142,13 +142,6 @@ impl Hub {
     }
 
     fn player_status(&self, id: PlayerId, player: &Player) -> PlayerStatus {
-        let state = match player.place() {
-            _ if !self.out.is_connected(id) => PlayerState::Away,
-            Place::Seated(..) => PlayerState::Playing,
-            Place::InQueue | Place::InRoom | Place::InTournament => PlayerState::Waiting,
-            Place::AtResult if self.series.has_offered(id) => PlayerState::Waiting,
-            Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
-        };
         let mut opponent = None;
         if let Place::Seated(match_id, side) = player.place() {
             opponent =
@@ -157,7 +150,7 @@ impl Hub {
         let entered_in = self.tournaments.of(id).map(|(tournament, _)| &tournament.record.word);
         PlayerStatus {
             name: player.name.clone(),
-            state,
+            state: self.state_of(id, player),
             opponent,
             kind: player.kind.into(),
             address: player.address(),
@@ -165,6 +158,18 @@ impl Hub {
             seconds_since_move: player.last_move.map(|at| (self.now() - at).as_secs()),
             stuck: self.why_stuck(id, player),
             room: entered_in.or(player.request().room()).cloned(),
+        }
+    }
+
+    fn state_of(&self, id: PlayerId, player: &Player) -> PlayerState {
+        if !self.out.is_connected(id) {
+            return PlayerState::Away;
+        }
+        match player.place() {
+            Place::Seated(..) => PlayerState::Playing,
+            Place::InQueue | Place::InRoom | Place::InTournament => PlayerState::Waiting,
+            Place::AtResult if self.series.has_offered(id) => PlayerState::Waiting,
+            Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
         }
     }
 
