@@ -52,8 +52,8 @@ fn block_on(task: impl Future<Output = Result<()>>) -> Result<()> {
 
 async fn run(task: Task, look: Look) -> Result<()> {
     match task {
-        Task::Game(session_options) if look.full_screen => tui::play(session_options, look).await,
-        Task::Game(session_options) => plain::play(session_options, look).await,
+        Task::Game(session) if look.full_screen => tui::play(session, look).await,
+        Task::Game(session) => plain::play(session, look).await,
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
         Task::Check(options) => check::run(options, look).await,
@@ -62,9 +62,7 @@ async fn run(task: Task, look: Look) -> Result<()> {
         Task::Confine { writable, readable, command } => {
             system::run_confined(&writable, &readable, &command)
         }
-        Task::Bot { session_options, games, program } => {
-            bot::run(session_options, games, &program, look).await
-        }
+        Task::Bot { session, games, program } => bot::run(session, games, &program, look).await,
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.
             let mut script = Vec::new();

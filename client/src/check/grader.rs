@@ -38,6 +38,22 @@ pub(crate) struct Counts {
     pub blunders: usize,
 }
 
+impl Counts {
+    fn add(&mut self, mistake: Mistake) {
+        match mistake {
+            Mistake::Crash | Mistake::TimeOut => self.failed += 1,
+            Mistake::Malformed
+            | Mistake::Twice
+            | Mistake::NotOneMove
+            | Mistake::OffBoard
+            | Mistake::Taken => self.illegal += 1,
+            Mistake::MissedWin => self.missed_wins += 1,
+            Mistake::MissedBlock => self.missed_blocks += 1,
+            Mistake::Blunder => self.blunders += 1,
+        }
+    }
+}
+
 /// In the order in which a student should fix them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mistake {
@@ -135,31 +151,22 @@ impl Grader {
         for counts in [&mut self.both, &mut self.sides[game.turn()]] {
             counts.positions += 1;
             for (mistake, _) in &mistakes {
-                *match mistake {
-                    Mistake::Crash | Mistake::TimeOut => &mut counts.failed,
-                    Mistake::Malformed
-                    | Mistake::Twice
-                    | Mistake::NotOneMove
-                    | Mistake::OffBoard
-                    | Mistake::Taken => &mut counts.illegal,
-                    Mistake::MissedWin => &mut counts.missed_wins,
-                    Mistake::MissedBlock => &mut counts.missed_blocks,
-                    Mistake::Blunder => &mut counts.blunders,
-                } += 1;
+                counts.add(*mistake);
             }
         }
         for (mistake, better) in mistakes {
-            let known = self.examples.remove(&mistake);
-            let count = known.as_ref().map_or(0, |known| known.count) + 1;
-            let simplest =
-                known.filter(|known| known.game.ply() <= game.ply()).unwrap_or_else(|| Example {
-                    count,
-                    game: game.clone(),
-                    made: outcome.clone(),
-                    better,
-                    output: output.clone(),
-                });
-            self.examples.insert(mistake, Example { count, ..simplest });
+            let new = |count| Example {
+                count,
+                game: game.clone(),
+                made: outcome.clone(),
+                better,
+                output: output.clone(),
+            };
+            let example = self.examples.entry(mistake).or_insert_with(|| new(0));
+            if game.ply() < example.game.ply() {
+                *example = new(example.count);
+            }
+            example.count += 1;
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use ttt_protocol::{First, Level, Mark, Name, Opponent, Request, Shape};
+use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape};
 
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};
@@ -166,16 +166,8 @@ pub(crate) enum Task {
     Check(check::CheckOptions),
     Grade(grade::GradeOptions),
     GradeOne,
-    Confine {
-        writable: PathBuf,
-        readable: Vec<PathBuf>,
-        command: Vec<OsString>,
-    },
-    Bot {
-        session_options: SessionOptions,
-        games: Option<NonZeroU32>,
-        program: program::ProgramOptions,
-    },
+    Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
+    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: program::ProgramOptions },
     Completions(clap_complete::Shell),
 }
 
@@ -214,28 +206,21 @@ impl Args {
             !misplaced,
             "a game's options go after the command, as in: ttt join ADDR --size 5"
         );
-        let password = self.password.filter(|word| !word.trim().is_empty());
+        let password = self.password.as_deref();
         let trace = self.trace;
-        let remote = |address, name| -> anyhow::Result<Remote> {
-            Ok(Remote { address, name, password: password.as_deref().map(str::parse).transpose()? })
-        };
-        let session_options = |JoinOptions { address, name, vs, room, game },
-                               mode: fn(Remote) -> Mode|
-         -> anyhow::Result<SessionOptions> {
-            let pasted_room = address.room.clone().map(Opponent::Room);
-            let request =
-                game.request(room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default())?;
-            let name = name.or(address.name.clone());
-            Ok(SessionOptions { mode: mode(remote(address, name)?), request, trace })
-        };
         Ok(match self.action.unwrap_or(Action::Play(self.play)) {
             Action::Play(Play { vs, seed, game }) => {
                 let request = game.request(vs.unwrap_or(Opponent::Ai))?;
                 Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
             }
-            Action::Join(join) => Task::Game(session_options(join, Mode::Player)?),
+            Action::Join(join) => {
+                let (remote, request) = join.split(password)?;
+                Task::Game(SessionOptions { mode: Mode::Player(remote), request, trace })
+            }
             Action::Bot { join, games, program } => {
-                Task::Bot { session_options: session_options(join, Mode::Program)?, games, program }
+                let (remote, request) = join.split(password)?;
+                let session = SessionOptions { mode: Mode::Program(remote), request, trace };
+                Task::Bot { session, games, program }
             }
             Action::Check(options) => Task::Check(options),
             Action::Grade(options) => Task::Grade(options),
@@ -244,7 +229,8 @@ impl Args {
                 Task::Confine { writable, readable, command }
             }
             Action::Watch { address, name } => {
-                let mode = Mode::Watcher { remote: remote(address, None)?, follow: name };
+                let remote = Remote { address, name: None, password: read_password(password)? };
+                let mode = Mode::Watcher { remote, follow: name };
                 Task::Game(SessionOptions { mode, request: Request::default(), trace })
             }
             Action::Practice => Task::Practice,
@@ -253,23 +239,48 @@ impl Args {
     }
 }
 
+/// An empty `TTT_PASSWORD` means no password.
+fn read_password(word: Option<&str>) -> anyhow::Result<Option<Password>> {
+    match word {
+        Some(word) if !word.trim().is_empty() => Ok(Some(word.parse()?)),
+        Some(_) | None => Ok(None),
+    }
+}
+
+impl JoinOptions {
+    /// A flag overrules what a pasted address says.
+    fn split(self, password: Option<&str>) -> anyhow::Result<(Remote, Request)> {
+        let JoinOptions { address, name, vs, room, game } = self;
+        let pasted_room = address.room.clone().map(Opponent::Room);
+        let opponent = room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default();
+        let name = name.or(address.name.clone());
+        Ok((Remote { address, name, password: read_password(password)? }, game.request(opponent)?))
+    }
+}
+
 impl GameOptions {
     fn request(self, opponent: Opponent) -> anyhow::Result<Request> {
         let GameOptions { mark, first, level, size, win } = self;
-        let shape = size.or(win).map(|_| Shape::new(size.unwrap_or(3), win)).transpose()?;
+        let mut shape = None;
+        if size.is_some() || win.is_some() {
+            shape = Some(Shape::new(size.unwrap_or(3), win)?);
+        }
         let request = Request { opponent, shape, mark, first, level: level.unwrap_or_default() };
-        request.flaw().map_or(Ok(request), |flaw| Err(anyhow::anyhow!(flaw)))
+        if let Some(flaw) = request.flaw() {
+            anyhow::bail!(flaw);
+        }
+        Ok(request)
     }
 }
 
 /// `15x15` is as good as `15`.
-fn board_size(text: &str) -> Result<u8, String> {
+fn board_size(text: &str) -> anyhow::Result<u8> {
     let sides: Vec<Option<u8>> =
         text.split(['x', 'X', '×', '*']).map(|side| side.trim().parse().ok()).collect();
     match sides[..] {
-        [Some(size)] => Ok(Shape::new(size, None).map_err(|why| why.to_string())?.size()),
+        [Some(size)] => Ok(Shape::new(size, None)?.size()),
         [Some(rows), Some(columns)] if rows == columns => board_size(&rows.to_string()),
-        _ => Err("boards are square; give one number from 3 to 15, as in --size 15".into()),
+        _ => anyhow::bail!("boards are square; give one number from 3 to 15, as in --size 15"),
     }
 }
 

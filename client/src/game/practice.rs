@@ -22,19 +22,20 @@ impl Practice {
 
     /// Announces each full line. If there is one, every square turns gray.
     pub(crate) fn clear_lines(&mut self) -> Vec<&'static str> {
-        let full = Shape::CLASSIC
-            .lines()
-            .map(Vec::from_iter)
-            .filter(|line| line.iter().all(|&at| self.is_red(at)));
-        let announce = |line: Vec<Square>| match (
-            line[0].row == line[1].row,
-            line[0].column == line[1].column,
-        ) {
-            (true, _) => "Three red in a row!",
-            (_, true) => "Three red in a column!",
-            _ => "Three red in a diagonal!",
-        };
-        let announcements: Vec<_> = full.map(announce).collect();
+        let mut announcements = Vec::new();
+        for line in Shape::CLASSIC.lines() {
+            let line: Vec<Square> = line.collect();
+            if !line.iter().all(|&square| self.is_red(square)) {
+                continue;
+            }
+            announcements.push(if line[0].row == line[1].row {
+                "Three red in a row!"
+            } else if line[0].column == line[1].column {
+                "Three red in a column!"
+            } else {
+                "Three red in a diagonal!"
+            });
+        }
         if !announcements.is_empty() {
             self.red.clear();
         }

@@ -63,26 +63,24 @@ impl Session {
         let role = options.role();
         let embedded = matches!(options.mode, Mode::Offline { .. });
         let SessionOptions { mode, request, trace } = options;
-        let (link, second) = match mode {
+        let mut second = None;
+        let link = match mode {
             Mode::Offline { seed } if role == Role::BothPlayers => {
                 let server = Embedded::start(seed);
-                let request =
-                    Request { opponent: Opponent::Room(fixed_name("keyboard")), ..request };
-                let follower = Request { mark: None, first: None, ..request.clone() };
-                let first = Link::embedded(&server, fixed_name("Player 1"), request, trace).await?;
-                (
-                    first,
-                    Some(Link::embedded(&server, fixed_name("Player 2"), follower, trace).await?),
-                )
+                let opponent = Opponent::Room(fixed_name("keyboard"));
+                let hosts = Request { opponent, ..request };
+                let guests = Request { mark: None, first: None, ..hosts.clone() };
+                let first = Link::embedded(&server, fixed_name("Player 1"), hosts, trace).await?;
+                second =
+                    Some(Link::embedded(&server, fixed_name("Player 2"), guests, trace).await?);
+                first
             }
-            Mode::Offline { seed } => (
-                Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace)
-                    .await?,
-                None,
-            ),
-            Mode::Player(remote) => (Link::player(remote, request, false, trace).await?, None),
-            Mode::Program(remote) => (Link::player(remote, request, true, trace).await?, None),
-            Mode::Watcher { remote, follow } => (Link::watcher(remote, follow, trace).await?, None),
+            Mode::Offline { seed } => {
+                Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace).await?
+            }
+            Mode::Player(remote) => Link::player(remote, request, false, trace).await?,
+            Mode::Program(remote) => Link::player(remote, request, true, trace).await?,
+            Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
         Ok(Session { account: Account::new(role), opened: Instant::now(), link, embedded, second })
     }

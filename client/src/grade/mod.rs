@@ -55,12 +55,14 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     let cannot_write =
         format!("cannot write to {}; choose another folder with --out", options.out.display());
     std::fs::create_dir_all(options.out.join("feedback")).context(cannot_write.clone())?;
-    if let Some(missing) = system::missing_confinement().filter(|_| !options.no_sandbox) {
+    if !options.no_sandbox
+        && let Some(missing) = system::missing_confinement()
+    {
         let _ = writeln!(
             io::stderr(),
             "note: {missing}; a spare account or a virtual machine is safer"
         );
-        options.no_sandbox = !cfg!(target_os = "linux");
+        options.no_sandbox = !system::CAN_CONFINE;
     }
 
     let jobs =

@@ -30,7 +30,9 @@ pub(super) async fn stay_connected(
             LinkEnd::Lost(why) => why,
         };
         // A connection that is never let in does not end the outage.
-        outage.take_if(|_| task.welcomed);
+        if task.welcomed {
+            outage = None;
+        }
         if outage.is_none() {
             let _ = task.incoming.send(Ok(LinkEvent::Lost(why))).await;
         }
@@ -48,8 +50,8 @@ pub(super) async fn stay_connected(
 }
 
 async fn wait_for_quit(task: &mut LinkTask) {
-    while let Some(message) =
-        task.outgoing.recv().await.filter(|message| *message != ClientMessage::Quit)
+    while let Some(message) = task.outgoing.recv().await
+        && message != ClientMessage::Quit
     {
         task.note_sent(&message);
     }

@@ -33,7 +33,8 @@ impl Console {
 
     /// Shows a prompt, unless one is up already.
     pub(super) fn prompt(&mut self, text: &str) -> io::Result<()> {
-        if !std::mem::replace(&mut self.prompting, true) {
+        if !self.prompting {
+            self.prompting = true;
             io::stdout().write_all(text.as_bytes())?;
         }
         io::stdout().flush()
@@ -46,7 +47,11 @@ impl Console {
 
     /// Ends the prompt's line, so that something else can be printed.
     pub(super) fn drop_prompt(&mut self) -> io::Result<()> {
-        if std::mem::take(&mut self.prompting) { output::print_line("") } else { Ok(()) }
+        if self.prompting {
+            self.prompting = false;
+            output::print_line("")?;
+        }
+        Ok(())
     }
 
     pub(super) fn refuse(&mut self, why: impl std::fmt::Display) -> io::Result<()> {

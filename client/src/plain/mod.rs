@@ -85,21 +85,23 @@ async fn play_until_leaving(
             }
         };
         let Typed::Text(text) = answer else { return Ok(matches!(answer, Typed::EndOfInput)) };
-        match (prompt, keyword_in(&text)) {
-            _ if text.is_empty() => {}
-            (_, Some(Keyword::Help)) => print_line(&grid::help(shape, look.ascii))?,
-            _ if pause.is_on() && !console.piped => {
-                console.refuse("that came too soon after the change above, so it was ignored")?;
-            }
-            (Some(Prompt::Again), Some(Keyword::Yes)) => session.again(),
-            (Some(Prompt::Again), Some(Keyword::No)) => return Ok(false),
+        if text.is_empty() {
+            continue;
+        }
+        let keyword = keyword_in(&text);
+        if keyword == Some(Keyword::Help) {
+            print_line(&grid::help(shape, look.ascii))?;
+        } else if pause.is_on() && !console.piped {
+            console.refuse("that came too soon after the change above, so it was ignored")?;
+        } else if prompt == Some(Prompt::Again) && keyword == Some(Keyword::Yes) {
+            session.again();
+        } else if prompt == Some(Prompt::Again) && keyword == Some(Keyword::No) {
+            return Ok(false);
+        } else if prompt == Some(Prompt::Move) && keyword == Some(Keyword::Yes) && console.piped {
             // News makes us repeat "Play again?", and a script may have answered it twice.
-            (Some(Prompt::Move), Some(Keyword::Yes)) if console.piped => console.keep_prompt(),
-            _ => {
-                if let Err(why) = session.play_typed(&text) {
-                    console.refuse(why)?;
-                }
-            }
+            console.keep_prompt();
+        } else if let Err(why) = session.play_typed(&text) {
+            console.refuse(why)?;
         }
     }
     Ok(false)

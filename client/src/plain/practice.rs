@@ -23,11 +23,14 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
     loop {
         console.prompt(&move_prompt(Shape::CLASSIC))?;
         let Typed::Text(text) = console.answer().await? else { return Ok(()) };
+        if text.is_empty() {
+            continue;
+        }
+        if keyword_in(&text) == Some(Keyword::Help) {
+            print_line(&grid::help(Shape::CLASSIC, look.ascii))?;
+            continue;
+        }
         match parse_move(&text, Shape::CLASSIC) {
-            _ if text.is_empty() => {}
-            _ if keyword_in(&text) == Some(Keyword::Help) => {
-                print_line(&grid::help(Shape::CLASSIC, look.ascii))?
-            }
             Err(why) => console.refuse(why)?,
             Ok(square) => {
                 board.toggle(square);

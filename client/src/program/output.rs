@@ -55,10 +55,10 @@ impl Answers {
             Some(prefix) => line.strip_prefix(prefix.as_bytes()),
             None => line.starts_with(b"move ").then_some(line),
         };
+        let Some(answer) = answer else { return false };
         // Answers that nobody asked for are dropped, not stored.
-        answer
-            .map(|answer| self.sender.try_send(String::from_utf8_lossy(answer).trim().into()))
-            .is_some()
+        let _ = self.sender.try_send(String::from_utf8_lossy(answer).trim().into());
+        true
     }
 }
 
@@ -74,7 +74,7 @@ pub(super) async fn read_output(
     while let Ok(1..) = (&mut stream).take(MAX_LINE_BYTES).read_until(b'\n', &mut line).await {
         let ended = line.pop_if(|byte| *byte == b'\n').is_some();
         line.pop_if(|byte| *byte == b'\r');
-        if !std::mem::replace(&mut in_long_line, !ended) && !line.is_empty() {
+        if !in_long_line && !line.is_empty() {
             let answered = answers.as_ref().is_some_and(|answers| answers.accept(&line));
             // An answer whose line was never ended must be shown after a time-out.
             if !answered || !ended {
@@ -84,6 +84,7 @@ pub(super) async fn read_output(
                 let _ = echo.print_line(line.as_slice());
             }
         }
+        in_long_line = !ended;
         line.clear();
     }
 }

@@ -46,15 +46,18 @@ pub(super) fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// Each death can leave us new orphans, so this goes on until there are none. It kills every
+/// Each killed process can leave us new orphans, so this goes on until there are none. It kills every
 /// child, so one process can run only one program at a time.
 pub(super) fn kill_orphans() {
-    let kill = |&pid: &Pid| {
-        kill_process(pid, Signal::KILL)
-            .and_then(|()| waitpid(Some(pid), WaitOptions::empty()))
-            .is_ok()
-    };
-    while children().into_iter().filter(|pid| !INHERITED.contains(pid)).filter(kill).count() > 0 {}
+    let mut has_killed = true;
+    while has_killed {
+        has_killed = false;
+        for pid in children().into_iter().filter(|pid| !INHERITED.contains(pid)) {
+            if kill_process(pid, Signal::KILL).is_ok() {
+                has_killed |= waitpid(Some(pid), WaitOptions::empty()).is_ok();
+            }
+        }
+    }
 }
 
 /// The main thread starts the programs, and is also given the orphans.
@@ -62,6 +65,8 @@ fn children() -> Vec<Pid> {
     let list = std::fs::read_to_string("/proc/thread-self/children").unwrap_or_default();
     list.split_whitespace().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
 }
+
+pub(crate) const CAN_CONFINE: bool = true;
 
 /// What this kernel cannot keep a program from, if anything.
 pub(crate) fn missing_confinement() -> Option<&'static str> {

@@ -13,6 +13,8 @@ pub(super) fn adopt_orphans() {}
 
 pub(super) fn kill_orphans() {}
 
+pub(crate) const CAN_CONFINE: bool = false;
+
 pub(crate) fn missing_confinement() -> Option<&'static str> {
     Some("only Linux can confine programs, so they run with all your rights")
 }

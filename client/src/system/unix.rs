@@ -15,7 +15,7 @@ use super::Signal;
 use super::linux as this;
 #[cfg(not(target_os = "linux"))]
 use super::macos as this;
-pub(crate) use this::{missing_confinement, run_confined};
+pub(crate) use this::{CAN_CONFINE, missing_confinement, run_confined};
 
 /// The commands that may start Python, best first.
 pub(crate) const PYTHONS: &[&str] = &["python3", "python"];

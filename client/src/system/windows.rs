@@ -76,6 +76,8 @@ impl ProcessTree {
     }
 }
 
+pub(crate) const CAN_CONFINE: bool = false;
+
 pub(crate) fn missing_confinement() -> Option<&'static str> {
     Some("only Linux can confine programs, so they run with all your rights")
 }

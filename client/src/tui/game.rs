@@ -9,6 +9,7 @@ use super::board;
 use super::controls::Controls;
 use super::page::{GRAY, Page, RED, centre, clip, coloured, mark_style, too_small};
 use super::picker::{Picker, Squares};
+use crate::text::grid::Grid;
 use crate::text::look::Look;
 
 const PANEL: (u16, u16) = (26, 10);
@@ -30,11 +31,16 @@ pub(super) fn draw(
         keys: keys(account, controls),
     };
     let body = page.draw(frame, look);
-    let squares = match (account.table().filter(|_| account.is_watching()), account.snapshot()) {
-        _ if body.width < NARROWEST || body.height == 0 => None,
-        (Some(table), _) => Some(draw_table(frame, body, table)),
-        (None, Some(snapshot)) => draw_match(frame, body, account, view, snapshot, controls, look),
-        (None, None) => Some(draw_lobby(frame, body, account, look)),
+    let squares = if body.width < NARROWEST || body.height == 0 {
+        None
+    } else if account.is_watching()
+        && let Some(table) = account.table()
+    {
+        Some(draw_table(frame, body, table))
+    } else if let Some(snapshot) = account.snapshot() {
+        draw_match(frame, body, account, view, snapshot, controls, look)
+    } else {
+        Some(draw_lobby(frame, body, account, look))
     };
     if squares.is_none() {
         let [.., smallest] = board::grids(account.shape(), look.ascii);
@@ -87,7 +93,20 @@ fn draw_lobby(frame: &mut Frame, body: Rect, account: &Account, look: Look) -> S
     Squares::new()
 }
 
-/// Puts the players beside the board, or in a narrow window above it.
+/// Returns the areas of the board and of the panel, if both fit. The panel goes beside the board,
+/// or in a narrow window above it.
+fn arrange(grid: Grid, body: Rect) -> Option<(Rect, Rect)> {
+    let (width, height) = grid.extent();
+    if let Some(both) = centre(body, (width + GAP + PANEL.0, height.max(PANEL.1))) {
+        let board = centre(Rect { width, ..both }, (width, height))?;
+        let panel = centre(Rect { x: both.x + width + GAP, width: PANEL.0, ..both }, PANEL)?;
+        return Some((board, panel));
+    }
+    let both = centre(body, (body.width.min(60).max(width), height + 2))?;
+    let board = centre(Rect { y: both.y + 2, height, ..both }, (width, height))?;
+    Some((board, Rect { height: 2, ..both }))
+}
+
 fn draw_match(
     frame: &mut Frame,
     body: Rect,
@@ -97,21 +116,9 @@ fn draw_match(
     controls: &Controls,
     look: Look,
 ) -> Option<Squares> {
-    let (grid, board_area, panel_area) =
-        board::grids(snapshot.game.shape(), look.ascii).into_iter().find_map(|grid| {
-            let (width, height) = grid.extent();
-            if let Some(both) = centre(body, (width + GAP + PANEL.0, height.max(PANEL.1))) {
-                let panel =
-                    centre(Rect { x: both.x + width + GAP, width: PANEL.0, ..both }, PANEL)?;
-                return Some((grid, centre(Rect { width, ..both }, (width, height))?, panel));
-            }
-            let both = centre(body, (body.width.min(60).max(width), height + 2))?;
-            Some((
-                grid,
-                centre(Rect { y: both.y + 2, height, ..both }, (width, height))?,
-                Rect { height: 2, ..both },
-            ))
-        })?;
+    let grids = board::grids(snapshot.game.shape(), look.ascii);
+    let grid = grids.into_iter().find(|&grid| arrange(grid, body).is_some())?;
+    let (board_area, panel_area) = arrange(grid, body)?;
     frame.render_widget(panel(account, view, snapshot, panel_area, look), panel_area);
     let cursor = account.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
     Some(board::draw(frame.buffer_mut(), board_area, grid, &snapshot.game, cursor, look))
@@ -130,10 +137,12 @@ fn panel(
     for mark in Mark::BOTH {
         let seat = snapshot.seat(mark);
         let to_move = snapshot.turn() == Some(mark);
-        let tag = match seat.kind {
-            _ if snapshot.you == Some(mark) && account.role() == Role::Player => " (you)",
-            Kind::Program => " (program)",
-            _ => "",
+        let tag = if snapshot.you == Some(mark) && account.role() == Role::Player {
+            " (you)"
+        } else if seat.kind == Kind::Program {
+            " (program)"
+        } else {
+            ""
         };
         let mut facts = vec![Span::from(if beside { "  " } else { "" })];
         if view.score.is_some() {
@@ -177,13 +186,15 @@ fn panel(
 }
 
 fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Line<'static> {
+    if controls.leaving.is_some() {
+        return "Leave, and give up this game? [y/n]".into();
+    }
     let headline = view.headline.clone();
     let own_mark = account
         .snapshot()
         .and_then(|snapshot| snapshot.you)
         .filter(|_| account.role() == Role::Player);
     match (account.prompt(), own_mark) {
-        _ if controls.leaving.is_some() => "Leave, and give up this game? [y/n]".into(),
         (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
         (Some(Prompt::Move), Some(_)) if view.is_urgent() => {
             Line::styled(headline, coloured(RED, look))
@@ -203,11 +214,15 @@ fn detail(view: &View) -> String {
 }
 
 fn keys(account: &Account, controls: &Controls) -> &'static [(&'static str, &'static str)] {
-    match account.prompt() {
-        _ if controls.leaving.is_some() => &[("y", "resign and leave"), ("n", "play on")],
-        Some(Prompt::Again) => &[("y", "play again"), ("n", "leave")],
-        _ if account.is_playing() => Picker::KEYS,
-        _ if account.role() == Role::Watcher => &[("q", "leave"), ("arrows", "another match")],
-        _ => &[("q", "leave")],
+    if controls.leaving.is_some() {
+        &[("y", "resign and leave"), ("n", "play on")]
+    } else if account.prompt() == Some(Prompt::Again) {
+        &[("y", "play again"), ("n", "leave")]
+    } else if account.is_playing() {
+        Picker::KEYS
+    } else if account.role() == Role::Watcher {
+        &[("q", "leave"), ("arrows", "another match")]
+    } else {
+        &[("q", "leave")]
     }
 }

@@ -48,19 +48,15 @@ pub(super) fn read() -> io::Result<Option<TerminalEvent>> {
 fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
     let control = key.modifiers.contains(KeyModifiers::CONTROL);
     let alt = key.modifiers.contains(KeyModifiers::ALT);
+    if control && !alt {
+        return Ok(with_control(key.code));
+    }
+    // On Windows, AltGr comes as Ctrl and Alt together.
+    let is_alt_gr = control && matches!(key.code, KeyCode::Char(letter) if letter != ' ');
+    if alt && !is_alt_gr {
+        return Ok(None);
+    }
     let input = match key.code {
-        // On Windows, AltGr comes as Ctrl and Alt together.
-        KeyCode::Char(letter) if control == alt && letter != ' ' => {
-            Input::Key(KeyCode::Char(letter.to_ascii_lowercase()))
-        }
-        _ if alt => return Ok(None),
-        KeyCode::Char('c') => Input::Interrupt,
-        KeyCode::Char('z') => return Ok(Some(TerminalEvent::Suspend)),
-        KeyCode::Char('l') => return Ok(Some(TerminalEvent::Repaint)),
-        KeyCode::Char('j') => Input::Key(KeyCode::Enter),
-        KeyCode::Char('h') => Input::Key(KeyCode::Backspace),
-        KeyCode::Char('d') => Input::Key(KeyCode::Esc),
-        _ if control => return Ok(None),
         // Option and an arrow can come as Esc followed by the arrow's own bytes.
         KeyCode::Esc if event::poll(AT_ONCE)? => {
             while event::poll(Duration::ZERO)? {
@@ -70,8 +66,21 @@ fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
         }
         // Some terminals do not mark a paste, and its first space would play a move.
         KeyCode::Char(' ') if event::poll(AT_ONCE)? => Input::Paste(" ".into()),
+        KeyCode::Char(letter) => Input::Key(KeyCode::Char(letter.to_ascii_lowercase())),
         KeyCode::Tab => Input::Paste(" ".into()),
         other => Input::Key(other),
     };
     Ok(Some(TerminalEvent::Input(input)))
+}
+
+fn with_control(key: KeyCode) -> Option<TerminalEvent> {
+    match key.as_char()? {
+        'c' => Some(TerminalEvent::Input(Input::Interrupt)),
+        'z' => Some(TerminalEvent::Suspend),
+        'l' => Some(TerminalEvent::Repaint),
+        'j' => Some(TerminalEvent::Input(Input::Key(KeyCode::Enter))),
+        'h' => Some(TerminalEvent::Input(Input::Key(KeyCode::Backspace))),
+        'd' => Some(TerminalEvent::Input(Input::Key(KeyCode::Esc))),
+        _ => None,
+    }
 }

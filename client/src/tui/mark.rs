@@ -17,10 +17,13 @@ pub(super) async fn choose(terminal: &mut FullScreen, look: Look) -> Result<Opti
     let mut chosen = Mark::X;
     loop {
         let buttons = terminal.draw(|frame| draw(frame, chosen, look))?;
-        match terminal.input().await? {
+        let input = terminal.input().await?;
+        // The window is too small to show the question.
+        if buttons.is_empty() && input != Input::Interrupt {
+            continue;
+        }
+        match input {
             Input::Interrupt => return Ok(None),
-            // The window is too small to show the question.
-            _ if buttons.is_empty() => {}
             Input::Key(Char('x')) => return Ok(Some(Mark::X)),
             Input::Key(Char('o' | '0')) => return Ok(Some(Mark::O)),
             Input::Key(Enter | Char(' ')) => return Ok(Some(chosen)),

@@ -82,7 +82,9 @@ impl Picker {
         match input {
             Input::Key(KeyCode::Char(letter)) => self.typed.push(*letter),
             Input::Paste(text) => self.typed += text,
-            Input::Key(KeyCode::Backspace) => _ = self.typed.pop(),
+            Input::Key(KeyCode::Backspace) => {
+                self.typed.pop();
+            }
             Input::Key(KeyCode::Esc) => self.typed.clear(),
             _ => {}
         }
@@ -93,8 +95,10 @@ impl Picker {
 
     /// What a key means by itself. Once something is typed, a letter is only text.
     pub(super) fn keyword_of_key(&self, input: &Input) -> Option<Keyword> {
+        if !self.typed.is_empty() {
+            return None;
+        }
         match input {
-            _ if !self.typed.is_empty() => None,
             Input::Key(KeyCode::Esc) => Some(Keyword::Quit),
             Input::Key(KeyCode::Char(letter)) => keyword_in(&letter.to_string()),
             _ => None,

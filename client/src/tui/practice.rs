@@ -84,7 +84,9 @@ pub(super) fn draw(
             (false, false) => (if look.ascii { "." } else { "░" }, Style::new()),
         };
         let buffer = frame.buffer_mut();
-        cell.positions().for_each(|at| _ = buffer[at].set_symbol(fill).set_style(style));
+        for at in cell.positions() {
+            buffer[at].set_symbol(fill).set_style(style);
+        }
         if red {
             buffer.set_string(cell.x + width / 2, cell.y + height / 2, "R", style.bold());
         }

@@ -46,7 +46,9 @@ impl FullScreen {
         enter_full_screen()?;
         std::thread::spawn(move || {
             while let Ok(event) = input::read() {
-                event.map(|event| sender.send(event));
+                if let Some(event) = event {
+                    let _ = sender.send(event);
+                }
             }
             sender.send(TerminalEvent::Closed)
         });

@@ -196,12 +196,16 @@ impl Account {
 
     /// The match in which the player may move now.
     pub fn may_move(&self) -> Result<&Snapshot, NoMove> {
-        match self.snapshot() {
-            Some(snapshot) if self.prompt() == Some(Prompt::Move) => Ok(snapshot),
-            _ if self.offline.is_some() => Err(NoMove::Offline),
-            _ if self.is_watching() => Err(NoMove::Watching),
-            _ if self.is_playing() => Err(NoMove::OutOfTurn),
-            _ => Err(NoMove::NoGame),
+        if self.prompt() == Some(Prompt::Move) {
+            self.snapshot().ok_or(NoMove::NoGame)
+        } else if self.offline.is_some() {
+            Err(NoMove::Offline)
+        } else if self.is_watching() {
+            Err(NoMove::Watching)
+        } else if self.is_playing() {
+            Err(NoMove::OutOfTurn)
+        } else {
+            Err(NoMove::NoGame)
         }
     }
 

@@ -119,21 +119,26 @@ impl Account {
         }
         let wait_remark = self.waiting.as_ref().and_then(|waiting| waiting.remark.clone());
         let remark = self.remark.clone().or(wait_remark);
-        match self.snapshot() {
-            _ if self.finished => sentences.extend(self.last_result.clone()),
-            Some(snapshot) if self.shows_result() => {
-                sentences.extend(remark);
-                sentences.extend(snapshot.explanation());
-                sentences.extend(words::turning_point(snapshot, self.role));
-                let wait = self.waiting.as_ref();
-                sentences.extend(wait.map(|waiting| format!("Waiting for {}.", waiting.whom)));
+        if self.finished {
+            sentences.extend(self.last_result.clone());
+        } else if let Some(snapshot) = self.snapshot()
+            && self.shows_result()
+        {
+            sentences.extend(remark);
+            sentences.extend(snapshot.explanation());
+            sentences.extend(words::turning_point(snapshot, self.role));
+            if let Some(waiting) = &self.waiting {
+                sentences.push(format!("Waiting for {}.", waiting.whom));
             }
-            _ if self.is_waiting() => sentences.extend(remark.or(self.last_result.clone())),
-            Some(snapshot) if snapshot.game.ply() < 2 => {
-                sentences.extend(remark.or(self.last_result.clone()));
-                sentences.extend(words::introduction(snapshot, self.role));
-            }
-            Some(_) | None => sentences.extend(remark),
+        } else if self.is_waiting() {
+            sentences.extend(remark.or(self.last_result.clone()));
+        } else if let Some(snapshot) = self.snapshot()
+            && snapshot.game.ply() < 2
+        {
+            sentences.extend(remark.or(self.last_result.clone()));
+            sentences.extend(words::introduction(snapshot, self.role));
+        } else {
+            sentences.extend(remark);
         }
         sentences
     }

@@ -49,17 +49,19 @@ impl Board {
 
     /// The winning line, end to end, that `mark` has or would have by taking `square`.
     pub fn line_through(&self, mark: Mark, square: Square) -> Option<Vec<Square>> {
-        let run = move |from: Square, direction| {
-            std::iter::successors(Some(from), move |last| {
-                Some(last.step(direction))
-                    .filter(|&next| next == square || self.get(next) == Some(mark))
-            })
-        };
-        DIRECTIONS.into_iter().find_map(|(down, right)| {
-            let start = run(square, (-down, -right)).last()?;
-            let line = || run(start, (down, right));
-            (line().count() >= self.shape.win().into()).then(|| line().collect())
-        })
+        let is_in_line = |other: Square| other == square || self.get(other) == Some(mark);
+        for (down, right) in DIRECTIONS {
+            let mut start = square;
+            while is_in_line(start.step((-down, -right))) {
+                start = start.step((-down, -right));
+            }
+            let onwards = std::iter::successors(Some(start), |last| Some(last.step((down, right))));
+            let line = onwards.take_while(|&next| is_in_line(next));
+            if line.clone().count() >= self.shape.win().into() {
+                return Some(line.collect());
+            }
+        }
+        None
     }
 
     /// The empty squares with which `mark` would win at once.
