@@ -111,15 +111,10 @@ mod tests {
     use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
     use super::*;
-    use crate::driver::{Driver, Engine};
-    use crate::hub::Hub;
-    use crate::hub::settings::Settings;
-    use crate::journal::NoJournal;
+    use crate::net::tests::start_driver;
 
     fn start() -> SocketAddr {
-        let hub = Hub::new(Settings::DEFAULT, 0, Default::default());
-        let (driver, run) = Driver::new(Engine { hub, journal: NoJournal });
-        tokio::spawn(run);
+        let driver = start_driver();
         let listener = bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
         let address = listener.local_addr().unwrap();
         let admission =

@@ -13,4 +13,4 @@ pub(crate) mod first_bytes;
 #[cfg(feature = "standalone")]
 pub(crate) mod invitation;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;

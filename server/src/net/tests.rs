@@ -2,7 +2,7 @@
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::{AsyncWriteExt, DuplexStream};
-use tokio::time::{Duration, Instant, sleep};
+use tokio::time::{Duration, Instant, advance, sleep};
 use tokio_util::codec::Framed;
 use ttt_protocol::*;
 
@@ -16,7 +16,7 @@ use crate::journal::NoJournal;
 
 type Client = Framed<DuplexStream, ClientCodec>;
 
-fn start() -> Driver {
+pub(crate) fn start_driver() -> Driver {
     let hub = Hub::new(Settings::DEFAULT, 0, Default::default());
     let (driver, run) = Driver::new(Engine { hub, journal: NoJournal });
     tokio::spawn(run);
@@ -63,7 +63,7 @@ async fn goodbye_reason(client: Client) -> String {
 
 #[tokio::test(start_paused = true)]
 async fn a_client_stays_while_it_answers_pings_and_goes_fifteen_seconds_after_it_stops() {
-    let mut client = join(&start(), 1).await;
+    let mut client = join(&start_driver(), 1).await;
     let joined = Instant::now();
     while joined.elapsed().as_secs() < 1000 {
         if client.next().await.unwrap().unwrap() == ServerMessage::Ping {
@@ -84,7 +84,7 @@ async fn come_and_go(driver: &Driver) {
 
 #[tokio::test(start_paused = true)]
 async fn a_player_who_does_not_read_delays_nobody_and_is_dropped() {
-    let driver = start();
+    let driver = start_driver();
     let mut deaf = join(&driver, 1).await;
     let _first = join(&driver, 2).await;
     let id = snapshot(&mut deaf).await.id;
@@ -98,7 +98,7 @@ async fn a_player_who_does_not_read_delays_nobody_and_is_dropped() {
 
 #[tokio::test(start_paused = true)]
 async fn a_player_who_reads_stays_however_many_messages_come_at_once() {
-    let driver = start();
+    let driver = start_driver();
     let mut reader = join(&driver, 1).await;
     come_and_go(&driver).await;
     while reader.next().await.unwrap().unwrap() != ServerMessage::Ping {}
@@ -124,9 +124,20 @@ async fn a_client_that_never_joins_is_told_how_far_it_got() {
             "a Watch was read as far as byte 4 of 5, which is 6b: that byte must be 00 or 01",
         ),
     ] {
-        let mut client = greet(&start()).await;
+        let mut client = greet(&start_driver()).await;
         client.get_mut().write_all(bytes).await.unwrap();
         let reason = goodbye_reason(client).await;
         assert!(reason.contains(words), "{reason}");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_server_that_was_suspended_costs_nobody_the_game() {
+    let driver = start_driver();
+    let mut clients = [join(&driver, 1).await, join(&driver, 2).await];
+    let before = snapshot(&mut clients[0]).await;
+    // Time jumps past the move's clock, with no task running meanwhile.
+    advance(Duration::from_secs(600)).await;
+    let after = snapshot(&mut join(&driver, 1).await).await;
+    assert_eq!((after.id, after.ending, after.clock_ms), (before.id, None, Some(120_000)));
 }
