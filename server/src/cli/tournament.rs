@@ -12,7 +12,7 @@ use ttt_protocol::{Name, Shape, Standing};
 
 use super::columns::in_columns;
 use super::export::Export;
-use super::values::{MoveTime, move_time, positive_time};
+use super::values::{MoveTime, games_a_pair, move_time, positive_time};
 use super::when::date_text;
 use crate::admin;
 use crate::hub::event::Instruction;
@@ -21,15 +21,13 @@ use crate::store::Store;
 use crate::store::tournaments::Summary;
 use crate::store::words::StoredWord;
 
-const MAX_GAMES: u32 = 1000;
-
 #[derive(Subcommand)]
 pub(super) enum TournamentAction {
     /// Make a room into a tournament, which students enter with --room
     Open {
         room: Name,
         /// A round robin: the games that each pair plays, an even number
-        #[arg(long, value_name = "N", default_value = "2", value_parser = even_number)]
+        #[arg(long, value_name = "N", default_value = "2", value_parser = games_a_pair)]
         games: u32,
         /// An arena instead: free entrants are paired for this long
         #[arg(long = "for", value_name = "TIME", value_parser = positive_time, conflicts_with = "games")]
@@ -82,17 +80,6 @@ pub(super) enum TournamentAction {
         #[arg(long)]
         csv: bool,
     },
-}
-
-fn even_number(text: &str) -> Result<u32, String> {
-    let games = text
-        .trim()
-        .parse()
-        .ok()
-        .filter(|games: &u32| (2..=MAX_GAMES).contains(games) && games.is_multiple_of(2));
-    games.ok_or(format!(
-        "give an even number from 2 to {MAX_GAMES}, so that each side moves first equally often"
-    ))
 }
 
 pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {

@@ -7,8 +7,15 @@ use jiff::{Timestamp, Zoned};
 
 use crate::journal::Date;
 
-const FORMS: &str =
-    "give today, a time back from now such as 2h, 2026-12-25, \"2026-12-25 14:00\", or RFC 3339";
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub(crate) enum BadWhen {
+    #[error("that date is ambiguous: the day or the month could be first; write it as 2026-12-25")]
+    Ambiguous,
+    #[error(
+        "give today, a time back from now such as 2h, 2026-12-25, \"2026-12-25 14:00\", or RFC 3339"
+    )]
+    UnknownForm,
+}
 
 /// A whole day, or a single moment, which starts and ends at once.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,21 +43,18 @@ impl Period {
     }
 }
 
-pub(crate) fn parse(text: &str) -> Result<When, String> {
+pub(crate) fn parse(text: &str) -> Result<When, BadWhen> {
     parse_at(text, &Zoned::now())
 }
 
-fn parse_at(text: &str, now: &Zoned) -> Result<When, String> {
+fn parse_at(text: &str, now: &Zoned) -> Result<When, BadWhen> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let is_day_or_month = |part: &str| (1..=2).contains(&part.len()) && part.parse::<u8>().is_ok();
     let parts: Vec<&str> = text.split(['/', '.', '-']).collect();
     if parts.len() == 3 && is_day_or_month(parts[0]) {
-        return Err(
-            "that date is ambiguous: the day or the month could be first; write it as 2026-12-25"
-                .into(),
-        );
+        return Err(BadWhen::Ambiguous);
     }
-    read(&text, now).ok_or(FORMS.into())
+    read(&text, now).ok_or(BadWhen::UnknownForm)
 }
 
 fn read(text: &str, now: &Zoned) -> Option<When> {
@@ -83,7 +87,7 @@ pub(super) fn date_text(date: Date) -> String {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<[String; 2], String> {
+    fn read(text: &str) -> Result<[String; 2], BadWhen> {
         let now = "2026-12-25T15:30+01:00[+01:00]".parse().unwrap();
         parse_at(text, &now).map(|when| [when.start, when.end].map(date_text))
     }
@@ -108,10 +112,10 @@ mod tests {
     #[test]
     fn unclear_dates_are_refused() {
         for text in ["01/02/2026", "1.2.26", "01-02-2026"] {
-            assert!(read(text).unwrap_err().contains("ambiguous"), "{text}");
+            assert_eq!(read(text), Err(BadWhen::Ambiguous), "{text}");
         }
         for text in ["", "2026", "2026-13-01", "soon", "99999999years"] {
-            assert_eq!(read(text), Err(FORMS.into()), "{text}");
+            assert_eq!(read(text), Err(BadWhen::UnknownForm), "{text}");
         }
     }
 }
