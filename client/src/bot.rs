@@ -63,7 +63,9 @@ pub(crate) async fn run(
             Signal::Terminate => (Err(Stopped.into()), true),
         },
     };
-    if let Some(session) = session.as_mut().filter(|_| outcome.is_ok()) {
+    if outcome.is_ok()
+        && let Some(session) = session.as_mut()
+    {
         outcome = printers.print_news(&session.leave().await).map_err(Into::into);
     }
     let time_to_flush = if was_stopped { TIME_TO_FLUSH } else { Duration::MAX };
@@ -109,7 +111,8 @@ async fn take_turn(
     let is_same_turn = |now: &Snapshot| now.id == turn.id && now.game == turn.game;
     while session.account.is_playing() && session.account.snapshot().is_some_and(is_same_turn) {
         // An answer that is ready while the link is down waits for it.
-        if let Some(Answer { outcome, .. }) = answer.take_if(|_| session.account.prompt().is_some())
+        if session.account.prompt().is_some()
+            && let Some(Answer { outcome, .. }) = answer.take()
         {
             match outcome {
                 Ok(square) => session.play(square)?,

@@ -16,6 +16,7 @@ use super::worker::{self, CheckJob, CheckResult};
 use crate::program::Grading;
 use crate::program::source::Language;
 use crate::program::tools::Tool;
+use crate::system;
 
 pub(super) struct Checker {
     pub options: GradeOptions,
@@ -58,8 +59,7 @@ impl Checker {
         graded: &mut Graded,
     ) -> Result<CheckResult> {
         let own = TempDir::new()?;
-        let root =
-            own.path().canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or(own.path().into());
+        let root = system::path_as_programs_see_it(own.path());
         let copy = root.join("submission");
         let scratch = root.join("scratch");
         std::fs::create_dir(&scratch)?;

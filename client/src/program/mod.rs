@@ -99,8 +99,8 @@ impl Program {
                 Some(Reply::Exited(_)) => Fault::CalledExit,
                 None => Fault::TimedOut { limit, reads_lines },
             };
-            if let Some(missing_function) =
-                self.launch.missing_function.as_ref().filter(|_| !matches!(fault, Fault::Exited(_)))
+            if !matches!(fault, Fault::Exited(_))
+                && let Some(missing_function) = self.launch.missing_function.as_ref()
             {
                 bail!("{missing_function}");
             }

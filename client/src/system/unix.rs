@@ -3,7 +3,7 @@
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::task::Poll;
 
 use rustix::process::{self, Pid};
@@ -79,6 +79,11 @@ pub(crate) fn turn_on_escape_codes() -> bool {
 
 /// Only on Windows does a window close with its program.
 pub(crate) fn keep_window_open() {}
+
+/// A program is told its folder's real path, with every link followed.
+pub(crate) fn path_as_programs_see_it(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.into())
+}
 
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)

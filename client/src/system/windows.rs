@@ -51,6 +51,11 @@ pub(crate) fn keep_window_open() {
     }
 }
 
+/// A real path here starts with `\\?\`, which many programs cannot use.
+pub(crate) fn path_as_programs_see_it(path: &Path) -> PathBuf {
+    path.into()
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }

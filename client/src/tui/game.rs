@@ -148,7 +148,7 @@ fn panel(
         if view.score.is_some() {
             facts.push(faint(format!("  wins {}", seat.wins)));
         }
-        if let Some(left) = view.clock.filter(|_| to_move) {
+        if to_move && let Some(left) = view.clock {
             let clock = format!("  {}", clock_text(left));
             facts.push(if view.is_urgent() {
                 Span::styled(clock + " !", coloured(RED, look).bold())

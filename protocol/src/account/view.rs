@@ -94,10 +94,14 @@ impl Account {
         if let Some(line) = &self.offline {
             return line.clone();
         }
-        if let Some(table) = self.table().filter(|_| self.finished || self.is_watching()) {
+        if (self.finished || self.is_watching())
+            && let Some(table) = self.table()
+        {
             return format!("The tournament {} is over.", table.room);
         }
-        if let Some(waiting) = self.waiting.as_ref().filter(|_| !self.shows_result()) {
+        if !self.shows_result()
+            && let Some(waiting) = self.waiting.as_ref()
+        {
             return format!("Waiting for {}.", waiting.whom);
         }
         let Some(snapshot) = self.snapshot() else { return "Connecting...".into() };

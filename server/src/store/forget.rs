@@ -28,7 +28,9 @@ pub(crate) struct Old {
 impl Store {
     pub(crate) fn count_before(&self, date: Date) -> Result<Old, StoreError> {
         let count = |rows| {
-            self.db.query_row(&format!("SELECT count(*) FROM ({rows})"), [date], |row| row.get(0))
+            self.db.query_row(&format!("SELECT count(*) AS old FROM ({rows})"), [date], |row| {
+                row.get("old")
+            })
         };
         Ok(Old {
             matches: count(OLD_MATCHES)?,
@@ -59,7 +61,7 @@ impl Store {
              COMMIT; VACUUM",
         )?;
         let is_busy: bool =
-            self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+            self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get("busy"))?;
         if is_busy {
             return Err(StoreError::StillRead);
         }

@@ -10,6 +10,7 @@ use super::folder::{DATABASE, LOG, private_file};
 use super::migrate::{APPLICATION_ID, READ_SCHEMA_1, SCHEMA_VERSION};
 use super::{Store, StoreError};
 use crate::hub::restore::Saved;
+use crate::system::SQLITE_WITHOUT_LOCKS;
 
 const SMALLEST_PAGE: u64 = 512;
 /// SQLite takes 512 bytes, which must hold the names of its own files too.
@@ -106,8 +107,7 @@ impl Store {
 fn open_without_writing(path: &Path, has_log: bool) -> Result<Connection, StoreError> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
     if has_log {
-        let no_locks = if cfg!(windows) { "win32-none" } else { "unix-none" };
-        let db = Connection::open_with_flags_and_vfs(path, flags, no_locks)?;
+        let db = Connection::open_with_flags_and_vfs(path, flags, SQLITE_WITHOUT_LOCKS)?;
         // In this mode SQLite keeps the log's index in memory.
         db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
         return Ok(db);

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rusqlite::Row;
+
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
 use crate::hub::restore::Saved;
@@ -27,8 +29,8 @@ impl Store {
         }
         saved.table = self.latest_table()?;
         saved.bans = self.query("SELECT * FROM bans WHERE until > ?", [date_now()], |row| {
-            let (name, key) =
-                (row.get::<_, NameColumn>("name")?.0, row.get::<_, Option<_>>("key")?);
+            let name = row.get::<_, NameColumn>("name")?.0;
+            let key = row.get::<_, Option<_>>("key")?;
             Ok(Ban { name, key: key.map(KeyHash), until: row.get("until")? })
         })?;
         Ok(saved)
@@ -36,10 +38,13 @@ impl Store {
 
     /// The highest numbers that a match and a tournament have ever had.
     pub(super) fn last_ids(&self) -> Result<(u64, u64), StoreError> {
-        let query = "SELECT max(coalesce(max(match), 0), (SELECT coalesce(max(id), 0) FROM matches)),
-                            max(coalesce(max(tournament), 0), (SELECT coalesce(max(id), 0) FROM tournaments))
-                     FROM last_ids";
-        Ok(self.db.query_row(query, [], |row| row.try_into())?)
+        let query = "SELECT
+            max(coalesce(max(match), 0), (SELECT coalesce(max(id), 0) FROM matches)) AS last_match,
+            max(coalesce(max(tournament), 0), (SELECT coalesce(max(id), 0) FROM tournaments))
+                AS last_tournament
+            FROM last_ids";
+        let read = |row: &Row| Ok((row.get("last_match")?, row.get("last_tournament")?));
+        Ok(self.db.query_row(query, [], read)?)
     }
 
     fn current_matches(&self) -> Result<Vec<MatchRecord>, StoreError> {
@@ -52,7 +57,8 @@ impl Store {
     /// The latest final table in which some game counted, and its age.
     fn latest_table(&self) -> Result<Option<(FinalTable, Duration)>, StoreError> {
         let query = "SELECT id, changed FROM tournaments WHERE phase = 'finished' ORDER BY changed DESC, id DESC";
-        for (id, finished) in self.query(query, [], |row| <(u64, Date)>::try_from(row))? {
+        let read = |row: &Row| Ok((row.get("id")?, row.get::<_, Date>("changed")?));
+        for (id, finished) in self.query(query, [], read)? {
             let table = self.final_table(id)?;
             if table.has_results() {
                 let age = date_now().saturating_sub(finished).max(0) as u64;

@@ -107,9 +107,10 @@ impl Store {
         &mut self,
         key: KeyHash,
     ) -> Result<Option<(Arc<FinalTable>, bool)>, StoreError> {
-        let query = "SELECT tournament, final_table = 'sent' FROM entrants
+        let query = "SELECT tournament, final_table = 'sent' AS was_sent FROM entrants
                      WHERE key = ? AND final_table IS NOT NULL ORDER BY tournament";
-        let owed = self.query(query, [key.0], |row| <(TournamentId, bool)>::try_from(row))?;
+        let owed =
+            self.query(query, [key.0], |row| Ok((row.get("tournament")?, row.get("was_sent")?)))?;
         let Some(&(id, was_sent)) = owed.last() else { return Ok(None) };
         if self.last_table.as_ref().is_none_or(|table| table.id != id) {
             self.last_table = Some(Arc::new(self.final_table(id)?));

@@ -17,6 +17,8 @@ const MAX_SOCKET_PATH: usize = 100;
 /// A restarted server must get its port back at once.
 pub(crate) const REUSE_ADDRESS: bool = true;
 
+pub(crate) const SQLITE_WITHOUT_LOCKS: &str = "unix-none";
+
 /// Prepares the process to serve. The future ends when the server is asked to stop.
 pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     // Every player is a file descriptor, and the usual soft limit is 1,024.

@@ -16,6 +16,8 @@ const SOCKET: &str = "ttt.sock";
 /// Here it would let a second server share the port. A restart does not need it.
 pub(crate) const REUSE_ADDRESS: bool = false;
 
+pub(crate) const SQLITE_WITHOUT_LOCKS: &str = "win32-none";
+
 /// Prepares the process to serve. The future ends when the server is asked to stop.
 pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = ctrl_c()?;

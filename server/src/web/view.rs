@@ -104,7 +104,9 @@ impl PlayerView {
 /// A screen reader speaks the remark, so it must hold all that is needed to follow the game.
 fn with_what_the_board_shows(remark: String, account: &Account) -> String {
     let mut sentences = vec![remark];
-    if let Some(snapshot) = account.snapshot().filter(|_| account.is_playing()) {
+    if account.is_playing()
+        && let Some(snapshot) = account.snapshot()
+    {
         let game = &snapshot.game;
         if game.ply() < 2 && game.shape() != Shape::CLASSIC {
             sentences.push(format!("{} in a row wins.", game.shape().win()));
