@@ -62,7 +62,7 @@ export function story(name, flags, body) {
     const lab = new Lab();
     context.after(() => lab.close());
     await lab.serve(flags);
-    await body(lab);
+    await body(lab, context);
     assert.deepEqual(lab.problems, []);
   });
 }
@@ -70,6 +70,24 @@ export function story(name, flags, body) {
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 export const says = (page, words) => page.getByRole("status").filter({ hasText: words }).waitFor();
+
+/**
+ * For what shows only for a moment, which a busy test could miss. It starts to look now, and
+ * returns a function that waits until an element has had these words.
+ */
+export async function lookOutFor(page, selector, words) {
+  const seen = await page.evaluateHandle(
+    ([selector, words]) => ({
+      promise: new Promise((resolve) => {
+        const hasWords = (element) => element.textContent.includes(words);
+        const look = () => [...document.querySelectorAll(selector)].some(hasWords) && resolve();
+        new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+      }),
+    }),
+    [selector, words],
+  );
+  return () => seen.evaluate((it) => it.promise);
+}
 
 /** Waits until the page takes input again, after a new board or prompt. */
 export const ready = (page) => page.locator("#board [aria-disabled=false]").first().waitFor();

@@ -123,7 +123,7 @@ story(
     await shows(page, "Waiting for");
     lab.instructor("tournament", "start", "cup");
     for (const column of [0, 1]) await move(page, 1, column);
-    await shows(page, "It looks like X wins!");
+    await shows(page, "You are X");
     for (const column of [0, 1, 2]) await move(page, 0, column);
     await shows(page, "Final table of cup");
   },

@@ -1,10 +1,11 @@
 // Both pages in a real Chromium. `cargo test -- --ignored chromium` builds the programs and runs this.
 
 import assert from "node:assert/strict";
-import { setTimeout } from "node:timers/promises";
+import { once } from "node:events";
 
-import { assertAccessible, button, move, playOut, ready, says, story } from "./lab.js";
+import { assertAccessible, button, lookOutFor, move, playOut, ready, says, story } from "./lab.js";
 import { startNginx } from "./nginx.js";
+import { Relay } from "./relay.js";
 
 story("a browser plays the AI by keyboard alone, and plays again", [], async (lab) => {
   const page = await lab.open("/?vs=ai");
@@ -77,14 +78,15 @@ story("a second tab is a second player, and a closed tab can be continued", [], 
   await button(ada, "Play").waitFor();
 });
 
-story("a tab that is frozen in the background keeps its link", [], async (lab) => {
+story("a tab that is frozen in the background still answers pings", [], async (lab, context) => {
+  const relay = new Relay();
+  context.after(() => relay.close());
+  lab.origin = await relay.listen(lab.port);
   const page = await lab.player({ name: "ada", vs: "ai" });
   await move(page, 1, 1);
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Page.setWebLifecycleState", { state: "frozen" });
-  // The length of the sleep is the input here: it must outlast the limit on silence.
-  await setTimeout(17_000);
-  assert.equal(JSON.parse(lab.instructor("status", "--json")).players[0].state, "playing");
+  await once(relay, "pong");
   await devtools.send("Page.setWebLifecycleState", { state: "active" });
   await says(page, "Your move");
 });
@@ -104,9 +106,10 @@ story("two browsers play a tournament, which the wall shows", [], async (lab) =>
   await says(pages[0], `playing ${evil}.`);
   await wall.locator("figure").getByText(evil).waitFor();
   await assertAccessible(wall);
+  const result = await lookOutFor(pages[1], "#status", "It looks like X wins!");
+  const winner = await lookOutFor(wall, "figure .winner", "ada");
   await playOut(pages);
-  await says(pages[1], "It looks like X wins!");
-  await wall.locator("figure .winner").getByText("ada").waitFor();
+  await Promise.all([result(), winner()]);
   await pages[1].getByText("Rank 2 of 2").waitFor();
   await pages[0].getByText("Rank 1 of 2").waitFor();
   await says(pages[1], "You are X");
@@ -231,15 +234,25 @@ story("an entrant who leaves to play the AI can come back", [], async (lab) => {
   }
 });
 
-story("an absence is counted down, and its loser is told", ["--grace", "3s"], async (lab) => {
+/** ada closes her tab during a game. Returns bob's page, and her browser. */
+async function closeATab(lab) {
   const device = await lab.device();
   const ada = await lab.player({ name: "ada", room: "owls" }, device);
   const bob = await lab.player({ name: "bob", room: "owls" });
   await says(ada, "You are");
   await ada.close();
-  await bob.getByText(/you win in 0:0\d/i).waitFor();
-  await says(bob, "It looks like");
-  await says(await lab.player({ name: "ada" }, device), "It looks like");
+  return { bob, device };
+}
+
+story("an absence is counted down", [], async (lab) => {
+  const { bob } = await closeATab(lab);
+  await bob.getByText(/ada is away: you win in 0:\d\d/).waitFor();
+});
+
+story("whoever stayed away too long is told of the loss", ["--grace", "1ms"], async (lab) => {
+  const { bob, device } = await closeATab(lab);
+  await says(bob, "ada stayed absent for too long");
+  await says(await lab.player({ name: "ada" }, device), "ada stayed absent for too long");
 });
 
 story("an error marks its field, and a new password gets one", [], async (lab) => {

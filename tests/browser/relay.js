@@ -1,11 +1,14 @@
 // A slow link, which can also go dead without a word, or refuse every connection.
 
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { connect, createServer } from "node:net";
 
 const DELAY_MS = 60;
+/** The first byte of that kind of WebSocket frame. */
+const PONG = 0x8a;
 
-export class Relay {
+/** It emits "pong" when a browser answers a ping. */
+export class Relay extends EventEmitter {
   /** "slow", "dead" or "down". */
   state = "slow";
   refused = 0;
@@ -24,6 +27,7 @@ export class Relay {
       return near.resetAndDestroy();
     }
     const far = connect(this.serverPort, "127.0.0.1");
+    near.on("data", (bytes) => bytes[0] === PONG && this.emit("pong"));
     this.#passOn(near, far);
     this.#passOn(far, near);
   }

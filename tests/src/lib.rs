@@ -15,7 +15,7 @@ use std::time::Duration;
 pub use binaries::{Home, binary};
 pub use player::Player;
 pub use process::{Process, Transcript};
-pub use proxy::Proxy;
+pub use proxy::lose_first_move;
 pub use raw::Raw;
 pub use rustix::process::Signal;
 pub use server::Server;

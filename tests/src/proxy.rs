@@ -1,48 +1,47 @@
-//! A link that can die without a word, as Wi-Fi does.
+//! A link that breaks at the worst moment, as Wi-Fi does.
 
-use std::io::{Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io::{self, Read, Write};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::thread;
 
-pub struct Proxy {
-    pub address: SocketAddr,
-    cut: Arc<AtomicBool>,
-}
+use crate::Raw;
 
-impl Proxy {
-    pub fn to(server: SocketAddr) -> Proxy {
-        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let proxy = Proxy { address: listener.local_addr().unwrap(), cut: Arc::default() };
-        let cut = proxy.cut.clone();
-        thread::spawn(move || {
-            // Holding both ends open means that neither learns when the other gives up.
-            let mut held = Vec::new();
-            for near in listener.incoming().flatten() {
-                let far = TcpStream::connect(server).unwrap();
-                for (from, to) in [(&near, &far), (&far, &near)] {
-                    let (from, to, cut) =
-                        (from.try_clone().unwrap(), to.try_clone().unwrap(), cut.clone());
-                    thread::spawn(move || pass_on(from, to, &cut));
-                }
-                held.push((near, far));
+/// The first byte of a Move.
+const MOVE: u8 = 2;
+
+/// Returns an address that leads to the server. Its first connection loses the client's first move
+/// and breaks, and only the client notices. Later connections are good.
+pub fn lose_first_move(server: SocketAddr) -> SocketAddr {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap();
+    thread::spawn(move || {
+        let mut held_open = Vec::new();
+        for (number, mut near) in listener.incoming().flatten().enumerate() {
+            let mut far = TcpStream::connect(server).unwrap();
+            let mut from_server = far.try_clone().unwrap();
+            let mut to_client = near.try_clone().unwrap();
+            held_open.push(far.try_clone().unwrap());
+            thread::spawn(move || io::copy(&mut from_server, &mut to_client));
+            if number == 0 {
+                thread::spawn(move || pass_on_until_a_move(near, far));
+            } else {
+                thread::spawn(move || io::copy(&mut near, &mut far));
             }
-        });
-        proxy
-    }
-
-    /// While cut, bytes vanish, and a connection that has lost some stays dead.
-    pub fn set_cut(&self, cut: bool) {
-        self.cut.store(cut, Ordering::SeqCst);
-    }
+        }
+    });
+    address
 }
 
-fn pass_on(mut from: TcpStream, mut to: TcpStream, cut: &AtomicBool) {
-    let mut buffer = [0; 4096];
-    while let Ok(count @ 1..) = from.read(&mut buffer) {
-        if cut.load(Ordering::SeqCst) || to.write_all(&buffer[..count]).is_err() {
-            return;
+fn pass_on_until_a_move(mut client: TcpStream, mut server: TcpStream) -> io::Result<()> {
+    io::copy(&mut (&client).take(Raw::GREETING.len() as u64), &mut server)?;
+    loop {
+        let mut length = [0; 4];
+        client.read_exact(&mut length)?;
+        let mut body = vec![0; u32::from_be_bytes(length) as usize];
+        client.read_exact(&mut body)?;
+        if body[0] == MOVE {
+            return client.shutdown(Shutdown::Both);
         }
+        server.write_all(&[&length[..], &body].concat())?;
     }
 }

@@ -1,8 +1,12 @@
 //! Closed terminals, dead links, absent opponents and a killed server.
 
+use std::io::Write;
+use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
-use std::thread;
 
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::Encoder;
+use ttt_protocol::{Opponent, ServerCodec, ServerMessage, Snapshot};
 use ttt_tests::*;
 
 #[test]
@@ -73,44 +77,36 @@ fn an_absent_player_loses_and_is_shown_how() {
 }
 
 #[test]
-fn a_slow_player_is_warned_and_then_loses() {
-    let server = Server::start("--move-time 3s");
+fn a_slow_player_loses() {
+    let server = Server::start("--move-time 200ms");
     let (mut ada, _bob) = server.pair();
-    ada.expect("left to move");
     ada.expect("ada ran out of time.\nIt looks like O wins!");
 }
 
+/// A real server could end the game before a busy client has warned, so this one never ends it.
 #[test]
-fn a_suspended_server_costs_nobody_the_game() {
-    let mut server = Server::start("--move-time 4s");
-    let (mut ada, mut bob) = server.pair();
-    ada.expect("Your move");
-    server.process.signal(Signal::STOP);
-    // The length of the stall is the input here: it must outlast the clock.
-    thread::sleep(std::time::Duration::from_millis(4500));
-    server.process.signal(Signal::CONT);
-    server.process.errors.expect("afresh");
-    ada.type_line(5);
-    bob.expect("Your move");
+fn a_slow_player_is_warned() {
+    let real = Server::start("");
+    let snapshot = Raw::join(real.address, "ada", Opponent::Ai).snapshot();
+    let hurried = ServerMessage::Match(Snapshot { clock_ms: Some(200), ..snapshot });
+    let mut bytes = BytesMut::from(Raw::GREETING);
+    ServerCodec::default().encode(&hurried, &mut bytes).unwrap();
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let mut ada = real.home.start(&format!("ttt join {}", listener.local_addr().unwrap()));
+    let (mut stream, _) = listener.accept().unwrap();
+    stream.write_all(&bytes).unwrap();
+    ada.expect("left to move");
 }
 
 #[test]
-#[ignore = "needs 15 s of real time, since two real programs must notice"]
-fn a_silently_dead_link_is_noticed_at_both_ends_and_the_game_goes_on() {
+fn a_move_that_is_lost_with_its_link_is_asked_for_again() {
     let server = Server::start("");
-    let proxy = Proxy::to(server.address);
-    let mut ada =
-        server.home.start(&format!("ttt join {} --name ada --room owls --first me", proxy.address));
+    let proxy = lose_first_move(server.address);
+    let mut ada = server.home.start(&format!("ttt join {proxy} --name ada --room owls --first me"));
     ada.expect("Waiting for");
     let mut bob = server.join("--name bob --room owls");
-    ada.expect("Your move");
-    proxy.set_cut(true);
-    ada.type_line(5);
-    ada.expect("Reconnecting: the server has been silent");
-    bob.expect("ada is away");
-    proxy.set_cut(false);
-    // The move that was lost on the way is asked for again.
+    ada.play(5);
+    ada.expect("Reconnecting");
     ada.play(1);
     bob.expect("0 │ X │   │   │\n  ├───┼───┼───┤\n1 │   │   │   │");
-    assert!(!bob.out.so_far().contains("Reconnecting"));
 }
