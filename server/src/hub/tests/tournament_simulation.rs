@@ -9,7 +9,7 @@ use ttt_protocol::*;
 use super::lab::*;
 use super::simulation::{any_move, for_each_seed};
 
-/// Eighty seeds give every field from 2 to 41 in both formats.
+/// Forty seeds give every field from 2 to 21 in both formats. `.ci/run` goes on to 41.
 fn simulate(seed: u64) {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let field = 2 + (seed / 2 % 40) as usize;
@@ -93,5 +93,5 @@ fn check(lab: &Lab, field: usize, format: Format) {
 
 #[test]
 fn every_tournament_ends_with_its_games_played_once_and_its_points_right() {
-    for_each_seed(0..80, simulate);
+    for_each_seed(0..40, simulate);
 }
