@@ -154,7 +154,7 @@ async fn run<J: Journal>(
         }
         now = Instant::now();
         if deadline.is_some() && now > timer.deadline() + STALL {
-            warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts afresh");
+            warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts again");
             engine.handle(now - start, Event::Stalled)?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();

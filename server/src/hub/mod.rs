@@ -1,5 +1,5 @@
-//! The hub decides everything and touches nothing: events and the time go in, and messages and
-//! records come out. It reads no clock and draws only seeded numbers, so a whole lab can be
+//! The hub decides everything, and does no input or output. Events and the time go in. Messages
+//! and records come out. It reads no clock and draws only seeded numbers, so a whole lab can be
 //! replayed from a seed.
 //!
 //! Each part owns its state, and no part calls another. This file connects them. It follows a

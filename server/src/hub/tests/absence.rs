@@ -66,7 +66,7 @@ fn with_both_away_nobody_wins_unless_one_returns() {
 }
 
 #[test]
-fn after_a_stall_every_clock_starts_afresh() {
+fn after_a_stall_every_clock_starts_again() {
     let (mut lab, ada, bob) = Lab::with_match();
     lab.unplug(bob);
     lab.advance(GRACE - SECOND);
@@ -76,7 +76,7 @@ fn after_a_stall_every_clock_starts_afresh() {
 }
 
 #[test]
-fn a_restart_keeps_the_board_and_the_score_and_starts_the_clocks_afresh() {
+fn a_restart_keeps_the_board_and_the_score_and_starts_the_clocks_again() {
     let (mut lab, ada, bob) = Lab::with_match();
     lab.play_out(ada);
     lab.say(ada, ClientMessage::Again);
