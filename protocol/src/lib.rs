@@ -13,6 +13,8 @@
 #[doc(hidden)]
 pub mod account;
 mod duration;
+#[doc(hidden)]
+pub mod plural;
 mod rules;
 #[doc(hidden)]
 pub mod spreadsheet;

@@ -63,11 +63,11 @@ pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_ad
     loop {
         let (stream, from) = next_connection(&listener).await;
         let address = from.ip().to_canonical();
-        let counted = counter.add(address);
-        if counted.excess <= MAX_EXCESS {
-            let limit_passed = (counted.excess > 0).then_some(max_per_address);
-            let peer = Peer::new(address, counted.connections, limit_passed);
-            tokio::spawn(serve(stream, services.clone(), peer, counted));
+        let connection = counter.add(address);
+        if connection.excess <= MAX_EXCESS {
+            let limit_passed = (connection.excess > 0).then_some(max_per_address);
+            let peer = Peer::new(address, connection.connections, limit_passed);
+            tokio::spawn(serve(stream, services.clone(), peer, connection));
         }
     }
 }
@@ -89,14 +89,19 @@ async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
 }
 
 /// Browsers and terminals share the port, and are told apart by their first bytes.
-async fn serve(stream: TcpStream, services: Arc<Services>, peer: Peer, counted: CountedConnection) {
+async fn serve(
+    stream: TcpStream,
+    services: Arc<Services>,
+    peer: Peer,
+    connection: CountedConnection,
+) {
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
     let Services { admission, web, inviter } = &*services;
     // The rarer paths are boxed, or every player's task would keep the memory that they need.
     match (Box::pin(first_bytes::recognise(&stream, &peer)).await, web) {
         (PeerKind::Client, _) => framed::serve(stream, admission, peer).await,
-        (PeerKind::Browser, Some(web)) => Box::pin(web.serve(stream, peer, counted)).await,
+        (PeerKind::Browser, Some(web)) => Box::pin(web.serve(stream, peer, connection)).await,
         (PeerKind::Browser | PeerKind::Person, _) => {
             admission.report(&peer, &Dismissal::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);

@@ -18,6 +18,7 @@ use std::pin::pin;
 use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
 use tokio::sync::watch;
+use ttt_protocol::plural::counted;
 
 use self::archive::Archive;
 use self::checker::Checker;
@@ -92,8 +93,9 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     let sheet = checker.options.out.join("grades.csv");
     sheet::write(&sheet, &rows).context(cannot_write)?;
     print_line(&format!(
-        "Graded {} of {count} students: {}.\nThe grades are in {}.",
+        "Graded {} of {}: {}.\nThe grades are in {}.",
         rows.len(),
+        counted(count, "student"),
         sheet::summary(&rows),
         sheet.display()
     ))?;

@@ -10,6 +10,7 @@ use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
 use super::message::{ClientMessage, ServerMessage};
+use crate::plural::counted;
 
 /// The longest message that a client may send, in bytes.
 pub const MAX_CLIENT_FRAME: usize = 1024;
@@ -130,11 +131,17 @@ fn explain<M: DeserializeOwned + VariantNames>(frame: &[u8]) -> String {
     let read = lengths.partition_point(|&length| ends_too_soon(length));
     let size = frame.len();
     if read > size {
-        return format!("a {message} ends too soon: all {size} bytes were read, and it needs more");
+        return format!(
+            "a {message} ends too soon: it needs more than its {}",
+            counted(size, "byte")
+        );
     }
     let why = match decode(read).map_err(|error| *error) {
         Ok(_) => {
-            return format!("a {message} is complete after {read} bytes, but the frame has {size}");
+            return format!(
+                "a {message} is complete after {}, but the frame has {size}",
+                counted(read, "byte")
+            );
         }
         Err(ErrorKind::InvalidTagEncoding(_) | ErrorKind::InvalidBoolEncoding(_)) => {
             "that byte must be 00 or 01".into()

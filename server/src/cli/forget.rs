@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use ttt_protocol::plural::counted;
 
 use super::when::{self, When, date_text};
 use crate::journal::date_now;
@@ -25,8 +26,10 @@ pub(super) fn run(folder: &Path, options: ForgetOptions) -> Result<()> {
     let Old { matches, tournaments, names, unfinished } =
         Store::read_only(folder)?.count_before(date)?;
     let what = format!(
-        "{matches} finished matches, {tournaments} finished tournaments and the attendance of \
-         {names} names, from before {}",
+        "{}, {} and the attendance of {}, from before {}",
+        counted(matches, "finished match"),
+        counted(tournaments, "finished tournament"),
+        counted(names, "name"),
         date_text(date)
     );
     let mut report = if options.yes {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
+use ttt_protocol::plural::counted;
 
 use super::args::Serve;
 use super::logging;
@@ -55,7 +56,8 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let inviter = Inviter { bound: listener.local_addr()?, advertised: args.advertise.clone() };
     let mut banner = banner(&inviter, &args, folder);
     if let Some((roster, source)) = &roster {
-        banner += &format!("Roster: {} students, read from {source}.\n", roster.students().len());
+        let students = counted(roster.students().len(), "student");
+        banner += &format!("Roster: {students}, read from {source}.\n");
     }
     // With nobody reading the banner there is still a class to serve.
     let _ = io::stdout().write_all(banner.as_bytes());

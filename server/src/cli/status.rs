@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use terminal_size::{Height, Width, terminal_size_of};
 use ttt_protocol::Text;
+use ttt_protocol::plural::counted;
 
 use super::columns::{in_columns, wrap};
 use crate::admin::{self, AdminRequest};
@@ -49,11 +50,15 @@ fn describe(status: &Status, width: usize, height: usize) -> String {
     let mut lines = vec![format!("Here: {here}. Stuck: {}. Live matches: {matches}.", stuck.len())];
     for it in &status.tournaments {
         let phase = if it.started {
-            format!("{} games under way", it.live_games)
+            format!("{} under way", counted(it.live_games, "game"))
         } else {
             "not started".into()
         };
-        lines.push(format!("Tournament {}: {} entrants, {phase}.", it.room, it.entrants));
+        lines.push(format!(
+            "Tournament {}: {}, {phase}.",
+            it.room,
+            counted(it.entrants, "entrant")
+        ));
     }
     for player in stuck {
         let reason = player.stuck.as_deref().unwrap_or_default();

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use ttt_protocol::plural::counted;
 use ttt_protocol::{Name, Shape};
 
 use super::dismissal::Dismissal;
@@ -192,7 +193,8 @@ impl Hub {
             );
             self.enter_player(id, player);
         }
-        Ok(format!("Added {} to {room}, which now has {count} entrants.", players.len()))
+        let entrants = counted(count, "entrant");
+        Ok(format!("Added {} to {room}, which now has {entrants}.", players.len()))
     }
 
     fn remove_entrants(&mut self, room: Name, names: &[Name]) -> InstructionResult {
@@ -210,8 +212,8 @@ impl Hub {
                 self.steps.push_back(Step::Dismiss(player, Dismissal::Removed(room.clone())));
             }
         }
-        let count = self.find_tournament(&room)?.entrants();
-        Ok(format!("Removed. Their games count for nobody, and {room} now has {count} entrants."))
+        let entrants = counted(self.find_tournament(&room)?.entrants(), "entrant");
+        Ok(format!("Removed. Their games count for nobody, and {room} now has {entrants}."))
     }
 }
 

@@ -58,7 +58,7 @@ mod tests {
         let take = |address: &str| [(); 3].map(|()| counter.add(address.parse().unwrap()));
         let held = ["192.0.2.1", "192.0.2.2", "127.0.0.1", "::1"].map(take);
         let excess =
-            held.each_ref().map(|tickets| tickets.each_ref().map(|counted| counted.excess));
+            held.each_ref().map(|tickets| tickets.each_ref().map(|connection| connection.excess));
         assert_eq!(excess, [[0, 0, 1], [0, 0, 1], [0, 0, 0], [0, 0, 0]]);
         drop(held);
         assert!(counter.open().is_empty());

@@ -117,8 +117,8 @@ async fn a_client_that_never_joins_is_told_how_far_it_got() {
         ),
         (b"join", "the other byte order would not fit either"),
         (b"\0\0\0\x01k", "its first byte is 107"),
-        (b"\0\0\0\x02\x02\x01", "a Move ends too soon: all 2 bytes were read"),
-        (b"\0\0\0\x02\x05\x00", "a Quit is complete after 1 bytes, but the frame has 2"),
+        (b"\0\0\0\x02\x02\x01", "a Move ends too soon: it needs more than its 2 bytes"),
+        (b"\0\0\0\x02\x05\x00", "a Quit is complete after 1 byte, but the frame has 2"),
         (
             b"\0\0\0\x05\x06\x01ak\0",
             "a Watch was read as far as byte 4 of 5, which is 6b: that byte must be 00 or 01",

@@ -46,7 +46,7 @@ pub(crate) struct Web {
 struct WebPeer {
     peer: Peer,
     has_asked: AtomicBool,
-    _counted: CountedConnection,
+    _connection: CountedConnection,
 }
 
 impl Web {
@@ -70,9 +70,9 @@ impl Web {
     }
 
     /// Answers one request. Without keep-alive, a browser holds no socket that it is not using.
-    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, counted: CountedConnection) {
+    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, connection: CountedConnection) {
         let web_peer =
-            Arc::new(WebPeer { peer, has_asked: AtomicBool::new(false), _counted: counted });
+            Arc::new(WebPeer { peer, has_asked: AtomicBool::new(false), _connection: connection });
         let service =
             TowerToHyperService::new(self.router.clone().layer(Extension(web_peer.clone())));
         let mut exchange = http1::Builder::new()

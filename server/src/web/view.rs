@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 use ttt_protocol::account::{Account, HURRY, Prompt, Time};
+use ttt_protocol::plural::counted;
 use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Standing};
 
 use super::site::Site;
@@ -233,8 +234,7 @@ impl WallView {
                 (Vec::new(), Some(TableView::new(&table.room, &table.standings)))
             }
         };
-        let mut summary =
-            format!("{} live {}", wall.live, if wall.live == 1 { "game" } else { "games" });
+        let mut summary = counted(wall.live, "live game");
         if wall.pages > 1 {
             summary += &format!(", page {} of {}", wall.page, wall.pages);
         }

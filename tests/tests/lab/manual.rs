@@ -25,7 +25,8 @@ fn every_link_leads_to_a_file_and_a_heading() {
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             assert!(target.exists(), "{page:?} links to {link}");
             if !heading.is_empty() {
-                let text = fs::read_to_string(target).unwrap().to_lowercase().replace(' ', "-");
+                let text = fs::read_to_string(target).unwrap().to_lowercase();
+                let text = text.replace('.', "").replace(' ', "-");
                 assert!(text.contains(&format!("#-{heading}\n")), "{page:?} links to {link}");
             }
         }
