@@ -660,7 +660,7 @@ impl Hub {
 
     // The player leaves.
 
-    /// The link has dropped, but the player has not quit, so whatever the player has is held for them.
+    /// The link has dropped, but the player has not quit, so their place is held.
     fn lose_link(&mut self, player: PlayerId) {
         self.players.disconnect(player, &mut self.out);
         info!(name = self.players[player].name.as_str(), "disconnected");

@@ -349,9 +349,9 @@ impl Tournaments {
         match timer {
             TournamentTimer::Second => {
                 tournament.count_second(out);
-                let excused =
+                let elsewhere =
                     tournament.entries.all.values().filter(|it| it.plays_elsewhere_until.is_some());
-                return excused.filter_map(|entry| entry.player).collect();
+                return elsewhere.filter_map(|entry| entry.player).collect();
             }
             TournamentTimer::Absence(entry) if tournament.record.phase == Phase::Open => {
                 return self.remove(id, entry, out).into_iter().collect();
