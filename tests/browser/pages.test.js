@@ -1,7 +1,7 @@
 // Both pages in a real Chromium. `cargo test -- --ignored chromium` builds the programs and runs this.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 
 import { assertAccessible, button, lookOutFor, move, playOut, ready, says, story } from "./lab.js";
 import { startNginx } from "./nginx.js";
@@ -213,6 +213,32 @@ story("a double click is one action", [], async (lab) => {
   await page.goto(`${lab.origin}/?room=friend`);
   await button(page, "Play").waitFor();
   assert.equal(await page.getByLabel("Room").inputValue(), "friend");
+});
+
+story("a move stays pending when an older view crosses it on the way", [], async (lab) => {
+  const page = await (await lab.device()).newPage();
+  const held = new EventEmitter();
+  await page.routeWebSocket(/socket/, (near) => {
+    const far = near.connectToServer();
+    let view;
+    far.onMessage((text) => {
+      if (JSON.parse(text).type === "view") view = JSON.parse(text);
+      near.send(text);
+    });
+    near.onMessage((text) => {
+      if (JSON.parse(text).type !== "move") return far.send(text);
+      near.send(JSON.stringify({ ...view, remark: "An older view." }));
+      held.once("release", () => far.send(text));
+    });
+  });
+  await page.goto(`${lab.origin}/?name=ada&vs=ai`);
+  await button(page, "Play").click();
+  await button(page, "row 1 column 1").click();
+  await says(page, "An older view.");
+  assert.equal(await page.locator("#board .pending[aria-disabled=true]").count(), 1);
+  held.emit("release");
+  await says(page, "O took");
+  await ready(page);
 });
 
 story("an entrant who leaves to play the AI can come back", [], async (lab) => {

@@ -21,6 +21,8 @@ pub(super) struct Browser {
     /// `None` until the page has joined.
     rejoin: Option<Rejoin>,
     needs_view: bool,
+    /// The moves, and wishes to play again, that have come from the page.
+    requests_received: u64,
 }
 
 #[derive(Deserialize)]
@@ -96,7 +98,14 @@ impl Form {
 impl Browser {
     pub(super) fn new(socket: WebSocket) -> Browser {
         let account = Account::default();
-        Browser { socket, opened: Instant::now(), account, rejoin: None, needs_view: false }
+        Browser {
+            socket,
+            opened: Instant::now(),
+            account,
+            rejoin: None,
+            needs_view: false,
+            requests_received: 0,
+        }
     }
 
     fn translate(&mut self, message: FromPage) -> Result<ClientMessage, Dismissal> {
@@ -111,10 +120,12 @@ impl Browser {
                 ClientMessage::Join(join)
             }
             FromPage::Move { id, ply, row, column } => {
+                self.requests_received += 1;
                 self.account.await_answer();
                 ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) }
             }
             FromPage::Again => {
+                self.requests_received += 1;
                 self.account.await_answer();
                 ClientMessage::Again
             }
@@ -166,7 +177,12 @@ impl Transport for Browser {
     async fn flush(&mut self) -> Result<(), Dismissal> {
         if std::mem::take(&mut self.needs_view) {
             let last_match = self.rejoin.as_ref().and_then(|rejoin| rejoin.0.last_match);
-            let view = PlayerView::new(&self.account, self.opened.elapsed(), last_match);
+            let view = PlayerView::new(
+                &self.account,
+                self.opened.elapsed(),
+                last_match,
+                self.requests_received,
+            );
             socket::queue(&mut self.socket, &ToPage::View(view).to_json()).await?;
         }
         Ok(socket::flush(&mut self.socket).await?)

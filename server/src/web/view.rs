@@ -58,6 +58,8 @@ pub(super) struct PlayerView {
     may_play_again: bool,
     is_finished: bool,
     last_match: Option<u64>,
+    /// The page can tell from this that a view was sent before its latest move arrived.
+    requests_received: u64,
     entrants: Option<Entrants>,
     table: Option<TableView>,
 }
@@ -75,7 +77,12 @@ struct Entrants {
 }
 
 impl PlayerView {
-    pub(super) fn new(account: &Account, now: Time, last_match: Option<u64>) -> Box<PlayerView> {
+    pub(super) fn new(
+        account: &Account,
+        now: Time,
+        last_match: Option<u64>,
+        requests_received: u64,
+    ) -> Box<PlayerView> {
         let view = account.view(now);
         let prompt = account.prompt();
         let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
@@ -95,6 +102,7 @@ impl PlayerView {
             may_play_again: prompt == Some(Prompt::Again),
             is_finished: account.is_finished(),
             last_match,
+            requests_received,
             entrants: tournament
                 .map(|it| Entrants { room: it.room.clone(), names: it.entrants.clone() }),
             table: account.table().map(|table| TableView::new(&table.room, &table.standings)),

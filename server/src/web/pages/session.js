@@ -51,6 +51,8 @@ export class Session {
   screen = { viewAt: 0, offline: "", asked: false, isPaused: false };
   #ticker = setInterval(() => this.#draw(), TICK_MS);
   #pauseTimer = 0;
+  /** The moves, and wishes to play again, that have been sent on this connection. */
+  #requestsSent = 0;
 
   /**
    * @param {Player} player
@@ -59,8 +61,11 @@ export class Session {
   constructor(player, dismissed) {
     this.player = player;
     this.link = new Link("socket", {
-      // A reload at the final table counts as a redial, so that the table is shown again.
-      firstMessages: () => [joinMessage(player, Boolean(this.screen.view || player.sawTable))],
+      firstMessages: () => {
+        this.#requestsSent = 0;
+        // A reload at the final table counts as a redial, so that the table is shown again.
+        return [joinMessage(player, Boolean(this.screen.view || player.sawTable))];
+      },
       receive: (message) => message.type === "view" && this.#receive(message),
       lost: (why) => {
         this.screen.offline = `Reconnecting: ${why}.`;
@@ -82,11 +87,14 @@ export class Session {
     const isNewScreen = old?.id !== match?.id || Boolean(old?.turn) !== Boolean(match?.turn);
     const selected = isNewScreen || old?.ply !== match?.ply ? undefined : this.screen.selected;
     const isPaused = isNewScreen || this.screen.isPaused;
+    // A view that was sent before our request arrived does not answer it.
+    const asked = view.requestsReceived < this.#requestsSent;
     this.screen = {
       view,
       viewAt: performance.now(),
       offline: "",
-      asked: false,
+      asked,
+      pending: asked && !isNewScreen ? this.screen.pending : undefined,
       selected,
       isPaused,
     };
@@ -136,6 +144,7 @@ export class Session {
       screen.selected = index;
     } else {
       Object.assign(screen, { asked: true, pending: index, selected: undefined });
+      this.#requestsSent += 1;
       this.link.send({ type: "move", id: match.id, ply: match.ply, ...locate(index, match.size) });
     }
     this.#draw();
@@ -147,6 +156,7 @@ export class Session {
     // Whether or not this arrives, the next connection must ask for a game too.
     this.player.lastMatch = null;
     useInThisTab(this.player);
+    this.#requestsSent += 1;
     this.link.send({ type: "again" });
     this.#draw();
   }

@@ -37,6 +37,7 @@
  * @property {boolean} mayPlayAgain
  * @property {boolean} isFinished
  * @property {number | null} lastMatch
+ * @property {number} requestsReceived
  * @property {{room: string, names: string[]} | null} entrants
  * @property {Table | null} table
  */
