@@ -38,9 +38,10 @@ function takeAway(missing) {
 }
 
 story("a tournament can be played and shown with only what Safari 15 has", [], async (lab) => {
+  const missing = missingFromScripts();
   const open = async (path) => {
     const device = await lab.device();
-    await device.addInitScript(takeAway, missingFromScripts());
+    await device.addInitScript(takeAway, missing);
     return lab.open(path, device);
   };
   lab.instructor("tournament", "open", "cup", "--games", "4");

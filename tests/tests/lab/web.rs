@@ -39,6 +39,10 @@ fn say(server: &Server, path: &str, text: String) -> WebSocket<TcpStream> {
     socket
 }
 
+fn open_wall(server: &Server) -> WebSocket<TcpStream> {
+    say(server, "/wall/socket", json!({ "password": "" }).to_string())
+}
+
 /// Reads until a message has these words. A goodbye fails the test.
 #[track_caller]
 fn expect(socket: &mut WebSocket<TcpStream>, words: &str) {
@@ -108,8 +112,6 @@ fn a_browsers_own_ping_changes_nothing() {
 #[test]
 fn the_wall_says_that_there_are_no_games_yet_only_while_that_is_true() {
     let mut server = Server::start("");
-    let open_wall =
-        |server: &Server| say(server, "/wall/socket", json!({ "password": "" }).to_string());
     expect(&mut open_wall(&server), "No games yet");
     server.assert_playable();
     server.restart();
@@ -135,7 +137,7 @@ fn bad_messages_a_stalled_wall_and_half_a_request_affect_no_game() {
     let server = Server::start("");
     let (mut ada, mut bob) = server.pair();
     ada.play(5);
-    let _stalled = say(&server, "/wall/socket", json!({ "password": "" }).to_string());
+    let _stalled = open_wall(&server);
     for (path, text, words) in [
         ("/socket", "x".repeat(1025), "limit of 1 KiB"),
         ("/wall/socket", "x".repeat(1025), "limit of 1 KiB"),
@@ -159,10 +161,7 @@ fn the_wall_is_told_nothing_private() {
     ada.expect("You are");
     let mut cy = server.join("--name cy --room hideaway");
     cy.expect("Waiting");
-    let view = say(&server, "/wall/socket", json!({ "password": "" }).to_string())
-        .read()
-        .unwrap()
-        .to_string();
+    let view = open_wall(&server).read().unwrap().to_string();
     assert!(
         ["ada", "bob", "cy", "ttt join lab.example"].iter().all(|public| view.contains(public)),
         "{view}"

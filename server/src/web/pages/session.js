@@ -143,21 +143,28 @@ export class Session {
     if (byTouch && isSmall && screen.selected !== index) {
       screen.selected = index;
     } else {
-      Object.assign(screen, { asked: true, pending: index, selected: undefined });
-      this.#requestsSent += 1;
-      this.link.send({ type: "move", id: match.id, ply: match.ply, ...locate(index, match.size) });
+      Object.assign(screen, { pending: index, selected: undefined });
+      this.#request({ type: "move", id: match.id, ply: match.ply, ...locate(index, match.size) });
     }
     this.#draw();
   }
 
   playAgain() {
     if (!this.#mayAct || !this.screen.view?.mayPlayAgain) return;
-    this.screen.asked = true;
     // Whether or not this arrives, the next connection must ask for a game too.
     this.player.lastMatch = null;
     useInThisTab(this.player);
-    this.#requestsSent += 1;
-    this.link.send({ type: "again" });
+    this.#request({ type: "again" });
     this.#draw();
+  }
+
+  /**
+   * Sends a message that the server will answer. No other is sent until it has.
+   * @param {object} message
+   */
+  #request(message) {
+    this.screen.asked = true;
+    this.#requestsSent += 1;
+    this.link.send(message);
   }
 }
