@@ -44,6 +44,8 @@ impl FullScreen {
             ManuallyDrop::new(ratatui::Terminal::new(CrosstermBackend::new(io::stdout()))?);
         let terminal = FullScreen { screen, events, signals };
         enter_full_screen()?;
+        // crossterm listens for a resize only from its first use, so that must come before a frame.
+        event::poll(Duration::ZERO)?;
         std::thread::spawn(move || {
             while let Ok(event) = input::read() {
                 if let Some(event) = event {

@@ -175,6 +175,17 @@ fn a_small_window_says_so_and_recovers() {
 }
 
 #[test]
+#[ignore = "needs strace"]
+fn a_resize_just_after_the_start_is_seen() {
+    // Listening for a resize starts with this call, which strace delays as a busy machine might.
+    let slowly = "strace -D -f -o /dev/null -e inject=socketpair:delay_enter=500ms";
+    let mut window = Window::open(&Home::default(), &format!("{slowly} ttt"));
+    window.expect("Your move");
+    window.resize(30, 6);
+    window.expect("too small");
+}
+
+#[test]
 fn plain_mode_on_a_terminal_has_colour_unless_told_otherwise() {
     for (command, coloured) in
         [("ttt --plain", true), ("env NO_COLOR=1 ttt --plain", false), ("env TERM=dumb ttt", false)]
