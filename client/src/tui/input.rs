@@ -59,7 +59,7 @@ fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
     let input = match key.code {
         // Option and an arrow can come as Esc followed by the arrow's own bytes.
         KeyCode::Esc if event::poll(AT_ONCE)? => {
-            while event::poll(Duration::ZERO)? {
+            while event::poll(AT_ONCE)? {
                 event::read()?;
             }
             return Ok(None);

@@ -186,6 +186,15 @@ fn a_resize_just_after_the_start_is_seen() {
 }
 
 #[test]
+fn a_long_burst_of_keys_is_read_to_its_end() {
+    let mut window = Window::open(&Home::default(), "ttt --size 15");
+    window.expect("Your move");
+    // This is a mouse that moves, and then two digits, all held up on a slow link.
+    window.press(&format!("{}77", "\x1b[<35;10;10M".repeat(250)));
+    window.expect("77_");
+}
+
+#[test]
 fn plain_mode_on_a_terminal_has_colour_unless_told_otherwise() {
     for (command, coloured) in
         [("ttt --plain", true), ("env NO_COLOR=1 ttt --plain", false), ("env TERM=dumb ttt", false)]
