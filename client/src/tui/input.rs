@@ -59,9 +59,7 @@ fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
     let input = match key.code {
         // Option and an arrow can come as Esc followed by the arrow's own bytes.
         KeyCode::Esc if event::poll(AT_ONCE)? => {
-            while event::poll(AT_ONCE)? {
-                event::read()?;
-            }
+            skip_escape_sequence()?;
             return Ok(None);
         }
         // Some terminals do not mark a paste, and its first space would play a move.
@@ -71,6 +69,17 @@ fn read_key(key: KeyEvent) -> io::Result<Option<TerminalEvent>> {
         other => Input::Key(other),
     };
     Ok(Some(TerminalEvent::Input(input)))
+}
+
+/// Stops at the letter that ends the sequence, because what follows is a new key.
+fn skip_escape_sequence() -> io::Result<()> {
+    while event::poll(AT_ONCE)? {
+        let letter = event::read()?.as_key_event().and_then(|key| key.code.as_char());
+        if !matches!(letter, Some('[' | 'O' | '<' | ';' | '0'..='9')) {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn with_control(key: KeyCode) -> Option<TerminalEvent> {

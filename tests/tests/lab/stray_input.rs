@@ -32,6 +32,10 @@ fn option_and_an_arrow_does_not_leave() {
     ada.press("\x1b\x1b[A");
     let mut bob = server.join("--name bob --room owls");
     ada.expect("Your move");
+    // Only the arrow's own bytes are dropped, even when the next key comes with them.
+    ada.press("\x1b\x1b[A\x1b\x1bOA\x1b\x1b[1;2A7");
+    ada.expect(" 7_");
+    ada.press("\x7f");
     assert_nothing_was_played(&mut ada, &mut bob);
 }
 
