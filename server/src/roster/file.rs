@@ -23,8 +23,9 @@ const LAST_NAME: &[&str] = &["last name", "lastname", "surname", "family name", 
 const ID: &[&str] = &["id", "id number", "student id"];
 const LOGIN: &[&str] = &["sis login id", "username", "login"];
 const EMAIL: &[&str] = &["email address", "email", "e-mail"];
-/// Canvas puts these among its students.
-const NOT_STUDENTS: [&str; 3] = ["points possible", "student, test", "test student"];
+const TEST_STUDENT: &str = "student, test";
+/// Canvas puts the first three among its students, and Excel can end a table with the last.
+const NOT_STUDENTS: &[&str] = &["points possible", TEST_STUDENT, "test student", "total"];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RosterError {
@@ -154,7 +155,7 @@ fn find_header(text: &str) -> Option<Header> {
         header.name.len() + header.logins.len() + usize::from(header.id.is_some())
     };
     let is_test_student =
-        |header: &Header| header.titles.join(", ").eq_ignore_ascii_case(NOT_STUDENTS[1]);
+        |header: &Header| header.titles.join(", ").eq_ignore_ascii_case(TEST_STUDENT);
     candidates
         .filter(|it| !is_test_student(it))
         .min_by_key(|it| (std::cmp::Reverse(known(it)), it.line))

@@ -46,6 +46,7 @@ fn every_kind_of_roster_gives_the_same_students_however_it_was_saved() {
         let expected =
             [("Zoë Müller".to_owned(), id("11")), ("Ann Marie Lee".to_owned(), id("12"))];
         let mut forms = as_saved(table);
+        forms.extend(as_saved(&format!("{table}\nTotal,,,\n")));
         if table != lists[0] {
             forms.extend(as_saved(&format!("Course 101,,\n\n{table}")));
         }
