@@ -197,7 +197,7 @@ impl Header {
             }) {
                 return Err(RosterError::OpenQuote(line));
             }
-            if name.is_empty() && (id.is_some() || !logins.is_empty()) {
+            if is_blank(&name) && (id.is_some() || !logins.is_empty()) {
                 return Err(RosterError::NoName(line));
             }
             // Two rosters pasted together have the header twice.
@@ -233,8 +233,13 @@ fn read_list(text: &str, below: usize) -> Result<Vec<(usize, RosterRow)>, Roster
     Ok(students)
 }
 
+/// A line of dashes names nobody.
+fn is_blank(name: &str) -> bool {
+    !name.contains(char::is_alphanumeric)
+}
+
 fn is_student(name: &str) -> bool {
-    !name.is_empty() && !NOT_STUDENTS.contains(&tidy(name).to_lowercase().as_str())
+    !is_blank(name) && !NOT_STUDENTS.contains(&tidy(name).to_lowercase().as_str())
 }
 
 /// `Lee, Ann` becomes `Ann Lee`.

@@ -46,7 +46,7 @@ fn every_kind_of_roster_gives_the_same_students_however_it_was_saved() {
         let expected =
             [("Zoë Müller".to_owned(), id("11")), ("Ann Marie Lee".to_owned(), id("12"))];
         let mut forms = as_saved(table);
-        forms.extend(as_saved(&format!("{table}\nTotal,,,\n")));
+        forms.extend(as_saved(&format!("{table}\n-----\nTotal,,,\n")));
         if table != lists[0] {
             forms.extend(as_saved(&format!("Course 101,,\n\n{table}")));
         }
@@ -95,6 +95,7 @@ fn each_fault_is_named_with_its_line() {
         (b"Ann Lee\n\nBo \x1b[2J\n", "line 3: a name cannot contain control"),
         (b"Nom;Numero\nLee;12\n", "line 2 is not one name"),
         (b"Name,ID\nAnn,1\n\n,2\n", "line 4 has a login or an ID"),
+        (b"Name,ID\nAnn,1\n-,2\n", "line 3 has a login or an ID"),
         (b"Name,ID\n\"Ann,1\nBo,2\n", "line 2 has a quotation mark"),
         (crowd.as_bytes(), "10,000"),
         (&vec![b'a'; 5 * 1024 * 1024 + 1], "5 MiB"),
