@@ -23,10 +23,11 @@ fn play_a_game_and_a_tournament(server_program: &str, client_program: &str) {
     entrants.iter_mut().for_each(|entrant| drop(entrant.expect("You are")));
     assert!(instruct(&server, "status").contains("Zoë"));
     server.restart();
+    // A move that is sent to the dead server is asked for again, which would shift these lines.
+    entrants.iter_mut().for_each(|entrant| drop(entrant.expect("Connected again")));
     entrants[0].type_line("1\n2\n3\n1\n2\n3");
     entrants[1].type_line("4\n5\n4\n5\n9");
     for mut entrant in entrants {
-        entrant.expect("Connected again");
         assert_eq!(entrant.status(), 0);
         let out = entrant.out.all();
         assert!(out.trim_end().ends_with("2     0.0     0     0       2  bob"), "{out}");
