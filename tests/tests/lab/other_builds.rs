@@ -42,14 +42,22 @@ fn the_first_release_plays_with_today_in_both_directions() {
     play_a_game_and_a_tournament("ttt-server", &format!("{released}/ttt"));
 }
 
+/// A container may be given only some of the machine's cores, so core 0 is not always allowed.
+fn first_allowed_core() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let (_, list) = status.split_once("Cpus_allowed_list:").unwrap();
+    list.trim_start().chars().take_while(char::is_ascii_digit).collect()
+}
+
 /// Wine is kept on one core. Its programs wait for its server at every step, and on a busy virtual
 /// machine each wait across cores is slow.
 fn under_wine(program: &str) -> String {
     let tools = project_file("target/ci");
     let path = format!("{tools}/windows-python;{tools}/windows-java/Library/lib/jvm/bin");
+    let core = first_allowed_core();
     format!(
         "env WINEPREFIX={tools}/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH={path} \
-         LANG=C.UTF-8 taskset --cpu-list 0 wine {}/{program}.exe",
+         LANG=C.UTF-8 taskset --cpu-list {core} wine {}/{program}.exe",
         project_file("target/x86_64-pc-windows-gnu/release")
     )
 }
@@ -74,6 +82,7 @@ fn windows_checks_python_and_java_and_grades_a_class() {
         let report = home.output(&format!("{} check class/{file}", under_wine("ttt")));
         assert!(report.starts_with("Verdict: legal"), "{report}");
     }
+    // Wine sees one core, so without `--jobs` the files would be graded one at a time.
     home.output(&format!("{} grade class --out out --jobs 2", under_wine("ttt")));
     let sheet = std::fs::read_to_string(home.path().join("out/grades.csv")).unwrap();
     assert_eq!(sheet.matches(",legal,").count(), 2, "{sheet}");
