@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock, Once};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{Process, project_file};
+use crate::{Process, Signal, project_file};
 
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let build = escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
@@ -27,6 +28,16 @@ pub fn binary(name: &str) -> &'static Path {
     BUILT.iter().find(|path| path.ends_with(name)).expect("the workspace has that binary")
 }
 
+/// Under `nohup` the programs would inherit an ignored hang-up, and tests that send one would fail.
+/// A handler is not inherited, so this sets one that does what the signal does by default.
+fn stop_ignoring_hang_ups() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let always = Arc::new(AtomicBool::new(true));
+        signal_hook::flag::register_conditional_default(Signal::HUP.as_raw(), always).unwrap();
+    });
+}
+
 /// One user's account: a home folder, the login `student`, and none of our own settings.
 pub struct Home(TempDir);
 
@@ -43,6 +54,7 @@ impl Home {
 
     /// `line` is split at spaces, and `ttt`, `ttt-server` and `load` become the built programs.
     pub fn command(&self, line: &str) -> Command {
+        stop_ignoring_hang_ups();
         let mut words = line.split_whitespace().map(|word| match word {
             "ttt" | "ttt-server" | "load" => binary(word).as_os_str(),
             other => other.as_ref(),

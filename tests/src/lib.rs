@@ -25,9 +25,6 @@ pub use window::Window;
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
 
-/// A command that runs a program so that a hang-up reaches it, even if the tests run under `nohup`.
-pub const ALLOW_HANG_UP: &str = "env --default-signal=HUP";
-
 /// Asks until the answer is yes, for the few things that announce nothing.
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {

@@ -94,7 +94,7 @@ fn however_ttt_ends_no_descendant_is_left() {
             home.write("ai.sh", format!("{EXIT_AT_THE_FOURTH_START}\n{script}"));
             let timeout = if signal.is_some() { "60s" } else { "500ms" };
             let mut ttt = home.start(
-                &format!("{ALLOW_HANG_UP} ttt {command} --timeout {timeout} -- sh ai.sh")
+                &format!("ttt {command} --timeout {timeout} -- sh ai.sh")
                     .replace("--vs", &format!("--name n{} --vs", signal.map_or(0, Signal::as_raw))),
             );
             let pids = || std::fs::read_to_string(home.path().join("pids")).unwrap_or_default();

@@ -13,10 +13,7 @@ use ttt_tests::*;
 fn the_same_command_in_a_new_terminal_takes_the_seat_back() {
     for signal in [Signal::HUP, Signal::TERM, Signal::KILL] {
         let server = Server::start("");
-        let mut ada = server.join("--name ada --room owls --first me");
-        ada.expect("Waiting for");
-        let line = format!("{ALLOW_HANG_UP} ttt join {} --name bob --room owls", server.address);
-        let mut bob = server.home.start(&line);
+        let (mut ada, mut bob) = server.pair();
         ada.play(5);
         bob.expect("Your move");
         bob.signal(signal);
