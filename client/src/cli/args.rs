@@ -190,7 +190,8 @@ impl Args {
         let words = corrections::correct(std::env::args_os().skip(1).collect());
         let usage_error = |why: String| clap::Error::raw(ErrorKind::ValueValidation, why + "\n");
         let line = [OsString::from("ttt")].into_iter().chain(words.clone());
-        let matches = Args::definition().try_get_matches_from(line).map_err(|error| {
+        let matches = Args::definition().try_get_matches_from(line).map_err(|mut error| {
+            corrections::suggest_quotation_marks(&mut error);
             let advice =
                 corrections::advice(&words, error.kind() == ErrorKind::MissingRequiredArgument);
             advice.filter(|_| error.use_stderr()).map_or(error, usage_error)

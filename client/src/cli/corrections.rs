@@ -4,6 +4,8 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+
 fn is_source(word: &str) -> bool {
     let word = word.to_lowercase();
     word.ends_with(".java") || word.ends_with(".py")
@@ -65,4 +67,13 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
     let meant = [&[first, "192.0.2.7"], rest].concat().join(" ");
     (lacks_address && (lacks_an_argument || rest.iter().any(|word| word.contains(['/', '\\']))))
         .then(|| format!("the server's address is missing; give the one on the whiteboard, as in: ttt {meant}"))
+}
+
+/// One word too many is usually the second half of a name, a room's word or a path.
+pub(super) fn suggest_quotation_marks(error: &mut clap::Error) {
+    let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidArg) else { return };
+    if error.kind() == ErrorKind::UnknownArgument && !word.starts_with('-') {
+        let tip = "a name, a room or a path with a space needs quotation marks";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
 }

@@ -5,8 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use clap::{error::ErrorKind, parser::ValueSource};
 use ttt_protocol::{DEFAULT_PORT, Name, parse_duration};
 
 use super::attendance::AttendanceOptions;
@@ -129,7 +130,9 @@ impl Args {
     /// Exits with status 2 if the command line makes no sense.
     pub(super) fn from_command_line() -> Args {
         let mut command = Args::command();
-        let matches = command.get_matches_mut();
+        let matches = command
+            .try_get_matches_from_mut(std::env::args_os())
+            .unwrap_or_else(|error| suggest_quotation_marks(error).exit());
         if let Some(name) = matches.subcommand_name() {
             for flag in command.get_arguments().filter(|flag| !flag.is_global_set()) {
                 let id = flag.get_id().as_str();
@@ -145,4 +148,15 @@ impl Args {
         }
         Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
+}
+
+/// One word too many is usually the second half of a full name, or of a date with a time.
+fn suggest_quotation_marks(mut error: clap::Error) -> clap::Error {
+    if error.kind() == ErrorKind::UnknownArgument
+        && error.get(ContextKind::InvalidArg).is_some_and(|it| !it.to_string().starts_with('-'))
+    {
+        let tip = "a name, a date or a path with a space needs quotation marks";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

@@ -4,6 +4,9 @@ use ttt_protocol::{IllegalMove, Name};
 
 use crate::journal::MatchId;
 
+/// `add` and `remove` take several names, so they read a bare full name as two.
+const QUOTATION_TIP: &str = "A name with a space needs quotation marks.";
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Refusal {
     #[error("match {0} is over, or is not yours")]
@@ -22,7 +25,7 @@ pub(super) enum Refusal {
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum InstructionError {
-    #[error("there is no player called {0}; ttt-server status lists the names")]
+    #[error("there is no player called {0}; ttt-server status lists the names. {QUOTATION_TIP}")]
     UnknownPlayer(Name),
     #[error("nobody called {0} is banned; check the spelling")]
     NotBanned(Name),
@@ -53,7 +56,10 @@ pub(crate) enum InstructionError {
     TooManyGames { games: u64 },
     #[error("{name} is in the tournament {room}; remove them from it first")]
     InAnother { name: Name, room: Name },
-    #[error("{name} is not entered in {room}; ttt-server tournament standings lists the names")]
+    #[error(
+        "{name} is not entered in {room}; ttt-server tournament standings lists the names. \
+         {QUOTATION_TIP}"
+    )]
     NotEntered { name: Name, room: Name },
 }
 

@@ -119,3 +119,25 @@ fn a_slip_on_the_command_line_works_or_shows_what_was_meant() {
     }
     assert!(!home.output("ttt check --help").contains("--trace"));
 }
+
+#[test]
+fn a_space_without_quotation_marks_is_named_as_the_cause() {
+    let server = Server::start("");
+    server.home.output("ttt-server tournament open cup");
+    for (line, status) in [
+        ("ttt watch localhost Ann Lee", 2),
+        ("ttt join localhost --room night owls", 2),
+        ("ttt grade my class.zip --out grades", 2),
+        ("ttt-server kick Ann Lee --ban", 2),
+        ("ttt-server unban Ann Lee", 2),
+        ("ttt-server results --since 2026-12-01 14:00", 2),
+        ("ttt-server tournament add cup Ann Lee", 1),
+        ("ttt-server tournament remove cup Ann Lee", 1),
+    ] {
+        server.home.fails(line, status, "with a space needs quotation marks");
+    }
+    for line in ["ttt join localhost --rom owls", "ttt-server kick ann --bann"] {
+        let (_, _, errors) = server.home.run(line, "");
+        assert!(errors.contains("similar argument") && !errors.contains("quotation"), "{errors}");
+    }
+}
