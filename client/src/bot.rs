@@ -3,16 +3,19 @@
 use std::io;
 use std::num::NonZeroU32;
 use std::pin::pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use tokio::time::timeout;
+use ttt_grader::ai::report::describe_fault;
+use ttt_grader::ai::{Answer, Program, ProgramOptions};
+use ttt_grader::program::Purpose;
 use ttt_protocol::Snapshot;
 use ttt_protocol::account::{Account, News, Prompt};
 
-use crate::check::progress_bar;
 use crate::game::session::{Session, SessionOptions};
-use crate::program::{Answer, Program, ProgramOptions, Purpose};
+use crate::progress::progress_bar;
 use crate::system::{Signal, Signals, Stopped};
 use crate::text::background::Printer;
 use crate::text::look::Look;
@@ -49,8 +52,10 @@ pub(crate) async fn run(
     let mut session = None;
     let playing = async {
         // A program that does not even compile should keep no opponent waiting.
-        let loading = progress_bar(1, "Loading")?;
-        let mut program = Program::start(options, Purpose::Play(printers.errors.clone())).await?;
+        let loading = progress_bar(0, "Loading")?;
+        let errors = printers.errors.clone();
+        let echo = Arc::new(move |line: &[u8]| drop(errors.print_line(line)));
+        let mut program = Program::start(options, Purpose::Play(echo)).await?;
         drop(loading);
         play(session.insert(Session::open(session_options).await?), &mut program, games, &printers)
             .await
@@ -104,7 +109,7 @@ async fn take_turn(
     turn: &Snapshot,
     printers: &Printers,
 ) -> Result<()> {
-    let kind = program.kind();
+    let kind = program.kind().clone();
     let hint = program.hint().cloned();
     let mut thinking = pin!(program.ask(&turn.game));
     let mut answer = None;
@@ -117,12 +122,16 @@ async fn take_turn(
             match outcome {
                 Ok(square) => session.play(square)?,
                 Err(fault) => {
-                    let question = kind.describe_question(&turn.game);
-                    let why = format!(
-                        "Your program forfeits this game. {question}\n{fault}\n{}",
-                        hint.as_deref().unwrap_or(fault.guesses())
+                    let why = describe_fault(
+                        &kind,
+                        hint.as_deref(),
+                        &turn.game,
+                        &fault,
+                        printers.look.ascii,
                     );
-                    let _ = printers.errors.print_line(why.trim_end());
+                    let _ = printers
+                        .errors
+                        .print_line(format!("Your program forfeits this game. {why}"));
                     session.forfeit(turn.id);
                 }
             }

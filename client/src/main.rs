@@ -1,13 +1,12 @@
 //! `ttt`, the terminal client.
 
 mod bot;
-mod check;
 mod cli;
 mod game;
-mod grade;
+mod marking;
 mod net;
 mod plain;
-mod program;
+mod progress;
 mod system;
 mod text;
 mod tui;
@@ -30,7 +29,7 @@ fn main() -> ExitCode {
         }
     };
     match block_on(run(task, look)) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             // A closed pipe means that nobody is reading, and eprintln! would panic on one.
             if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
@@ -42,7 +41,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn block_on(task: impl Future<Output = Result<()>>) -> Result<()> {
+fn block_on(task: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(task);
     // A name lookup cannot be cancelled, and must not delay the exit.
@@ -50,17 +49,18 @@ fn block_on(task: impl Future<Output = Result<()>>) -> Result<()> {
     outcome
 }
 
-async fn run(task: Task, look: Look) -> Result<()> {
-    match task {
+async fn run(task: Task, look: Look) -> Result<ExitCode> {
+    let outcome = match task {
         Task::Game(session) if look.full_screen => tui::play(session, look).await,
         Task::Game(session) => plain::play(session, look).await,
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
-        Task::Check(options) => check::run(options, look).await,
-        Task::Grade(options) => grade::run(options, look).await,
-        Task::GradeOne => grade::worker::run().await,
+        Task::Check(options) => return marking::check::run(options, look).await,
+        Task::Starter(options) => marking::starter::run(options),
+        Task::Grade(options) => marking::grade::run(options, look).await,
+        Task::GradeOne => ttt_grader::class::worker::run(system::Signals::catch()?.next()).await,
         Task::Confine { writable, readable, command } => {
-            system::run_confined(&writable, &readable, &command)
+            ttt_grader::system::run_confined(&writable, &readable, &command)
         }
         Task::Bot { session, games, program } => bot::run(session, games, &program, look).await,
         Task::Completions(shell) => {
@@ -69,5 +69,6 @@ async fn run(task: Task, look: Look) -> Result<()> {
             clap_complete::generate(shell, &mut Args::definition(), "ttt", &mut script);
             Ok(io::stdout().write_all(&script)?)
         }
-    }
+    };
+    outcome.map(|()| ExitCode::SUCCESS)
 }

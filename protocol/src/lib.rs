@@ -12,7 +12,11 @@
 
 #[doc(hidden)]
 pub mod account;
+#[doc(hidden)]
+pub mod decode;
 mod duration;
+#[doc(hidden)]
+pub mod grid;
 #[doc(hidden)]
 pub mod plural;
 mod rules;

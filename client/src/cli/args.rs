@@ -6,13 +6,16 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use ttt_grader::ai::ProgramOptions;
+use ttt_grader::class::{GradeOptions, worker};
 use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape};
 
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};
+use crate::marking::check::CheckOptions;
+use crate::marking::starter::StarterOptions;
 use crate::net::{Address, Remote};
 use crate::text::look::Look;
-use crate::{check, grade, program};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +25,8 @@ Examples:
   ttt join 192.0.2.7                   play whoever is waiting on a server
   ttt join 192.0.2.7 --room owls       play the friend who gives the same word
   ttt watch 192.0.2.7                  watch the games there
+  ttt starter java-lab                 get an assignment's file
+  ttt check --assignment java-lab TicTacToe.java      see your score
   ttt check TicTacToe.java             grade your own AI
   ttt bot 192.0.2.7 TicTacToe.java     let it play on a server
   ttt grade class.zip --out grades     grade a whole class";
@@ -70,27 +75,19 @@ enum Action {
     },
     /// Turn squares red until three make a line
     Practice,
-    /// Grade your own AI on every 3x3 position
+    /// Write the file that an assignment starts from
+    #[command(after_help = "Examples:\n  ttt starter java-lab\n  ttt starter cs50 --out week-1")]
+    Starter(StarterOptions),
+    /// Mark your assignment, or grade your AI on every 3x3 position
     #[command(
-        after_help = "Examples:\n  ttt check TicTacToe.java\n  ttt check --require unbeaten --json tictactoe.py\n  ttt check -- ./my-ai"
+        after_help = "Examples:\n  ttt check --assignment java-lab TicTacToe.java\n  ttt check TicTacToe.java\n  ttt check --require unbeaten --json tictactoe.py\n  ttt check -- ./my-ai"
     )]
-    Check(check::CheckOptions),
+    Check(CheckOptions),
     /// Grade a whole class, from a folder or a zip
     #[command(
-        after_help = "Examples:\n  ttt grade submissions.zip --out grades\n  ttt grade handed-in --out grades --adapter flat_list.py"
+        after_help = "Examples:\n  ttt grade submissions.zip --out grades --assignment java-lab --points 10\n  ttt grade handed-in --out grades --adapter flat_list.py"
     )]
-    Grade(grade::GradeOptions),
-    /// For `grade`: checks one submission
-    #[command(hide = true)]
-    GradeOne,
-    /// For `grade`: runs a command that can write to one folder only
-    #[command(hide = true)]
-    Confine {
-        writable: PathBuf,
-        readable: Vec<PathBuf>,
-        #[arg(last = true, required = true)]
-        command: Vec<OsString>,
-    },
+    Grade(GradeOptions),
     /// Let your own AI play on a server
     #[command(
         after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
@@ -102,7 +99,7 @@ enum Action {
         #[arg(long, value_name = "N")]
         games: Option<NonZeroU32>,
         #[command(flatten)]
-        program: program::ProgramOptions,
+        program: ProgramOptions,
     },
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
@@ -163,11 +160,12 @@ struct GameOptions {
 pub(crate) enum Task {
     Game(SessionOptions),
     Practice,
-    Check(check::CheckOptions),
-    Grade(grade::GradeOptions),
+    Starter(StarterOptions),
+    Check(CheckOptions),
+    Grade(GradeOptions),
     GradeOne,
     Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
-    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: program::ProgramOptions },
+    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramOptions },
     Completions(clap_complete::Shell),
 }
 
@@ -182,12 +180,17 @@ impl Args {
                 Arg::new("password").long("password").hide(true),
             ])
         };
-        Args::command().mut_subcommand("check", hide_unused).mut_subcommand("grade", hide_unused)
+        let names = ["starter", "check", "grade"];
+        names.into_iter().fold(Args::command(), |all, name| all.mut_subcommand(name, hide_unused))
     }
 
     /// A request for help or for the version also comes back as an error.
     pub(crate) fn from_command_line() -> Result<(Task, Look), clap::Error> {
-        let words = corrections::correct(std::env::args_os().skip(1).collect());
+        let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+        if let Some(task) = internal_task(&words) {
+            return Ok((task, Look::detect(true, false, false)));
+        }
+        let words = corrections::correct(words);
         let usage_error = |why: String| clap::Error::raw(ErrorKind::ValueValidation, why + "\n");
         let line = [OsString::from("ttt")].into_iter().chain(words.clone());
         let matches = Args::definition().try_get_matches_from(line).map_err(|mut error| {
@@ -223,11 +226,14 @@ impl Args {
                 let session = SessionOptions { mode: Mode::Program(remote), request, trace };
                 Task::Bot { session, games, program }
             }
-            Action::Check(options) => Task::Check(options),
-            Action::Grade(options) => Task::Grade(options),
-            Action::GradeOne => Task::GradeOne,
-            Action::Confine { writable, readable, command } => {
-                Task::Confine { writable, readable, command }
+            Action::Starter(options) => Task::Starter(options),
+            Action::Check(mut options) => {
+                options.assignment.read_points().map_err(anyhow::Error::msg)?;
+                Task::Check(options)
+            }
+            Action::Grade(mut options) => {
+                options.assignment.read_points().map_err(anyhow::Error::msg)?;
+                Task::Grade(options)
             }
             Action::Watch { address, name } => {
                 let remote = Remote { address, name: None, password: read_password(password)? };
@@ -237,6 +243,24 @@ impl Args {
             Action::Practice => Task::Practice,
             Action::Completions { shell } => Task::Completions(shell),
         })
+    }
+}
+
+/// The commands that `grade` runs for itself. clap is not told of them, or it would suggest them.
+fn internal_task(words: &[OsString]) -> Option<Task> {
+    match words {
+        [only] if only == worker::COMMAND => Some(Task::GradeOne),
+        [first, writable, rest @ ..] if first == "confine" => {
+            let (readable, command) = rest.split_at(rest.iter().position(|word| word == "--")?);
+            let readable = readable.iter().map(PathBuf::from).collect();
+            let command = command[1..].to_vec();
+            (!command.is_empty()).then(|| Task::Confine {
+                writable: writable.into(),
+                readable,
+                command,
+            })
+        }
+        _ => None,
     }
 }
 

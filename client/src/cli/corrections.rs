@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
+use ttt_grader::program::Language;
 
 fn is_source(word: &str) -> bool {
-    let word = word.to_lowercase();
-    word.ends_with(".java") || word.ends_with(".py")
+    Language::of(Path::new(word)).is_some()
 }
 
 fn is_address(word: &str) -> bool {

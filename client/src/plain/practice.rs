@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use ttt_protocol::Shape;
+use ttt_protocol::grid::Grid;
 
 use super::console::{Console, Typed};
 use super::move_prompt;
 use crate::game::practice::Practice;
-use crate::text::grid::{self, Grid};
+use crate::text::grid;
 use crate::text::look::Look;
 use crate::text::output::print_line;
 use crate::text::typed::{Keyword, keyword_in, parse_move};

@@ -1,9 +1,5 @@
 //! All that differs between operating systems. `unix` and `windows` offer the same items.
 
-#[cfg(target_os = "linux")]
-mod linux;
-#[cfg(all(unix, not(target_os = "linux")))]
-mod macos;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]

@@ -3,22 +3,13 @@
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::task::Poll;
 
-use rustix::process::{self, Pid};
-use tokio::process::{Child, Command};
+use rustix::process;
 use tokio::signal::unix::{self as signals, SignalKind, signal};
 
 use super::Signal;
-#[cfg(target_os = "linux")]
-use super::linux as this;
-#[cfg(not(target_os = "linux"))]
-use super::macos as this;
-pub(crate) use this::{CAN_CONFINE, missing_confinement, run_confined};
-
-/// The commands that may start Python, best first.
-pub(crate) const PYTHONS: &[&str] = &["python3", "python"];
 
 pub(crate) struct Signals {
     interrupt: signals::Signal,
@@ -34,7 +25,7 @@ impl Signals {
             SignalKind::user_defined1(),
             SignalKind::user_defined2(),
         ];
-        if !this::is_under_nohup() {
+        if !is_under_nohup() {
             others.push(SignalKind::hangup());
         }
         let others = others.into_iter().map(signal).collect::<io::Result<_>>()?;
@@ -51,6 +42,24 @@ impl Signals {
             () = other => Signal::Terminate,
         }
     }
+}
+
+/// `nohup` sets the hang-up signal to be ignored, and catching it would undo that.
+#[cfg(target_os = "linux")]
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    // The lowest bit is the hang-up's.
+    ignored
+        .and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
+        .is_some_and(|mask| mask & 1 == 1)
+}
+
+/// `nohup` sends output to a file, and macOS gives no safe way to learn more.
+#[cfg(not(target_os = "linux"))]
+fn is_under_nohup() -> bool {
+    use std::io::IsTerminal;
+    !io::stdout().is_terminal() && !io::stderr().is_terminal()
 }
 
 /// Calls `asked` whenever another process asks us to suspend.
@@ -80,11 +89,6 @@ pub(crate) fn turn_on_escape_codes() -> bool {
 /// Only on Windows does a window close with its program.
 pub(crate) fn keep_window_open() {}
 
-/// A program is told its folder's real path, with every link followed.
-pub(crate) fn path_as_programs_see_it(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or(path.into())
-}
-
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
@@ -93,25 +97,4 @@ pub(crate) fn private_file_options() -> OpenOptions {
     let mut options = File::options();
     options.mode(0o600);
     options
-}
-
-/// A child and every process that it starts. They are all killed when this is dropped.
-pub(crate) struct ProcessTree(Option<Pid>);
-
-impl ProcessTree {
-    pub(crate) fn spawn(command: &mut Command) -> io::Result<(Child, ProcessTree)> {
-        this::adopt_orphans();
-        let child = command.process_group(0).spawn()?;
-        let group = child.id().and_then(|id| Pid::from_raw(id as i32));
-        Ok((child, ProcessTree(group)))
-    }
-}
-
-impl Drop for ProcessTree {
-    fn drop(&mut self) {
-        if let Some(group) = self.0 {
-            let _ = process::kill_process_group(group, process::Signal::KILL);
-        }
-        this::kill_orphans();
-    }
 }

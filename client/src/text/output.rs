@@ -1,7 +1,9 @@
 //! Standard output, a line at a time. Unlike `println!`, it does not panic on a closed pipe.
 
 use std::io::{self, Write};
+use std::path::Path;
 
+use ttt_protocol::Text;
 use ttt_protocol::account::News;
 
 use super::grid;
@@ -9,6 +11,11 @@ use super::look::Look;
 
 pub(crate) fn print_line(text: &str) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
+}
+
+/// For what is not the command's result.
+pub(crate) fn print_note(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
 }
 
 pub(crate) fn print_news(news: &[News], look: Look) -> io::Result<()> {
@@ -20,4 +27,10 @@ pub(crate) fn text_of(news: &News, look: Look) -> String {
         News::Line(line) => line.clone(),
         News::Board(board) => grid::draw(board, look),
     }
+}
+
+/// A path as it must be typed in a command.
+pub(crate) fn quoted(path: &Path) -> String {
+    let path = Text::from(path.to_string_lossy().as_ref()).to_string();
+    if path.contains([' ', '(', '\'', '&']) { format!("\"{path}\"") } else { path }
 }

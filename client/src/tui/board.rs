@@ -1,11 +1,11 @@
 //! Draws a game's board as large as it fits.
 
 use ratatui::prelude::*;
+use ttt_protocol::grid::Grid;
 use ttt_protocol::{Game, Mark, Shape, Square};
 
 use super::page::{GRAY, coloured, mark_style};
 use super::picker::Squares;
-use crate::text::grid::Grid;
 use crate::text::look::Look;
 
 /// Each way to draw this board, from the largest to the one without inner lines.

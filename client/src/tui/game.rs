@@ -3,13 +3,13 @@
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
 use ttt_protocol::account::{Account, OwnTournament, Prompt, Role, ShownTable, View, clock_text};
+use ttt_protocol::grid::Grid;
 use ttt_protocol::{Kind, Mark, Snapshot, Standing};
 
 use super::board;
 use super::controls::Controls;
 use super::page::{GRAY, Page, RED, centre, clip, coloured, mark_style, too_small};
 use super::picker::{Picker, Squares};
-use crate::text::grid::Grid;
 use crate::text::look::Look;
 
 const PANEL: (u16, u16) = (26, 10);

@@ -122,7 +122,7 @@ fn a_slow_program_gets_a_partial_report_at_its_budget_or_on_ctrl_c() {
 
 #[test]
 #[ignore = "needs Java and Python"]
-fn the_example_adapters_and_the_handouts_work() {
+fn the_example_adapters_work() {
     let home = Home::default();
     home.write("flat.py", "def best_move(cells, mark): return cells.index(' ')\ninput('Play? ')");
     home.write("dash.py", "def choose(rows, mark): return divmod(sum(rows, []).index('-'), 3)");
@@ -137,12 +137,64 @@ fn the_example_adapters_and_the_handouts_work() {
         ("adapters/flat_list.py", "--adapter flat_list.py flat.py"),
         ("adapters/other_marker.py", "--adapter other_marker.py dash.py"),
         ("adapters/PrivateField.java", "--adapter PrivateField.java own/Game.java"),
-        ("starter/Starter.java", "Starter.java"),
-        ("starter/starter.py", "starter.py"),
     ] {
         home.copy(&format!("docs/examples/{example}"));
         let grade = home.grade(arguments);
         assert!(grade["verdict"] == "legal" && grade["positions"] == 4520, "{example}: {grade}");
+    }
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn one_fault_of_a_random_ai_is_reported_once_and_alone() {
+    let source =
+        "class A { static void moveAI(char[][] b) { int i; do i = (int) (Math.random() * 9);
+        while (b[i / 3][i % 3] == 'X'); b[i / 3][i % 3] = 'O'; } }";
+    let report = assert_says("A.java", "", source, &["Verdict: broken", "no new mark"]);
+    for misleading in ["keep state", "is required", "Missed wins:", "beats your program"] {
+        assert!(!report.contains(misleading), "{misleading}: {report}");
+    }
+    let anywhere = "class A { static void moveAI(char[][] b) { b[1][1] = 'O'; } }";
+    let report =
+        assert_says("A.java", "--require legal", anywhere, &["taken square", "is required"]);
+    assert!(!report.contains("no new mark"), "{report}");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_report_names_the_students_function_and_leaves_out_what_was_printed_before() {
+    let home = Home::default();
+    home.copy("docs/examples/adapters/other_marker.py");
+    home.write("ai.py", "def choose(rows, mark): return 0, 0");
+    let report = home.run("ttt check --adapter other_marker.py ai.py", "").1;
+    assert!(report.contains("called choose") && !report.contains("minimax"), "{report}");
+
+    let greets = format!("print('Welcome')\n{FREE}def minimax(b): return free(b)[-1]");
+    let report = assert_says("ai.py", "--as second", &greets, &["Blunders"]);
+    assert!(!report.contains("Welcome"), "{report}");
+
+    let never_loads = "def minimax(b): pass\nwhile True: pass";
+    let report =
+        assert_says("ai.py", "--budget 3s", never_loads, &["still loading", "endless loop"]);
+    assert!(!report.contains("positions asked"), "{report}");
+}
+
+#[test]
+fn a_broken_python_is_not_called_missing_and_no_hidden_command_is_suggested() {
+    let home = Home::default();
+    home.write("ai.py", "def minimax(b): pass");
+    home.write("bin/python3", "#!/bin/sh\necho 'libpython.so is damaged'; exit 127");
+    home.output("chmod +x bin/python3");
+    let line = format!("env PATH={}/bin ttt check ai.py", home.path().display());
+    home.fails(&line, 1, "does not start; repair it. It says:\nlibpython.so is damaged");
+    for mistake in ["grade-on", "grad", "confin"] {
+        let errors = home.run(&format!("ttt {mistake}"), "").2;
+        assert!(
+            errors.contains("error")
+                && !errors.contains("grade-one")
+                && !errors.contains("confine"),
+            "{errors}"
+        );
     }
 }
 

@@ -11,9 +11,9 @@ const HELPER: &str = "class Helper { static int free(char[][] b) { int i = 0; wh
 const PYTHON: &str =
     "def minimax(b): return [(r, c) for r in range(3) for c in range(3) if b[r][c] is None][0]";
 
-type Row = BTreeMap<String, String>;
+pub(crate) type Row = BTreeMap<String, String>;
 
-fn grade(home: &Home, arguments: &str) -> Vec<Row> {
+pub(crate) fn grade(home: &Home, arguments: &str) -> Vec<Row> {
     home.output(&format!("ttt grade --out out {arguments}"));
     read_rows(home)
 }
@@ -109,6 +109,17 @@ fn a_student_past_a_limit_gets_an_error_and_a_row() {
     assert!(rows[0]["reason"].contains("files"), "{rows:?}");
     home.write("bad.zip", "this is no zip");
     home.fails("ttt grade bad.zip --out out", 1, "zip");
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn an_endless_loop_costs_one_long_wait_and_the_waiting_is_shown() {
+    let home = Home::default();
+    home.write("class/ann.py", "def minimax(b):\n    while b[0][0]: pass\n    return 0, 0");
+    let (status, _, errors) = home.run("ttt grade class --out out --timeout 6s", "");
+    assert!(status == 0 && errors.contains("0 of 1 done; now grading ann"), "{errors}");
+    let row = &read_rows(&home)[0];
+    assert!(row["failed"] == "3" && row["reason"].contains("no answer within 6s"), "{row:?}");
 }
 
 #[test]

@@ -1,0 +1,252 @@
+//! A student's AI, asked for one move at a time.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+use ttt_protocol::{Game, parse_duration};
+
+use super::question::{ProgramKind, as_argument, as_line};
+use super::{answer, function};
+use crate::program::child::{Child, Reply};
+use crate::program::launch::Setup;
+use crate::program::output::last_lines;
+use crate::program::runner::{Loading, Runner, TIME_TO_LOAD};
+use crate::program::source::Function;
+use crate::program::timer::{Limit, within};
+use crate::program::{Fault, Language, Purpose, SourceFile, Unrunnable};
+
+pub const DEFAULT_TIMEOUT: &str = "60s";
+/// A Python file that seems to print no move gets this long to show that it does.
+const TIME_TO_SHOW_A_MOVE: Duration = Duration::from_secs(4);
+/// A slow start is looked for only under a time limit that is shorter than this.
+const SLOW_START: Duration = Duration::from_secs(8);
+
+#[derive(clap::Args)]
+pub struct ProgramOptions {
+    /// How long the program may think about one move
+    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = parse_duration)]
+    pub timeout: Duration,
+    /// A few lines that fit ttt's functions to your course's starter code
+    #[arg(long, value_name = "FILE", conflicts_with = "command")]
+    pub adapter: Option<PathBuf>,
+    /// A .java, .py or .ipynb file
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    pub file: Option<PathBuf>,
+    /// Any other program: it reads "X...O...X O 3" and answers "move 0 1"
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+}
+
+pub struct Answer {
+    /// A legal move, or what went wrong.
+    pub outcome: Result<ttt_protocol::Square, Fault>,
+    /// The last of what the program printed meanwhile.
+    pub output: Vec<String>,
+}
+
+pub struct Program {
+    process: Process,
+    kind: ProgramKind,
+    pub(super) limit: Limit,
+    /// A likely cause of its failures, from reading its source.
+    hint: Option<String>,
+}
+
+enum Process {
+    Lines(Box<LineProgram>),
+    Function(Box<Runner>, Function),
+}
+
+/// A program that reads a line and prints a line.
+struct LineProgram {
+    running: Option<Child>,
+    words: Vec<OsString>,
+    purpose: Purpose,
+    /// A Python file with no function is run as a program. If it prints no move, this is the error.
+    missing_function: Option<String>,
+}
+
+impl Program {
+    /// Fails if the program cannot be found, compiled or loaded.
+    pub async fn start(options: &ProgramOptions, purpose: Purpose) -> Result<Program> {
+        let Some(path) = &options.file else {
+            return Program::of_lines(options.command.clone(), purpose, None, options.timeout);
+        };
+        let shown = path.display();
+        let language = Language::of(path).with_context(|| {
+            format!("{shown} is not a .java or .py file; put any other program after --, as in: -- ./my-ai")
+        })?;
+        let file = SourceFile::read(path)?;
+        let adapter = options.adapter.as_deref().map(SourceFile::read).transpose()?;
+        ensure!(
+            adapter.as_ref().is_none_or(|adapter| adapter.language == language),
+            "the adapter must be in the same language as {shown}"
+        );
+        // In a class, the adapter is only for the files that need it.
+        let is_optional = matches!(purpose, Purpose::Grade(_));
+        let setup = Setup::new(language, purpose).await?;
+        let is_script = file.is_script() && !function::may_have_ai(&file);
+        let prints_a_move = is_script && function::prints_a_move(&file);
+        let runs_alone = prints_a_move || function::has_ai(&file) || function::may_have_ai(&file);
+        if adapter.is_none() || (is_optional && runs_alone) {
+            let mut runner = Runner::start(&file, None, &setup, strictly(options.timeout)).await?;
+            if is_script {
+                drop(runner);
+                let path = std::path::absolute(path)?;
+                let words = vec![setup.tool.program.into(), "-B".into(), path.into()];
+                let missing = (!prints_a_move).then(|| function::missing(&file).0);
+                return Program::of_lines(words, setup.purpose, missing, options.timeout);
+            }
+            if adapter.is_none()
+                || function::find(runner.list_functions().await?, language).is_some()
+            {
+                return Program::of_runner(runner, &file, None, Limit::of(options.timeout)).await;
+            }
+        }
+        let adapter = adapter.as_ref();
+        let runner = Runner::start(&file, adapter, &setup, strictly(options.timeout)).await?;
+        Program::of_runner(runner, &file, adapter, Limit::of(options.timeout)).await
+    }
+
+    fn of_lines(
+        words: Vec<OsString>,
+        purpose: Purpose,
+        missing_function: Option<String>,
+        timeout: Duration,
+    ) -> Result<Program> {
+        let mut program = LineProgram { running: None, words, purpose, missing_function };
+        program.running = Some(program.spawn()?);
+        let process = Process::Lines(Box::new(program));
+        Ok(Program { process, kind: ProgramKind::Lines, limit: Limit::of(timeout), hint: None })
+    }
+
+    pub(crate) async fn of_runner(
+        mut runner: Runner,
+        file: &SourceFile,
+        adapter: Option<&SourceFile>,
+        limit: Limit,
+    ) -> Result<Program> {
+        let language = file.language;
+        let found = function::find(runner.list_functions().await?, language).cloned();
+        let function = found.ok_or_else(|| function::missing(adapter.unwrap_or(file)))?;
+        runner.prepare(&function).await?;
+        let name = adapter.map_or(function.name.clone(), |it| function::called_by(it, file));
+        Ok(Program {
+            kind: ProgramKind::Function { language, name, is_adapted: adapter.is_some() },
+            process: Process::Function(Box::new(runner), function),
+            limit,
+            hint: function::empty_square_hint(file).filter(|_| adapter.is_none()),
+        })
+    }
+
+    pub fn kind(&self) -> &ProgramKind {
+        &self.kind
+    }
+
+    /// A likely cause of its failures, from reading its source.
+    pub fn hint(&self) -> Option<&String> {
+        match &self.process {
+            Process::Lines(program) => program.missing_function.as_ref(),
+            Process::Function(..) => self.hint.as_ref(),
+        }
+    }
+
+    /// The next question goes to a new process.
+    pub(super) fn stop(&mut self) {
+        match &mut self.process {
+            Process::Lines(program) => program.running = None,
+            Process::Function(runner, _) => runner.stop(),
+        }
+    }
+
+    pub async fn ask(&mut self, game: &Game) -> Result<Answer> {
+        let (runner, function) = match &mut self.process {
+            Process::Lines(program) => return program.ask(game, self.limit).await,
+            Process::Function(runner, function) => (runner, function),
+        };
+        let ProgramKind::Function { language, name, .. } = &self.kind else {
+            unreachable!("a runner has the kind of a function")
+        };
+        let board: [Value; 1] = [as_argument(game, *language)];
+        let mut called = runner.call(function, &board, &[], self.limit).await?;
+        let outcome = match (called.fault.take(), language) {
+            (Some(fault), _) => Err(fault),
+            (None, Language::Java) => answer::from_java(&called, &board[0], name, game),
+            (None, Language::Python) => answer::from_python(&called, name, game),
+        };
+        Ok(Answer { outcome, output: last_lines(&called.printed) })
+    }
+
+    /// Whether it has printed more answers than it was asked for, or does within `wait`.
+    pub(super) async fn has_answered_twice(&mut self, wait: Duration) -> bool {
+        let Process::Lines(program) = &mut self.process else { return false };
+        let Some(child) = &mut program.running else { return false };
+        child.has_extra_answer(wait).await
+    }
+
+    /// How long it takes to start, if that alone is why it runs out of time.
+    pub(super) async fn slow_start(&mut self, game: &Game) -> Option<Duration> {
+        let Process::Lines(program) = &mut self.process else { return None };
+        if self.limit.time >= SLOW_START {
+            return None;
+        }
+        program.running = None;
+        let mut child = program.spawn().ok()?;
+        let began = tokio::time::Instant::now();
+        let first = within(Limit::of(SLOW_START), child.ask(&as_line(game))).await?;
+        let took = began.elapsed();
+        let second = within(self.limit, child.ask(&as_line(game))).await?;
+        matches!((first, second), (Reply::Line(_), Reply::Line(_))).then_some(took)
+    }
+}
+
+fn strictly(timeout: Duration) -> Loading {
+    Loading::Strict { time_to_load: timeout.max(TIME_TO_LOAD) }
+}
+
+impl LineProgram {
+    fn spawn(&self) -> Result<Child> {
+        self.purpose.spawn(self.purpose.command(&self.words)?, None)
+    }
+
+    /// A child that is cancelled or out of time is killed, so that no late answer can be taken
+    /// for the next position.
+    async fn ask(&mut self, game: &Game, mut limit: Limit) -> Result<Answer> {
+        if self.missing_function.is_some() {
+            limit.time = limit.time.min(TIME_TO_SHOW_A_MOVE);
+        }
+        loop {
+            let mut child = match self.running.take() {
+                Some(child) => child,
+                None => self.spawn()?,
+            };
+            let fault = match within(limit, child.ask(&as_line(game))).await {
+                Some(Reply::Line(line)) => {
+                    self.missing_function = None;
+                    let output = last_lines(&child.take_output());
+                    self.running = Some(child);
+                    return Ok(Answer { outcome: answer::from_line(&line, game), output });
+                }
+                // It may answer and exit, in which case it never saw this question.
+                Some(Reply::Exited(status))
+                    if child.answers == 1 || (child.answers > 1 && status.success()) =>
+                {
+                    continue;
+                }
+                Some(Reply::Exited(status)) if !status.success() => Fault::Exited(status),
+                Some(Reply::Exited(_)) => Fault::Silent,
+                None => Fault::TimedOut { limit: limit.time, reads_lines: true },
+            };
+            if !matches!(fault, Fault::Exited(_))
+                && let Some(missing_function) = &self.missing_function
+            {
+                bail!(Unrunnable(missing_function.clone()));
+            }
+            let output = last_lines(&child.kill_and_take_output().await);
+            return Ok(Answer { outcome: Err(fault), output });
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Starts a student's process in the way that its purpose needs.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+use tokio::process::Command;
+
+use super::child::Child;
+use super::source::Language;
+use super::tools::Tool;
+
+/// Gets each line that a program prints.
+pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
+
+/// What `grade` sets up for a submission.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Grading {
+    pub(crate) tool: Tool,
+    /// The only folder that the program may write to. `None` leaves it free.
+    pub(crate) confine_to: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub enum Purpose {
+    Check,
+    Grade(Grading),
+    Play(Echo),
+}
+
+impl Purpose {
+    /// `ttt confine` shuts itself in and then becomes the program, so ttt itself stays free.
+    pub(crate) fn command(&self, words: &[OsString]) -> Result<Command> {
+        let Purpose::Grade(Grading { tool, confine_to: Some(writable) }) = self else {
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]);
+            return Ok(command);
+        };
+        let mut command = Command::new(std::env::current_exe()?);
+        command.arg("confine").arg(writable).args(&tool.installation).arg("--").args(words);
+        Ok(command)
+    }
+
+    pub(crate) fn spawn(&self, command: Command, prefix: Option<String>) -> Result<Child> {
+        let name = command.as_std().get_program().to_string_lossy().into_owned();
+        let echo = if let Purpose::Play(echo) = self { Some(echo.clone()) } else { None };
+        Child::spawn(command, prefix, echo).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                anyhow!("{name} was not found; a program in this folder needs ./ before its name")
+            }
+            _ => anyhow!("cannot run {name}: {error}; check that it is a program that you may run"),
+        })
+    }
+}
+
+/// All that is needed to run files of one language.
+#[derive(Clone)]
+pub(crate) struct Setup {
+    pub purpose: Purpose,
+    pub tool: Tool,
+    /// It is deleted when the last program that uses it is dropped.
+    pub folder: Arc<TempDir>,
+}
+
+impl Setup {
+    pub(crate) async fn new(language: Language, purpose: Purpose) -> Result<Setup> {
+        let folder = TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
+        let tool = match &purpose {
+            Purpose::Grade(grading) => grading.tool.clone(),
+            Purpose::Check | Purpose::Play(_) => Tool::find(language, folder.path()).await?,
+        };
+        Ok(Setup { purpose, tool, folder: Arc::new(folder) })
+    }
+}

@@ -1,0 +1,19 @@
+//! A student's program: reading its source, and starting, confining, calling and stopping it.
+
+pub(crate) mod call;
+pub(crate) mod child;
+pub(crate) mod choose;
+pub(crate) mod fault;
+mod java;
+pub(crate) mod launch;
+mod notebook;
+pub(crate) mod output;
+pub(crate) mod runner;
+pub(crate) mod source;
+pub(crate) mod timer;
+mod tokens;
+pub(crate) mod tools;
+
+pub use self::fault::{Fault, Unrunnable};
+pub use self::launch::{Echo, Purpose};
+pub use self::source::{Language, SourceFile};

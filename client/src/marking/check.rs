@@ -1,0 +1,121 @@
+//! `ttt check`: marks one file's assignment, or grades its AI in every position.
+
+use std::collections::HashMap;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail};
+use ttt_grader::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
+use ttt_grader::assignment::{self, Assignment, AssignmentOptions, Marking, Points};
+use ttt_grader::program::{Purpose, SourceFile};
+use ttt_protocol::parse_duration;
+
+use crate::progress::progress_bar;
+use crate::system::Signals;
+use crate::text::look::Look;
+use crate::text::output::{print_line, quoted};
+
+#[derive(clap::Args)]
+pub(crate) struct CheckOptions {
+    #[command(flatten)]
+    pub assignment: AssignmentOptions,
+    /// The verdict needed for exit status 0 [default: legal]
+    #[arg(long, value_enum, ignore_case = true, conflicts_with = "assignment")]
+    require: Option<Verdict>,
+    /// Which side to grade
+    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = GradedSides::Both)]
+    #[arg(conflicts_with = "assignment")]
+    side: GradedSides,
+    /// The longest that the whole check may take [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    budget: Option<Duration>,
+    /// Print one JSON object; with --assignment, it is Gradescope's results.json
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    program: ProgramOptions,
+}
+
+pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<ExitCode> {
+    match options.assignment.marked() {
+        Some((assignment, points)) => mark(&options, assignment, points.clone(), look).await,
+        None => grade_ai(&options, look).await.map(|()| ExitCode::SUCCESS),
+    }
+}
+
+async fn mark(
+    options: &CheckOptions,
+    assignment: &'static Assignment,
+    points: Points,
+    look: Look,
+) -> Result<ExitCode> {
+    let mut signals = Signals::catch()?;
+    let ProgramOptions { timeout, adapter, file, .. } = &options.program;
+    let marking = Marking {
+        assignment,
+        points,
+        file: file
+            .clone()
+            .context("--assignment marks a source file; give its name, with no --")?,
+        adapter: adapter.clone(),
+        timeout: *timeout,
+        budget: options.budget,
+        ascii: look.ascii,
+    };
+    let progress = progress_bar(0, "Marking")?;
+    let marks = assignment::mark(marking, signals.next()).await?;
+    drop(progress);
+    if options.json {
+        print_line(&assignment::report::as_json(&marks).to_string())?;
+    } else {
+        print_line(&assignment::report::write(&marks))?;
+    }
+    Ok(if options.json || marks.are_full() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
+    let mut signals = Signals::catch()?;
+    let bar = progress_bar(1, "Loading")?;
+    let progress = |asked: usize, planned: usize| {
+        if asked == 0 {
+            bar.set_message("Checking");
+            bar.set_length(planned as u64);
+        }
+        bar.set_position(asked as u64);
+    };
+    let CheckOptions { side, budget, require, .. } = *options;
+    let check = Check {
+        side,
+        budget,
+        is_in_a_hurry: false,
+        known_moves: HashMap::new(),
+        progress: &progress,
+    };
+    let findings =
+        check.run(Program::start(&options.program, Purpose::Check), signals.next()).await;
+    drop(bar);
+    let tip = suggest_assignment(&options.program).unwrap_or_default();
+    let findings = findings.map_err(|error| anyhow!("{error:#}{tip}"))?;
+    let grade = &findings.grade;
+    if options.json {
+        print_line(&serde_json::to_string(grade)?)?;
+    } else {
+        print_line(&(ai::report::write(&findings, look.ascii) + &tip))?;
+    }
+    let verdict = grade.verdict;
+    if verdict < require.unwrap_or(Verdict::Legal) && (grade.complete || verdict == Verdict::Broken)
+    {
+        let required = require.map_or(String::new(), |it| format!(", and {it} is required"));
+        bail!("the verdict is {verdict}{required}; fix the mistakes in the report");
+    }
+    if !grade.complete {
+        bail!("the check was stopped before its end; run it for longer to get a whole verdict");
+    }
+    Ok(())
+}
+
+fn suggest_assignment(program: &ProgramOptions) -> Option<String> {
+    let path = program.file.as_ref()?;
+    let name = Assignment::of(&SourceFile::read(path).ok()?)?.name;
+    Some(format!("\n\nTo mark every function, run: ttt check --assignment {name} {}", quoted(path)))
+}

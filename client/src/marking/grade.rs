@@ -1,0 +1,77 @@
+//! `ttt grade`: from a class's submissions to a sheet, and a feedback file for each student.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use tokio_util::sync::CancellationToken;
+use ttt_grader::class::{Class, GradeOptions, Progress, summary};
+use ttt_protocol::Text;
+use ttt_protocol::plural::counted;
+
+use crate::progress::progress_bar;
+use crate::system::Signals;
+use crate::text::look::Look;
+use crate::text::output::{print_line, print_note};
+
+const TIME_BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(5);
+
+pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
+    options.resolve_paths()?;
+    let class = Class::read(&options)?;
+    if !options.no_sandbox
+        && let Some(missing) = ttt_grader::system::missing_confinement()
+    {
+        print_note(&format!("note: {missing}; a spare account or a virtual machine is safer"));
+    }
+    let stop = CancellationToken::new();
+    let mut signals = Signals::catch()?;
+    let on_signal = stop.clone();
+    tokio::spawn(async move {
+        signals.next().await;
+        on_signal.cancel();
+    });
+    let bar = progress_bar(class.size(), "Grading")?;
+    let running = RefCell::new(Vec::new());
+    let tell = |progress: Progress| match progress {
+        Progress::Began(student) => running.borrow_mut().push(student.to_owned()),
+        Progress::Ended(student) => {
+            let mut running = running.borrow_mut();
+            if let Some(at) = running.iter().position(|name| name == student) {
+                running.remove(at);
+            }
+            bar.inc(1);
+        }
+        Progress::Warning(warning) => bar.suspend(|| print_note(&format!("warning: {warning}"))),
+    };
+    let rows = tokio::select! {
+        rows = class.grade(&options, look.ascii, &stop, &tell) => rows?,
+        never = show_life(&bar, &running), if bar.is_hidden() => never,
+    };
+    bar.finish_and_clear();
+    print_line(&format!(
+        "Graded {} of {}. The grades are in {}.\n\n{}",
+        rows.len(),
+        counted(class.size(), "student"),
+        options.out.join("grades.csv").display(),
+        summary::write(&rows, &options, look.ascii)
+    ))?;
+    ensure!(
+        !stop.is_cancelled(),
+        "the grading was stopped, and only the rows that were done are kept; run it again for all"
+    );
+    Ok(())
+}
+
+/// Where no bar can be drawn, a line now and then shows who is being waited for.
+async fn show_life<Never>(bar: &ProgressBar, running: &RefCell<Vec<String>>) -> Never {
+    loop {
+        tokio::time::sleep(TIME_BETWEEN_SIGNS_OF_LIFE).await;
+        let (done, all) = (bar.position(), bar.length().unwrap_or(0));
+        print_note(&format!(
+            "{done} of {all} done; now grading {}",
+            Text::from(running.borrow().join(", "))
+        ));
+    }
+}

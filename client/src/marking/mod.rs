@@ -1,0 +1,5 @@
+//! The commands that hand out and mark the homework. The work itself is done by `ttt-grader`.
+
+pub(crate) mod check;
+pub(crate) mod grade;
+pub(crate) mod starter;
