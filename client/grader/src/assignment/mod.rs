@@ -16,6 +16,7 @@ mod marks;
 mod near_miss;
 mod options;
 mod points;
+mod python_lab;
 pub mod report;
 mod student;
 
@@ -28,7 +29,7 @@ pub use self::points::{Points, Score};
 use self::student::Student;
 use crate::program::{Language, SourceFile};
 
-pub static ALL: [&Assignment; 1] = [&cs50::CS50];
+pub static ALL: [&Assignment; 2] = [&python_lab::PYTHON_LAB, &cs50::CS50];
 
 pub struct Assignment {
     pub name: &'static str,
