@@ -11,6 +11,7 @@ macro_rules! checks {
 mod board;
 mod case;
 mod cs50;
+mod java_lab;
 mod marking;
 mod marks;
 mod near_miss;
@@ -29,7 +30,7 @@ pub use self::points::{Points, Score};
 use self::student::Student;
 use crate::program::{Language, SourceFile};
 
-pub static ALL: [&Assignment; 2] = [&python_lab::PYTHON_LAB, &cs50::CS50];
+pub static ALL: [&Assignment; 3] = [&java_lab::JAVA_LAB, &python_lab::PYTHON_LAB, &cs50::CS50];
 
 pub struct Assignment {
     pub name: &'static str,
