@@ -2,6 +2,7 @@
 //! panics with what it saw if the event does not come.
 
 mod binaries;
+mod marks;
 mod player;
 mod process;
 mod proxy;
@@ -13,6 +14,7 @@ mod window;
 use std::time::Duration;
 
 pub use binaries::{Home, binary};
+pub use marks::{Marks, on_every_core, solution};
 pub use player::Player;
 pub use process::{Process, Transcript};
 pub use proxy::lose_first_move;

@@ -35,14 +35,21 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     compare(["time a student (ms)", "peak memory of ttt (KiB)"], &[40, 400], 1, async |students| {
         let home = Home::default();
         hand_in(&home, students)?;
-        let (start, mut peak) = (Instant::now(), 0.0);
-        let mut grading = home.start("ttt grade class --out out");
-        while let Some(memory) = memory_kib(grading.id(), "VmHWM") {
-            peak = memory;
-            tokio::time::sleep(Duration::from_millis(20)).await;
-        }
-        ensure!(grading.out.all().contains(&format!("{students} legal")), "not all were graded");
-        Ok([start.elapsed().as_secs_f64() * 1e3 / students as f64, peak])
+        time_and_memory(&home, students, "").await
     })
     .await
+}
+
+/// Grades the folder `class`, in which every AI is legal.
+pub(crate) async fn time_and_memory(home: &Home, students: usize, flags: &str) -> Result<[f64; 2]> {
+    let (start, mut peak) = (Instant::now(), 0.0);
+    let grading = home.start(&format!("ttt grade class --out out {flags}"));
+    while let Some(memory) = memory_kib(grading.id(), "VmHWM") {
+        peak = memory;
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    let took = start.elapsed();
+    let legal = home.output("cat out/grades.csv").matches(",legal,").count();
+    ensure!(legal == students, "only {legal} were graded");
+    Ok([took.as_secs_f64() * 1e3 / students as f64, peak])
 }

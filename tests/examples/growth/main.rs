@@ -1,5 +1,5 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|day`.
 
 mod audience;
 mod bystander;
@@ -7,6 +7,7 @@ mod day;
 mod grading;
 mod history;
 mod joining;
+mod marking;
 mod measure;
 mod tournament;
 
@@ -22,7 +23,10 @@ async fn main() -> Result<()> {
         Some("history") => history::run().await,
         Some("bystander") => bystander::run().await,
         Some("grading") => grading::run(std::env::args().nth(2)).await,
+        Some("marking") => marking::run().await,
         Some("day") => day::run().await,
-        _ => bail!("usage: growth joining|audience|bystander|tournament|history|grading|day"),
+        _ => {
+            bail!("usage: growth joining|audience|bystander|tournament|history|grading|marking|day")
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod advice;
+mod assignments;
 mod class;
 mod crashes;
 mod forged;
@@ -12,6 +13,7 @@ mod joining;
 mod load;
 mod manual;
 mod misbehaving;
+mod mutants;
 mod namespaces;
 mod offline;
 mod other_builds;
@@ -28,3 +30,4 @@ mod terminal;
 mod unreachable;
 mod watching;
 mod web;
+mod wrong_solutions;

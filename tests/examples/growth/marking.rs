@@ -1,0 +1,46 @@
+//! What `--assignment java-lab` costs, beside the same work without it.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use ttt_tests::{Home, solution};
+
+use crate::grading::time_and_memory;
+use crate::measure::compare;
+
+const LABELS: [&str; 2] = ["time a student (ms)", "peak memory of ttt (KiB)"];
+
+/// The starter, with the three methods of the usual solution.
+fn finished_lab(home: &Home) -> String {
+    home.output("ttt starter java-lab");
+    let starter = home.output("cat TicTacToe.java");
+    let (_, finished_part) = starter.split_once("// The rest is finished.").unwrap();
+    let methods = solution("java-lab/Plain.java").replace("class Plain", "class TicTacToe");
+    methods.trim_end().trim_end_matches('}').to_owned() + finished_part
+}
+
+async fn grade(source: &str, students: usize, flags: &str) -> Result<[f64; 2]> {
+    let home = Home::default();
+    (0..students).for_each(|number| home.write(&format!("class/s{number}/TicTacToe.java"), source));
+    time_and_memory(&home, students, flags).await
+}
+
+pub(crate) async fn run() -> Result<()> {
+    let home = Home::default();
+    let source = finished_lab(&home);
+    home.write("TicTacToe.java", &source);
+    let commands = ["java TicTacToe.java", "ttt check --assignment java-lab TicTacToe.java"];
+    println!("0 is {}, and 1 is {}", commands[0], commands[1]);
+    compare(["time (ms)"], &[0, 1], 7, async |which| {
+        let every_square: String = (0..9).map(|at| format!("{} {}\n", at / 3, at % 3)).collect();
+        let start = Instant::now();
+        anyhow::ensure!(home.run(commands[which], every_square).0 == 0, "it failed");
+        Ok([start.elapsed().as_secs_f64() * 1e3])
+    })
+    .await?;
+    let flags = ["", "--assignment java-lab"];
+    println!("40 students: 0 is without --assignment, and 1 is with it");
+    compare(LABELS, &[0, 1], 3, async |which| grade(&source, 40, flags[which]).await).await?;
+    println!("with --assignment");
+    compare(LABELS, &[40, 400], 1, async |students| grade(&source, students, flags[1]).await).await
+}

@@ -1,0 +1,172 @@
+//! Marking an assignment: the starters, right solutions, bad input, a class and Gradescope.
+
+use serde_json::Value;
+use ttt_tests::*;
+
+use crate::submissions::grade;
+
+#[test]
+#[ignore = "needs Java and Python"]
+fn each_starter_scores_nothing_under_the_command_that_it_prints() {
+    let home = Home::default();
+    for assignment in ["java-lab", "python-lab", "cs50"] {
+        let printed = home.output(&format!("ttt starter {assignment} --out week"));
+        let command = printed.lines().last().unwrap();
+        let (status, report, _) = home.run(command, "");
+        assert!(status == 1 && report.ends_with("Score: 0 of 100\n"), "{report}");
+        assert!(report.contains("  failed  ") && !report.contains("  passed  "), "{report}");
+        assert!(!report.contains("Nothing could be run"), "{report}");
+    }
+    let tip = "ttt check --assignment java-lab week/TicTacToe.java";
+    assert!(home.run("ttt check week/TicTacToe.java", "").1.contains(tip));
+    assert!(home.run("ttt check week/tictactoe.py", "").1.contains("--assignment cs50"));
+}
+
+#[test]
+fn a_starter_never_replaces_a_file_and_bad_flags_list_what_is_allowed() {
+    let home = Home::default();
+    home.write("tictactoe.py", "my work");
+    home.fails("ttt starter cs50", 1, "is there already");
+    assert_eq!(home.output("cat tictactoe.py"), "my work");
+    for command in ["starter cs51", "check a.py --assignment x", "grade . --out o --assignment x"] {
+        home.fails(&format!("ttt {command}"), 2, "java-lab, python-lab, cs50");
+    }
+    for points in ["0", "-5", "ten", "moves=3"] {
+        let line = format!("ttt check --assignment cs50 --points {points} tictactoe.py");
+        home.fails(&line, 2, "player, actions, result, winner, terminal, utility, minimax");
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_run_scores_nothing_but_a_missing_tool_gives_no_score() {
+    let home = Home::default();
+    for (file, source, cause) in [
+        ("A.java", "class A {}", "is in Java, but cs50 is in Python"),
+        ("a.py", " \n", "a.py is empty"),
+        ("a.ipynb", "{\"cells\": [", "a.ipynb is damaged"),
+        ("a.pdf", "%PDF", "is not a .java, .py or .ipynb file"),
+    ] {
+        home.write(file, source);
+        let (status, report, _) = home.run(&format!("ttt check --assignment cs50 {file}"), "");
+        assert!(
+            status == 1 && report.contains(cause) && report.contains("Score: 0 of"),
+            "{report}"
+        );
+    }
+    let (status, out, errors) =
+        home.run("env PATH=/nowhere ttt check --assignment java-lab --json A.java", "");
+    assert!(status == 1 && out.is_empty() && errors.contains("javac was not found"), "{errors}");
+}
+
+/// `TTT_RUNS=20` repeats it. The other tests that run meanwhile keep the cores busy.
+#[test]
+#[ignore = "needs Java and Python"]
+fn right_solutions_in_unlike_styles_get_full_marks() {
+    let runs = std::env::var("TTT_RUNS").map_or(1, |runs| runs.parse().unwrap());
+    let mut paths = Vec::new();
+    for assignment in ["java-lab", "python-lab", "cs50"] {
+        for file in
+            std::fs::read_dir(project_file(&format!("tests/solutions/{assignment}"))).unwrap()
+        {
+            let path = format!("{assignment}/{}", file.unwrap().file_name().display());
+            paths.extend(vec![path; runs]);
+        }
+    }
+    assert!(paths.len() >= 11);
+    on_every_core(paths, |path| {
+        let marks = Marks::of(&path, &solution(&path));
+        assert!(marks.0["score"] == 100.0, "{path}: {}", marks.text());
+    });
+}
+
+#[test]
+#[ignore = "needs Java and Python"]
+fn an_adapter_fits_other_names_and_its_own_faults_give_no_score() {
+    let home = Home::default();
+    let plain = solution("java-lab/Plain.java");
+    home.write("own/Plain.java", plain.replace("initBoard", "clear"));
+    home.write("Fit.java", "class Fit { static void initBoard(char[][] b) { Plain.clear(b); } }");
+    let check = "ttt check --assignment java-lab --adapter Fit.java own/Plain.java";
+    home.output(check);
+    home.write("own/Plain.java", &plain);
+    home.output(check);
+    home.write("own/Plain.java", plain.replace("initBoard", "reset"));
+    home.fails(check, 1, "runs alone, but not with the adapter");
+
+    home.write("lab.py", solution("python-lab/plain.py").replace("def replay", "def again"));
+    home.write("fit.py", "import student\ndef replay(): return student.again()");
+    home.output("ttt check --assignment python-lab --adapter fit.py lab.py");
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn a_class_gets_a_score_for_each_part_and_a_picture_of_itself() {
+    let home = Home::default();
+    let right = solution("java-lab/Plain.java");
+    home.write("class/ann/Plain.java", &right);
+    home.write("class/bo/Plain.java", right.replace("nextInt(3)", "nextInt(2)"));
+    home.write("class/cy/Plain.java", right.replace("' ';", "' '"));
+    let flags = "class --assignment java-lab --points initBoard=2,moveAI=4.5";
+    let rows = grade(&home, flags);
+    let keys = ["student", "score", "initBoard", "moveAI", "verdict"];
+    let seen: Vec<_> = rows.iter().map(|row| keys.map(|key| row[key].as_str())).collect();
+    let expected = [
+        ["ann", "6.5", "2", "4.5", "legal"],
+        ["bo", "2", "2", "0", "broken"],
+        ["cy", "0", "0", "0", "error"],
+    ];
+    assert_eq!(seen, expected);
+    assert!(!rows[0].contains_key("moveHuman") && rows[0]["positions"] == "4520");
+    assert!(rows[2]["reason"].contains("';' expected"), "{rows:?}");
+    let feedback = home.output(&format!("cat out/{}", rows[1]["feedback"]));
+    assert!(
+        feedback.contains("nextInt(2) gives only") && feedback.ends_with("Score: 2 of 6.5\n"),
+        "{feedback}"
+    );
+
+    let (_, out, errors) = home.run(&format!("env PATH=/nowhere ttt grade --out none {flags}"), "");
+    assert_eq!(errors.matches("javac was not found").count(), 1, "{errors}");
+    assert!(
+        out.contains("ann: no score")
+            && home.output("cat none/grades.csv").contains("Plain.java,,"),
+        "{out}"
+    );
+
+    home.write("class/bo/Plain.java", right.replace("row < 3", "row < 2"));
+    let out = home.output(&format!("ttt grade --out out --ascii {flags}"));
+    assert!(
+        out.contains("6.5    1 #") && out.contains("1 student  initBoard: clears a full board"),
+        "{out}"
+    );
+}
+
+#[test]
+#[ignore = "needs Java and Python"]
+fn the_two_scripts_make_ttt_gradescopes_autograder() {
+    let home = Home::default();
+    let source = project_file("docs/gradescope");
+    home.output("mkdir -p autograder/results autograder/submission");
+    home.output(&format!("cp -r {source} autograder/source"));
+    // Gradescope unpacks a zip, which may lose the right to run.
+    home.output(&format!("install -m 644 {} autograder/source", binary("ttt").display()));
+    home.output("bash autograder/source/setup.sh");
+    home.output("cp autograder/source/run_autograder autograder");
+    let run = || -> Value {
+        home.output("autograder/run_autograder");
+        serde_json::from_str(&home.output("cat autograder/results/results.json")).unwrap()
+    };
+    home.write("autograder/submission/essay.pdf", "%PDF");
+    assert_eq!(run()["score"], 0.0);
+    let forgets_negatives = solution("java-lab/Plain.java").replace("row < 0 || ", "");
+    home.write("autograder/submission/lab/src/TicTacToe.java", forgets_negatives);
+    let results = run();
+    let sum = |key: &str| {
+        let tests = results["tests"].as_array().unwrap().iter();
+        tests.map(|test| (test[key].as_f64().unwrap() * 100.0).round()).sum::<f64>() / 100.0
+    };
+    assert_eq!((sum("max_score"), sum("score")), (10.0, 9.05));
+    assert_eq!(results["score"], 9.05);
+    assert!(
+        Marks(results).checks("passed").contains("moveHuman: asks again when the square is taken")
+    );
+}
