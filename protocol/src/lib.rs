@@ -13,6 +13,8 @@
 #[doc(hidden)]
 pub mod account;
 #[doc(hidden)]
+pub mod class_list;
+#[doc(hidden)]
 pub mod decode;
 mod duration;
 #[doc(hidden)]

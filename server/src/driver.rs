@@ -14,7 +14,7 @@ use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{ConnId, Event, Instruction, Time};
 use crate::hub::output::Outgoing;
 use crate::hub::refusal::InstructionResult;
-use crate::journal::Journal;
+use crate::journal::{Journal, Record};
 
 const BATCH: usize = 256;
 const INBOX: usize = 1024;
@@ -32,6 +32,9 @@ pub(crate) struct Engine<J> {
 impl<J: Journal> Engine<J> {
     pub(crate) fn handle(&mut self, at: Time, mut event: Event) -> Result<(), J::Error> {
         if let Event::Joined(_, arrival) = &mut event {
+            if let Some(student) = arrival.student.take() {
+                self.journal.write(&Record::Student(Box::new(student)))?;
+            }
             // The match that this player missed may have ended a moment ago.
             self.hub.handle(at, Event::Tick);
             self.write()?;

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ttt_protocol::{Ending, Game, Key, Kind, Mark, Name, Seat, Shape, Snapshot, Standing};
 
+use crate::roster::Student;
+
 pub(crate) type MatchId = u64;
 pub(crate) type TournamentId = u64;
 /// Entries are numbered in the order in which they were made.
@@ -87,6 +89,8 @@ pub(crate) enum Record {
     TableSent(KeyHash),
     /// This entrant needs the final table no more.
     TableSeen(KeyHash),
+    /// Who a name stood for on the roster, whose spelling may change later.
+    Student(Box<Student>),
     Joined(Name),
     Left(Name),
     Banned(Ban),

@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use ttt_protocol::class_list::ChosenColumns;
 use ttt_protocol::{DEFAULT_PORT, Name, parse_duration};
 
 use super::attendance::AttendanceOptions;
@@ -72,6 +73,9 @@ pub(super) struct Serve {
     /// Let only the students in this file play: a list of names, or a course's CSV
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
+    /// The roster's columns, where ttt does not know their titles: name=Vorname+Nachname,login=…,id=…
+    #[arg(long, value_name = "TITLES", requires = "roster")]
+    pub roster_columns: Option<ChosenColumns>,
     /// The most players at one time
     #[arg(long, value_name = "N", default_value = DEFAULT.max_players.to_string())]
     pub max_players: NonZeroUsize,

@@ -1,16 +1,18 @@
 //! `ttt-server attendance`: who came, and how they did.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
+use ttt_protocol::class_list::ChosenColumns;
 use ttt_protocol::{Mark, Name};
 
 use super::export::Export;
 use super::when::{Period, date_text};
 use crate::journal::Date;
-use crate::roster::{self, Roster};
+use crate::roster::Roster;
+use crate::roster::current::RosterFile;
 use crate::store::Store;
 
 const COLUMNS: [&str; 8] =
@@ -23,6 +25,9 @@ pub(super) struct AttendanceOptions {
     /// List every student on this roster, with their ID
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
+    /// The roster's columns, as for the server
+    #[arg(long, value_name = "TITLES", requires = "roster")]
+    roster_columns: Option<ChosenColumns>,
     /// Print one JSON array instead
     #[arg(long)]
     json: bool,
@@ -42,12 +47,15 @@ struct Attendee {
 
 struct Attendance {
     roster: Roster,
+    /// From a name on an earlier roster to that student's name on this one.
+    new_spellings: HashMap<String, Name>,
     by_folded_name: BTreeMap<String, Attendee>,
 }
 
 impl Attendance {
     /// The server may have run without the roster, so a name is looked up as if it were typed.
     fn attendee(&mut self, name: &Name) -> &mut Attendee {
+        let name = self.new_spellings.get(&name.folded()).unwrap_or(name);
         let known = self.by_folded_name.contains_key(&name.folded());
         let student = if known { None } else { self.roster.find(name).ok() };
         let name = student.map_or(name, |student| &student.name);
@@ -65,8 +73,8 @@ impl Attendee {
 
 pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
     let period = options.period.dates()?;
-    let roster = match &options.roster {
-        Some(path) => roster::file::read(path)?.0,
+    let roster = match options.roster {
+        Some(path) => RosterFile { path, columns: options.roster_columns }.read()?.0,
         None => Roster::default(),
     };
     let mut by_folded_name = BTreeMap::new();
@@ -75,7 +83,13 @@ pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
         let id = student.id.clone();
         by_folded_name.insert(student.name.folded(), Attendee { name, id, ..Attendee::default() });
     }
-    let mut attendance = Attendance { roster, by_folded_name };
+    let mut new_spellings = HashMap::new();
+    for earlier in store.students()? {
+        if let Some(student) = roster.find_again(&earlier) {
+            new_spellings.insert(earlier.name.folded(), student.name.clone());
+        }
+    }
+    let mut attendance = Attendance { roster, new_spellings, by_folded_name };
     store.for_each_match(&period, None, |stored| {
         let record = &stored.record;
         // A game that was forfeited unplayed says nothing about who was there.

@@ -9,10 +9,10 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
-use ttt_protocol::plural::counted;
 
 use super::args::Serve;
 use super::logging;
+use crate::admin;
 use crate::driver::{Driver, Engine};
 use crate::hub::Hub;
 use crate::hub::dismissal::Dismissal;
@@ -20,11 +20,11 @@ use crate::hub::settings::Settings;
 use crate::listen::{self, Services};
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
+use crate::roster::current::{CurrentRoster, RosterFile};
 use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
 use crate::web::Web;
-use crate::{admin, roster};
 
 const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 
@@ -33,7 +33,8 @@ const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let _flush_logs = logging::start();
     let asked_to_stop = system::prepare()?;
-    let roster = args.roster.as_deref().map(roster::file::read).transpose()?;
+    let roster_file = |path| RosterFile { path, columns: args.roster_columns.clone() };
+    let roster = args.roster.clone().map(roster_file).map(CurrentRoster::open).transpose()?;
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
     let _lock = folder::lock(folder)?;
     if system::is_on_network(folder) {
@@ -55,9 +56,9 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
 
     let inviter = Inviter { bound: listener.local_addr()?, advertised: args.advertise.clone() };
     let mut banner = banner(&inviter, &args, folder);
-    if let Some((roster, source)) = &roster {
-        let students = counted(roster.students().len(), "student");
-        banner += &format!("Roster: {students}, read from {source}.\n");
+    if let Some((roster, description)) = &roster {
+        banner += &format!("Roster: {description}.\n");
+        tokio::spawn(roster.clone().follow_changes());
     }
     // With nobody reading the banner there is still a class to serve.
     let _ = io::stdout().write_all(banner.as_bytes());

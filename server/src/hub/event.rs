@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use ttt_protocol::{ClientMessage, Kind, Name, Request, Shape};
 
 use crate::journal::{Date, Format, KeyHash, MatchId, Past};
+use crate::roster::Student;
 
 /// The time since the server started.
 pub(crate) type Time = Duration;
@@ -54,6 +55,8 @@ pub(crate) struct Arrival {
     pub date: Date,
     /// The driver fills this in from the journal.
     pub past: Past,
+    /// Who this is on the roster, if there is one.
+    pub student: Option<Student>,
 }
 
 /// Someone who only watches. The name is shown to the instructor, and reserves nothing.

@@ -1,6 +1,7 @@
 //! What every connection must pass before the hub hears of it.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
@@ -13,7 +14,7 @@ use crate::driver::Driver;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{Arrival, ConnId, Event, Failure, Watcher};
 use crate::journal::{KeyHash, Past, date_now};
-use crate::roster::Roster;
+use crate::roster::current::CurrentRoster;
 
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const TIME_TO_GREET_PAST_THE_LIMIT: Duration = Duration::from_secs(2);
@@ -22,7 +23,7 @@ const WRONG_PASSWORD_DELAY: Duration = Duration::from_secs(1);
 pub(crate) struct Admission {
     pub driver: Driver,
     pub password: Option<Password>,
-    pub roster: Option<Roster>,
+    pub roster: Option<Arc<CurrentRoster>>,
     pub heartbeats: bool,
 }
 
@@ -73,7 +74,7 @@ impl Admission {
             ClientMessage::Join(join) => {
                 peer.name = Some(join.name.clone());
                 self.check_password(join.password.as_ref()).await?;
-                Ok(Event::Joined(conn, Box::new(self.arrival(join, kind, peer)?)))
+                Ok(Event::Joined(conn, Box::new(self.arrival(join, kind, peer).await?)))
             }
             ClientMessage::Watch { name, password, mut follow } => {
                 peer.name = Some(name.clone());
@@ -91,10 +92,13 @@ impl Admission {
         }
     }
 
-    fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Dismissal> {
+    async fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Dismissal> {
+        let mut student = None;
         if let Some(roster) = &self.roster {
-            join.name = roster.find(&join.name)?.name.clone();
+            let found = roster.admit(&join.name, join.redial).await?;
+            join.name = found.name.clone();
             join.renumber = false;
+            student = Some(found);
         }
         Ok(Arrival {
             name: join.name,
@@ -107,6 +111,7 @@ impl Admission {
             address: peer.address,
             connections: peer.connections,
             date: date_now(),
+            student,
             past: Past::default(),
         })
     }
@@ -114,7 +119,7 @@ impl Admission {
     /// Others may type a student's name in any way that the student may.
     pub(crate) fn spell_as_on_roster(&self, name: &mut Name) {
         if let Some(Ok(student)) = self.roster.as_ref().map(|roster| roster.find(name)) {
-            *name = student.name.clone();
+            *name = student.name;
         }
     }
 

@@ -1,96 +1,79 @@
 //! The class's roster: which typed names mean which student.
 
-#[cfg(feature = "standalone")]
+pub(crate) mod current;
 pub(crate) mod file;
-#[cfg(all(test, feature = "standalone"))]
+#[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeSet, HashMap};
 
+use ttt_protocol::class_list::{NameIndex, Person, login_key};
 use ttt_protocol::{BadName, Name};
 use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::hub::dismissal::Dismissal;
 
 const MAX_NAME_CHARS: usize = 32;
 
-/// One student, as the file gives them.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct RosterRow {
-    /// First name first.
-    pub full_name: String,
-    pub id: Option<String>,
-    /// The login, and the e-mail address, where there are any.
-    pub logins: Vec<String>,
-}
-
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Student {
     /// What others see. No two students share it.
     pub name: Name,
     pub id: Option<String>,
+    pub login: Option<String>,
 }
 
-/// Each map leads to positions in `students`.
+/// The maps and the index lead to positions in `students`.
 #[derive(Default)]
 pub(crate) struct Roster {
     students: Vec<Student>,
     by_shown_name: HashMap<String, usize>,
-    by_login: HashMap<String, BTreeSet<usize>>,
-    by_full_name: HashMap<String, BTreeSet<usize>>,
+    by_id: HashMap<String, BTreeSet<usize>>,
+    index: NameIndex,
 }
 
 impl Roster {
-    /// Every row's name must pass [`shortened`].
-    pub(crate) fn new(rows: Vec<RosterRow>) -> Result<Roster, BadName> {
+    /// Every name must pass [`shortened`].
+    fn new(people: Vec<Person>) -> Result<Roster, BadName> {
         let mut uses: HashMap<String, usize> = HashMap::new();
-        for row in &rows {
-            *uses.entry(shortened(&row.full_name, "")?.folded()).or_default() += 1;
+        for person in &people {
+            *uses.entry(shortened(&person.full_name, "")?.folded()).or_default() += 1;
         }
         let mut roster = Roster::default();
-        for mut row in rows {
-            let mut name = shortened(&row.full_name, "")?;
+        for mut person in people {
+            let mut name = shortened(&person.full_name, "")?;
             if uses[&name.folded()] > 1 {
                 // With no login, namesakes can give their ID.
-                if row.logins.is_empty() {
-                    row.logins.extend(row.id.clone());
+                if person.logins.is_empty() {
+                    person.logins.extend(person.ids.first().cloned());
                 }
-                if let Some(login) = row.logins.first() {
+                if let Some(login) = person.logins.first() {
                     let login: String = login_key(login).chars().take(MAX_NAME_CHARS / 2).collect();
-                    name = shortened(&row.full_name, &format!(" ({login})"))?;
+                    name = shortened(&person.full_name, &format!(" ({login})"))?;
                 }
             }
-            roster.add(name, row);
+            roster.add(name, &person);
         }
         Ok(roster)
     }
 
-    fn add(&mut self, wanted: Name, row: RosterRow) {
-        let index = self.students.len();
+    fn add(&mut self, wanted: Name, person: &Person) {
+        let position = self.students.len();
         let mut name = wanted.clone();
         // Past a few namesakes, trying every number from 2 would be too slow.
-        for number in (2..10).chain(index as u64..) {
+        for number in (2..10).chain(position as u64..) {
             if !self.by_shown_name.contains_key(&name.folded()) {
                 break;
             }
             name = wanted.numbered(number);
         }
-        self.by_shown_name.insert(name.folded(), index);
-        for login in &row.logins {
-            self.by_login.entry(login_key(login)).or_default().insert(index);
+        self.by_shown_name.insert(name.folded(), position);
+        self.index.add(person);
+        let id = person.ids.first().cloned();
+        if let Some(id) = &id {
+            self.by_id.entry(id.clone()).or_default().insert(position);
         }
-        // Any word may be where the last name begins, so each is tried at the front.
-        let mut words: Vec<&str> = row.full_name.split_whitespace().take(10).collect();
-        let mut keys = vec![name_key(name.as_str())];
-        for _ in 0..words.len() {
-            keys.push(name_key(&words.concat()));
-            words.rotate_left(1);
-        }
-        for key in keys {
-            self.by_full_name.entry(key).or_default().insert(index);
-        }
-        self.students.push(Student { name, id: row.id });
+        self.students.push(Student { name, id, login: person.logins.first().cloned() });
     }
 
     pub(crate) fn students(&self) -> &[Student] {
@@ -98,16 +81,39 @@ impl Roster {
     }
 
     pub(crate) fn find(&self, typed: &Name) -> Result<&Student, Dismissal> {
-        if let Some(&index) = self.by_shown_name.get(&typed.folded()) {
-            return Ok(&self.students[index]);
+        if let Some(&position) = self.by_shown_name.get(&typed.folded()) {
+            return Ok(&self.students[position]);
         }
-        let by_login = self.by_login.get(&login_key(typed.as_str()));
-        let found = by_login.or(self.by_full_name.get(&name_key(typed.as_str())));
-        match found.map(|found| (found.first(), found.len())) {
-            Some((Some(&index), 1)) => Ok(&self.students[index]),
-            Some(_) => Err(Dismissal::Namesakes),
-            None => Err(Dismissal::NotOnRoster),
+        let mut found = self.index.with_login(typed.as_str());
+        if found.is_empty() {
+            found = self.index.with_name(typed.as_str());
         }
+        // A namesake is shown with a login in brackets, and that may be on an earlier roster.
+        if let Some((_, login)) =
+            typed.as_str().strip_suffix(')').and_then(|it| it.rsplit_once('('))
+            && found.is_empty()
+        {
+            found = self.with_id_or_login(Some(login), Some(login));
+        }
+        self.only(&found).ok_or(if found.is_empty() {
+            Dismissal::NotOnRoster
+        } else {
+            Dismissal::Namesakes
+        })
+    }
+
+    /// The student who stood so on an earlier roster, perhaps under another name.
+    pub(crate) fn find_again(&self, earlier: &Student) -> Option<&Student> {
+        self.only(&self.with_id_or_login(earlier.id.as_deref(), earlier.login.as_deref()))
+    }
+
+    fn with_id_or_login(&self, id: Option<&str>, login: Option<&str>) -> BTreeSet<usize> {
+        let by_id = id.and_then(|id| self.by_id.get(id)).cloned();
+        by_id.or(login.map(|login| self.index.with_login(login))).unwrap_or_default()
+    }
+
+    fn only(&self, found: &BTreeSet<usize>) -> Option<&Student> {
+        found.first().filter(|_| found.len() == 1).map(|&position| &self.students[position])
     }
 }
 
@@ -116,33 +122,4 @@ fn shortened(full_name: &str, ending: &str) -> Result<Name, BadName> {
     let length = MAX_NAME_CHARS - ending.chars().count();
     let start: String = full_name.nfc().take(length).collect();
     format!("{}{ending}", start.trim_end()).parse()
-}
-
-/// Lower case, with no accents.
-fn plain(text: &str) -> String {
-    let letters: String = text.nfkd().filter(|&c| !is_combining_mark(c)).collect();
-    let mut letters = letters.to_lowercase();
-    // Unicode does not split these letters into a plain one and an accent.
-    let special = [
-        ("ß", "ss"),
-        ("æ", "ae"),
-        ("œ", "oe"),
-        ("ø", "o"),
-        ("ł", "l"),
-        ("đ", "d"),
-        ("ı", "i"),
-        ("ς", "σ"),
-    ];
-    for (letter, typed) in special {
-        letters = letters.replace(letter, typed);
-    }
-    letters
-}
-
-fn name_key(text: &str) -> String {
-    plain(text).chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-fn login_key(text: &str) -> String {
-    plain(text.split('@').next().unwrap_or_default().trim())
 }

@@ -1,6 +1,8 @@
 //! Rosters of each kind, however they were saved.
 
-use super::file::parse;
+use ttt_protocol::class_list::Table;
+
+use super::file::{self, RosterError};
 use super::*;
 
 const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section\n    Points Possible,,,,\n\
@@ -26,6 +28,10 @@ fn as_saved(table: &str) -> Vec<Vec<u8>> {
         [format!("\u{feff}{text}").into_bytes(), utf16, western, text.into_bytes()]
     };
     texts.into_iter().flat_map(encode).collect()
+}
+
+fn parse(bytes: &[u8]) -> Result<(Roster, String), RosterError> {
+    file::parse(&Table::from_bytes(bytes)?, None)
 }
 
 fn students(bytes: &[u8]) -> Vec<(String, Option<String>)> {
@@ -93,7 +99,9 @@ fn each_fault_is_named_with_its_line() {
         (b"Name,ID\n", "no names"),
         (b"PK\x03\x04", "save it as CSV"),
         (b"Ann Lee\n\nBo \x1b[2J\n", "line 3: a name cannot contain control"),
-        (b"Nom;Numero\nLee;12\n", "line 2 is not one name"),
+        (b"Wer;Nummer\nLee;12\n", "headers seem to be: Wer, Nummer"),
+        (b"Etternamn,Fyrenamn\nLee,Ann\n", "--roster-columns"),
+        (b"Teilnehmende\nAnn Lee\nBo Ek\n", "--roster-columns"),
         (b"Name,ID\nAnn,1\n\n,2\n", "line 4 has a login or an ID"),
         (b"Name,ID\nAnn,1\n-,2\n", "line 3 has a login or an ID"),
         (b"Name,ID\n\"Ann,1\nBo,2\n", "line 2 has a quotation mark"),
@@ -102,5 +110,63 @@ fn each_fault_is_named_with_its_line() {
     ] {
         let error = parse(bytes).err().unwrap().to_string();
         assert!(error.contains(words), "{words}: {error}");
+    }
+}
+
+#[test]
+fn other_languages_and_systems_are_understood_and_no_header_becomes_a_student() {
+    let id = Some("11".to_owned());
+    for (table, id) in [
+        ("Vorname,Nachname,ID-Nummer,E-Mail-Adresse\nZoë,Müller,11,zm@uni.example", &id),
+        (
+            "Prénom,Nom,Numéro d'identification,Adresse de courriel\nZoë,Müller,11,zm@uni.example",
+            &id,
+        ),
+        ("Name;Vorname\nMüller;Zoë", &None),
+        ("identifier,github_username,github_id,name\nZoë Müller,zm,7,", &None),
+        (
+            "OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator\n#11,#zm,Müller,Zoë,#",
+            &id,
+        ),
+        ("Name,SID,Email\nZoë Müller,11,zm@uni.example", &id),
+    ] {
+        assert_eq!(students(table.as_bytes()), [("Zoë Müller".to_owned(), id.clone())], "{table}");
+    }
+}
+
+#[test]
+fn a_roster_is_read_in_the_code_page_that_excel_saved_it_in() {
+    for (encoding, header, names) in [
+        (encoding_rs::WINDOWS_1250, "Imię;Nazwisko", ["Łukasz Żółć", "Małgorzata Świątek"]),
+        (encoding_rs::WINDOWS_1251, "Име;Фамилия", ["Иван Петров", "Мария Георгиева"]),
+        (encoding_rs::SHIFT_JIS, "名;姓", ["太郎 山田", "さくら 佐藤"]),
+    ] {
+        let table = format!("{header}\n{}", names.join("\n").replace(' ', ";"));
+        assert_eq!(students(&encoding.encode(&table).0), names.map(|name| (name.to_owned(), None)));
+    }
+}
+
+#[test]
+fn the_instructor_can_name_the_columns() {
+    let table = Table::from_bytes(b"Nr;Rufname;Sippe;Kennung\n7;Ann;Lee;al1\n").unwrap();
+    let read = |titles: &str| file::parse(&table, Some(&titles.parse().unwrap()));
+    let roster = read("name=rufname+Sippe, login=Kennung,id=Nr").unwrap().0;
+    assert_eq!(find(&roster, "al1").unwrap(), "Ann Lee");
+    assert_eq!(roster.students[0].id.as_deref(), Some("7"));
+    let error = read("name=Vorname").err().unwrap().to_string();
+    assert!(error.contains("Vorname; its headers are: Nr, Rufname, Sippe, Kennung"), "{error}");
+}
+
+#[test]
+fn a_middle_name_or_jr_may_be_left_out_where_one_student_fits() {
+    let list =
+        "Ann Marie Lee\nBo Ek Jr.\nCy A. Wu\nCy B. Wu\nMaria de los Angeles Fernandez de la Cruz";
+    let roster = parse(list.as_bytes()).unwrap().0;
+    assert_eq!(find(&roster, "lee, ann").unwrap(), "Ann Marie Lee");
+    assert_eq!(find(&roster, "Bo Ek").unwrap(), "Bo Ek Jr.");
+    assert_eq!(find(&roster, "Cy Wu"), Err(Dismissal::Namesakes.to_string()));
+    assert_eq!(find(&roster, "Ann Jo Lee"), Err(Dismissal::NotOnRoster.to_string()));
+    for typed in ["Maria Cruz", "maria de los angeles fernandez d"] {
+        assert!(find(&roster, typed).unwrap().starts_with("Maria de los"), "{typed}");
     }
 }

@@ -9,6 +9,7 @@ use ttt_protocol::Name;
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
 use crate::journal::{Date, MatchId, MatchRecord};
+use crate::roster::Student;
 
 pub(crate) struct StoredMatch {
     pub record: MatchRecord,
@@ -56,6 +57,14 @@ impl Store {
             after = last.record.id;
             page.into_iter().try_for_each(&mut visit)?;
         }
+    }
+
+    /// All who have joined under a roster, as they stood on it then.
+    pub(crate) fn students(&self) -> Result<Vec<Student>, StoreError> {
+        self.query("SELECT * FROM students", [], |row| {
+            let name = row.get::<_, NameColumn>("name")?.0;
+            Ok(Student { name, id: row.get("id")?, login: row.get("login")? })
+        })
     }
 
     /// Nothing waits for a reader here, so one query will do.

@@ -1,25 +1,41 @@
-//! Makes a new database, or brings one of schema 1 up to date. Each is one transaction, so a kill
+//! Makes a new database, or brings an older one up to date. Each is one transaction, so a kill
 //! at any moment leaves the file as it was.
 
 use super::{Store, StoreError};
 use crate::journal::{Journal, Phase, Record};
 
-pub(super) const SCHEMA_VERSION: u32 = 2;
+pub(super) const SCHEMA_VERSION: u32 = 3;
 /// "ttt!", to tell our database from another program's.
 pub(super) const APPLICATION_ID: u32 = 0x7474_7421;
-pub(super) const READ_SCHEMA_1: &str = include_str!("sql/read_schema_1.sql");
+const READ_SCHEMA_1: &str = include_str!("sql/read_schema_1.sql");
 const MATCHES: &str = include_str!("sql/matches.sql");
 const SCHEMA: &str = include_str!("sql/schema.sql");
+const SCHEMA_3: &str = include_str!("sql/schema_3.sql");
 const CHANGED_TABLES: [&str; 3] = ["current_matches", "tournaments", "entrants"];
 
 impl Store {
     pub(super) fn create_schema(&mut self) -> Result<(), StoreError> {
-        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA}"))?;
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA} {SCHEMA_3}"))?;
         self.commit_schema()
     }
 
-    pub(super) fn migrate_from_schema_1(&mut self) -> Result<(), StoreError> {
-        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {READ_SCHEMA_1}"))?;
+    /// Lets an older file be read like a new one, without changing it.
+    pub(super) fn read_older_schema(&self, version: u32) -> Result<(), StoreError> {
+        let views = if version == 1 { READ_SCHEMA_1 } else { "" };
+        let empty_tables = SCHEMA_3.replace("CREATE TABLE", "CREATE TEMP TABLE");
+        Ok(self.db.execute_batch(&format!("PRAGMA temp_store = MEMORY; {views} {empty_tables}"))?)
+    }
+
+    pub(super) fn migrate(&mut self, version: u32) -> Result<(), StoreError> {
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {SCHEMA_3}"))?;
+        if version == 1 {
+            self.change_tables_of_schema_1()?;
+        }
+        self.commit_schema()
+    }
+
+    fn change_tables_of_schema_1(&mut self) -> Result<(), StoreError> {
+        self.db.execute_batch(READ_SCHEMA_1)?;
         for table in CHANGED_TABLES {
             self.db.execute_batch(&format!(
                 "CREATE TEMP TABLE new_{table} AS SELECT * FROM {table}"
@@ -44,7 +60,7 @@ impl Store {
         self.db.execute_batch(
             "UPDATE entrants SET final_table = 'sent' WHERE final_table IS NOT NULL",
         )?;
-        self.commit_schema()
+        Ok(())
     }
 
     fn commit_schema(&mut self) -> Result<(), StoreError> {

@@ -7,7 +7,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::checkpoint::{Checkpointer, MAX_LOG_PAGES};
 use super::folder::{DATABASE, LOG, private_file};
-use super::migrate::{APPLICATION_ID, READ_SCHEMA_1, SCHEMA_VERSION};
+use super::migrate::{APPLICATION_ID, SCHEMA_VERSION};
 use super::{Store, StoreError};
 use crate::hub::restore::Saved;
 use crate::system::SQLITE_WITHOUT_LOCKS;
@@ -35,7 +35,7 @@ impl Store {
         )?;
         let saved = match found {
             Some((SCHEMA_VERSION, saved)) => saved,
-            Some((_, saved)) => store.migrate_from_schema_1().map(|()| saved)?,
+            Some((older, saved)) => store.migrate(older).map(|()| saved)?,
             None => store.create_schema().map(|()| Saved::default())?,
         };
         store.db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
@@ -69,12 +69,11 @@ impl Store {
         {
             db = open_without_writing(&path, log_length > 0)?;
         }
-        let pragma = |name| db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
-        match (pragma("application_id")?, version(&db)?) {
+        let store = Store::new(db);
+        let pragma = |name| store.db.pragma_query_value(None, name, |row| row.get::<_, u32>(0));
+        match (pragma("application_id")?, version(&store.db)?) {
             (APPLICATION_ID, SCHEMA_VERSION) => {}
-            (APPLICATION_ID, 1) => {
-                db.execute_batch(&format!("PRAGMA temp_store = MEMORY; {READ_SCHEMA_1}"))?
-            }
+            (APPLICATION_ID, older @ 1..SCHEMA_VERSION) => store.read_older_schema(older)?,
             (APPLICATION_ID, newer) if newer > SCHEMA_VERSION => {
                 return Err(StoreError::Newer(newer));
             }
@@ -82,7 +81,7 @@ impl Store {
             (0, 0) if pragma("schema_version")? == 0 => return Err(StoreError::Missing),
             _ => return Err(StoreError::Damaged("it is not a ttt database".into())),
         }
-        Ok(Store::new(db))
+        Ok(store)
     }
 
     #[cfg(test)]

@@ -40,6 +40,10 @@ impl Journal for Store {
             Record::FinalTable(tournament, lines) => self.write_final_table(*tournament, lines)?,
             Record::TableSent(key) => self.set_table_owed(*key, Some("sent"))?,
             Record::TableSeen(key) => self.set_table_owed(*key, None)?,
+            Record::Student(student) => {
+                let values = params![student.name.as_str(), student.id, student.login];
+                self.execute("REPLACE INTO students VALUES (?, ?, ?)", values)?
+            }
             Record::Joined(name) => self.insert_sighting(name, true)?,
             Record::Left(name) => self.insert_sighting(name, false)?,
             Record::Banned(ban) => {

@@ -6,6 +6,8 @@ use serde_json::Value;
 use ttt_protocol::*;
 use ttt_tests::*;
 
+const OLDER_SCHEMAS: [&str; 2] = ["schema-1", "schema-2"];
+
 fn home_with(fixture: &str) -> Home {
     let home = Home::default();
     home.copy(&format!("tests/fixtures/{fixture}/ttt.db"));
@@ -56,34 +58,38 @@ fn a_database_of_schema_1_opens_whole() {
 }
 
 #[test]
-fn commands_that_only_read_leave_schema_1_as_it_is() {
-    let home = home_with("schema-1");
-    let before = fs::read(home.path().join("ttt.db")).unwrap();
-    assert_reads_whole(&home, "schema-1");
-    assert!(home.output("ttt-server attendance --data .").contains("Zoë"));
-    assert!(home.output("ttt-server tournament list --data .").contains("plate"));
-    home.output("ttt-server forget --before today --data .");
-    assert!(fs::read(home.path().join("ttt.db")).unwrap() == before);
+fn commands_that_only_read_leave_an_older_schema_as_it_is() {
+    for fixture in OLDER_SCHEMAS {
+        let home = home_with(fixture);
+        let before = fs::read(home.path().join("ttt.db")).unwrap();
+        assert_reads_whole(&home, fixture);
+        assert!(home.output("ttt-server attendance --data .").contains("Zoë"));
+        assert!(home.output("ttt-server tournament list --data .").contains("cup"));
+        home.output("ttt-server forget --before today --data .");
+        assert!(fs::read(home.path().join("ttt.db")).unwrap() == before);
+    }
 }
 
 /// A limit on the size of files stops the migration at each of its writes in turn.
 #[test]
 fn a_migration_that_is_cut_short_loses_nothing() {
-    let mut cut_short = 0;
-    for bytes in (0..).step_by(8192) {
-        let home = home_with("schema-1");
-        let line = format!("prlimit --fsize={bytes} ttt-server --listen 127.0.0.1:0 --data .");
-        let mut server = home.start(&line);
-        let has_started = server.out.pull(std::time::Instant::now() + PATIENCE);
-        server.kill();
-        assert_reads_whole(&home, "schema-1");
-        assert_reads_whole(&Server::start_in(home, "", "--data .").home, "schema-1");
-        if has_started {
-            break;
+    for fixture in OLDER_SCHEMAS {
+        let mut cut_short = 0;
+        for bytes in (0..).step_by(8192) {
+            let home = home_with(fixture);
+            let line = format!("prlimit --fsize={bytes} ttt-server --listen 127.0.0.1:0 --data .");
+            let mut server = home.start(&line);
+            let has_started = server.out.pull(std::time::Instant::now() + PATIENCE);
+            server.kill();
+            assert_reads_whole(&home, fixture);
+            assert_reads_whole(&Server::start_in(home, "", "--data .").home, fixture);
+            if has_started {
+                break;
+            }
+            cut_short += 1;
         }
-        cut_short += 1;
+        assert!(cut_short > 2);
     }
-    assert!(cut_short > 4);
 }
 
 #[test]

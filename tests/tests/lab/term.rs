@@ -109,6 +109,27 @@ fn a_roster_decides_who_plays_and_under_which_name() {
 }
 
 #[test]
+fn a_changed_roster_counts_at_once_and_attendance_follows_a_new_spelling() {
+    let home = Home::default();
+    home.write("class.csv", "Rufname;Familie;Nr\nJon;Smith;7\n");
+    let flags = "--roster class.csv --roster-columns name=Rufname+Familie,id=Nr";
+    home.fails("ttt-server --listen 127.0.0.1:0 --roster class.csv", 1, "Rufname, Familie, Nr");
+    let mut server = Server::start_in(home, "", flags);
+    server.join("--name jonsmith --vs ai").play_out();
+    server.home.write("class.csv", "Rufname;Familie;Nr\nJohn;Smyth;7\nBo Peter;Ng;8\n");
+    let mut bo = server.home.command(&format!("ttt join {} --vs ai --name", server.address));
+    assert!(Process::start(bo.arg("bo ng")).play_out().contains("Bo Peter Ng"));
+    let rows = server.json(&format!("attendance {flags}"));
+    assert_eq!(
+        [column(&rows, "name"), column(&rows, "games")],
+        [["Bo Peter Ng", "John Smyth"], ["1", "1"]]
+    );
+    server.home.write("class.csv", "");
+    server.process.errors.expect("the old roster stays");
+    server.join("--name johnsmyth --vs ai").expect("Your move");
+}
+
+#[test]
 fn a_ban_outlasts_a_restart_until_it_is_ended() {
     let mut server = Server::start("");
     let mut rude = server.join("--name rude --vs ai");

@@ -157,6 +157,7 @@ impl Lab {
             connections: 1,
             date: date_now() + self.now.as_secs() as i64,
             past: Past::default(),
+            student: None,
         };
         self.handle(Event::Joined(conn, Box::new(arrival)));
     }

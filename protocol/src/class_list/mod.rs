@@ -1,0 +1,31 @@
+//! Lists of students, as a course's system or a spreadsheet saves them. A gradebook is also a
+//! roster, so both are read here, and their names are compared in one way.
+//!
+//! It is public only so that both of ttt's programs can use it. It may change in any release.
+
+mod columns;
+mod names;
+mod people;
+mod table;
+
+pub use self::columns::{ChosenColumns, Columns};
+pub use self::names::{NameIndex, login_key, name_key};
+pub use self::people::{Person, people};
+pub use self::table::{Row, Table};
+use crate::Text;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ListError {
+    #[error("{0}; check the file's name and folder")]
+    Io(#[from] std::io::Error),
+    #[error("it is over the limit of 5 MiB; keep only the columns that are needed")]
+    TooLarge,
+    #[error("it is a workbook; open it in your spreadsheet, and save it as CSV")]
+    Workbook,
+    #[error("line {0} has a login or an ID, but no name; fill it in, or delete the line")]
+    NoName(usize),
+    #[error("line {0} has a quotation mark that is never closed; close it, or delete it")]
+    OpenQuote(usize),
+    #[error("it has no column called {wanted}; its headers are: {headers}")]
+    NoSuchColumn { wanted: Text, headers: Text },
+}

@@ -1,0 +1,140 @@
+//! A CSV file, in any encoding and with any separator.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+
+use super::ListError;
+use crate::Text;
+use crate::decode::decode;
+
+const MAX_BYTES: usize = 5 * 1024 * 1024;
+/// A header is looked for among this many rows, because a title may stand above it.
+pub(super) const FIRST_ROWS: usize = 30;
+
+#[derive(Clone)]
+pub struct Row {
+    /// Its line in the file, from 1.
+    pub line: usize,
+    /// They are exactly as in the file, with any spaces.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// Without its spaces. It is empty if the row ends before that column.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// How many cells are not empty.
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+    }
+
+    /// The cells that are not empty, for a message.
+    pub fn describe(&self) -> Text {
+        let cells = self.cells.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty());
+        cells.take(100).collect::<Vec<_>>().join(", ").into()
+    }
+}
+
+pub struct Table {
+    /// Empty rows are left out.
+    pub rows: Vec<Row>,
+    pub separator: char,
+    text: String,
+    encoding: &'static Encoding,
+    has_byte_order_mark: bool,
+}
+
+impl Table {
+    pub fn read(path: &Path) -> Result<Table, ListError> {
+        let mut bytes = Vec::new();
+        File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Table::from_bytes(&bytes)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Table, ListError> {
+        if bytes.len() > MAX_BYTES {
+            return Err(ListError::TooLarge);
+        }
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(ListError::Workbook);
+        }
+        let (mut text, encoding) = decode(bytes);
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
+        // The right separator gives many rows of one great width. The last wins a tie.
+        let cells_in_step = |separator: &char| {
+            let mut cells: HashMap<usize, usize> = HashMap::new();
+            for row in rows(&text, *separator).take(FIRST_ROWS).filter(|row| row.cells.len() > 1) {
+                *cells.entry(row.cells.len()).or_default() += row.cells.len();
+            }
+            cells.into_values().max()
+        };
+        let separator = ['\t', ';', ','].into_iter().max_by_key(cells_in_step).unwrap_or(',');
+        let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
+        Ok(Table {
+            rows: rows(&text, separator).collect(),
+            separator,
+            text,
+            encoding,
+            has_byte_order_mark,
+        })
+    }
+
+    /// The same file, read with another separator.
+    pub fn rows_at(&self, separator: char) -> Vec<Row> {
+        rows(&self.text, separator).collect()
+    }
+
+    /// One line with commas, as its cells.
+    pub fn cells_of_line(line: &str) -> Vec<String> {
+        rows(line, ',').next().map_or(Vec::new(), |row| row.cells)
+    }
+
+    /// Other rows, as bytes in this file's own format.
+    pub fn write_alike(&self, rows: &[Vec<String>]) -> Vec<u8> {
+        let quotes_all = self.text.starts_with('"');
+        let quote = |cell: &String| {
+            if quotes_all || cell.contains([self.separator, '"', '\n', '\r']) {
+                format!("\"{}\"", cell.replace('"', "\"\""))
+            } else {
+                cell.clone()
+            }
+        };
+        let first_line = self.text.split('\n').next().unwrap_or_default();
+        let mut text = String::from(if self.has_byte_order_mark { "\u{feff}" } else { "" });
+        for cells in rows {
+            text += &cells.iter().map(quote).collect::<Vec<_>>().join(&self.separator.to_string());
+            text += if first_line.ends_with('\r') { "\r\n" } else { "\n" };
+        }
+        // encoding_rs reads UTF-16, but does not write it.
+        if self.encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if self.encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            self.encoding.encode(&text).0.into_owned()
+        }
+    }
+}
+
+fn rows(text: &str, separator: char) -> impl Iterator<Item = Row> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator as u8).has_headers(false).flexible(true);
+    let to_row = |record: csv::StringRecord| {
+        // The reader's position is before any line ends that it skipped.
+        let (line, byte) =
+            record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
+        let skipped = text.as_bytes()[byte..].iter().take_while(|byte| b"\r\n".contains(byte));
+        let line = line + skipped.filter(|&&byte| byte == b'\n').count();
+        Row { line, cells: record.iter().map(str::to_owned).collect() }
+    };
+    let all = builder.from_reader(text.as_bytes()).into_records().flatten().map(to_row);
+    all.filter(|row| row.filled() > 0)
+}
