@@ -5,14 +5,15 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::child::Child;
+use super::output::printable;
 use super::source::Language;
-use super::tools::Tool;
+use super::tools::{self, Tool};
 
 /// Gets each line that a program prints.
 pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
@@ -23,6 +24,28 @@ pub struct Grading {
     pub(crate) tool: Tool,
     /// The only folder that the program may write to. `None` leaves it free.
     pub(crate) confine_to: Option<PathBuf>,
+}
+
+impl Grading {
+    /// A language that the sandbox keeps from starting would make every student look wrong.
+    pub(crate) async fn try_sandbox(self, language: Language) -> Result<()> {
+        let mut words: Vec<OsString> = vec![self.tool.program.clone().into()];
+        let arguments: &[&str] = match language {
+            Language::Java => &["-Xmx16m", "-XX:-UsePerfData", "-version"],
+            Language::Python => &["-c", "import json, ast, traceback"],
+        };
+        words.extend(arguments.iter().map(OsString::from));
+        let folder = self.confine_to.clone().unwrap_or_default();
+        let mut command = Purpose::Grade(self).command(&words)?;
+        let (has_worked, printed) =
+            tools::run(command.current_dir(folder)).await?.unwrap_or_default();
+        let cause = printable(printed.trim().lines().last().unwrap_or_default());
+        ensure!(
+            has_worked,
+            "the sandbox keeps {language} from starting ({cause}); grade with --no-sandbox"
+        );
+        Ok(())
+    }
 }
 
 #[derive(Clone)]

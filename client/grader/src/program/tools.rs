@@ -36,10 +36,14 @@ pub(crate) struct Tool {
 impl Tool {
     /// The runner is kept in `folder`.
     pub(crate) async fn find(language: Language, folder: &Path) -> Result<Tool> {
-        match language {
-            Language::Java => find_java(folder).await,
-            Language::Python => find_python(folder).await,
-        }
+        let mut tool = match language {
+            Language::Java => find_java(folder).await?,
+            Language::Python => find_python(folder).await?,
+        };
+        // A cluster's modules keep a language's libraries in folders of their own.
+        let libraries = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+        tool.installation.extend(std::env::split_paths(&libraries).filter(|it| it.is_absolute()));
+        Ok(tool)
     }
 }
 
@@ -53,7 +57,7 @@ pub(super) fn use_unicode(command: &mut Command) {
 }
 
 /// Returns whether it succeeded and all that it printed, or `None` if it is not installed.
-async fn run(command: &mut Command) -> Result<Option<(bool, String)>> {
+pub(super) async fn run(command: &mut Command) -> Result<Option<(bool, String)>> {
     let name = command.as_std().get_program().to_string_lossy().into_owned();
     // A pipe would stay open for as long as any helper that the command leaves running.
     let mut output = tempfile::tempfile().context("cannot make a temporary file; check TMPDIR")?;

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, Ruleset, RulesetAttr,
-    RulesetCreatedAttr, Scope, path_beneath_rules,
+    ABI, Access, AccessFs, AccessNet, BitFlags, CompatLevel, Compatible, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope, make_bitflags, path_beneath_rules,
 };
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitOptions, getpid, kill_process, set_child_subreaper,
@@ -28,6 +28,8 @@ const SYSTEM: [&str; 17] = [
 /// Other variables may hold the instructor's secrets.
 const KEPT_VARIABLES: [&str; 8] =
     ["PATH", "HOME", "TMPDIR", "LANG", "LC_", "PYTHON", "CLASSPATH", "LD_LIBRARY_PATH"];
+const SHARED_MEMORY: BitFlags<AccessFs> =
+    make_bitflags!(AccessFs::{ReadFile | WriteFile | MakeReg | RemoveFile | Truncate});
 const MAX_MEMORY_BYTES: u64 = 2 << 30;
 const MAX_FILE_BYTES: u64 = 100 << 20;
 
@@ -116,7 +118,8 @@ pub fn run_confined(
         // This fails only if the limit is lower already.
         let _ = setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) });
     }
-    let abi = ABI::V6;
+    // The kernel gives as much of this as it knows.
+    let abi = ABI::V9;
     let readable = SYSTEM.iter().map(Path::new).chain(readable.iter().map(PathBuf::as_path));
     // No rule allows TCP, or a signal to a process outside, so both are forbidden.
     Ruleset::default()
@@ -129,15 +132,22 @@ pub fn run_confined(
             [writable, Path::new("/dev/null")],
             AccessFs::from_all(abi) & !(AccessFs::MakeChar | AccessFs::MakeBlock),
         ))?
+        // Python's multiprocessing keeps its locks there. Other programs' files cannot be listed.
+        .add_rules(path_beneath_rules(["/dev/shm"], SHARED_MEMORY))?
         .restrict_self()?;
     let is_kept = |(name, _): &(OsString, OsString)| {
         KEPT_VARIABLES.iter().any(|it| name.to_string_lossy().starts_with(it))
     };
+    let user_packages = std::env::var_os("PYTHONUSERBASE").map(PathBuf::from);
+    let user_packages = user_packages.or(std::env::home_dir().map(|home| home.join(".local")));
     let mut program = std::process::Command::new(&command[0]);
     Err(program
         .args(&command[1..])
         .env_clear()
         .envs(std::env::vars_os().filter(is_kept))
+        // A program may keep settings in its home. Python must still find the user's packages.
+        .envs(std::env::var_os("TMPDIR").map(|scratch| ("HOME", scratch)))
+        .envs(user_packages.map(|folder| ("PYTHONUSERBASE", folder)))
         .exec()
         .into())
 }
