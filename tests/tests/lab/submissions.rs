@@ -6,9 +6,7 @@ use std::net::TcpListener;
 
 use ttt_tests::*;
 
-const JAVA: &str = "public class TicTacToe { static void moveAI(char[][] b) { int i = Helper.free(b); b[i / 3][i % 3] = 'O'; } }";
-const HELPER: &str = "class Helper { static int free(char[][] b) { int i = 0; while (b[i / 3][i % 3] != ' ') i++; return i; } }";
-const PYTHON: &str =
+pub(crate) const PYTHON: &str =
     "def minimax(b): return [(r, c) for r in range(3) for c in range(3) if b[r][c] is None][0]";
 
 pub(crate) type Row = BTreeMap<String, String>;
@@ -18,64 +16,18 @@ pub(crate) fn grade(home: &Home, arguments: &str) -> Vec<Row> {
     read_rows(home)
 }
 
-fn read_rows(home: &Home) -> Vec<Row> {
+pub(crate) fn read_rows(home: &Home) -> Vec<Row> {
     let mut sheet = csv::Reader::from_path(home.path().join("out/grades.csv")).unwrap();
     sheet.deserialize().map(Result::unwrap).collect()
 }
 
-fn zip_of(files: &[(String, &[u8])]) -> Vec<u8> {
+pub(crate) fn zip_of(files: &[(String, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (path, bytes) in files {
         zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
+        zip.write_all(bytes.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
-}
-
-#[test]
-#[ignore = "needs Java and Python"]
-fn one_class_gets_the_same_rows_in_each_layout_as_a_folder_and_as_a_zip() {
-    let class = [
-        ("ann", "TicTacToe.java", JAVA),
-        ("ann", "Helper.java", HELPER),
-        ("bo", "ai.py", PYTHON),
-        ("cy", "ai.py", "def minimax(b): return 1 / 0"),
-        ("di", "essay.pdf", "%PDF"),
-    ];
-    let layouts = [
-        "top/WHO_1200ID_67001_FILE",
-        "WHO_1200ID_assignsubmission_file/FILE",
-        "WHO_1200ID_assignsubmission_file_FILE",
-        "Lab 3_WHO_attempt_2026-12-01-14-05-59_FILE",
-        "top/WHO/src/main/FILE",
-    ];
-    for layout in layouts {
-        let home = Home::default();
-        let mut files = vec![("__MACOSX/._ai.py".to_string(), &b"litter"[..])];
-        for (who, file, source) in class {
-            let path = layout.replace("ID", &who.as_bytes()[0].to_string());
-            files.push((path.replace("WHO", who).replace("FILE", file), source.as_bytes()));
-        }
-        files.iter().for_each(|(path, bytes)| home.write(&format!("class/{path}"), bytes));
-        home.write("class.zip", zip_of(&files));
-        let rows = grade(&home, "class");
-        assert_eq!(rows, grade(&home, "class.zip"), "{layout}");
-        let keys = ["student", "verdict", "tournament_points", "tournament_rank"];
-        let seen: Vec<_> = rows.iter().map(|row| keys.map(|key| row[key].as_str())).collect();
-        let expected = [
-            ["ann", "legal", "3", "1"],
-            ["bo", "legal", "3", "1"],
-            ["cy", "broken", "0", "3"],
-            ["di", "error", "", ""],
-        ];
-        assert_eq!(seen, expected, "{layout}");
-        assert!(
-            rows[2]["reason"].contains("ZeroDivisionError") && !rows[3]["reason"].is_empty(),
-            "{rows:?}"
-        );
-        let feedback = home.path().join("out").join(&rows[0]["feedback"]);
-        assert!(std::fs::read_to_string(feedback).unwrap().contains("Verdict: legal"));
-    }
 }
 
 #[test]
@@ -90,7 +42,7 @@ fn a_zip_inside_a_zip_and_an_adapter_are_used_and_no_name_reaches_outside() {
         ("../../../escaped.py".into(), b""),
     ]);
     let flat = b"def best_move(cells, mark): return cells.index(' ')";
-    home.write("class.zip", zip_of(&[("=ann.zip".into(), &project), ("bo.py".into(), flat)]));
+    home.write("class.zip", zip_of(&[("=ann.zip".into(), &project[..]), ("bo.py".into(), flat)]));
     let rows = grade(&home, "class.zip --adapter flat_list.py");
     let seen: Vec<_> = rows.iter().map(|row| [&row["student"], &row["verdict"]]).collect();
     assert_eq!(seen, [["'=ann", "legal"], ["bo", "legal"]], "{rows:?}");
@@ -123,21 +75,6 @@ fn an_endless_loop_costs_one_long_wait_and_the_waiting_is_shown() {
 }
 
 #[test]
-#[ignore = "needs Python"]
-fn ctrl_c_keeps_the_rows_that_are_done() {
-    let home = Home::default();
-    home.write("class/ann.py", PYTHON);
-    home.write("class/bo.py", "import time\ndef minimax(b): time.sleep(50)");
-    let mut grading = home.start("ttt grade class --out out --jobs 1");
-    eventually("one was graded", || {
-        home.path().join("out/feedback").read_dir().is_ok_and(|mut files| files.next().is_some())
-    });
-    grading.signal(Signal::INT);
-    assert_eq!(grading.status(), 1);
-    assert_eq!(read_rows(&home)[0]["verdict"], "legal");
-}
-
-#[test]
 #[ignore = "needs Python, and a Linux with Landlock"]
 fn a_program_cannot_read_a_classmates_file_write_outside_or_connect() {
     let (home, listener) = (Home::default(), TcpListener::bind("127.0.0.1:0").unwrap());
@@ -161,4 +98,59 @@ fn a_program_cannot_read_a_classmates_file_write_outside_or_connect() {
     assert!(!home.path().join("written").exists());
     assert_eq!(was_stopped(grade(&home, "class --no-sandbox")), [false; 4]);
     assert!(home.path().join("written").exists());
+}
+
+#[test]
+#[ignore = "needs Java and Python"]
+fn the_sandbox_changes_no_result() {
+    let home = Home::default();
+    let java = |start: &str| {
+        format!(
+            "public class A {{ {start} static void moveAI(char[][] b) {{ int i = 0; \
+             while (b[i / 3][i % 3] != ' ') i++; b[i / 3][i % 3] = 'O'; }} }}"
+        )
+    };
+    let temporary = r#"static { try { java.io.File.createTempFile("ttt", ""); } catch (Exception e) { throw new Error(e); } }"#;
+    home.write("class/temporary/A.java", java(temporary));
+    let japanese = java(r#"static String s = "これは三目並べのプログラムです。盤面の表";"#);
+    home.write("class/japanese/A.java", encoding_rs::SHIFT_JIS.encode(&japanese).0);
+    home.write("class/window/A.java", java("static Object frame = new java.awt.Frame();"));
+    for (who, start) in [
+        ("lock", "import multiprocessing; lock = multiprocessing.Lock()"),
+        ("streams", "import sys; sys.stdin.reconfigure(encoding='utf-8')"),
+        ("settings", "import os; open(os.path.expanduser('~/.settings'), 'w')"),
+        ("package/game", "import game.rules"),
+        ("pyenv", ""),
+    ] {
+        home.write(&format!("class/{who}/ai.py"), format!("{start}\n{PYTHON}"));
+    }
+    home.write("class/package/game/rules.py", "SIZE = 3");
+    home.write("class/pyenv/.python-version", "2.1.3");
+    let rows = grade(&home, "class");
+    let (window, others) = rows.split_last().unwrap();
+    assert!(others.len() == 7 && others.iter().all(|row| row["verdict"] == "legal"), "{rows:#?}");
+    assert!(window["reason"].contains("opens a window"), "{window:?}");
+}
+
+#[test]
+#[ignore = "needs Python, and a Linux with Landlock"]
+fn a_sandbox_that_stops_python_is_named_once_and_no_student_is_blamed() {
+    let home = Home::default();
+    let python = home.output("python3 -c print(__import__('sys').executable)");
+    // This Python needs a file that the sandbox hides.
+    let script = format!(
+        "#!/bin/sh\ncat {0}/licence >/dev/null || exit 1\n{1} \"$@\" | sed 's|{1}|{0}/tools/python3|'",
+        home.path().display(),
+        python.trim()
+    );
+    home.write("tools/python3", script);
+    home.write("licence", "");
+    home.output("chmod +x tools/python3");
+    home.write("class/ann.py", solution("cs50/plain.py"));
+    home.write("class/bo.py", solution("cs50/plain.py"));
+    let path = format!("PATH={}/tools:/usr/bin:/bin", home.path().display());
+    let (_, _, errors) =
+        home.run(&format!("env {path} ttt grade class --out out --assignment cs50"), "");
+    assert_eq!(errors.matches("the sandbox keeps Python from starting").count(), 1, "{errors}");
+    assert!(read_rows(&home).iter().map(|row| &row["score"]).eq(["", ""]));
 }

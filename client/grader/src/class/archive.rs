@@ -1,154 +1,225 @@
-//! Reads what was handed over, which is a folder or a zip. It is never changed, no link in it is
-//! followed, and nothing is unpacked until its size is known.
+//! Reads a download, which is a folder or a zip. It is never changed, no link in it is followed,
+//! and nothing is unpacked until its size is known.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use tempfile::{NamedTempFile, TempPath};
 use zip::ZipArchive;
 
-use super::layout::{self, Item, Submission};
+use super::entry::{self, Entry, Kind};
 
-const MAX_FILES: usize = 1000;
-const MAX_BYTES: u64 = 100 * 1024 * 1024;
-const MAX_ZIP_DEPTH: usize = 2;
+const MAX_ENTRIES: usize = 300_000;
+const MAX_FOLDERS_DEEP: usize = 100;
+/// Two may lie around the class, and two may be a student's own.
+const MAX_ZIPS_DEEP: usize = 4;
+const MAX_BYTES_OF_INNER_ZIPS: u64 = 4 << 30;
+/// A smaller zip is quick to open again, and a class has too many to keep them all open.
+const ENTRIES_OF_A_LARGE_ZIP: usize = 1000;
 
+#[derive(Debug, thiserror::Error)]
+#[error("it has more than the limit of 300,000 files; grade it in parts")]
+struct TooManyFiles;
+
+#[derive(Default)]
 pub(super) struct Archive {
-    pub items: Vec<Item>,
-    /// For each item, its size and where it is.
-    locations: Vec<(u64, Location)>,
-    zip: Option<ZipArchive<File>>,
+    pub entries: Vec<Entry>,
+    /// One for each entry.
+    locations: Vec<Location>,
+    zips: Vec<PathBuf>,
+    open_zips: RefCell<HashMap<usize, ZipArchive<BufReader<File>>>>,
+    /// A zip inside a zip must be a file of its own before it can be read.
+    inner_zips: Vec<TempPath>,
+    bytes_of_inner_zips: u64,
 }
 
 enum Location {
     OnDisk(PathBuf),
-    InZip(usize),
-}
-
-/// What one student has used of their limits.
-#[derive(Default)]
-struct Usage {
-    files: usize,
-    bytes: u64,
+    InZip { zip: usize, index: usize },
 }
 
 impl Archive {
     pub(super) fn open(path: &Path) -> Result<Archive> {
-        let mut archive = Archive { items: Vec::new(), locations: Vec::new(), zip: None };
+        let mut archive = Archive::default();
         if path.is_dir() {
-            archive.list_folder(path, "")?;
-            return Ok(archive);
+            archive.list_folder(path, &[])?;
+        } else {
+            archive.list_zip(path, &[])?;
         }
-        let mut zip =
-            ZipArchive::new(File::open(path)?).ok().context("it is not a folder or a whole zip")?;
-        for index in 0..zip.len() {
-            let entry = zip.by_index_raw(index)?;
-            // Many zips hold UTF-8 without saying so. Others use the old code page of DOS.
-            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
-            if !entry.is_symlink() {
-                archive.add(
-                    name,
-                    name.ends_with(['/', '\\']),
-                    entry.size(),
-                    Location::InZip(index),
-                );
-            }
-        }
-        archive.zip = Some(zip);
         Ok(archive)
     }
 
-    fn list_folder(&mut self, folder: &Path, prefix: &str) -> io::Result<()> {
-        for entry in folder.read_dir()? {
-            let entry = entry?;
-            // This describes a link itself, not what it leads to.
-            let found = entry.metadata()?;
-            let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
-            let is_wanted = (found.is_file() || found.is_dir())
-                && self.add(&name, found.is_dir(), found.len(), Location::OnDisk(entry.path()));
-            if is_wanted && found.is_dir() {
-                // A student whose folder cannot be read still gets a row.
-                let _ = self.list_folder(&entry.path(), &format!("{name}/"));
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, name: &str, is_folder: bool, size: u64, location: Location) -> bool {
-        let Some(path) = layout::safe_path(name) else { return false };
-        self.items.push(Item { path, is_folder });
-        self.locations.push((size, location));
-        true
-    }
-
-    pub(super) fn unpack(&mut self, submission: &Submission, into: &Path) -> Result<()> {
-        let files: Vec<(&[String], usize)> =
-            submission.files.iter().map(|(path, &index)| (&path[..], index)).collect();
-        self.unpack_files(&files, into, 0, &mut Usage::default())
-    }
-
-    fn unpack_files(
-        &mut self,
-        files: &[(&[String], usize)],
-        into: &Path,
-        depth: usize,
-        usage: &mut Usage,
-    ) -> Result<()> {
-        for &(_, index) in files {
-            usage.files += 1;
-            usage.bytes = usage.bytes.saturating_add(self.locations[index].0);
-        }
-        ensure!(
-            usage.files <= MAX_FILES,
-            "the submission has more than the limit of 1,000 files; hand in only the code"
-        );
-        ensure!(
-            usage.bytes <= MAX_BYTES,
-            "the submission is over the limit of 100 MiB when unpacked; hand in only the code"
-        );
-        for &(path, index) in files {
-            let name = path.join("/");
-            let target = into.join(path.iter().collect::<PathBuf>());
-            let cannot_read = || format!("cannot read {name}; hand it in again");
-            if layout::ending(&name) != "zip" {
-                self.copy(index, &target).with_context(cannot_read)?;
+    fn list_folder(&mut self, folder: &Path, above: &[String]) -> Result<()> {
+        ensure!(above.len() < MAX_FOLDERS_DEEP, "its folders are more than 100 deep");
+        let own_name = above.last().map_or("", String::as_str);
+        let is_environment = folder.join("pyvenv.cfg").exists();
+        let mut children = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
+        children.sort_by_cached_key(|child| child.file_name());
+        for child in children {
+            let name = child.file_name().to_string_lossy().into_owned();
+            if entry::is_litter(&name)
+                || (is_environment && entry::is_part_of_environment(own_name, &name))
+            {
                 continue;
             }
-            if depth == MAX_ZIP_DEPTH {
-                bail!("{name} is past the limit of two zips deep; hand in the code in one zip");
-            }
-            let copy = tempfile::NamedTempFile::new()?;
-            self.copy(index, copy.path()).with_context(cannot_read)?;
-            let mut inner = Archive::open(copy.path()).with_context(cannot_read)?;
-            let is_wanted = |item: &Item| !item.is_folder && !layout::is_ignored(&item.path);
-            let items = std::mem::take(&mut inner.items);
-            let wanted: Vec<(&[String], usize)> = (0..)
-                .zip(&items)
-                .filter(|(_, it)| is_wanted(it))
-                .map(|(at, it)| (&it.path[..], at))
-                .collect();
-            // The zip's files count in its place. A student's only zip needs no folder of its own.
-            usage.files -= 1;
-            usage.bytes -= self.locations[index].0;
-            let folder = if files.len() == 1 { into.to_owned() } else { target.with_extension("") };
-            inner.unpack_files(&wanted, &folder, depth + 1, usage)?;
+            // This describes a link itself, not what it leads to.
+            let facts = child.metadata()?;
+            let kind = match (facts.is_file(), facts.is_dir()) {
+                (true, _) => Kind::File,
+                (_, true) => Kind::Folder,
+                _ => Kind::Unsafe,
+            };
+            let entry = Entry { path: [above, &[name]].concat(), kind, size: facts.len() };
+            self.add(entry, Location::OnDisk(child.path()))?;
         }
         Ok(())
     }
 
-    fn copy(&mut self, index: usize, target: &Path) -> Result<()> {
-        let (size, location) = &self.locations[index];
-        let source: Box<dyn Read + '_> = match location {
-            Location::OnDisk(path) => Box::new(File::open(path)?),
-            Location::InZip(index) => {
-                Box::new(self.zip.as_mut().context("there is no zip")?.by_index(*index)?)
+    fn list_zip(&mut self, path: &Path, above: &[String]) -> Result<()> {
+        let mut file = File::open(path)?;
+        ensure!(stated_entries(&mut file)? <= MAX_ENTRIES as u64, TooManyFiles);
+        let mut zip =
+            ZipArchive::new(BufReader::new(file)).ok().context("it is not a whole zip")?;
+        let mut found = Vec::new();
+        for index in 0..zip.len() {
+            let file = zip.by_index_raw(index)?;
+            ensure!(!file.encrypted(), "it is an encrypted zip, which needs a password");
+            // Many zips hold UTF-8 without saying so. Others use the old code page of DOS.
+            let name = str::from_utf8(file.name_raw()).unwrap_or(file.name());
+            let names = name.split(['/', '\\']).filter(|name| !["", "."].contains(name));
+            let names = names.take(MAX_FOLDERS_DEEP + 1).map(str::to_owned);
+            let path: Vec<String> = above.iter().cloned().chain(names).collect();
+            let leads_out = path.iter().any(|name| name == "..");
+            let kind = if file.is_symlink() || leads_out || path.len() > MAX_FOLDERS_DEEP {
+                Kind::Unsafe
+            } else if name.ends_with(['/', '\\']) {
+                Kind::Folder
+            } else {
+                Kind::File
+            };
+            found.push(Entry { path, kind, size: file.size() });
+        }
+        let is_config = |entry: &&Entry| entry.name() == "pyvenv.cfg";
+        let environments: HashSet<Vec<String>> =
+            found.iter().filter(is_config).map(|it| it.path[..it.path.len() - 1].into()).collect();
+        let number = self.zips.len();
+        self.zips.push(path.into());
+        self.keep_open(number, zip);
+        for (index, mut entry) in found.into_iter().enumerate() {
+            let path = &entry.path;
+            let is_litter = |&at: &usize| {
+                let folder = path[..at].last().map_or("", String::as_str);
+                entry::is_litter(&path[at])
+                    || (environments.contains(&path[..at])
+                        && entry::is_part_of_environment(folder, &path[at]))
+            };
+            // The folder stays, because a student who handed in only litter still gets a row.
+            if let Some(at) = (above.len()..path.len()).find(is_litter) {
+                entry.path.truncate(at);
+                entry.kind = Kind::Folder;
             }
-        };
-        fs::create_dir_all(target.parent().unwrap_or(target))?;
-        // A zip may lie about a file's size.
-        let copied = io::copy(&mut source.take(size + 1), &mut File::create(target)?)?;
-        ensure!(copied <= *size, "it is larger than its zip says");
+            let is_repeat = self.entries.last().is_some_and(|last| last.path == entry.path);
+            if entry.path.len() > above.len() && !(is_repeat && entry.kind == Kind::Folder) {
+                self.add(entry, Location::InZip { zip: number, index })?;
+            }
+        }
         Ok(())
     }
+
+    /// Also adds all that is inside it. What cannot be read costs only its own student a mark.
+    fn add(&mut self, entry: Entry, location: Location) -> Result<()> {
+        ensure!(self.entries.len() < MAX_ENTRIES, TooManyFiles);
+        let (index, path) = (self.entries.len(), entry.path.clone());
+        let is_zip = entry.kind == Kind::File && entry::is_zip(entry.name());
+        let on_disk =
+            if let Location::OnDisk(path) = &location { Some(path.clone()) } else { None };
+        let is_folder = entry.kind == Kind::Folder;
+        self.entries.push(entry);
+        self.locations.push(location);
+        let listed = match on_disk {
+            Some(folder) if is_folder => self.list_folder(&folder, &path),
+            Some(zip) if is_zip => self.list_zip(&zip, &path),
+            None if is_zip => self.list_inner_zip(index, &path),
+            _ => return Ok(()),
+        };
+        self.entries[index].kind = Kind::Folder;
+        if let Err(error) = listed {
+            self.entries.truncate(index + 1);
+            self.locations.truncate(index + 1);
+            if error.is::<TooManyFiles>() && !is_zip {
+                return Err(error);
+            }
+            self.entries[index].kind = Kind::Unreadable(error.to_string());
+        }
+        Ok(())
+    }
+
+    fn list_inner_zip(&mut self, index: usize, path: &[String]) -> Result<()> {
+        let depth = path.iter().filter(|name| entry::is_zip(name)).count();
+        ensure!(depth <= MAX_ZIPS_DEEP, "it is past the limit of two zips deep");
+        let bytes = self.bytes_of_inner_zips.saturating_add(self.entries[index].size);
+        // A zip is already compressed, so a real one cannot be far larger than the whole download.
+        let download =
+            self.zips.last().and_then(|zip| zip.metadata().ok()).map_or(0, |it| it.len());
+        let is_real = self.entries[index].size <= (100 << 20).max(download.saturating_mul(10));
+        ensure!(bytes <= MAX_BYTES_OF_INNER_ZIPS && is_real, "it is over the limit of size");
+        self.bytes_of_inner_zips = bytes;
+        let mut copy = NamedTempFile::new()?;
+        self.copy(index, &mut copy)?;
+        let copy = copy.into_temp_path();
+        self.list_zip(&copy, path)?;
+        self.inner_zips.push(copy);
+        Ok(())
+    }
+
+    fn keep_open(&self, number: usize, zip: ZipArchive<BufReader<File>>) {
+        let mut open = self.open_zips.borrow_mut();
+        open.retain(|&number, zip| number == 0 || zip.len() > ENTRIES_OF_A_LARGE_ZIP);
+        open.insert(number, zip);
+    }
+
+    pub(super) fn read(&self, index: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.copy(index, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub(super) fn copy(&self, entry: usize, target: &mut impl Write) -> Result<()> {
+        let size = self.entries[entry].size;
+        let (number, index) = match self.locations[entry] {
+            Location::OnDisk(ref path) => return copy_at_most(File::open(path)?, size, target),
+            Location::InZip { zip, index } => (zip, index),
+        };
+        if !self.open_zips.borrow().contains_key(&number) {
+            self.keep_open(
+                number,
+                ZipArchive::new(BufReader::new(File::open(&self.zips[number])?))?,
+            );
+        }
+        let mut open = self.open_zips.borrow_mut();
+        let zip = open.get_mut(&number).context("the zip is not open")?;
+        copy_at_most(zip.by_index(index)?, size, target)
+    }
+}
+
+/// A zip may lie about a file's size.
+fn copy_at_most(source: impl Read, size: u64, target: &mut impl Write) -> Result<()> {
+    if io::copy(&mut source.take(size.saturating_add(1)), target)? > size {
+        bail!("it is larger than its zip says");
+    }
+    Ok(())
+}
+
+/// A zip with over 65,535 files says how many near its end. The `zip` crate would first read all
+/// their names into memory.
+fn stated_entries(file: &mut File) -> io::Result<u64> {
+    let mut end = Vec::new();
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(66_000)))?;
+    file.read_to_end(&mut end)?;
+    let record = end.windows(40).rfind(|bytes| bytes.starts_with(b"PK\x06\x06"));
+    Ok(record.and_then(|record| record.last_chunk()).map_or(0, |&count| u64::from_le_bytes(count)))
 }

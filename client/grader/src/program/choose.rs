@@ -7,8 +7,10 @@ use super::source::{Language, SourceFile};
 use crate::ai::has_ai;
 use crate::assignment::Assignment;
 
-const SIGNS_OF_AN_EXTRA_FILE: [&str; 9] =
-    ["test", "tests", "old", "copy", "backup", "starter", "template", "draft", "example"];
+const SIGNS_OF_AN_EXTRA_FILE: [&str; 11] = [
+    "test", "tests", "old", "copy", "backup", "starter", "template", "draft", "example",
+    "feedback", "bin",
+];
 
 /// What ttt looks for in a student's files.
 #[derive(Clone, Copy)]
@@ -23,10 +25,19 @@ pub(crate) struct Merits {
     functions: usize,
     /// The least is the best.
     rank: (bool, bool, bool, bool, usize),
+    /// Of two files from one upload, the one that Canvas numbered came later.
+    is_a_copy: bool,
     size: usize,
 }
 
 impl Wanted<'_> {
+    /// Whether it has functions of any assignment. The layout must not depend on which is marked.
+    pub(crate) fn is_anything_in(file: &SourceFile, adapters: &[SourceFile]) -> bool {
+        has_ai(file)
+            || Assignment::of(file).is_some()
+            || adapters.iter().any(|it| is_used_by(it, file))
+    }
+
     /// The file's path must start in the student's own folder.
     pub(crate) fn merits(&self, file: &SourceFile) -> Merits {
         let path = file.path.to_string_lossy();
@@ -35,7 +46,8 @@ impl Wanted<'_> {
             assignment.starter.split_whitespace().eq(file.text.split_whitespace())
         });
         let is_extra = words(&path).iter().any(|it| SIGNS_OF_AN_EXTRA_FILE.contains(&it.as_str()));
-        let has_its_name = self.assignment.is_some_and(|it| it.file_name == file.name());
+        let has_its_name =
+            self.assignment.is_some_and(|it| it.file_name == without_copy_number(&file.name()));
         let functions = match self.assignment {
             Some(assignment) => assignment.parts_in(file),
             None => usize::from(has_ai(file)),
@@ -48,7 +60,8 @@ impl Wanted<'_> {
             !letters.contains("tictactoe"),
             file.path.components().count(),
         );
-        Merits { functions, rank, size: file.text.len() }
+        let is_a_copy = without_copy_number(&file.name()) != file.name();
+        Merits { functions, rank, is_a_copy, size: file.text.len() }
     }
 }
 
@@ -59,13 +72,25 @@ pub(crate) fn choose(files: &[(Merits, u64)]) -> Option<(usize, usize)> {
     let has_functions = |merits: &Merits| 2 * merits.functions > most;
     let best = (0..files.len()).min_by_key(|&index| {
         let (merits, upload) = &files[index];
-        (!has_functions(merits), merits.rank, Reverse(*upload), Reverse(merits.size))
+        (!has_functions(merits), merits.rank, Reverse((upload, merits.is_a_copy, merits.size)))
     })?;
     Some((best, files.iter().filter(|(merits, _)| has_functions(merits)).count()))
 }
 
+/// Canvas adds `-1` to `-7` to a name that was used before, and after that a UUID.
+pub(crate) fn without_copy_number(name: &str) -> String {
+    let Some((stem, ending)) = name.rsplit_once('.') else { return name.into() };
+    let is_copy_number = |end: &str| {
+        let is_uuid = end.len() == 36 && end.chars().all(|it| it.is_ascii_hexdigit() || it == '-');
+        is_uuid || (end.len() < 3 && end.parse::<u8>().is_ok())
+    };
+    let number =
+        stem.match_indices('-').map(|(at, _)| at).find(|at| is_copy_number(&stem[at + 1..]));
+    format!("{}.{ending}", &stem[..number.unwrap_or(stem.len())])
+}
+
 /// The words of `old_TicTacToeTest2.java` are old, tic, tac, toe, test and java.
-fn words(path: &str) -> Vec<String> {
+pub(crate) fn words(path: &str) -> Vec<String> {
     let mut words = vec![String::new()];
     let mut last = ' ';
     for letter in path.chars() {
