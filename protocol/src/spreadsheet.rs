@@ -5,23 +5,38 @@
 /// A file starts with this, or Excel gets its accents wrong.
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
 
-/// One row, with its line end.
+/// One row, with its line end. No cell in it is a formula.
 pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quote = |cell: String| {
+    plain_csv_line(cells.into_iter().map(|cell| without_formula(cell.as_ref())))
+}
+
+/// One row, with its line end, and with each cell as it is.
+pub fn plain_csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let quote = |cell: &str| {
         if cell.contains([',', '"', '\n', '\r']) {
             format!("\"{}\"", cell.replace('"', "\"\""))
         } else {
-            cell
+            cell.to_owned()
         }
     };
-    let cells: Vec<String> =
-        cells.into_iter().map(|cell| quote(without_formula(cell.as_ref()))).collect();
+    let cells: Vec<String> = cells.into_iter().map(|cell| quote(cell.as_ref())).collect();
     cells.join(",") + "\n"
+}
+
+/// Undoes `without_formula`.
+pub fn with_formula(text: &str) -> String {
+    let unguard = |cell: &str| {
+        cell.strip_prefix('\'')
+            .filter(|rest| without_formula(rest) == cell)
+            .unwrap_or(cell)
+            .to_owned()
+    };
+    text.split(';').map(unguard).collect::<Vec<_>>().join(";")
 }
 
 /// Puts an apostrophe before whatever a spreadsheet would take for a formula. In some locales a
 /// semicolon starts a new cell, so what follows one is guarded too.
-fn without_formula(text: &str) -> String {
+pub fn without_formula(text: &str) -> String {
     let guard = |cell: &str| {
         let start = cell.trim_start_matches([' ', '"', '\t', '\r']);
         let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use tokio_util::sync::CancellationToken;
-use ttt_grader::class::{Class, GradeOptions, Progress, summary};
+use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
 use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
 
@@ -20,11 +20,10 @@ const TIME_BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(5);
 pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     options.resolve_paths()?;
     let class = Class::read(&options)?;
-    if !options.no_sandbox
-        && let Some(missing) = ttt_grader::system::missing_confinement()
-    {
-        print_note(&format!("note: {missing}; a spare account or a virtual machine is safer"));
-    }
+    let Some(out) = options.out.as_ref().filter(|_| !options.list) else {
+        return Ok(print_line(class.list().trim_end())?);
+    };
+    let out = OutFolder::open(out, &class, &options)?;
     let stop = CancellationToken::new();
     let mut signals = Signals::catch()?;
     let on_signal = stop.clone();
@@ -32,6 +31,15 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
         signals.next().await;
         on_signal.cancel();
     });
+    print_line(&format!("{} ({})", counted(class.size(), "student"), class.layout))?;
+    for file in class.unplaced() {
+        print_note(&format!("note: {file} is unplaced: it is no student's, and is not graded"));
+    }
+    if !options.no_sandbox
+        && let Some(missing) = ttt_grader::system::missing_confinement()
+    {
+        print_note(&format!("note: {missing}; a spare account or a virtual machine is safer"));
+    }
     let bar = progress_bar(class.size(), "Grading")?;
     let running = RefCell::new(Vec::new());
     let tell = |progress: Progress| match progress {
@@ -45,22 +53,20 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
         }
         Progress::Warning(warning) => bar.suspend(|| print_note(&format!("warning: {warning}"))),
     };
-    let rows = tokio::select! {
-        rows = class.grade(&options, look.ascii, &stop, &tell) => rows?,
+    let mut rows = tokio::select! {
+        rows = class.grade(&options, &out, look.ascii, &stop, &tell) => rows?,
         never = show_life(&bar, &running), if bar.is_hidden() => never,
     };
     bar.finish_and_clear();
+    let notes = Text::from(out.save(&rows, &options, stop.is_cancelled())?);
+    rows.retain(|row| row.is_done());
     print_line(&format!(
-        "Graded {} of {}. The grades are in {}.\n\n{}",
+        "Graded {} of {}. {notes}\n\n{}",
         rows.len(),
         counted(class.size(), "student"),
-        options.out.join("grades.csv").display(),
         summary::write(&rows, &options, look.ascii)
     ))?;
-    ensure!(
-        !stop.is_cancelled(),
-        "the grading was stopped, and only the rows that were done are kept; run it again for all"
-    );
+    ensure!(!stop.is_cancelled(), "the grading was stopped before its end; run it again for all");
     Ok(())
 }
 

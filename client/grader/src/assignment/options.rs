@@ -22,6 +22,15 @@ impl AssignmentOptions {
         Ok(())
     }
 
+    /// The same text for all ways of writing the same points. It is empty without an assignment.
+    pub(crate) fn as_flags(&self) -> String {
+        let Some((assignment, points)) = self.marked() else { return String::new() };
+        let parts = points.graded(assignment);
+        let list: Vec<String> =
+            parts.iter().map(|(part, score)| format!("{}={score}", part.name())).collect();
+        format!("--assignment {} --points {}", assignment.name, list.join(","))
+    }
+
     pub fn marked(&self) -> Option<(&'static Assignment, &Points)> {
         self.assignment.zip(self.parsed.as_ref())
     }

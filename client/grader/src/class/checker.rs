@@ -38,18 +38,19 @@ impl<'a> Checker<'a> {
         Ok(Checker { options, ascii, stop, warn, java, python, tools_folder })
     }
 
-    /// `unpack` fills a folder with the student's files, and returns the path in it of the one to grade.
+    /// `unpack` fills a folder with the student's files. `file` is the path in it of the one to grade.
     pub(super) async fn check(
         &self,
-        unpack: impl FnOnce(&Path) -> Result<PathBuf>,
+        file: &Path,
+        unpack: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Outcome> {
         let own = TempDir::new()?;
         let root = system::path_as_programs_see_it(own.path());
         let copy = root.join("submission");
         let scratch = root.join("scratch");
         std::fs::create_dir(&scratch)?;
-        let file = unpack(&copy)?;
-        let language = Language::of(&file).context("the file is in no language that ttt knows")?;
+        unpack(&copy)?;
+        let language = Language::of(file).context("the file is in no language that ttt knows")?;
         let options = self.options;
         let job = Job {
             file: file.file_name().unwrap_or_default().into(),
@@ -97,12 +98,17 @@ impl<'a> Checker<'a> {
     async fn find_tool(&self, language: Language) -> Result<Tool> {
         let mut tool = Tool::find(language, self.tools_folder.path()).await?;
         // PYTHONPATH or CLASSPATH may name a folder that holds the classmates' files too.
-        let private = [self.options.path.clone(), self.options.out.clone(), std::env::temp_dir()];
+        let out = self.options.out.clone().unwrap_or_default();
+        let private = [self.options.path.clone(), out, std::env::temp_dir()];
         tool.installation.retain(|folder| {
             folder
                 .canonicalize()
                 .is_ok_and(|folder| !private.iter().any(|it| it.starts_with(&folder)))
         });
+        let confine_to = self.confine_to(self.tools_folder.path());
+        if confine_to.is_some() {
+            Grading { tool: tool.clone(), confine_to }.try_sandbox(language).await?;
+        }
         Ok(tool)
     }
 }

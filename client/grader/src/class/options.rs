@@ -7,17 +7,30 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::parse_duration;
 
+use super::layout::Layout;
 use crate::ai::{DEFAULT_TIMEOUT, GradedSides};
 use crate::assignment::{Assignment, AssignmentOptions, Points};
 use crate::program::Language;
 
 #[derive(clap::Args)]
 pub struct GradeOptions {
-    /// The submissions: a folder or a zip, as Canvas, Moodle, Blackboard or GitHub gives them
+    /// The submissions: a folder or a zip, as your course's system gives them
     pub(super) path: PathBuf,
     /// The folder for grades.csv and the feedback
-    #[arg(long, value_name = "DIR")]
-    pub out: PathBuf,
+    #[arg(long, value_name = "DIR", required_unless_present = "list")]
+    pub out: Option<PathBuf>,
+    /// Only show whose each file is, as CSV
+    #[arg(long, conflicts_with = "update")]
+    pub list: bool,
+    /// Grade these students, and keep every other row of the sheet
+    #[arg(long)]
+    pub(super) update: bool,
+    /// How the files are named [default: found from all their names]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub(super) layout: Option<Layout>,
+    /// How many folders lie above each student's own
+    #[arg(long, value_name = "N")]
+    pub(super) depth: Option<usize>,
     #[command(flatten)]
     pub assignment: AssignmentOptions,
     /// Fits ttt's functions to your course's; give one for each language
@@ -56,17 +69,20 @@ impl GradeOptions {
         let is_one_each = matches!(languages[..], [] | [Some(_)])
             || matches!(languages[..], [Some(a), Some(b)] if a != b);
         ensure!(is_one_each, "give at most two adapters: one .java file and one .py file");
-        let out = std::path::absolute(&self.out)?;
+        let Some(out) = self.out.as_ref().filter(|_| !self.list) else { return Ok(()) };
+        let out = std::path::absolute(out)?;
         // The output folder may not be there yet, so the nearest one above it is looked at.
         let nearest =
             out.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
         let overlaps = nearest.starts_with(&self.path)
-            || out.join("feedback").canonicalize().is_ok_and(|it| self.path.starts_with(it));
+            || ["feedback", "unfinished"]
+                .iter()
+                .any(|own| out.join(own).canonicalize().is_ok_and(|it| self.path.starts_with(it)));
         ensure!(
             !overlaps,
             "--out is inside the submissions, which are never changed; choose a folder outside them"
         );
-        self.out = out;
+        self.out = Some(out);
         Ok(())
     }
 }

@@ -3,14 +3,17 @@
 use ttt_protocol::Text;
 
 use super::options::GradeOptions;
+use super::submission::Submission;
 use super::worker::Outcome;
 use crate::ai::round_robin;
 
 const FIRST_COLUMNS: [&str; 4] = ["student", "id", "late", "file"];
 const AI_COUNTS: [&str; 5] = ["complete", "positions", "illegal", "failed", "blunders"];
-const TOURNAMENT: [&str; 2] = ["tournament_points", "tournament_rank"];
+pub(super) const TOURNAMENT: [&str; 2] = ["tournament_points", "tournament_rank"];
 
 pub struct Row {
+    /// What tells the student from all others in the download.
+    key: String,
     pub(super) student: String,
     pub(super) id: String,
     pub(super) late: bool,
@@ -23,14 +26,19 @@ pub struct Row {
     pub(super) standing: Option<(f64, usize)>,
 }
 
+pub(super) fn part_columns(options: &GradeOptions) -> Vec<&'static str> {
+    let parts = options.marked().map(|(assignment, points)| points.graded(assignment));
+    parts.iter().flatten().map(|(part, _)| part.name()).collect()
+}
+
 pub(super) fn columns(options: &GradeOptions) -> Vec<&'static str> {
     let mut columns = FIRST_COLUMNS.to_vec();
-    let Some((assignment, points)) = options.marked() else {
+    let Some((assignment, _)) = options.marked() else {
         return [&columns[..], &["verdict", "reason"], &AI_COUNTS, &TOURNAMENT, &["feedback"]]
             .concat();
     };
     columns.extend(["score", "reason", "feedback"]);
-    columns.extend(points.graded(assignment).iter().map(|(part, _)| part.name()));
+    columns.extend(part_columns(options));
     if assignment.ai.is_some() {
         columns.extend([&["verdict"][..], &AI_COUNTS, &TOURNAMENT].concat());
     }
@@ -48,6 +56,24 @@ pub(super) fn add_standings(rows: &mut [Row]) {
 }
 
 impl Row {
+    pub(super) fn new(submission: &Submission, outcome: Outcome) -> Row {
+        let Submission { key, student, id, late, .. } = submission;
+        let (key, student, id) = (key.clone(), student.clone(), id.clone());
+        let (file, feedback) = (String::new(), String::new());
+        Row { key, student, id, late: *late, file, feedback, outcome, standing: None }
+    }
+
+    /// A submission with no files, to look the student up with.
+    pub(super) fn student(&self) -> Submission {
+        let (key, student, id) = (self.key.clone(), self.student.clone(), self.id.clone());
+        Submission { key, student, id, ..Submission::default() }
+    }
+
+    /// It is not if the run was stopped first.
+    pub fn is_done(&self) -> bool {
+        !self.feedback.is_empty()
+    }
+
     pub(super) fn verdict(&self) -> String {
         self.outcome.ai.as_ref().map_or("error".into(), |ai| ai.verdict.to_string())
     }
