@@ -58,6 +58,7 @@ async fn run(task: Task, look: Look) -> Result<ExitCode> {
         Task::Check(options) => return marking::check::run(options, look).await,
         Task::Starter(options) => marking::starter::run(options),
         Task::Grade(options) => marking::grade::run(options, look).await,
+        Task::Gradebook(options) => marking::gradebook::run(&options),
         Task::GradeOne => ttt_grader::class::worker::run(system::Signals::catch()?.next()).await,
         Task::Confine { writable, readable, command } => {
             ttt_grader::system::run_confined(&writable, &readable, &command)

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use ttt_grader::ai::ProgramOptions;
+use ttt_grader::class::gradebook::GradebookOptions;
 use ttt_grader::class::{GradeOptions, worker};
 use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape};
 
@@ -85,9 +86,14 @@ enum Action {
     Check(CheckOptions),
     /// Grade a whole class, from a folder or a zip
     #[command(
-        after_help = "Examples:\n  ttt grade submissions.zip --out grades --assignment java-lab --points 10\n  ttt grade handed-in --out grades --adapter flat_list.py"
+        after_help = "Examples:\n  ttt grade submissions.zip --out grades --assignment java-lab --points 10\n  ttt grade submissions.zip --list\n  ttt grade late --out grades --assignment java-lab --points 10 --update"
     )]
     Grade(GradeOptions),
+    /// Make the file that imports the scores into your course's gradebook
+    #[command(
+        after_help = "Example:\n  ttt gradebook grades/grades.csv export.csv --column TicTacToe --out import.csv"
+    )]
+    Gradebook(GradebookOptions),
     /// Let your own AI play on a server
     #[command(
         after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
@@ -163,6 +169,7 @@ pub(crate) enum Task {
     Starter(StarterOptions),
     Check(CheckOptions),
     Grade(GradeOptions),
+    Gradebook(GradebookOptions),
     GradeOne,
     Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
     Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramOptions },
@@ -180,7 +187,7 @@ impl Args {
                 Arg::new("password").long("password").hide(true),
             ])
         };
-        let names = ["starter", "check", "grade"];
+        let names = ["starter", "check", "grade", "gradebook"];
         names.into_iter().fold(Args::command(), |all, name| all.mut_subcommand(name, hide_unused))
     }
 
@@ -235,6 +242,7 @@ impl Args {
                 options.assignment.read_points().map_err(anyhow::Error::msg)?;
                 Task::Grade(options)
             }
+            Action::Gradebook(options) => Task::Gradebook(options),
             Action::Watch { address, name } => {
                 let remote = Remote { address, name: None, password: read_password(password)? };
                 let mode = Mode::Watcher { remote, follow: name };

@@ -2,4 +2,5 @@
 
 pub(crate) mod check;
 pub(crate) mod grade;
+pub(crate) mod gradebook;
 pub(crate) mod starter;

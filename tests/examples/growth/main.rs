@@ -1,5 +1,5 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|tls|day`.
 
 mod audience;
 mod bystander;
@@ -7,6 +7,7 @@ mod day;
 mod grading;
 mod history;
 mod joining;
+mod lists;
 mod marking;
 mod measure;
 mod tournament;
@@ -24,9 +25,12 @@ async fn main() -> Result<()> {
         Some("bystander") => bystander::run().await,
         Some("grading") => grading::run(std::env::args().nth(2)).await,
         Some("marking") => marking::run().await,
+        Some("lists") => lists::run(),
         Some("day") => day::run().await,
         _ => {
-            bail!("usage: growth joining|audience|bystander|tournament|history|grading|marking|day")
+            bail!(
+                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|tls|day"
+            )
         }
     }
 }

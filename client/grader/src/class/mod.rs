@@ -1,17 +1,23 @@
-//! A whole class: from its submissions to a sheet, and a feedback file for each student.
+//! A whole class: from its download to a sheet, a feedback file for each student, and the file
+//! that the gradebook imports.
 
 mod archive;
 mod checker;
+mod download;
+pub mod entry;
+pub mod gradebook;
 mod grading;
-mod layout;
+pub mod layout;
 mod options;
+mod out_folder;
 mod row;
-mod sheet;
+pub mod sheet;
+mod submission;
 pub mod summary;
-#[cfg(test)]
-mod tests;
 pub mod worker;
 
-pub(crate) use self::grading::find_program;
-pub use self::grading::{Class, Progress};
+pub use self::download::Class;
+pub use self::grading::Progress;
 pub use self::options::GradeOptions;
+pub use self::out_folder::OutFolder;
+pub(crate) use self::submission::find_program;

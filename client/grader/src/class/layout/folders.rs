@@ -112,7 +112,8 @@ fn depth_inside_groups(students: &[&Node], download: &Download) -> Option<usize>
         let people = student.people_inside();
         let Some(person) = people.first() else { continue };
         let folders = people.iter().filter(|person| person.is_folder).count();
-        let looks_like_a_group = !student.could_be_a_person() || (students.len() == 1 && folders > 1);
+        let looks_like_a_group =
+            !student.could_be_a_person() || (students.len() == 1 && folders > 1);
         let mut programs = people.iter().filter(|person| person.has_functions(download));
         let has_several_programs = people.len() > 1 && programs.nth(1).is_some();
         let is_large = has_several_programs && people.len() > MOST_PARTS_OF_A_PROJECT;
