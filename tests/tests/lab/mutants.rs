@@ -1,7 +1,7 @@
 //! Changes a right solution by one operator or constant at a time. Each change must lose marks in
 //! its own part and in no other, unless it leaves the function right.
 //!
-//! That is some hundreds of runs, so only a sample is tried unless `TTT_MUTANTS` is `all`.
+//! That is about 150 runs, so only a sample is tried unless `TTT_MUTANTS` is `all`.
 
 use std::collections::BTreeSet;
 
@@ -30,7 +30,10 @@ fn assert_mutants_lose(path: &str, parts: &[(&str, &str)], still_right: &[&str])
             let source = format!("{}{new}{}", &right[..at], &right[at + old.len()..]);
             let line =
                 source.lines().nth(right[..at].matches('\n').count()).unwrap().trim().to_owned();
-            mutants.push((source, line, *part));
+            // A change to a function's name is no change to its work.
+            if !line.starts_with("def ") {
+                mutants.push((source, line, *part));
+            }
         }
     }
     let every =
@@ -54,7 +57,11 @@ fn assert_mutants_lose(path: &str, parts: &[(&str, &str)], still_right: &[&str])
 #[ignore = "needs Java"]
 fn of_the_java_lab() {
     let parts = ["initBoard", "moveHuman", "moveAI"].map(|name| (name, name));
-    assert_mutants_lose("java-lab/Plain.java", &parts, &[]);
+    assert_mutants_lose(
+        "java-lab/Plain.java",
+        &parts,
+        &[r#"System.out.print("Row or column? ");"#],
+    );
 }
 
 #[test]
@@ -63,7 +70,12 @@ fn of_the_python_lab() {
     let source = solution("python-lab/plain.py");
     let headings = source.lines().filter(|line| line.starts_with("def "));
     let parts: Vec<_> = headings.map(|line| (line, line[4..].split('(').next().unwrap())).collect();
-    assert_mutants_lose("python-lab/plain.py", &parts, &[]);
+    let either_may_begin = [
+        "if random.randint(0, 1) != 0:",
+        "if random.randint(0, 1) == 1:",
+        "if random.randint(0, 2) == 0:",
+    ];
+    assert_mutants_lose("python-lab/plain.py", &parts, &either_may_begin);
 }
 
 #[test]
@@ -73,5 +85,7 @@ fn of_cs50() {
     let headings =
         source.lines().filter(|line| line.starts_with("def ") && !line.contains("value"));
     let parts: Vec<_> = headings.map(|line| (line, line[4..].split('(').next().unwrap())).collect();
-    assert_mutants_lose("cs50/plain.py", &parts, &[]);
+    let same_in_a_full_line =
+        ["return line[1]", "if line[1] != EMPTY and line[0] == line[1] == line[2]:"];
+    assert_mutants_lose("cs50/plain.py", &parts, &same_in_a_full_line);
 }
