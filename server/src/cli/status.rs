@@ -21,8 +21,8 @@ const END_FRAME: &str = "\x1b[?7h";
 pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
     // On Windows this turns the escape codes on.
     let mut out = anstream::AutoStream::always(io::stdout());
+    let mut status: Status = admin::ask(folder, &AdminRequest::Status)?;
     loop {
-        let status: Status = admin::ask(folder, &AdminRequest::Status)?;
         let text = if json {
             serde_json::to_string(&status)?
         } else if follow
@@ -37,7 +37,24 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
         if !follow {
             return Ok(());
         }
+        status = next_status(folder);
+    }
+}
+
+/// A server that has answered once may only be restarting, so this waits for it.
+fn next_status(folder: &Path) -> Status {
+    let mut has_said_so = false;
+    loop {
         std::thread::sleep(REFRESH);
+        if let Ok(status) = admin::ask(folder, &AdminRequest::Status) {
+            return status;
+        }
+        if !std::mem::replace(&mut has_said_so, true) {
+            let _ = writeln!(
+                io::stderr(),
+                "The server does not answer. Waiting for it; Ctrl-C ends this."
+            );
+        }
     }
 }
 

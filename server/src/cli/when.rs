@@ -11,6 +11,8 @@ use crate::journal::Date;
 pub(crate) enum BadWhen {
     #[error("that date is ambiguous: the day or the month could be first; write it as 2026-12-25")]
     Ambiguous,
+    #[error("M could mean minutes or months; write {0}min or {0}months")]
+    MinutesOrMonths(String),
     #[error(
         "give today, a time back from now such as 2h, 2026-12-25, \"2026-12-25 14:00\", or RFC 3339"
     )]
@@ -48,6 +50,17 @@ pub(crate) fn parse(text: &str) -> Result<When, BadWhen> {
 }
 
 fn parse_at(text: &str, now: &Zoned) -> Result<When, BadWhen> {
+    // Beside hours, as in `1H 30M`, it can only mean minutes.
+    for (at, _) in text
+        .match_indices('M')
+        .filter(|_| !text.contains(['h', 'H']) || text.to_lowercase().contains("month"))
+    {
+        let before = text[..at].trim_end();
+        let number = &before[before.trim_end_matches(|it: char| it.is_ascii_digit()).len()..];
+        if !number.is_empty() && !text[at + 1..].starts_with(char::is_alphabetic) {
+            return Err(BadWhen::MinutesOrMonths(number.into()));
+        }
+    }
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let is_day_or_month = |part: &str| (1..=2).contains(&part.len()) && part.parse::<u8>().is_ok();
     let parts: Vec<&str> = text.split(['/', '.', '-']).collect();
@@ -114,6 +127,10 @@ mod tests {
         for text in ["01/02/2026", "1.2.26", "01-02-2026"] {
             assert_eq!(read(text), Err(BadWhen::Ambiguous), "{text}");
         }
+        for text in ["6M", "6 M ago", "1y 6M"] {
+            assert_eq!(read(text), Err(BadWhen::MinutesOrMonths("6".into())), "{text}");
+        }
+        assert!(read("6months").unwrap()[0].starts_with("2026-06") && read("6MIN").is_ok());
         for text in ["", "2026", "2026-13-01", "soon", "99999999years"] {
             assert_eq!(read(text), Err(BadWhen::UnknownForm), "{text}");
         }
