@@ -4,10 +4,11 @@ use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use ttt_protocol::{Ending, Game, Key, Kind, Mark, Name, Seat, Shape, Snapshot, Standing};
 
+use crate::hub::tournament::format::Format;
+use crate::hub::tournament::format::knockout::Bracket;
 use crate::roster::Student;
 
 pub(crate) type MatchId = u64;
@@ -74,15 +75,20 @@ pub(crate) enum Record {
         game: Game,
         ending: Ending,
     },
+    /// X and O have used this much more time in a match of a knockout.
+    Thought(MatchId, [Duration; 2]),
     /// No rematch can follow this finished match, so a restart need not bring it back.
     Closed(MatchId),
     /// A tournament's game was forfeited without being played.
     Unplayed(Box<MatchRecord>, Ending),
     /// A tournament is new, or has changed.
     Tournament(TournamentRecord),
-    /// An entry is new, or has a new player.
+    /// A tournament was stopped before its start.
+    Cancelled(TournamentId),
+    /// An entry is new, has a new player, or has been removed.
     Entry(TournamentId, EntryRecord),
-    EntryRemoved(TournamentId, EntryId),
+    /// An entrant has gone before the start.
+    EntryWithdrawn(TournamentId, EntryId),
     /// A tournament has ended, with this line for each entry.
     FinalTable(TournamentId, Vec<(EntryId, Standing)>),
     /// The final table has been sent to this entrant, but may not have arrived.
@@ -131,14 +137,8 @@ pub(crate) struct TournamentRecord {
     pub shape: Shape,
     pub move_time: Option<Duration>,
     pub phase: Phase,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Format {
-    /// Each pair plays this many games.
-    RoundRobin { games: u32 },
-    /// Games start for this much longer.
-    Arena { left: Duration },
+    /// A knockout's entries, in the order of its bracket. It is empty until the start.
+    pub draw: Vec<EntryId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -157,8 +157,10 @@ pub(crate) struct EntryRecord {
     /// `None` after a kick, until the name's next user takes the entry over.
     pub key: Option<KeyHash>,
     pub kind: Kind,
-    /// Only later matches count. An earlier entry with this name may have been removed.
+    /// Only later matches count. An earlier entry with this name may have been deleted.
     pub after_match: MatchId,
+    /// The instructor has taken it out, so its games count for nobody.
+    pub is_removed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +168,7 @@ pub(crate) struct FinalTable {
     pub id: TournamentId,
     pub room: Name,
     pub standings: Vec<Standing>,
+    pub bracket: Bracket,
 }
 
 impl FinalTable {

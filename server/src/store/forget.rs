@@ -58,6 +58,9 @@ impl Store {
             "DELETE FROM endings WHERE id NOT IN (SELECT id FROM matches);
              DELETE FROM current_matches WHERE id NOT IN (SELECT id FROM matches);
              DELETE FROM entrants WHERE tournament NOT IN (SELECT id FROM tournaments);
+             DELETE FROM removed_entrants WHERE tournament NOT IN (SELECT id FROM tournaments);
+             DELETE FROM draws WHERE id NOT IN (SELECT id FROM tournaments);
+             DELETE FROM thinking WHERE id NOT IN (SELECT id FROM matches);
              DELETE FROM students WHERE name NOT IN
                  (SELECT name FROM sightings UNION SELECT x FROM matches UNION SELECT o FROM matches);
              COMMIT; VACUUM",

@@ -2,6 +2,7 @@
 //! at any moment leaves the file as it was.
 
 use super::{Store, StoreError};
+use crate::hub::tournament::format;
 use crate::journal::{Journal, Phase, Record};
 
 pub(super) const SCHEMA_VERSION: u32 = 3;
@@ -54,7 +55,8 @@ impl Store {
             self.db.execute_batch(&copy)?;
         }
         for record in self.tournaments()?.into_iter().filter(|it| it.phase == Phase::Finished) {
-            self.write(&Record::FinalTable(record.id, self.scoreboard(record.id)?.standings()))?;
+            let lines = format::standings(&record, &self.scoreboard(record.id)?);
+            self.write(&Record::FinalTable(record.id, lines))?;
         }
         // Nobody knows who saw these tables, so none may end a visit by surprise.
         self.db.execute_batch(

@@ -10,11 +10,14 @@ use ttt_protocol::{Kind, Standing};
 use super::rows::{NameColumn, WordColumn, read_ending, read_shape};
 use super::words::StoredWord;
 use super::{Store, StoreError};
+use crate::hub::tournament::format::knockout::{self, Bracket};
+use crate::hub::tournament::format::{self, Format};
 use crate::hub::tournament::scoreboard::Scoreboard;
 use crate::journal::{
-    Date, EntryId, EntryRecord, FinalTable, Format, KeyHash, TournamentId, TournamentRecord,
-    date_now,
+    Date, EntryId, EntryRecord, FinalTable, KeyHash, TournamentId, TournamentRecord, date_now,
 };
+
+const ENTRY_COLUMNS: &str = "tournament, entry, name, key, kind, after_match";
 
 pub(crate) struct Summary {
     pub record: TournamentRecord,
@@ -25,30 +28,39 @@ pub(crate) struct Summary {
 }
 
 fn read_tournament(row: &Row) -> rusqlite::Result<TournamentRecord> {
+    let draw = row.get::<_, Option<String>>("entries")?.unwrap_or_default();
     Ok(TournamentRecord {
         id: row.get("id")?,
         word: row.get::<_, NameColumn>("word")?.0,
         shape: read_shape(row)?,
         move_time: row.get::<_, Option<_>>("move_time_ms")?.map(Duration::from_millis),
-        format: match row.get("games")? {
-            Some(games) => Format::RoundRobin { games },
-            None => Format::Arena { left: Duration::from_millis(row.get("left_ms")?) },
+        format: match (row.get("games")?, row.get("left_ms")?) {
+            (Some(games), _) => Format::RoundRobin { games },
+            (None, Some(ms)) => Format::Arena { left: Duration::from_millis(ms) },
+            (None, None) => Format::Knockout,
         },
+        draw: draw.split(' ').filter_map(|entry| entry.parse().ok()).collect(),
         phase: row.get::<_, WordColumn<_>>("phase")?.0,
     })
 }
 
 impl Store {
     pub(super) fn write_tournament(&self, record: &TournamentRecord) -> Result<usize, StoreError> {
-        let TournamentRecord { id, word, shape, move_time, format, phase } = record;
+        let TournamentRecord { id, word, shape, move_time, format, phase, draw } = record;
         let millis = |time: Duration| time.as_millis() as u64;
         let (games, left) = match *format {
             Format::RoundRobin { games } => (Some(games), None),
             Format::Arena { left } => (None, Some(millis(left))),
+            Format::Knockout => (None, None),
         };
+        if !draw.is_empty() {
+            let entries: Vec<String> = draw.iter().map(EntryId::to_string).collect();
+            self.execute("REPLACE INTO draws VALUES (?, ?)", params![id, entries.join(" ")])?;
+        }
         self.execute(
             "INSERT INTO tournaments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
-             ON CONFLICT DO UPDATE SET left_ms = ?8, phase = ?9, changed = ?10",
+             ON CONFLICT DO UPDATE SET word = ?2, size = ?4, win = ?5, move_time_ms = ?6, games = ?7,
+                 left_ms = ?8, phase = ?9, changed = ?10",
             params![
                 id,
                 word.as_str(),
@@ -70,8 +82,17 @@ impl Store {
         entry: &EntryRecord,
     ) -> Result<usize, StoreError> {
         let key = entry.key.map(|key| key.0);
+        let [table, other] = if entry.is_removed {
+            ["removed_entrants", "entrants"]
+        } else {
+            ["entrants", "removed_entrants"]
+        };
         self.execute(
-            "REPLACE INTO entrants (tournament, entry, name, key, kind, after_match) VALUES (?, ?, ?, ?, ?, ?)",
+            &format!("DELETE FROM {other} WHERE tournament = ? AND entry = ?"),
+            params![id, entry.id],
+        )?;
+        self.execute(
+            &format!("REPLACE INTO {table} ({ENTRY_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"),
             params![id, entry.id, entry.name.as_str(), key, entry.kind.word(), entry.after_match],
         )
     }
@@ -120,14 +141,18 @@ impl Store {
 
     /// Oldest first.
     pub(crate) fn tournaments(&self) -> Result<Vec<TournamentRecord>, StoreError> {
-        self.query("SELECT * FROM tournaments ORDER BY id", [], read_tournament)
+        self.query(
+            "SELECT * FROM tournaments LEFT JOIN draws USING (id) ORDER BY id",
+            [],
+            read_tournament,
+        )
     }
 
     pub(crate) fn tournament_summaries(&self) -> Result<Vec<Summary>, StoreError> {
         let query = "SELECT *,
                 (SELECT count(*) FROM entrants WHERE tournament = tournaments.id) AS entered,
                 (SELECT count(*) FROM matches JOIN endings USING (id) WHERE tournament = tournaments.id) AS ended
-            FROM tournaments ORDER BY id";
+            FROM tournaments LEFT JOIN draws USING (id) ORDER BY id";
         self.query(query, [], |row| {
             let opened = row.get("opened")?;
             let entrants = row.get("entered")?;
@@ -136,11 +161,22 @@ impl Store {
         })
     }
 
+    fn tournament(&self, id: TournamentId) -> Result<TournamentRecord, StoreError> {
+        let query = "SELECT * FROM tournaments LEFT JOIN draws USING (id) WHERE id = ?";
+        Ok(self.db.query_row(query, [id], read_tournament)?)
+    }
+
     pub(super) fn final_table(&self, id: TournamentId) -> Result<FinalTable, StoreError> {
-        let query = "SELECT word FROM tournaments WHERE id = ?";
-        let room = self.db.query_row(query, [id], |row| row.get::<_, NameColumn>("word"))?.0;
+        let record = self.tournament(id)?;
         let standings = self.standings(id)?.into_iter().map(|(standing, _)| standing).collect();
-        Ok(FinalTable { id, room, standings })
+        Ok(FinalTable { id, bracket: self.bracket(&record)?, room: record.word, standings })
+    }
+
+    pub(crate) fn bracket(&self, record: &TournamentRecord) -> Result<Bracket, StoreError> {
+        if record.draw.is_empty() {
+            return Ok(Bracket::new());
+        }
+        Ok(knockout::bracket(&record.draw, &self.scoreboard(record.id)?))
     }
 
     /// Best first: the stored table if there is one, and otherwise a count of the games so far.
@@ -161,28 +197,37 @@ impl Store {
             return Ok(stored);
         }
         let scoreboard = self.scoreboard(id)?;
-        let with_kind = |(entry, standing)| (standing, scoreboard.lines[&entry].entry.kind);
-        Ok(scoreboard.standings().into_iter().map(with_kind).collect())
+        let with_kind = |(entry, standing)| (standing, scoreboard.entry(entry).kind);
+        Ok(format::standings(&self.tournament(id)?, &scoreboard)
+            .into_iter()
+            .map(with_kind)
+            .collect())
     }
 
     /// Counts the games one at a time, so that memory does not grow with their number.
     pub(super) fn scoreboard(&self, id: TournamentId) -> Result<Scoreboard, StoreError> {
-        let entries = self.query("SELECT * FROM entrants WHERE tournament = ?", [id], |row| {
+        let query = format!(
+            "SELECT {ENTRY_COLUMNS}, false AS is_removed FROM entrants WHERE tournament = ?1
+             UNION ALL SELECT {ENTRY_COLUMNS}, true FROM removed_entrants WHERE tournament = ?1"
+        );
+        let entries = self.query(&query, [id], |row| {
             Ok(EntryRecord {
                 id: row.get("entry")?,
                 name: row.get::<_, NameColumn>("name")?.0,
                 key: row.get::<_, Option<_>>("key")?.map(KeyHash),
                 kind: row.get::<_, WordColumn<_>>("kind")?.0,
                 after_match: row.get("after_match")?,
+                is_removed: row.get("is_removed")?,
             })
         })?;
         let by_name: HashMap<&str, &EntryRecord> =
             entries.iter().map(|it| (it.name.as_str(), it)).collect();
         let mut scoreboard = Scoreboard::default();
         for entry in &entries {
-            scoreboard.add(entry.clone());
+            scoreboard.set(entry.clone());
         }
-        let query = "SELECT id, x, o, winner, reason FROM matches LEFT JOIN endings USING (id)
+        let query = "SELECT id, x, o, winner, reason, x_micros, o_micros
+                     FROM matches LEFT JOIN endings USING (id) LEFT JOIN thinking USING (id)
                      WHERE tournament = ? ORDER BY id";
         self.query(query, [id], |row| {
             let match_id: u64 = row.get("id")?;
@@ -190,15 +235,27 @@ impl Store {
                 let entry = by_name.get(row.get_ref(column)?.as_str()?);
                 Ok(entry.filter(|entry| entry.after_match < match_id).map(|entry| entry.id))
             };
-            // A game with an entry that has been removed counts for nobody.
+            // A game with an entry that an older server deleted counts for nobody.
             if let (Some(x), Some(o)) = (entry("x")?, entry("o")?) {
                 scoreboard.note_start([x, o]);
-                if let Some(ending) = read_ending(row)? {
-                    scoreboard.note_ending([x, o], ending);
-                }
+                let time = |column| {
+                    row.get::<_, Option<u64>>(column)
+                        .map(|it| Duration::from_micros(it.unwrap_or(0)))
+                };
+                scoreboard.note_play(
+                    [x, o],
+                    [time("x_micros")?, time("o_micros")?],
+                    read_ending(row)?,
+                );
             }
             Ok(())
         })?;
+        let draw = self.tournament(id)?.draw;
+        if draw.iter().any(|&drawn| !entries.iter().any(|entry| entry.id == drawn)) {
+            return Err(StoreError::Damaged(format!(
+                "the draw of tournament {id} has an unknown entry"
+            )));
+        }
         Ok(scoreboard)
     }
 }

@@ -4,49 +4,75 @@ use ttt_protocol::{Kind, Level, Mark, Reason};
 
 use crate::journal::Phase;
 
-pub(crate) trait StoredWord: Copy + PartialEq + 'static {
-    const WORDS: &[(Self, &str)];
+/// `word` is a `match`, so a new variant does not compile until it has a word.
+pub(crate) trait StoredWord: Copy + 'static {
+    const ALL: &[Self];
 
-    fn word(self) -> &'static str {
-        Self::WORDS.iter().find(|(value, _)| *value == self).expect("every value has a word").1
-    }
+    fn word(self) -> &'static str;
 
     fn from_word(word: &str) -> Option<Self> {
-        Self::WORDS.iter().find(|(_, known)| *known == word).map(|(value, _)| *value)
+        Self::ALL.iter().copied().find(|value| value.word() == word)
     }
 }
 
 impl StoredWord for Mark {
-    const WORDS: &[(Self, &str)] = &[(Mark::X, "X"), (Mark::O, "O")];
+    const ALL: &[Self] = &Mark::BOTH;
+
+    fn word(self) -> &'static str {
+        match self {
+            Mark::X => "X",
+            Mark::O => "O",
+        }
+    }
 }
 
 impl StoredWord for Reason {
-    const WORDS: &[(Self, &str)] = &[
-        (Reason::Line, "line"),
-        (Reason::Full, "full"),
-        (Reason::Resigned, "resigned"),
-        (Reason::Time, "time"),
-        (Reason::Absent, "absent"),
-        (Reason::Forfeit, "forfeit"),
-    ];
+    const ALL: &[Self] =
+        &[Self::Line, Self::Full, Self::Resigned, Self::Time, Self::Absent, Self::Forfeit];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Line => "line",
+            Self::Full => "full",
+            Self::Resigned => "resigned",
+            Self::Time => "time",
+            Self::Absent => "absent",
+            Self::Forfeit => "forfeit",
+        }
+    }
 }
 
 impl StoredWord for Kind {
-    const WORDS: &[(Self, &str)] = &[
-        (Kind::Terminal, "terminal"),
-        (Kind::Browser, "browser"),
-        (Kind::Program, "program"),
-        (Kind::Ai(Level::Random), "random"),
-        (Kind::Ai(Level::Tactical), "tactical"),
-        (Kind::Ai(Level::Perfect), "perfect"),
+    const ALL: &[Self] = &[
+        Self::Terminal,
+        Self::Browser,
+        Self::Program,
+        Self::Ai(Level::Random),
+        Self::Ai(Level::Tactical),
+        Self::Ai(Level::Perfect),
     ];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Terminal => "terminal",
+            Self::Browser => "browser",
+            Self::Program => "program",
+            Self::Ai(Level::Random) => "random",
+            Self::Ai(Level::Tactical) => "tactical",
+            Self::Ai(Level::Perfect) => "perfect",
+        }
+    }
 }
 
 impl StoredWord for Phase {
-    const WORDS: &[(Self, &str)] = &[
-        (Phase::Open, "open"),
-        (Phase::Running, "running"),
-        (Phase::Closing, "closing"),
-        (Phase::Finished, "finished"),
-    ];
+    const ALL: &[Self] = &[Self::Open, Self::Running, Self::Closing, Self::Finished];
+
+    fn word(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Running => "running",
+            Self::Closing => "closing",
+            Self::Finished => "finished",
+        }
+    }
 }

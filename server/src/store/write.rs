@@ -26,6 +26,12 @@ impl Journal for Store {
                 self.execute("UPDATE current_matches SET moves = ? WHERE id = ?", values)?
             }
             Record::Ended { id, game, ending } => self.insert_ending(*id, game, *ending)?,
+            Record::Thought(id, times) => {
+                let [x, o] = times.map(|time| time.as_micros() as u64);
+                let change = "INSERT INTO thinking VALUES (?1, ?2, ?3)
+                    ON CONFLICT DO UPDATE SET x_micros = x_micros + ?2, o_micros = o_micros + ?3";
+                self.execute(change, [*id, x, o])?
+            }
             Record::Closed(id) => self.execute("DELETE FROM current_matches WHERE id = ?", [id])?,
             Record::Unplayed(record, ending) => {
                 self.insert_match(record)?;
@@ -33,7 +39,12 @@ impl Journal for Store {
             }
             Record::Tournament(record) => self.write_tournament(record)?,
             Record::Entry(tournament, entry) => self.write_entry(*tournament, entry)?,
-            Record::EntryRemoved(tournament, entry) => {
+            Record::Cancelled(id) => {
+                self.execute("DELETE FROM entrants WHERE tournament = ?", [id])?;
+                self.execute("DELETE FROM removed_entrants WHERE tournament = ?", [id])?;
+                self.execute("DELETE FROM tournaments WHERE id = ?", [id])?
+            }
+            Record::EntryWithdrawn(tournament, entry) => {
                 let values = params![tournament, entry];
                 self.execute("DELETE FROM entrants WHERE tournament = ? AND entry = ?", values)?
             }

@@ -1,9 +1,10 @@
 //! One tournament's entries: whose each one is, and whether it can play now.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::pairing::FreeEntries;
+use super::format::Words;
 use crate::hub::deadlines::{Timer, TournamentTimer};
 use crate::hub::event::{PlayerId, Time};
 use crate::hub::output::Output;
@@ -11,55 +12,109 @@ use crate::journal::{EntryId, TournamentId};
 
 const MAX_TIME_OUTS: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(in crate::hub) enum EntryState {
     /// Waiting for a game here.
     Free,
     /// Waiting for a game here, but the last one was too recent.
     Resting,
     /// Connected, but in a game or somewhere else.
+    #[default]
     Busy,
     Away,
     /// Away for longer than the grace.
     Gone,
 }
 
-#[derive(Debug)]
-pub(in crate::hub) struct Entry {
+#[derive(Debug, Default)]
+pub(super) struct Entry {
     /// `None` after a kick, until the name's next user takes the entry over.
     pub player: Option<PlayerId>,
     /// Games lost on time, one after the other.
     pub time_outs: u32,
     /// The player has asked for another kind of game, and is not paired before then.
     pub plays_elsewhere_until: Option<Time>,
-    /// The player's present connection has been told that it is in this tournament.
-    pub is_introduced: bool,
-    /// The rank, and the number of entrants, that the player was last told.
-    pub told_rank: Option<(u32, u32)>,
+    /// It is `None` until the player's present connection knows that it is in this tournament.
+    pub told: Option<Told>,
     state: EntryState,
 }
 
-impl Entry {
-    pub(in crate::hub) fn state(&self) -> EntryState {
-        self.state
-    }
+/// What a connection was last told, so that it hears only of changes.
+#[derive(Debug, Default)]
+pub(super) struct Told {
+    /// The rank, and the number of entrants.
+    pub rank: Option<(u32, u32)>,
+    pub words: Words,
+}
 
-    pub(in crate::hub) fn must_rejoin(&self) -> bool {
+impl Entry {
+    pub(super) fn must_rejoin(&self) -> bool {
         self.time_outs >= MAX_TIME_OUTS
     }
 }
 
 #[derive(Debug)]
 pub(super) struct Entries {
-    pub all: BTreeMap<EntryId, Entry>,
-    pub free: FreeEntries,
+    all: BTreeMap<EntryId, Entry>,
+    /// Longest waiting first.
+    free: Vec<EntryId>,
+    /// No two of this many at the start of `free` can play, so only the others need be tried.
+    tried: Cell<usize>,
     tournament: TournamentId,
     grace: Duration,
 }
 
 impl Entries {
     pub(super) fn new(tournament: TournamentId, grace: Duration) -> Entries {
-        Entries { all: BTreeMap::new(), free: FreeEntries::default(), tournament, grace }
+        Entries { all: BTreeMap::new(), free: Vec::new(), tried: Cell::new(0), tournament, grace }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &Entry)> {
+        self.all.iter().map(|(&id, entry)| (id, entry))
+    }
+
+    pub(super) fn get(&self, id: EntryId) -> Option<&Entry> {
+        self.all.get(&id)
+    }
+
+    pub(super) fn change(&mut self, id: EntryId, change: impl FnOnce(&mut Entry)) {
+        self.all.entry(id).and_modify(change);
+    }
+
+    pub(super) fn state(&self, id: EntryId) -> EntryState {
+        self.get(id).map_or(EntryState::Gone, |entry| entry.state)
+    }
+
+    /// Whether a game of this entry's can be either played or forfeited now.
+    pub(super) fn is_free_or_gone(&self, id: EntryId) -> bool {
+        self.get(id).is_some_and(|entry| matches!(entry.state, EntryState::Free | EntryState::Gone))
+    }
+
+    pub(super) fn is_anyone_resting(&self) -> bool {
+        self.all.values().any(|entry| entry.state == EntryState::Resting)
+    }
+
+    pub(super) fn free(&self) -> &[EntryId] {
+        &self.free
+    }
+
+    /// Two who once could not play must stay so for as long as both are free.
+    pub(super) fn find_free_pair(
+        &self,
+        can_play: impl Fn(EntryId, EntryId) -> bool,
+    ) -> Option<[EntryId; 2]> {
+        while let Some(&newcomer) = self.free.get(self.tried.get()) {
+            let waiting = self.free[..self.tried.get()].iter().find(|&&it| can_play(newcomer, it));
+            if let Some(&waiting) = waiting {
+                return Some([waiting, newcomer]);
+            }
+            self.tried.update(|tried| tried + 1);
+        }
+        None
     }
 
     pub(super) fn timer(&self, timer: TournamentTimer) -> Timer {
@@ -69,29 +124,29 @@ impl Entries {
     /// Makes an entry, or starts one again for a new player. It begins as away.
     pub(super) fn assign(&mut self, id: EntryId, player: Option<PlayerId>, out: &mut Output) {
         self.remove(id, out);
-        let entry = Entry {
-            player,
-            time_outs: 0,
-            plays_elsewhere_until: None,
-            is_introduced: false,
-            told_rank: None,
-            state: EntryState::Busy,
-        };
-        self.all.insert(id, entry);
+        self.all.insert(id, Entry { player, ..Entry::default() });
         self.set_state(id, EntryState::Away, out);
     }
 
-    pub(super) fn remove(&mut self, id: EntryId, out: &mut Output) -> Option<Entry> {
-        self.free.remove(id);
-        out.deadlines.cancel(self.timer(TournamentTimer::Absence(id)));
-        out.deadlines.cancel(self.timer(TournamentTimer::Rest(id)));
-        self.all.remove(&id)
+    /// Returns its player.
+    pub(super) fn remove(&mut self, id: EntryId, out: &mut Output) -> Option<PlayerId> {
+        self.end_wait(id);
+        out.timers.cancel(self.timer(TournamentTimer::Absence(id)));
+        out.timers.cancel(self.timer(TournamentTimer::Rest(id)));
+        self.all.remove(&id)?.player
+    }
+
+    fn end_wait(&mut self, id: EntryId) {
+        if let Some(index) = self.free.iter().position(|&free| free == id) {
+            self.free.remove(index);
+            self.tried.update(|tried| tried - usize::from(index < tried));
+        }
     }
 
     /// The only place where an entry's state changes.
     pub(super) fn set_state(&mut self, id: EntryId, mut state: EntryState, out: &mut Output) {
         let absence = self.timer(TournamentTimer::Absence(id));
-        let is_resting = out.deadlines.left(self.timer(TournamentTimer::Rest(id))).is_some();
+        let is_resting = out.timers.left(self.timer(TournamentTimer::Rest(id))).is_some();
         let Some(entry) = self.all.get_mut(&id) else { return };
         if entry.must_rejoin() && state != EntryState::Gone {
             state = EntryState::Away;
@@ -101,26 +156,26 @@ impl Entries {
         if state == entry.state || (state == EntryState::Away && entry.state == EntryState::Gone) {
             return;
         }
-        if entry.state == EntryState::Free {
-            self.free.remove(id);
+        if std::mem::replace(&mut entry.state, state) == EntryState::Free {
+            self.end_wait(id);
         }
-        entry.state = state;
+        out.timers.cancel(absence);
         match state {
-            EntryState::Away => out.deadlines.set(absence, self.grace),
-            EntryState::Free | EntryState::Resting | EntryState::Busy | EntryState::Gone => {
-                out.deadlines.cancel(absence);
-            }
-        }
-        if state == EntryState::Free {
-            self.free.add(id);
+            EntryState::Away => out.timers.set(absence, self.grace),
+            EntryState::Free => self.free.push(id),
+            EntryState::Resting | EntryState::Busy | EntryState::Gone => {}
         }
     }
 
-    /// Time away before the start costs nothing.
-    pub(super) fn restart_graces(&self, out: &mut Output) {
-        for (&id, entry) in &self.all {
+    /// Time away before the start costs nothing, and everyone is called to the tournament.
+    pub(super) fn start(&mut self, out: &mut Output) {
+        for (&id, entry) in &mut self.all {
+            entry.plays_elsewhere_until = None;
             if entry.state == EntryState::Away {
-                out.deadlines.set(self.timer(TournamentTimer::Absence(id)), self.grace);
+                out.timers.set(
+                    Timer::Tournament(self.tournament, TournamentTimer::Absence(id)),
+                    self.grace,
+                );
             }
         }
     }

@@ -1,79 +1,131 @@
 //! Who has played whom in a tournament, and with what results.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use foldhash::HashMap;
-use ttt_protocol::{Ending, Mark, Standing};
+use ttt_protocol::{Ending, Mark, Name, Reason, Standing};
 
 use crate::journal::{EntryId, EntryRecord};
 
 /// One entry's games, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(super) struct Tally {
     /// The games begun as X, and as O.
     pub begun_as: [u32; 2],
-    wins: u32,
-    ties: u32,
-    losses: u32,
+    pub ended: u32,
+    pub wins: u32,
+    pub ties: u32,
+    pub losses: u32,
+    /// The games that it resigned, forfeited or stayed away from.
+    pub given_up: u32,
+    pub thinking: Duration,
 }
 
 impl Tally {
-    pub(crate) fn begun(self) -> u32 {
+    pub(super) fn begun(self) -> u32 {
         self.begun_as[Mark::X] + self.begun_as[Mark::O]
     }
 
     fn half_points(self) -> u32 {
         2 * self.wins + self.ties
     }
-
-    fn subtract(&mut self, part: Tally) {
-        for side in Mark::BOTH {
-            self.begun_as[side] -= part.begun_as[side];
-        }
-        self.wins -= part.wins;
-        self.ties -= part.ties;
-        self.losses -= part.losses;
-    }
 }
 
 #[derive(Debug)]
-pub(crate) struct ScoreLine {
-    pub entry: EntryRecord,
-    pub total: Tally,
-    pub last_opponent: Option<EntryId>,
+struct Line {
+    entry: EntryRecord,
+    /// The games begun, won, tied and lost against those who have not been removed.
+    total: Tally,
+    last_opponent: Option<EntryId>,
     against: HashMap<EntryId, Tally>,
 }
 
-impl ScoreLine {
-    pub(crate) fn against(&self, opponent: EntryId) -> Tally {
-        self.against.get(&opponent).copied().unwrap_or_default()
-    }
-
-    fn standing(&self, rank: usize) -> Standing {
-        let Tally { wins, ties, losses, .. } = self.total;
-        Standing { rank: rank as u32, name: self.entry.name.clone(), wins, ties, losses }
-    }
-}
-
+/// A removed entry keeps its line, because its games count again if it is added again.
 #[derive(Debug, Default)]
 pub(crate) struct Scoreboard {
-    pub lines: BTreeMap<EntryId, ScoreLine>,
+    lines: BTreeMap<EntryId, Line>,
+    by_name: HashMap<String, EntryId>,
 }
 
 impl Scoreboard {
-    pub(crate) fn add(&mut self, entry: EntryRecord) {
-        let total = Tally::default();
-        let against = HashMap::default();
-        self.lines.insert(entry.id, ScoreLine { entry, total, last_opponent: None, against });
+    /// Adds an entry, or changes it.
+    pub(crate) fn set(&mut self, entry: EntryRecord) {
+        self.by_name.insert(entry.name.folded(), entry.id);
+        let Some(line) = self.lines.get_mut(&entry.id) else {
+            let line = Line {
+                entry,
+                total: Tally::default(),
+                last_opponent: None,
+                against: HashMap::default(),
+            };
+            return drop(self.lines.insert(line.entry.id, line));
+        };
+        if std::mem::replace(&mut line.entry, entry).is_removed != line.entry.is_removed {
+            self.count_totals_again();
+        }
     }
 
-    /// From now on, the entry's games count for nobody.
-    pub(crate) fn remove(&mut self, entry: EntryId) {
+    /// Only for an entry that has no games.
+    pub(super) fn delete(&mut self, entry: EntryId) {
         self.lines.remove(&entry);
-        for line in self.lines.values_mut() {
-            line.total.subtract(line.against.remove(&entry).unwrap_or_default());
+        self.by_name.retain(|_, id| *id != entry);
+    }
+
+    fn count_totals_again(&mut self) {
+        let removed: Vec<EntryId> = self.removed().map(|entry| entry.id).collect();
+        for Line { total, against, .. } in self.lines.values_mut() {
+            *total = Tally::default();
+            for (_, tally) in
+                against.iter().filter(|(other, _)| removed.binary_search(other).is_err())
+            {
+                Mark::BOTH
+                    .into_iter()
+                    .for_each(|side| total.begun_as[side] += tally.begun_as[side]);
+                total.wins += tally.wins;
+                total.ties += tally.ties;
+                total.losses += tally.losses;
+            }
         }
+    }
+
+    pub(crate) fn entry(&self, entry: EntryId) -> &EntryRecord {
+        &self.lines[&entry].entry
+    }
+
+    pub(super) fn named(&self, name: &Name) -> Option<&EntryRecord> {
+        self.by_name.get(&name.folded()).map(|&entry| self.entry(entry))
+    }
+
+    /// In the order of entry.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = &EntryRecord> {
+        self.lines.values().map(|line| &line.entry).filter(|entry| !entry.is_removed)
+    }
+
+    pub(super) fn removed(&self) -> impl Iterator<Item = &EntryRecord> {
+        self.lines.values().map(|line| &line.entry).filter(|entry| entry.is_removed)
+    }
+
+    pub(super) fn unused_id(&self) -> EntryId {
+        self.lines.last_key_value().map_or(0, |(last, _)| last + 1)
+    }
+
+    pub(super) fn total(&self, entry: EntryId) -> Tally {
+        self.lines[&entry].total
+    }
+
+    pub(super) fn between(&self, entry: EntryId, opponent: EntryId) -> Tally {
+        self.lines[&entry].against.get(&opponent).copied().unwrap_or_default()
+    }
+
+    pub(super) fn have_just_met(&self, a: EntryId, b: EntryId) -> bool {
+        self.lines[&a].last_opponent == Some(b) && self.lines[&b].last_opponent == Some(a)
+    }
+
+    /// Puts first whichever of the two has been X less often against the other.
+    pub(super) fn x_in_turn(&self, a: EntryId, b: EntryId) -> [EntryId; 2] {
+        let [as_x, as_o] = self.between(a, b).begun_as;
+        if as_x <= as_o { [a, b] } else { [b, a] }
     }
 
     /// `sides` is X's entry, then O's.
@@ -81,43 +133,49 @@ impl Scoreboard {
         self.count(sides, |tally, side| tally.begun_as[side] += 1);
     }
 
-    /// A match with no result counts for neither side.
-    pub(crate) fn note_ending(&mut self, sides: [EntryId; 2], ending: Ending) {
+    /// Without an ending, the game is still under way. One with no result counts for neither side.
+    pub(crate) fn note_play(
+        &mut self,
+        sides: [EntryId; 2],
+        thinking: [Duration; 2],
+        ending: Option<Ending>,
+    ) {
         self.count(sides, |tally, side| {
-            tally.wins += u32::from(ending.winner == Some(side));
+            tally.thinking += thinking[side];
+            let Some(ending @ Ending { winner, reason }) = ending else { return };
+            let was_given_up =
+                matches!(reason, Reason::Resigned | Reason::Absent | Reason::Forfeit);
+            tally.ended += 1;
+            tally.wins += u32::from(winner == Some(side));
             tally.ties += u32::from(ending.is_tie());
-            tally.losses += u32::from(ending.winner == Some(side.other()));
+            tally.losses += u32::from(winner == Some(side.other()));
+            tally.given_up += u32::from(was_given_up && winner != Some(side));
         });
     }
 
     fn count(&mut self, sides: [EntryId; 2], add_to: impl Fn(&mut Tally, Mark)) {
         for side in Mark::BOTH {
             let opponent = sides[side.other()];
-            if self.lines.contains_key(&opponent)
-                && let Some(line) = self.lines.get_mut(&sides[side])
-            {
-                add_to(&mut line.total, side);
+            let counts = !self.entry(opponent).is_removed;
+            if let Some(line) = self.lines.get_mut(&sides[side]) {
                 add_to(line.against.entry(opponent).or_default(), side);
                 line.last_opponent = Some(opponent);
+                if counts {
+                    add_to(&mut line.total, side);
+                }
             }
         }
     }
 
-    pub(crate) fn standing(&self, entry: EntryId) -> Standing {
-        let line = &self.lines[&entry];
-        let is_ahead = |other: &&ScoreLine| other.total.half_points() > line.total.half_points();
-        line.standing(1 + self.lines.values().filter(is_ahead).count())
+    /// Equal points share a rank.
+    pub(super) fn rank_by_points(&self, entry: EntryId) -> u32 {
+        let own = self.total(entry).half_points();
+        let is_ahead = |other: &&Line| other.total.half_points() > own && !other.entry.is_removed;
+        1 + self.lines.values().filter(is_ahead).count() as u32
     }
 
-    /// Best first. Equal points share a rank.
-    pub(crate) fn standings(&self) -> Vec<(EntryId, Standing)> {
-        let mut lines: Vec<&ScoreLine> = self.lines.values().collect();
-        lines.sort_by_key(|line| Reverse(line.total.half_points()));
-        let mut standings = Vec::new();
-        for equals in lines.chunk_by(|a, b| a.total.half_points() == b.total.half_points()) {
-            let rank = standings.len() + 1;
-            standings.extend(equals.iter().map(|line| (line.entry.id, line.standing(rank))));
-        }
-        standings
+    pub(super) fn standing(&self, entry: EntryId, rank: u32) -> Standing {
+        let Tally { wins, ties, losses, .. } = self.total(entry);
+        Standing { rank, name: self.entry(entry).name.clone(), wins, ties, losses }
     }
 }

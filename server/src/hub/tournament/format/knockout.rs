@@ -1,0 +1,246 @@
+//! A knockout. Two entrants play a tie of two games, and one of them goes on. Only the draw is
+//! stored: the whole bracket follows from it and the finished games.
+
+use std::cmp::{Ordering, Reverse};
+
+use foldhash::HashMap;
+use serde::Serialize;
+use ttt_protocol::Name;
+use ttt_protocol::plural::counted;
+
+use super::{Outlook, Rules, Situation, Words};
+use crate::hub::tournament::entries::EntryState;
+use crate::hub::tournament::scoreboard::Scoreboard;
+use crate::journal::EntryId;
+
+const GAMES_A_TIE: u32 = 2;
+
+/// What decided a tie.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum By {
+    Games,
+    Time,
+    Forfeit,
+    Bye,
+}
+
+/// A side is `None` until it is known, and `b` is `None` in a bye. With names, this is the shape
+/// of `standings --bracket --json`.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Tie<Entrant> {
+    pub a: Option<Entrant>,
+    pub b: Option<Entrant>,
+    pub winner: Option<Entrant>,
+    pub by: Option<By>,
+}
+
+/// The rounds, from the first. Ties 2n and 2n + 1 of a round lead to tie n of the next.
+pub(crate) type Bracket = Vec<Vec<Tie<Name>>>;
+
+pub(super) struct Knockout {
+    rounds: Vec<Vec<Tie<EntryId>>>,
+    /// The round and the position of each entrant's latest tie.
+    reached: HashMap<EntryId, (usize, usize)>,
+    removed: Vec<EntryId>,
+}
+
+pub(super) fn describe(entrants: usize) -> String {
+    format!(
+        "it is a knockout of {}. Each tie is two games, and if they are level, less thinking time wins",
+        counted(entrants.next_power_of_two().ilog2(), "round")
+    )
+}
+
+/// It is empty where there is no draw.
+pub(crate) fn bracket(draw: &[EntryId], scoreboard: &Scoreboard) -> Bracket {
+    let name = |entry: Option<EntryId>| entry.map(|entry| scoreboard.entry(entry).name.clone());
+    let with_names = |tie: &Tie<EntryId>| Tie {
+        a: name(tie.a),
+        b: name(tie.b),
+        winner: name(tie.winner),
+        by: tie.by,
+    };
+    Knockout::new(draw, scoreboard)
+        .rounds
+        .iter()
+        .map(|round| round.iter().map(with_names).collect())
+        .collect()
+}
+
+impl Knockout {
+    pub(super) fn new(draw: &[EntryId], scoreboard: &Scoreboard) -> Knockout {
+        let ties = draw.len().next_power_of_two() / 2;
+        let byes = 2 * ties - draw.len().min(2 * ties);
+        let mut entrants = draw.iter().copied();
+        let mut round: Vec<Tie<EntryId>> = Vec::new();
+        for position in 0..ties {
+            let a = entrants.next();
+            // This spreads the byes evenly over the first round.
+            let is_bye = (position + 1) * byes / ties > position * byes / ties;
+            let bye = Tie { a, b: None, winner: a, by: Some(By::Bye) };
+            round.push(if is_bye { bye } else { decide(a, entrants.next(), scoreboard) });
+        }
+        let (mut rounds, mut reached) = (Vec::new(), HashMap::default());
+        reached.reserve(draw.len());
+        while !round.is_empty() {
+            for (position, tie) in round.iter().enumerate() {
+                reached.extend(
+                    tie.a.into_iter().chain(tie.b).map(|entry| (entry, (rounds.len(), position))),
+                );
+            }
+            let next = round
+                .chunks_exact(2)
+                .map(|two| decide(two[0].winner, two[1].winner, scoreboard))
+                .collect();
+            rounds.push(std::mem::replace(&mut round, next));
+        }
+        Knockout { rounds, reached, removed: scoreboard.removed().map(|entry| entry.id).collect() }
+    }
+
+    /// The place that the entrant is sure of. The losers of a round of four ties share fifth place.
+    fn place(&self, entry: EntryId) -> u32 {
+        let Some(&(round, position)) = self.reached.get(&entry) else { return u32::MAX };
+        let is_champion = self.rounds[round][position].winner == Some(entry);
+        if is_champion { 1 } else { self.rounds[round].len() as u32 + 1 }
+    }
+
+    fn name_of_round(&self, round: usize) -> String {
+        let name = match self.rounds[round].len() {
+            1 => ", the final",
+            2 => ", the semi-final",
+            _ => "",
+        };
+        format!("Round {} of {}{name}", round + 1, self.rounds.len())
+    }
+
+    /// Whom an entrant in this tie waits for, when their opponent is not known yet.
+    fn describe_other_side(
+        &self,
+        round: usize,
+        position: usize,
+        scoreboard: &Scoreboard,
+    ) -> String {
+        let is_open = |tie: &&Tie<EntryId>| tie.winner.is_none();
+        let open = self.rounds[round - 1][2 * position..].iter().find(is_open);
+        let name = |entry| &scoreboard.entry(entry).name;
+        match open.map(|tie| (tie.a, tie.b)) {
+            Some((Some(a), Some(b))) => format!("the winner of {} and {}", name(a), name(b)),
+            Some((Some(one), None) | (None, Some(one))) => {
+                format!("the winner of {}'s next tie", name(one))
+            }
+            _ => format!("the winner of a tie in round {round}, which has not begun"),
+        }
+    }
+}
+
+fn decide(a: Option<EntryId>, b: Option<EntryId>, scoreboard: &Scoreboard) -> Tie<EntryId> {
+    let outcome = a.zip(b).and_then(|(a, b)| outcome(a, b, scoreboard));
+    Tie { a, b, winner: outcome.map(|(winner, _)| winner), by: outcome.map(|(_, by)| by) }
+}
+
+fn outcome(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> Option<(EntryId, By)> {
+    let of_a = scoreboard.between(a, b);
+    if of_a.ended < GAMES_A_TIE {
+        let is_removed = |entry| scoreboard.entry(entry).is_removed;
+        let is_given_up = of_a.ended == of_a.begun() && (is_removed(a) || is_removed(b));
+        return is_given_up.then(|| (if is_removed(b) { a } else { b }, By::Forfeit));
+    }
+    let of_b = scoreboard.between(b, a);
+    // Giving a game up saves thinking time, so it must count before the time does.
+    let [merit_a, merit_b] =
+        [of_a, of_b].map(|it| (it.wins, Reverse(it.given_up), Reverse(it.thinking)));
+    let (winner, won, lost) = if merit_a >= merit_b { (a, of_a, of_b) } else { (b, of_b, of_a) };
+    let by = match won.wins.cmp(&lost.wins) {
+        Ordering::Greater if lost.given_up < won.wins => By::Games,
+        Ordering::Equal if lost.given_up == won.given_up && won.wins + won.ties > 0 => By::Time,
+        _ => By::Forfeit,
+    };
+    Some((winner, by))
+}
+
+/// Why this entrant went on or out, if the tie is decided.
+fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Option<String> {
+    let has_won = tie.winner? == entry;
+    let Some(other) = tie.a.into_iter().chain(tie.b).find(|&it| it != entry) else {
+        return Some("You have a bye in round 1.".into());
+    };
+    let (name, [own, others]) = (
+        &scoreboard.entry(other).name,
+        [(entry, other), (other, entry)].map(|(a, b)| scoreboard.between(a, b)),
+    );
+    let start = if has_won { format!("You beat {name}") } else { format!("{name} beat you") };
+    let [own_time, others_time] = [own, others].map(|it| it.thinking.as_secs_f64());
+    let digits = if (own_time - others_time).abs() < 0.1 { 6 } else { 1 };
+    Some(match tie.by? {
+        By::Time => format!(
+            "{start} on thinking time, as the games were level: you used {own_time:.digits$} s, and they {others_time:.digits$} s."
+        ),
+        By::Forfeit | By::Bye => format!("{start} by forfeit."),
+        By::Games => format!("{start} in the games."),
+    })
+}
+
+impl Rules for Knockout {
+    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
+        let open = self.rounds.iter().flatten().filter(|tie| tie.winner.is_none());
+        let can_play = |&(a, b): &(EntryId, EntryId)| {
+            let games = || now.scoreboard.between(a, b);
+            now.entries.is_free_or_gone(a)
+                && now.entries.is_free_or_gone(b)
+                && games().begun() == games().ended
+        };
+        let pairs = open.filter_map(|tie| tie.a.zip(tie.b)).filter(can_play);
+        pairs.map(|(a, b)| now.scoreboard.x_in_turn(a, b)).collect()
+    }
+
+    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Option<Words>) {
+        let Some(&(round, position)) = self.reached.get(&entry) else {
+            return (Outlook::Done, None);
+        };
+        let (tie, scoreboard) = (&self.rounds[round][position], now.scoreboard);
+        let mut words = Words { waits_for: "the final table".into(), ..Words::default() };
+        if let Some(news) = explain(tie, entry, scoreboard) {
+            if tie.winner == Some(entry) {
+                return (
+                    Outlook::Done,
+                    Some(Words { news, round: "You are the champion".into(), ..words }),
+                );
+            }
+            let (place, all) = (self.rank(scoreboard, entry), now.entries.len());
+            words.waits_for += " (to play meanwhile, leave and join again with no room)";
+            return (
+                Outlook::Out,
+                Some(Words {
+                    news,
+                    round: format!("You are out, in place {place} of {all}"),
+                    ..words
+                }),
+            );
+        }
+        let before = round
+            .checked_sub(1)
+            .map(|it| &self.rounds[it][2 * position + usize::from(tie.b == Some(entry))]);
+        words.news = before.and_then(|tie| explain(tie, entry, scoreboard)).unwrap_or_default();
+        words.round = self.name_of_round(round);
+        words.waits_for = match tie.a.into_iter().chain(tie.b).find(|&it| it != entry) {
+            Some(other) => {
+                let (name, game) =
+                    (&scoreboard.entry(other).name, scoreboard.between(entry, other).ended + 1);
+                words.round += &format!(", against {name}: game {game} of {GAMES_A_TIE}");
+                let is_away =
+                    matches!(now.entries.state(other), EntryState::Away | EntryState::Gone);
+                if is_away { format!("{name}, who is away") } else { name.to_string() }
+            }
+            None => self.describe_other_side(round, position, scoreboard),
+        };
+        (Outlook::MustPlay, Some(words))
+    }
+
+    fn rank(&self, _: &Scoreboard, entry: EntryId) -> u32 {
+        // Before the draw, all are level.
+        let place = if self.rounds.is_empty() { 1 } else { self.place(entry) };
+        let removed_above = self.removed.iter().filter(|&&it| self.place(it) < place).count();
+        place.saturating_sub(removed_above as u32).max(1)
+    }
+}

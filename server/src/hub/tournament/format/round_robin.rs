@@ -1,0 +1,40 @@
+//! A round robin: each pair plays the same number of games.
+
+use super::{Format, Outlook, Rules, Situation, Words};
+use crate::hub::tournament::GAMES_A_BATCH;
+use crate::journal::EntryId;
+
+pub(super) struct RoundRobin {
+    pub games: u32,
+}
+
+impl Rules for RoundRobin {
+    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
+        let owe_a_game = |a, b| now.scoreboard.between(a, b).begun() < self.games;
+        if let Some([a, b]) = now.entries.find_free_pair(owe_a_game) {
+            return vec![now.scoreboard.x_in_turn(a, b)];
+        }
+        // An absent entrant loses nothing while any other game can still be played.
+        if now.live_games > 0 {
+            return Vec::new();
+        }
+        let all = now.scoreboard.entrants().map(|entry| entry.id);
+        let owing: Vec<EntryId> =
+            all.filter(|&it| self.outlook(now, it).0 == Outlook::MustPlay).collect();
+        if !owing.iter().all(|&entry| now.entries.is_free_or_gone(entry)) {
+            return Vec::new();
+        }
+        let pairs = owing
+            .iter()
+            .enumerate()
+            .flat_map(|(at, &a)| owing[at + 1..].iter().map(move |&b| (a, b)));
+        let owed = pairs.filter(|&(a, b)| owe_a_game(a, b)).take(GAMES_A_BATCH);
+        owed.map(|(a, b)| now.scoreboard.x_in_turn(a, b)).collect()
+    }
+
+    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Option<Words>) {
+        let games = Format::RoundRobin { games: self.games }.games_each(now.entries.len());
+        let owes_games = u64::from(now.scoreboard.total(entry).begun()) < games;
+        (if owes_games { Outlook::MustPlay } else { Outlook::Done }, None)
+    }
+}
