@@ -50,11 +50,11 @@ impl<J: Journal> Engine<J> {
     ) -> Result<impl Iterator<Item = (ConnId, Arc<Outgoing>)>, J::Error> {
         self.write()?;
         self.journal.commit()?;
-        Ok(self.hub.out.messages.drain(..))
+        Ok(self.hub.out.take_messages())
     }
 
     fn write(&mut self) -> Result<(), J::Error> {
-        for record in self.hub.out.records.drain(..) {
+        for record in self.hub.out.take_records() {
             self.journal.write(&record)?;
         }
         Ok(())
@@ -174,7 +174,7 @@ async fn run<J: Journal>(
                 }
                 Job::Instruct(at, instruction, reply) => {
                     engine.handle(at - start, Event::Instructed(instruction))?;
-                    let outcome = engine.hub.out.outcome.take();
+                    let outcome = engine.hub.out.take_answer();
                     after_commit.push(Box::new(|_| drop(reply.send(outcome))));
                 }
                 Job::Read(read) => after_commit.push(read),

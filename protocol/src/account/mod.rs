@@ -68,6 +68,8 @@ pub struct OwnTournament {
     pub room: Name,
     pub entrants: Vec<Name>,
     standing: Option<String>,
+    /// Where we are in a knockout. It says more than the rank does.
+    round: Option<String>,
     /// When an arena stops starting games.
     ends_at: Option<Time>,
 }
@@ -237,6 +239,7 @@ impl Account {
             news.push(News::Board(snapshot.game.board().clone()));
             news.extend(words::result_lines(snapshot, self.role).into_iter().map(News::Line));
         }
+        news.extend(self.remark.clone().filter(|_| self.finished).map(News::Line));
         news.extend(self.table().map(|table| News::Line(table_text(table))));
         news
     }

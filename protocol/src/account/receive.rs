@@ -57,12 +57,20 @@ impl Account {
             }
             ServerMessage::Table { room, standings } => {
                 self.finished = true;
+                // What decided the last tie was said a moment ago, and must still be read.
+                let said = self.remark.take().or(self.waiting.take().and_then(|it| it.remark));
+                let was_knockout = self.tournament.take().is_some_and(|it| it.round.is_some());
+                self.remark = said.filter(|_| was_knockout);
                 self.offline = None;
-                self.remark = None;
                 self.see_table(now, ShownTable { room, standings });
             }
             ServerMessage::PastTable { room, standings } => {
                 self.see_table(now, ShownTable { room, standings });
+            }
+            ServerMessage::Round(round) => {
+                if let Some(tournament) = &mut self.tournament {
+                    tournament.round = Some(round.to_string());
+                }
             }
             // These concern the link, not the game.
             ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
@@ -91,7 +99,15 @@ impl Account {
         vec![News::Line(format!("Hurry: {left} s left to move, or you lose on time."))]
     }
 
+    /// A page stays open at a final table, and nothing of that tournament may show in the next.
+    fn leave_final_table(&mut self) {
+        if take(&mut self.finished) {
+            (self.table, self.snapshot, self.last_result, self.remark) = (None, None, None, None);
+        }
+    }
+
     fn wait(&mut self, now: Time, whom: Text, ai_at: Option<Time>) {
+        self.leave_final_table();
         // At one keyboard the other player is already here.
         if self.role == Role::BothPlayers {
             return;
@@ -103,15 +119,25 @@ impl Account {
             ),
             None => format!("Waiting for {whom}."),
         });
-        self.waiting = Some(Waiting { whom, ai_at, remark: self.remark.take() });
+        // Why an entrant went on stays true while only whom they wait for changes.
+        let earlier =
+            self.waiting.take().filter(|_| self.tournament.is_some()).and_then(|it| it.remark);
+        self.waiting = Some(Waiting { whom, ai_at, remark: self.remark.take().or(earlier) });
         self.offline = None;
         self.awaiting_answer = false;
     }
 
     fn see_entrants(&mut self, room: Name, names: Vec<Name>) {
+        self.leave_final_table();
         let mut tournament = match self.tournament.take() {
             Some(known) if known.room == room => known,
-            _ => OwnTournament { room, entrants: Vec::new(), standing: None, ends_at: None },
+            _ => OwnTournament {
+                room,
+                entrants: Vec::new(),
+                standing: None,
+                round: None,
+                ends_at: None,
+            },
         };
         let is_new = |name: &&Name| !tournament.entrants.contains(name);
         let newcomers: Vec<&str> = names.iter().filter(is_new).map(Name::as_str).collect();
@@ -140,6 +166,9 @@ impl Account {
     }
 
     fn see_match(&mut self, now: Time, new: Snapshot) {
+        if new.ending.is_none() {
+            self.leave_final_table();
+        }
         if self.remark == self.offer_line() {
             self.remark = None;
         }

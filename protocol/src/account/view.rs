@@ -27,7 +27,7 @@ pub struct View {
     pub warning_in: Option<Duration>,
     /// The running score. A tournament has none.
     pub score: Option<String>,
-    /// Our rank and points in a tournament.
+    /// Our rank and points in a tournament, or our round in a knockout.
     pub standing: Option<String>,
     pub arena_left: Option<Duration>,
 }
@@ -58,7 +58,7 @@ impl Account {
             clock: self.move_clock(now),
             warning_in,
             score: casual_match.map(Snapshot::score),
-            standing: self.tournament().and_then(|tournament| tournament.standing.clone()),
+            standing: self.tournament().and_then(|it| it.round.clone().or(it.standing.clone())),
             arena_left: ends_at.filter(|_| !self.finished).map(|at| at.saturating_sub(now)),
         }
     }
@@ -125,6 +125,7 @@ impl Account {
         let remark = self.remark.clone().or(wait_remark);
         if self.finished {
             sentences.extend(self.last_result.clone());
+            sentences.extend(remark);
         } else if let Some(snapshot) = self.snapshot()
             && self.shows_result()
         {

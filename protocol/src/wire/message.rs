@@ -79,4 +79,6 @@ pub enum ServerMessage {
         room: Name,
         standings: Vec<Standing>,
     },
+    /// Where the player is in a knockout, in words that stay true until the next of these.
+    Round(Text),
 }

@@ -22,15 +22,25 @@ impl Standing {
         f64::from(self.wins) + f64::from(self.ties) / 2.0
     }
 
+    /// The games that had a result.
+    pub fn games(&self) -> u64 {
+        u64::from(self.wins) + u64::from(self.ties) + u64::from(self.losses)
+    }
+
+    /// The share of those that were won, rounded.
+    pub fn percent_won(&self) -> u64 {
+        (200 * u64::from(self.wins) + self.games()).checked_div(2 * self.games()).unwrap_or(0)
+    }
+
     /// The table as text. Names come last, so that wide ones cannot upset the columns.
     pub fn table(standings: &[Standing]) -> impl fmt::Display {
         fmt::from_fn(move |f| {
-            f.write_str("Rank  Points  Wins  Ties  Losses  Name")?;
+            f.write_str("Rank  Points  Wins  Ties  Losses  Games   Won  Name")?;
             standings.iter().try_for_each(|line @ Standing { rank, name, wins, ties, losses }| {
                 write!(
                     f,
-                    "\n{rank:>4}  {:>6.1}  {wins:>4}  {ties:>4}  {losses:>6}  {name}",
-                    line.points()
+                    "\n{rank:>4}  {:>6.1}  {wins:>4}  {ties:>4}  {losses:>6}  {:>5}  {:>3}%  {name}",
+                    line.points(), line.games(), line.percent_won()
                 )
             })
         })

@@ -2,6 +2,7 @@
 
 mod args;
 mod attendance;
+mod bracket;
 mod columns;
 mod export;
 mod forget;

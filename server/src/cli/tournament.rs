@@ -10,20 +10,22 @@ use clap::error::ErrorKind;
 use serde_json::json;
 use ttt_protocol::{Name, Shape, Standing};
 
+use super::bracket;
 use super::columns::in_columns;
 use super::export::Export;
 use super::values::{MoveTime, games_a_pair, move_time, positive_time};
 use super::when::date_text;
 use crate::admin;
 use crate::hub::event::Instruction;
-use crate::journal::{Format, Phase, TournamentId, TournamentRecord};
+use crate::hub::tournament::format::Format;
+use crate::journal::{Phase, TournamentId, TournamentRecord};
 use crate::store::Store;
 use crate::store::tournaments::Summary;
 use crate::store::words::StoredWord;
 
 #[derive(Subcommand)]
 pub(super) enum TournamentAction {
-    /// Make a room into a tournament, which students enter with --room
+    /// Make a room into a tournament, which students enter with --room, or change it before its start
     Open {
         room: Name,
         /// A round robin: the games that each pair plays, an even number
@@ -32,6 +34,9 @@ pub(super) enum TournamentAction {
         /// An arena instead: free entrants are paired for this long
         #[arg(long = "for", value_name = "TIME", value_parser = positive_time, conflicts_with = "games")]
         length: Option<Duration>,
+        /// A knockout instead: ties of two games, down to one champion
+        #[arg(long, conflicts_with_all = ["games", "length"])]
+        knockout: bool,
         /// The time for one move, or off
         #[arg(long, value_name = "TIME", default_value = "60s", value_parser = move_time)]
         move_time: MoveTime,
@@ -65,7 +70,7 @@ pub(super) enum TournamentAction {
     },
     /// Begin play
     Start { room: Name },
-    /// Let the games under way finish, and drop the rest
+    /// Let the games under way finish, and drop the rest; before the start, cancel it
     Stop { room: Name },
     /// Print the table, with the server running or not
     Standings {
@@ -79,16 +84,23 @@ pub(super) enum TournamentAction {
         /// Print CSV, for a spreadsheet
         #[arg(long)]
         csv: bool,
+        /// Draw a knockout's bracket
+        #[arg(long, conflicts_with = "csv")]
+        bracket: bool,
     },
 }
 
 pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
     let instruction = match action {
-        TournamentAction::Open { room, games, length, move_time, size, win } => {
+        TournamentAction::Open { room, games, length, knockout, move_time, size, win } => {
             let usage_error =
                 |why| clap::Error::raw(ErrorKind::ValueValidation, format!("{why}\n"));
             let shape = Shape::new(size, win).unwrap_or_else(|why| usage_error(why).exit());
-            let format = length.map_or(Format::RoundRobin { games }, |left| Format::Arena { left });
+            let format = match length {
+                Some(left) => Format::Arena { left },
+                None if knockout => Format::Knockout,
+                None => Format::RoundRobin { games },
+            };
             Instruction::Open { room, format, shape, move_time }
         }
         TournamentAction::Add { room, all: true, .. } => Instruction::AddAll(room),
@@ -97,9 +109,14 @@ pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
         TournamentAction::Start { room } => Instruction::Start(room),
         TournamentAction::Stop { room } => Instruction::Stop(room),
         TournamentAction::List { json } => return print_list(&Store::read_only(folder)?, json),
-        TournamentAction::Standings { room, id, json, csv } => {
+        TournamentAction::Standings { room, id, json, csv, bracket } => {
             let store = Store::read_only(folder)?;
-            return print_standings(&store, &find(&store, &room, id)?, json, csv);
+            let record = find(&store, &room, id)?;
+            return if bracket {
+                bracket::print(&store, &record, json)
+            } else {
+                print_standings(&store, &record, json, csv)
+            };
         }
     };
     admin::instruct(folder, instruction)
@@ -108,10 +125,7 @@ pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
 fn print_list(store: &Store, json: bool) -> Result<()> {
     let rows = store.tournament_summaries()?.into_iter().map(
         |Summary { record, opened, entrants, games }| {
-            let format = match record.format {
-                Format::RoundRobin { .. } => "round-robin",
-                Format::Arena { .. } => "arena",
-            };
+            let format = record.format.to_string();
             let phase = record.phase.word();
             let opened = date_text(opened);
             [

@@ -43,8 +43,6 @@ pub(super) struct Audience {
     groups: BTreeMap<Watching, Group>,
     /// The watchers with unsent messages, in the order in which they will be served.
     with_unsent: VecDeque<ConnId>,
-    /// The match last handed out, so that watchers spread over the matches.
-    pub last_offered: MatchId,
 }
 
 impl Audience {
@@ -102,7 +100,7 @@ impl Audience {
         if !has_ended {
             self.move_group(&Watching::NextMatch, Watching::Match(id));
         } else if self.groups.contains_key(&Watching::Match(id)) {
-            out.deadlines.set(Timer::NextMatch(id), TIME_TO_READ_A_RESULT);
+            out.timers.set(Timer::NextMatch(id), TIME_TO_READ_A_RESULT);
         }
         self.queue(&Watching::Match(id), &message, out);
         for name in names {
@@ -121,7 +119,7 @@ impl Audience {
         next: Option<Snapshot>,
         out: &mut Output,
     ) {
-        out.deadlines.cancel(Timer::NextMatch(from));
+        out.timers.cancel(Timer::NextMatch(from));
         let to = next.as_ref().map_or(Watching::NextMatch, |next| Watching::Match(next.id));
         let message = shared(next.map_or_else(|| waiting_message(None), ServerMessage::Match));
         self.queue(&Watching::Match(from), &message, out);
@@ -169,24 +167,25 @@ impl Audience {
             }
             unsent.messages.push(message.clone());
         }
-        out.deadlines.set_once(Timer::Watchers, PAUSE);
+        out.timers.set_once(Timer::Watchers, PAUSE);
     }
 
     pub(super) fn send_batch(&mut self, out: &mut Output) {
-        let enough = out.messages.len() + MESSAGES_A_BATCH;
-        while out.messages.len() < enough
+        let mut sent = 0;
+        while sent < MESSAGES_A_BATCH
             && let Some(conn) = self.with_unsent.pop_front()
         {
             let group = self.watchers.get(&conn).and_then(|(_, at)| self.groups.get_mut(at));
             if let Some(unsent) = group.and_then(|group| group.get_mut(&conn)) {
                 let Unsent { messages, table, .. } = std::mem::take(unsent);
                 for message in messages.into_iter().chain(table) {
-                    out.messages.push((conn, message));
+                    out.reply_shared(conn, message);
+                    sent += 1;
                 }
             }
         }
         if !self.with_unsent.is_empty() {
-            out.deadlines.set(Timer::Watchers, PAUSE);
+            out.timers.set(Timer::Watchers, PAUSE);
         }
     }
 }

@@ -24,6 +24,8 @@ pub(super) enum Timer {
     NextMatch(MatchId),
     /// Some more watchers are sent what they have missed.
     Watchers,
+    /// Some more of the hub's slow steps are taken.
+    SlowSteps,
     Tournament(TournamentId, TournamentTimer),
 }
 
@@ -37,8 +39,8 @@ pub(super) enum TournamentTimer {
     Rest(EntryId),
     /// Entrants are told who else has entered.
     Names,
-    /// Some more of the games that absent entrants owe are forfeited.
-    Forfeits,
+    /// The next batch of games may begin.
+    Pause,
 }
 
 #[derive(Debug, Default)]

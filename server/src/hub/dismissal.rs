@@ -24,9 +24,11 @@ pub(crate) enum Dismissal {
         "that tournament has already started, and takes no more entrants; you can watch it, or play in another room"
     )]
     Late,
-    #[error("the instructor has taken you out of the tournament {0}")]
+    #[error("the instructor has taken you out of the tournament {0}; only they can add you again")]
     Removed(Name),
-    #[error("the instructor has banned you from this server for now; ask them to let you back in")]
+    #[error(
+        "the instructor has banned you from this server for now; ask them to let you back in, or give your own name if that was a classmate at this machine"
+    )]
     Banned,
     #[error("that name is not on the class's roster; give your full name or your login")]
     NotOnRoster,
@@ -115,7 +117,9 @@ impl Dismissal {
                 Some(Field::Name)
             }
             Self::NoPassword | Self::WrongPassword => Some(Field::Password),
-            Self::RoomFull | Self::Late | Self::TournamentFull(_) => Some(Field::Room),
+            Self::RoomFull | Self::Removed(_) | Self::Late | Self::TournamentFull(_) => {
+                Some(Field::Room)
+            }
             Self::BadField { field, .. } => Some(*field),
             _ => None,
         }

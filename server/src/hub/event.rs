@@ -7,7 +7,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{ClientMessage, Kind, Name, Request, Shape};
 
-use crate::journal::{Date, Format, KeyHash, MatchId, Past};
+use super::tournament::format::Format;
+use crate::journal::{Date, KeyHash, MatchId, Past};
 use crate::roster::Student;
 
 /// The time since the server started.

@@ -1,20 +1,25 @@
 //! Carries out the instructor's commands. Each is checked in full before anything changes.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use ttt_protocol::plural::counted;
 use ttt_protocol::{Name, Shape};
 
 use super::dismissal::Dismissal;
 use super::event::{Instruction, PlayerId};
-use super::players::Place;
+use super::players::{Place, Player};
 use super::refusal::{InstructionError, InstructionResult};
-use super::tournament::{MAX_ENTRANTS, Tournament};
+use super::tournament::Tournament;
+use super::tournament::format::Format;
+use super::tournament::scoreboard::Scoreboard;
 use super::{Hub, Step};
-use crate::journal::{BAN_HOURS, Ban, Date, Format, Phase, TournamentId};
+use crate::journal::{BAN_HOURS, Ban, Date, Phase, TournamentId, TournamentRecord};
 
 const MAX_GAMES: u64 = 1_000_000;
-/// The class for which `open` works out a round robin's cost.
+/// The class for which `open` works out a tournament's length.
 const USUAL_CLASS: usize = 40;
 /// More games for each than this will not fit in a lab hour, if people play them.
 const MANY_GAMES: u64 = 20;
@@ -25,7 +30,7 @@ impl Hub {
             Instruction::Kick(name) => {
                 let player = self.find_player(&name)?;
                 self.steps.push_back(Step::Dismiss(player, Dismissal::Kicked));
-                Ok(format!("Kicked {}. The name is free.", self.players[player].name))
+                Ok(format!("Kicked {}. The name is free.", self.players[player].name()))
             }
             Instruction::Ban { name, until } => Ok(self.ban(name, until)),
             Instruction::Unban(name) if self.players.is_banned(&name) => {
@@ -37,23 +42,13 @@ impl Hub {
                 self.open_tournament(room, format, shape, move_time)
             }
             Instruction::Start(room) => self.start_tournament(room),
-            Instruction::Stop(room) => {
-                let tournament = self.find_tournament(&room)?;
-                let games = tournament.live_games();
-                self.tournaments.stop(tournament.record.id, &mut self.out);
-                Ok(format!("Stopped {room}. Games left to finish: {games}."))
-            }
-            Instruction::Add { room, names } => {
-                let players: Result<_, _> =
-                    names.iter().map(|name| self.find_player(name)).collect();
-                self.add_entrants(room, players?)
-            }
+            Instruction::Stop(room) => self.stop_tournament(room),
+            Instruction::Add { room, names } => self.add_entrants(room, names),
             Instruction::AddAll(room) => {
-                let is_free = |&player: &PlayerId| {
-                    self.out.is_connected(player) && self.tournaments.of(player).is_none()
-                };
-                let players = self.players.iter().map(|(id, _)| id).filter(is_free).collect();
-                self.add_entrants(room, players)
+                let free = self.players.iter().filter(|&(id, _)| {
+                    self.out.is_connected(id) && self.tournaments.of(id).is_none()
+                });
+                self.add_entrants(room, free.map(|(_, player)| player.name().clone()).collect())
             }
             Instruction::Remove { room, names } => self.remove_entrants(room, &names),
         }
@@ -70,11 +65,11 @@ impl Hub {
     /// The name may be on the wall although its user has gone, so it can be banned even then.
     fn ban(&mut self, name: Name, until: Date) -> String {
         let player = self.players.named(&name);
-        let key = player.map(|player| self.players[player].key);
+        let key = player.map(|player| self.players[player].key());
         self.players.ban(Ban { name: name.clone(), key, until }, &mut self.out);
-        let entry_in = |it: &Tournament| Some((it.record.id, it.entry_named(&name)?));
+        let entry_in = |it: &Tournament| Some((it.record().id, it.entry_named(&name)?.id));
         for (id, entry) in self.tournaments.iter().filter_map(entry_in).collect::<Vec<_>>() {
-            self.tournaments.remove(id, entry, &mut self.out);
+            self.tournaments.remove(id, entry, true, &mut self.out);
         }
         self.recent.hide_results_of(&name);
         let Some(player) = player else {
@@ -86,6 +81,7 @@ impl Hub {
         format!("Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.")
     }
 
+    /// On a tournament that has not started, this changes the settings.
     fn open_tournament(
         &mut self,
         room: Name,
@@ -93,99 +89,141 @@ impl Hub {
         shape: Shape,
         move_time: Option<Duration>,
     ) -> InstructionResult {
-        if self.tournaments.named(&room).is_some() {
-            return Err(InstructionError::AlreadyOpen(room));
+        let open = self.tournaments.named(&room);
+        if open.is_some_and(|it| it.record().phase != Phase::Open) {
+            return Err(InstructionError::AlreadyStarted(room));
         }
-        let id = self.tournaments.open(room.clone(), format, shape, move_time, &mut self.out);
-        for player in self.lobby.members(&room) {
-            if self.players[player].asks_for_room(&room) {
+        check_size(format, open.map_or(0, Tournament::entrants), false)?;
+        let (id, is_new) =
+            (open.map_or(self.tournaments.unused_id(), |it| it.record().id), open.is_none());
+        let record = TournamentRecord {
+            id,
+            word: room.clone(),
+            format,
+            shape,
+            move_time,
+            phase: Phase::Open,
+            draw: Vec::new(),
+        };
+        if is_new {
+            self.tournaments.add(record.clone(), Scoreboard::default(), &mut self.out);
+        }
+        self.tournaments.change(id).change_settings(record, &mut self.out);
+        let is_in_the_room = |&(id, player): &(PlayerId, &Player)| {
+            player.asks_for_room(&room)
+                && player.place() != Place::AtTable
+                && self.tournaments.of(id).is_none()
+        };
+        for player in
+            self.players.iter().filter(is_in_the_room).map(|(id, _)| id).collect::<Vec<_>>()
+        {
+            if self.find_tournament(&room)?.may_enter(&self.players[player]).is_ok() {
                 self.enter_player(id, player);
             }
         }
-        let tournament = self.find_tournament(&room)?;
-        let cost = match format {
-            Format::Arena { left } => format!("Games will start for {}.", time_text(left)),
-            Format::RoundRobin { games } => format!(
-                "Each pair plays {games} games: with {USUAL_CLASS} entrants that is {} games each. \
-                 For a fixed length, stop it and open it again with --for 10m.",
-                tournament.games_each(USUAL_CLASS)
-            ),
-        };
-        let count = tournament.entrants();
-        let flag = room_flag(&room);
-        Ok(format!("Opened {room}. Students enter with {flag}. Entered so far: {count}.\n{cost}"))
+        let (count, flag) = (self.find_tournament(&room)?.entrants(), room_flag(&room));
+        let done = if is_new { "Opened" } else { "Changed" };
+        Ok(format!(
+            "{done} {room}. Students enter with {flag}. Entered so far: {count}.\nWith {USUAL_CLASS} entrants, {}.\n\
+             To change it before the start, open it again, perhaps with --knockout or --for 10m. The entrants stay.",
+            format.describe(USUAL_CLASS)
+        ))
     }
 
     /// A player who is in a game finishes it first.
     fn enter_player(&mut self, id: TournamentId, player: PlayerId) {
-        let last_match = self.matches.last_id();
-        self.tournaments.enter(id, player, &self.players[player], last_match, &mut self.out);
-        self.tournaments.introduce(player, &mut self.out);
+        self.tournaments.enter(
+            id,
+            player,
+            &self.players[player],
+            self.matches.last_id(),
+            &mut self.out,
+        );
+        self.tournaments.change_for(player, |it, entry| it.introduce(entry, &mut self.out));
+        self.time_other_game(player);
         self.steps.push_back(Step::FindGame(player));
     }
 
     fn start_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let id = tournament.record.id;
-        let count = tournament.entrants();
-        if tournament.record.phase != Phase::Open {
+        let (TournamentRecord { id, format, phase, .. }, count) =
+            (tournament.record().clone(), tournament.entrants());
+        if phase != Phase::Open {
             return Err(InstructionError::AlreadyStarted(room));
         }
         if count < 2 {
             return Err(InstructionError::TooFew { room, count });
         }
-        let in_all = count_games(tournament, count)?;
-        let each = tournament.games_each(count);
-        let plan = match tournament.record.format {
-            Format::Arena { left } => format!("games start for {}", time_text(left)),
-            Format::RoundRobin { games } => {
-                format!(
-                    "each pair plays {games} games, which is {each} games each and {in_all} in all"
-                )
-            }
-        };
-        let mut started =
-            format!("The tournament {room} has started with {count} entrants: {plan}.");
-        for player in tournament.players() {
+        check_size(format, count, true)?;
+        let started = format!(
+            "The tournament {room} has started with {count} entrants: {}.",
+            format.describe(count)
+        );
+        // The draw has numbers of its own, so that the games before it do not change it.
+        let mut rng = ChaCha8Rng::from_seed(self.rng.get_seed());
+        rng.set_stream(id);
+        self.tournaments.change(id).start(&started, &mut rng, &mut self.out);
+        for player in self.tournaments.change(id).players() {
             if self.players[player].place() != Place::InTournament {
+                self.tournaments.change_for(player, |it, entry| it.introduce(entry, &mut self.out));
+                self.time_other_game(player);
                 self.steps.push_back(Step::FindGame(player));
             }
         }
-        self.tournaments.start(id, &started, &mut self.out);
-        if each > MANY_GAMES {
-            started += "\nThat is long for people to play. To fit an hour, stop it and open it \
-                        again with --for 10m.";
-        }
-        Ok(started)
+        let is_long = format.games_each(count) > MANY_GAMES;
+        let warning =
+            "\nThat is long for people to play. stop ends it early, with the table so far.";
+        Ok(if is_long { started + warning } else { started })
     }
 
-    fn add_entrants(&mut self, room: Name, mut players: Vec<PlayerId>) -> InstructionResult {
+    fn stop_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let id = tournament.record.id;
-        if tournament.record.phase == Phase::Closing {
+        let (id, games) = (tournament.record().id, tournament.live_games());
+        if tournament.record().phase == Phase::Open {
+            self.end_tournament(id);
+            return Ok(format!(
+                "Cancelled {room}. Those who gave its word wait for you to open it again."
+            ));
+        }
+        self.tournaments.change(id).set_phase(Phase::Closing, &mut self.out);
+        Ok(format!("Stopped {room}. Games left to finish: {games}."))
+    }
+
+    /// A removed entrant can be added while they are away.
+    fn add_entrants(&mut self, room: Name, mut names: Vec<Name>) -> InstructionResult {
+        let tournament = self.find_tournament(&room)?;
+        let TournamentRecord { id, format, phase, ref draw, .. } = *tournament.record();
+        if phase == Phase::Closing {
             return Err(InstructionError::Ending(room));
         }
-        players.sort();
-        players.dedup();
-        for &player in &players {
-            if let Some((other, _)) =
-                self.tournaments.of(player).filter(|(it, _)| it.record.id != id)
+        if !draw.is_empty() {
+            return Err(InstructionError::DrawIsMade(room));
+        }
+        let mut seen = HashSet::new();
+        names.retain(|name| seen.insert(name.folded()));
+        let (mut players, mut absent, mut count) = (Vec::new(), Vec::new(), tournament.entrants());
+        for name in names {
+            let entry = tournament.entry_named(&name);
+            count += usize::from(entry.is_none_or(|entry| entry.is_removed));
+            if let Some(removed) =
+                entry.filter(|it| it.is_removed && self.players.named(&name).is_none())
             {
-                let name = self.players[player].name.clone();
-                let room = other.record.word.clone();
-                return Err(InstructionError::InAnother { name, room });
+                absent.push(removed.id);
+                continue;
+            }
+            let player = self.find_player(&name)?;
+            match self.tournaments.of(player).map(|(entered, _)| entered.record()) {
+                Some(other) if other.id != id => {
+                    return Err(InstructionError::InAnother { name, room: other.word.clone() });
+                }
+                Some(_) => {}
+                None => players.push(player),
             }
         }
-        players.retain(|&player| self.tournaments.of(player).is_none());
-        let is_new =
-            |player: &&PlayerId| tournament.entry_named(&self.players[**player].name).is_none();
-        let count = tournament.entrants() + players.iter().filter(is_new).count();
-        if count > MAX_ENTRANTS {
-            return Err(InstructionError::TooManyEntrants { count, limit: MAX_ENTRANTS });
-        }
-        if tournament.record.phase == Phase::Running {
-            count_games(tournament, count)?;
-        }
+        check_size(format, count, phase == Phase::Running)?;
+        absent
+            .iter()
+            .for_each(|&entry| self.tournaments.change(id).take_back(entry, &mut self.out));
         for &player in &players {
             self.out.notify(
                 player,
@@ -193,22 +231,28 @@ impl Hub {
             );
             self.enter_player(id, player);
         }
-        let entrants = counted(count, "entrant");
-        Ok(format!("Added {} to {room}, which now has {entrants}.", players.len()))
+        Ok(format!(
+            "Added {} to {room}, which now has {}.",
+            players.len() + absent.len(),
+            counted(count, "entrant")
+        ))
     }
 
     fn remove_entrants(&mut self, room: Name, names: &[Name]) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let id = tournament.record.id;
+        let id = tournament.record().id;
         let mut entries = Vec::new();
         for name in names {
             let missing =
                 || InstructionError::NotEntered { name: name.clone(), room: room.clone() };
-            entries.push((name, tournament.entry_named(name).ok_or_else(missing)?));
+            entries.push((
+                name,
+                tournament.entry_named(name).filter(|it| !it.is_removed).ok_or_else(missing)?.id,
+            ));
         }
         for (name, entry) in entries {
             self.recent.hide_results_of(name);
-            if let Some(player) = self.tournaments.remove(id, entry, &mut self.out) {
+            if let Some(player) = self.tournaments.remove(id, entry, true, &mut self.out) {
                 self.steps.push_back(Step::Dismiss(player, Dismissal::Removed(room.clone())));
             }
         }
@@ -226,16 +270,13 @@ pub(crate) fn room_flag(room: &Name) -> String {
     }
 }
 
-/// All the games of a round robin with this many entrants, if that is within the limit.
-fn count_games(tournament: &Tournament, entrants: usize) -> Result<u64, InstructionError> {
-    let games = tournament.games_each(entrants) * entrants as u64 / 2;
-    if games > MAX_GAMES { Err(InstructionError::TooManyGames { games }) } else { Ok(games) }
-}
-
-fn time_text(time: Duration) -> String {
-    if time.as_millis().is_multiple_of(60_000) {
-        format!("{} min", time.as_secs() / 60)
+fn check_size(format: Format, count: usize, is_starting: bool) -> Result<(), InstructionError> {
+    let (limit, games) = (format.max_entrants(), format.games_each(count) * count as u64 / 2);
+    if count > limit {
+        Err(InstructionError::TooManyEntrants { count, limit })
+    } else if is_starting && games > MAX_GAMES {
+        Err(InstructionError::TooManyGames { games })
     } else {
-        format!("{} s", time.as_secs_f64())
+        Ok(())
     }
 }

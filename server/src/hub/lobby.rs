@@ -54,7 +54,7 @@ impl Lobby {
             return Some(Pairing { host: waiting.player, guest: Some(player) });
         }
         if let Some(length) = fill_after {
-            out.deadlines.set(Timer::Fill(player), length);
+            out.timers.set(Timer::Fill(player), length);
         }
         self.queue.insert(shape, Queued { player, told: String::new() });
         self.tell_queue(out);
@@ -70,7 +70,7 @@ impl Lobby {
                 None => "another player".into(),
             };
             if queued.told != whom {
-                let ai_in_ms = out.deadlines.left(Timer::Fill(queued.player)).map(millis);
+                let ai_in_ms = out.timers.left(Timer::Fill(queued.player)).map(millis);
                 let waiting = ServerMessage::Waiting { whom: whom.as_str().into(), ai_in_ms };
                 out.send(queued.player, waiting);
                 queued.told = whom;
@@ -127,7 +127,7 @@ impl Lobby {
         let before = self.queue.len();
         self.queue.retain(|_, queued| queued.player != player);
         if self.queue.len() < before {
-            out.deadlines.cancel(Timer::Fill(player));
+            out.timers.cancel(Timer::Fill(player));
             self.tell_queue(out);
         }
     }

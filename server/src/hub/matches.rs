@@ -17,7 +17,7 @@ use crate::journal::{MatchId, MatchRecord, Record};
 const GRACE_FACTOR_AGAINST_AI: u32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Presence {
+enum Presence {
     Here,
     Away,
     /// Away for longer than the seat is held.
@@ -26,16 +26,43 @@ pub(super) enum Presence {
 
 #[derive(Debug)]
 pub(super) struct Match {
-    pub record: MatchRecord,
+    record: MatchRecord,
     /// X's player, then O's. The AI has none.
-    pub players: [Option<PlayerId>; 2],
-    pub presence: [Presence; 2],
-    pub turn_began: Time,
+    players: [Option<PlayerId>; 2],
+    /// After a restart it is `None` until the mover is back, so that costs them no thinking time.
+    turn_began: Option<Time>,
+    /// Each side's time since the server started. It is `None` where it decides nothing.
+    thinking: Option<[Duration; 2]>,
     move_time: Option<Duration>,
     out_of_time: bool,
+    /// Someone had stayed away for too long when it ended.
+    is_anyone_gone: bool,
 }
 
 impl Match {
+    pub(super) fn record(&self) -> &MatchRecord {
+        &self.record
+    }
+
+    /// The record, the players, their thinking times, and whether both are still around.
+    pub(super) fn into_parts(self) -> (MatchRecord, [Option<PlayerId>; 2], [Duration; 2], bool) {
+        (self.record, self.players, self.thinking.unwrap_or_default(), !self.is_anyone_gone)
+    }
+
+    pub(super) fn time_of_turn(&self, now: Time) -> Duration {
+        now - self.turn_began.unwrap_or(now)
+    }
+
+    fn presence(&self, side: Mark, out: &Output) -> Presence {
+        if self.players[side].is_none_or(|player| out.is_connected(player)) {
+            Presence::Here
+        } else if out.timers.left(Timer::Seat(self.record.id, side)).is_some() {
+            Presence::Away
+        } else {
+            Presence::Gone
+        }
+    }
+
     /// The sides that the AI does not play.
     pub(super) fn people(&self) -> impl Iterator<Item = (Mark, PlayerId)> + use<> {
         Mark::BOTH.into_iter().zip(self.players).filter_map(|(mark, player)| Some((mark, player?)))
@@ -45,10 +72,10 @@ impl Match {
         let mut snapshot = self.record.snapshot(you);
         if snapshot.ending.is_none() {
             let id = self.record.id;
-            snapshot.clock_ms = out.deadlines.left(Timer::Move(id)).map(millis);
+            snapshot.clock_ms = out.timers.left(Timer::Move(id)).map(millis);
             for side in Mark::BOTH {
-                if self.presence[side] != Presence::Here {
-                    let left = out.deadlines.left(Timer::Seat(id, side)).unwrap_or_default();
+                if self.presence(side, out) != Presence::Here {
+                    let left = out.timers.left(Timer::Seat(id, side)).unwrap_or_default();
                     snapshot.seats[side].held_ms = Some(millis(left));
                 }
             }
@@ -64,8 +91,9 @@ impl Match {
 
     /// Nobody wins by waiting while they are away themselves. So with both away, nothing is
     /// decided until one returns or both are gone.
-    fn ending_by_clocks(&self) -> Option<Ending> {
-        let who_is = |presence| self.people().find(|&(side, _)| self.presence[side] == presence);
+    fn ending_by_clocks(&self, out: &Output) -> Option<Ending> {
+        let who_is =
+            |presence| self.people().find(|&(side, _)| self.presence(side, out) == presence);
         let lost_by = |loser: Mark, reason| Some(Ending { winner: Some(loser.other()), reason });
         if who_is(Presence::Here).is_none() {
             let all_gone = who_is(Presence::Away).is_none();
@@ -80,18 +108,30 @@ impl Match {
     }
 
     fn begin_turn(&mut self, out: &mut Output) {
-        self.turn_began = out.deadlines.now();
+        self.turn_began = Some(out.timers.now());
         if let Some(length) = self.move_time {
-            out.deadlines.set(Timer::Move(self.record.id), length);
+            out.timers.set(Timer::Move(self.record.id), length);
+        }
+    }
+
+    /// It is stored move by move, so that a restart changes nobody's time.
+    fn end_turn(&mut self, side: Mark, out: &mut Output) {
+        let mut times = [Duration::ZERO; 2];
+        times[side] = self.time_of_turn(out.timers.now());
+        self.turn_began = None;
+        if let Some(thinking) = &mut self.thinking {
+            thinking[side] += times[side];
+            out.record(Record::Thought(self.record.id, times));
         }
     }
 
     fn play(&mut self, side: Mark, square: Square, out: &mut Output) -> Result<(), Refusal> {
+        self.record.game.play(side, square)?;
+        self.end_turn(side, out);
         let MatchRecord { id, game, ending, .. } = &mut self.record;
-        game.play(side, square)?;
         *ending = game.ending();
         if ending.is_none() {
-            out.records.push(Record::Moved { id: *id, game: game.clone() });
+            out.record(Record::Moved { id: *id, game: game.clone() });
             self.begin_turn(out);
         }
         Ok(())
@@ -102,11 +142,12 @@ pub(super) struct Matches {
     live: BTreeMap<MatchId, Box<Match>>,
     last_id: MatchId,
     grace: Duration,
+    last_shown_to_watcher: MatchId,
 }
 
 impl Matches {
     pub(super) fn new(last_id: MatchId, grace: Duration) -> Matches {
-        Matches { live: BTreeMap::new(), last_id, grace }
+        Matches { live: BTreeMap::new(), last_id, grace, last_shown_to_watcher: 0 }
     }
 
     pub(super) fn last_id(&self) -> MatchId {
@@ -136,23 +177,33 @@ impl Matches {
         beside.map(|(_, live)| &**live)
     }
 
+    /// Gives each live match in turn, so that watchers spread over them.
+    pub(super) fn take_turns_for_watchers(&mut self) -> Option<&Match> {
+        self.last_shown_to_watcher = self.beside(self.last_shown_to_watcher, true)?.record.id;
+        self.get(self.last_shown_to_watcher)
+    }
+
     pub(super) fn add(
         &mut self,
         record: MatchRecord,
         players: [Option<PlayerId>; 2],
         move_time: Option<Duration>,
+        counts_thinking: bool,
         out: &mut Output,
     ) {
-        let presence = [Presence::Here; 2];
+        let thinking = counts_thinking.then_some([Duration::ZERO; 2]);
         let mut new = Match {
             record,
             players,
-            presence,
-            turn_began: Time::ZERO,
+            turn_began: None,
+            thinking,
             move_time,
             out_of_time: false,
+            is_anyone_gone: false,
         };
         new.begin_turn(out);
+        new.turn_began
+            .take_if(|_| players[new.record.game.turn()].is_some_and(|it| !out.is_connected(it)));
         self.live.insert(new.record.id, Box::new(new));
     }
 
@@ -190,22 +241,40 @@ impl Matches {
         }
     }
 
-    pub(super) fn set_presence(
+    pub(super) fn hold_seat(&self, id: MatchId, side: Mark, out: &mut Output) {
+        let against_ai = self.get(id).is_some_and(|live| live.players.contains(&None));
+        let factor = if against_ai { GRACE_FACTOR_AGAINST_AI } else { 1 };
+        out.timers.set(Timer::Seat(id, side), self.grace * factor);
+    }
+
+    pub(super) fn return_to_seat(&mut self, id: MatchId, side: Mark, out: &mut Output) {
+        out.timers.cancel(Timer::Seat(id, side));
+        if let Some(live) = self.live.get_mut(&id).filter(|live| live.record.game.turn() == side) {
+            live.turn_began.get_or_insert(out.timers.now());
+        }
+    }
+
+    /// Nobody could move while the server stood still.
+    pub(super) fn restart_turns(&mut self, now: Time) {
+        self.live.values_mut().for_each(|live| live.turn_began = live.turn_began.and(Some(now)));
+    }
+
+    /// If the time is shorter than the match had, its players are told `why`.
+    pub(super) fn shorten_move_time(
         &mut self,
         id: MatchId,
-        side: Mark,
-        now: Presence,
+        time: Duration,
+        why: &str,
         out: &mut Output,
     ) {
-        let Some(live) = self.live.get_mut(&id) else { return };
-        live.presence[side] = now;
-        if now == Presence::Away {
-            let against_ai = live.players[side.other()].is_none();
-            let factor = if against_ai { GRACE_FACTOR_AGAINST_AI } else { 1 };
-            out.deadlines.set(Timer::Seat(id, side), self.grace * factor);
-        } else {
-            out.deadlines.cancel(Timer::Seat(id, side));
-        }
+        let Some(live) =
+            self.live.get_mut(&id).filter(|it| it.move_time.is_none_or(|old| old > time))
+        else {
+            return;
+        };
+        live.move_time = Some(time);
+        out.timers.set(Timer::Move(id), time.min(out.timers.left(Timer::Move(id)).unwrap_or(time)));
+        live.people().for_each(|(_, player)| out.notify(player, why));
     }
 
     pub(super) fn run_out_of_time(&mut self, id: MatchId) {
@@ -217,12 +286,15 @@ impl Matches {
     /// Takes the match out if it is over, and records how it ended.
     pub(super) fn take_if_over(&mut self, id: MatchId, out: &mut Output) -> Option<Box<Match>> {
         let live = self.live.get_mut(&id)?;
-        let ending = live.record.ending.or_else(|| live.ending_by_clocks())?;
+        let ending = live.record.ending.or_else(|| live.ending_by_clocks(out))?;
+        live.is_anyone_gone =
+            Mark::BOTH.iter().any(|&side| live.presence(side, out) == Presence::Gone);
+        live.end_turn(live.record.game.turn(), out);
         live.record.ending = Some(ending);
         for timer in [Timer::Move(id), Timer::Seat(id, Mark::X), Timer::Seat(id, Mark::O)] {
-            out.deadlines.cancel(timer);
+            out.timers.cancel(timer);
         }
-        out.records.push(Record::Ended { id, game: live.record.game.clone(), ending });
+        out.record(Record::Ended { id, game: live.record.game.clone(), ending });
         self.live.remove(&id)
     }
 }

@@ -24,30 +24,61 @@ pub(super) fn shared(message: ServerMessage) -> Arc<Outgoing> {
     Arc::new(Outgoing::Message(message))
 }
 
+/// Work for a crowd is done in batches with this between them, so that it delays no move.
+pub(super) const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(4);
+
 #[derive(Default)]
 pub(crate) struct Output {
-    pub messages: Vec<(ConnId, Arc<Outgoing>)>,
-    pub records: Vec<Record>,
+    messages: Vec<(ConnId, Arc<Outgoing>)>,
+    records: Vec<Record>,
     /// The answer to the latest instruction.
-    pub outcome: Option<InstructionResult>,
-    pub(super) deadlines: Deadlines,
-    /// Where each connected player's messages go. Only `Players` changes it.
-    pub(super) routes: HashMap<PlayerId, ConnId>,
+    answer: Option<InstructionResult>,
+    pub(super) timers: Deadlines,
+    /// Where each player's messages go. This alone says who is connected.
+    routes: HashMap<PlayerId, ConnId>,
 }
 
+// The driver takes the output away.
 impl Output {
+    pub(crate) fn take_messages(&mut self) -> impl Iterator<Item = (ConnId, Arc<Outgoing>)> {
+        self.messages.drain(..)
+    }
+
+    pub(crate) fn take_records(&mut self) -> impl Iterator<Item = Record> {
+        self.records.drain(..)
+    }
+
+    pub(crate) fn take_answer(&mut self) -> Option<InstructionResult> {
+        self.answer.take()
+    }
+}
+
+// The hub's parts fill it.
+impl Output {
+    pub(super) fn record(&mut self, record: Record) {
+        self.records.push(record);
+    }
+
+    pub(super) fn answer_instructor(&mut self, answer: InstructionResult) {
+        self.answer = Some(answer);
+    }
+
     pub(super) fn is_connected(&self, player: PlayerId) -> bool {
         self.routes.contains_key(&player)
     }
 
-    /// A player who is away misses nothing, because coming back brings a fresh snapshot.
-    pub(super) fn send(&mut self, player: PlayerId, message: ServerMessage) {
-        self.send_shared(player, shared(message));
+    /// Returns the connection that the player had.
+    pub(super) fn set_route(&mut self, player: PlayerId, conn: Option<ConnId>) -> Option<ConnId> {
+        match conn {
+            Some(conn) => self.routes.insert(player, conn),
+            None => self.routes.remove(&player),
+        }
     }
 
-    pub(super) fn send_shared(&mut self, player: PlayerId, message: Arc<Outgoing>) {
+    /// A player who is away misses nothing, because coming back brings a fresh snapshot.
+    pub(super) fn send(&mut self, player: PlayerId, message: ServerMessage) {
         if let Some(&conn) = self.routes.get(&player) {
-            self.messages.push((conn, message));
+            self.reply(conn, message);
         }
     }
 
@@ -62,6 +93,10 @@ impl Output {
 
     pub(super) fn reply(&mut self, conn: ConnId, message: ServerMessage) {
         self.messages.push((conn, shared(message)));
+    }
+
+    pub(super) fn reply_shared(&mut self, conn: ConnId, message: Arc<Outgoing>) {
+        self.messages.push((conn, message));
     }
 
     pub(super) fn say_goodbye(&mut self, conn: ConnId, why: Dismissal) {

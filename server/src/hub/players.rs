@@ -31,19 +31,26 @@ pub(super) enum Place {
     AtTable,
 }
 
-#[derive(Debug)]
-pub(super) struct Player {
-    pub name: Name,
-    pub key: KeyHash,
-    pub kind: Kind,
-    /// The player has not yet had a game with these options.
-    pub request_is_new: bool,
-    /// A final table that waits for the player's game to end.
-    pub unsent_table: Option<Arc<FinalTable>>,
+/// What the instructor can see of how a player is getting on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Activity {
     pub games: u32,
     pub last_move: Option<Time>,
     /// Refusals and forfeits since the last good move.
     pub refusals: u32,
+}
+
+#[derive(Debug)]
+pub(super) struct Player {
+    name: Name,
+    key: KeyHash,
+    kind: Kind,
+    /// The player has not yet had a game with these options.
+    request_is_new: bool,
+    has_redialled: bool,
+    /// A final table that will end the visit, once the player's game is over.
+    owed_table: Option<Arc<FinalTable>>,
+    activity: Activity,
     request: Request,
     address: Option<IpAddr>,
     place: Place,
@@ -51,6 +58,54 @@ pub(super) struct Player {
 }
 
 impl Player {
+    pub(super) fn name(&self) -> &Name {
+        &self.name
+    }
+
+    pub(super) fn key(&self) -> KeyHash {
+        self.key
+    }
+
+    pub(super) fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    pub(super) fn has_redialled(&self) -> bool {
+        self.has_redialled
+    }
+
+    pub(super) fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    pub(super) fn note_move(&mut self, now: Time) {
+        self.activity = Activity { last_move: Some(now), refusals: 0, ..self.activity };
+    }
+
+    pub(super) fn note_refusal(&mut self) {
+        self.activity.refusals += 1;
+    }
+
+    pub(super) fn note_game(&mut self) {
+        self.activity.games += 1;
+    }
+
+    pub(super) fn take_new_request(&mut self) -> bool {
+        std::mem::take(&mut self.request_is_new)
+    }
+
+    pub(super) fn owe_table(&mut self, table: Arc<FinalTable>) {
+        self.owed_table = Some(table);
+    }
+
+    pub(super) fn is_owed_a_table(&self) -> bool {
+        self.owed_table.is_some()
+    }
+
+    pub(super) fn take_owed_table(&mut self) -> Option<Arc<FinalTable>> {
+        self.owed_table.take()
+    }
+
     pub(super) fn request(&self) -> &Request {
         &self.request
     }
@@ -149,8 +204,9 @@ impl Players {
             return Err(Dismissal::BadField { field: Field::Level, why: flaw.into() });
         }
         self.bans.retain(|ban| ban.until > arrival.date);
-        if self.is_banned(&arrival.name) || self.bans.iter().any(|ban| ban.key == Some(arrival.key))
-        {
+        // A name that nobody typed is a login, which all of a lab's machines may share.
+        let has_banned_name = self.is_banned(&arrival.name) && !arrival.renumber;
+        if has_banned_name || self.bans.iter().any(|ban| ban.key == Some(arrival.key)) {
             return Err(Dismissal::Banned);
         }
         if arrival.redial && self.kicked.contains(&arrival.key) {
@@ -165,7 +221,7 @@ impl Players {
         if name.is_reserved() {
             return Err(Dismissal::NameReserved);
         }
-        if self.named(name).is_none() {
+        if self.named(name).is_none() && !self.is_banned(name) {
             return Ok(name.clone());
         }
         if !arrival.renumber {
@@ -197,10 +253,9 @@ impl Players {
             key,
             kind,
             request_is_new: false,
-            unsent_table: None,
-            games: 0,
-            last_move: None,
-            refusals: 0,
+            has_redialled: false,
+            owed_table: None,
+            activity: Activity::default(),
             request,
             address: None,
             place: Place::Nowhere,
@@ -230,20 +285,21 @@ impl Players {
         player.request_is_new |= changed;
         player.request = arrival.request.clone();
         player.kind = arrival.kind;
+        player.has_redialled = arrival.redial;
         player.address = Some(arrival.address);
         if let Some(shape) = self[id].queue_board() {
             *self.wanting_board.entry(shape).or_default() += 1;
         }
         self.by_conn.insert(conn, id);
-        out.routes.insert(id, conn);
-        out.records.push(Record::Joined(self[id].name.clone()));
+        out.set_route(id, Some(conn));
+        out.record(Record::Joined(self[id].name.clone()));
         out.reply(conn, ServerMessage::Welcome { name: self[id].name.clone() });
         changed
     }
 
     /// Returns the connection that the player had.
     pub(super) fn disconnect(&mut self, id: PlayerId, out: &mut Output) -> Option<ConnId> {
-        let conn = out.routes.remove(&id)?;
+        let conn = out.set_route(id, None)?;
         self.by_conn.remove(&conn);
         if let Some(shape) = self[id].queue_board() {
             count_down(&mut self.wanting_board, shape);
@@ -251,14 +307,14 @@ impl Players {
         if let Some(address) = self[id].address {
             *self.absent_by_address.entry(address).or_default() += 1;
         }
-        out.records.push(Record::Left(self[id].name.clone()));
+        out.record(Record::Left(self[id].name.clone()));
         Some(conn)
     }
 
     pub(super) fn move_to(&mut self, id: PlayerId, place: Place, out: &Output) {
         let player = &mut self[id];
         player.place = place;
-        player.place_since = out.deadlines.now();
+        player.place_since = out.timers.now();
         if place == Place::Nowhere {
             self.note_possible_departure(id);
         }
@@ -297,13 +353,13 @@ impl Players {
     }
 
     pub(super) fn ban(&mut self, ban: Ban, out: &mut Output) {
-        out.records.push(Record::Banned(ban.clone()));
+        out.record(Record::Banned(ban.clone()));
         self.bans.push(ban);
     }
 
     pub(super) fn unban(&mut self, name: &Name, out: &mut Output) {
         self.bans.retain(|ban| ban.name.folded() != name.folded());
-        out.records.push(Record::Unbanned(name.clone()));
+        out.record(Record::Unbanned(name.clone()));
     }
 
     #[cfg(test)]

@@ -20,7 +20,7 @@ pub(super) struct RecentFailure {
 }
 
 /// The latest final table, and how old it was at some moment.
-pub(crate) struct RecentTable {
+pub(super) struct RecentTable {
     pub table: FinalTable,
     pub age: Time,
     pub noted_at: Time,
@@ -29,12 +29,24 @@ pub(crate) struct RecentTable {
 #[derive(Default)]
 pub(super) struct Recent {
     /// Newest first, as the results are.
-    pub failures: VecDeque<RecentFailure>,
-    pub results: VecDeque<Arc<MatchRecord>>,
-    pub table: Option<RecentTable>,
+    failures: VecDeque<RecentFailure>,
+    results: VecDeque<Arc<MatchRecord>>,
+    table: Option<RecentTable>,
 }
 
 impl Recent {
+    pub(super) fn failures(&self) -> impl Iterator<Item = &RecentFailure> {
+        self.failures.iter()
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &Arc<MatchRecord>> {
+        self.results.iter()
+    }
+
+    pub(super) fn table(&self) -> Option<&RecentTable> {
+        self.table.as_ref()
+    }
+
     pub(super) fn note_failure(&mut self, failure: Failure, now: Time) {
         let Failure { address, name, reason } = &failure;
         info!(name = name.as_ref().map(Name::as_str), %address, reason, "connection refused");
@@ -51,9 +63,9 @@ impl Recent {
     }
 
     /// A tournament in which no game counted does not replace the one before.
-    pub(super) fn note_table(&mut self, table: &FinalTable, now: Time) {
+    pub(super) fn note_table(&mut self, table: &FinalTable, age: Time, now: Time) {
         if table.has_results() {
-            self.table = Some(RecentTable { table: table.clone(), age: Time::ZERO, noted_at: now });
+            self.table = Some(RecentTable { table: table.clone(), age, noted_at: now });
         }
     }
 

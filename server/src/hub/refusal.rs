@@ -34,8 +34,8 @@ pub(crate) enum InstructionError {
          list, or make it with ttt-server tournament open"
     )]
     UnknownRoom(Name),
-    #[error("the tournament {0} is open already; start it, or choose another word")]
-    AlreadyOpen(Name),
+    #[error("the draw of {0} is made, so nobody can be added; open another tournament")]
+    DrawIsMade(Name),
     #[error("the tournament {0} has already started; see its standings, or stop it")]
     AlreadyStarted(Name),
     #[error(
@@ -50,8 +50,8 @@ pub(crate) enum InstructionError {
     #[error("that makes {count} entrants, and the limit is {limit}; open a second tournament")]
     TooManyEntrants { count: usize, limit: usize },
     #[error(
-        "that makes {games} games, and the limit of a round robin is 1,000,000; stop it, and open \
-         it again with fewer --games, or as an arena with --for"
+        "that makes {games} games, and the limit of a round robin is 1,000,000; open it with fewer \
+         --games, as an arena with --for, or with --knockout"
     )]
     TooManyGames { games: u64 },
     #[error("{name} is in the tournament {room}; remove them from it first")]

@@ -9,9 +9,8 @@ use rand::rngs::ChaCha8Rng;
 use ttt_protocol::{Kind, Mark, Opponent, Request};
 
 use super::event::{PlayerId, Time};
-use super::matches::{Matches, Presence};
+use super::matches::Matches;
 use super::players::{Place, Players};
-use super::recent::{Recent, RecentTable};
 use super::settings::Settings;
 use super::tournament::Tournaments;
 use super::tournament::scoreboard::Scoreboard;
@@ -33,8 +32,6 @@ pub(crate) struct Saved {
 
 impl Hub {
     pub(crate) fn new(settings: Settings, seed: u64, saved: Saved) -> Hub {
-        let table =
-            saved.table.map(|(table, age)| RecentTable { table, age, noted_at: Time::ZERO });
         let mut hub = Hub {
             out: Default::default(),
             settings,
@@ -45,9 +42,13 @@ impl Hub {
             series: Default::default(),
             tournaments: Tournaments::new(saved.last_tournament_id, settings.grace),
             audience: Default::default(),
-            recent: Recent { table, ..Recent::default() },
+            recent: Default::default(),
             steps: VecDeque::new(),
+            slow_steps: VecDeque::new(),
         };
+        if let Some((table, age)) = saved.table {
+            hub.recent.note_table(&table, age, Time::ZERO);
+        }
         for (record, scoreboard) in saved.tournaments {
             hub.restore_tournament(record, scoreboard);
         }
@@ -58,11 +59,11 @@ impl Hub {
     }
 
     fn restore_tournament(&mut self, record: TournamentRecord, scoreboard: Scoreboard) {
-        let entries: Vec<_> = scoreboard.lines.values().map(|line| line.entry.clone()).collect();
+        let entries: Vec<_> = scoreboard.entrants().cloned().collect();
         let request =
             Request { opponent: Opponent::Room(record.word.clone()), ..Request::default() };
         let id = record.id;
-        self.tournaments.restore(record, scoreboard, &mut self.out);
+        self.tournaments.add(record, scoreboard, &mut self.out);
         for entry in entries {
             let Some(key) = entry.key else { continue };
             let player = self.players.find_or_add(key, entry.name, entry.kind, request.clone());
@@ -88,10 +89,9 @@ impl Hub {
         let is_live = record.ending.is_none();
         if is_live {
             if let Some(tournament) = record.tournament {
-                self.tournaments.restore_game(tournament, &record);
+                self.tournaments.change(tournament).restore_game(&record);
             }
-            let move_time = self.move_time(&record);
-            self.matches.add(record, players, move_time, &mut self.out);
+            self.add_match(record, players);
             self.steps.push_back(Step::UpdateMatch(id));
         } else {
             self.series.add(Arc::new(record), players);
@@ -103,7 +103,8 @@ impl Hub {
             }
             if is_live {
                 self.players.move_to(player, Place::Seated(id, side), &self.out);
-                self.matches.set_presence(id, side, Presence::Away, &mut self.out);
+                self.matches.hold_seat(id, side, &mut self.out);
+                self.time_other_game(player);
             } else {
                 self.hold_place_at_result(player);
             }

@@ -16,13 +16,21 @@ pub(super) const TIME_TO_ACCEPT: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
 pub(super) struct Series {
-    pub last: Arc<MatchRecord>,
-    pub offered_by: Option<PlayerId>,
+    last: Arc<MatchRecord>,
+    offered_by: Option<PlayerId>,
     /// X's player in the last match, then O's. The AI has none.
     players: [Option<PlayerId>; 2],
 }
 
 impl Series {
+    pub(super) fn last(&self) -> &MatchRecord {
+        &self.last
+    }
+
+    pub(super) fn offered_by(&self) -> Option<PlayerId> {
+        self.offered_by
+    }
+
     fn side_of(&self, player: PlayerId) -> Mark {
         if self.players[Mark::X] == Some(player) { Mark::X } else { Mark::O }
     }
@@ -77,10 +85,10 @@ impl AllSeries {
         let series = self.by_last_match.remove(self.by_player.get(&player)?)?;
         for player in series.players.into_iter().flatten() {
             self.by_player.remove(&player);
-            out.deadlines.cancel(Timer::Offer(player));
-            out.deadlines.cancel(Timer::Result(player));
+            out.timers.cancel(Timer::Offer(player));
+            out.timers.cancel(Timer::Result(player));
         }
-        out.records.push(Record::Closed(series.last.id));
+        out.record(Record::Closed(series.last.id));
         Some(series)
     }
 
@@ -90,7 +98,7 @@ impl AllSeries {
         if series.offered_by.is_none() {
             series.offered_by = Some(player);
             series.show_offer(opponent, out);
-            out.deadlines.set(Timer::Offer(player), TIME_TO_ACCEPT);
+            out.timers.set(Timer::Offer(player), TIME_TO_ACCEPT);
         }
     }
 
@@ -101,7 +109,7 @@ impl AllSeries {
             && let Some(opponent) = series.opponent_of(player)
         {
             series.offered_by = None;
-            out.deadlines.cancel(Timer::Offer(player));
+            out.timers.cancel(Timer::Offer(player));
             out.notify(player, "Your offer of a rematch has lapsed.");
             let name = series.name_of(player);
             out.notify(opponent, &format!("{name}'s offer of a rematch has lapsed."));

@@ -26,7 +26,7 @@ pub(super) fn new_match(
         Some(_) => (None, None),
     };
     let mut seats = [seat_of(host), guest.map_or_else(|| seat_of_ai(host), seat_of)];
-    let last = last.and_then(|last| Some((last, last.side_of(host.key)?)));
+    let last = last.and_then(|last| Some((last, last.side_of(host.key())?)));
     let last = last.filter(|(last, side)| is_same_opponent(&last.seats[side.other()], &seats[1]));
     if let Some((last, side)) = last {
         seats[0].wins = last.wins(side);
@@ -61,7 +61,7 @@ pub(super) fn describe_unmet_wishes(
     record: &MatchRecord,
 ) -> Option<String> {
     let asked = player.request();
-    let side = record.side_of(player.key)?;
+    let side = record.side_of(player.key())?;
     let is_between_strangers =
         record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());
     let mut options = Vec::new();
@@ -88,7 +88,12 @@ pub(super) fn describe_unmet_wishes(
 }
 
 fn seat_of(player: &Player) -> SeatRecord {
-    SeatRecord { name: player.name.clone(), kind: player.kind, key: Some(player.key), wins: 0 }
+    SeatRecord {
+        name: player.name().clone(),
+        kind: player.kind(),
+        key: Some(player.key()),
+        wins: 0,
+    }
 }
 
 fn seat_of_ai(host: &Player) -> SeatRecord {

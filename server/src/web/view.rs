@@ -10,8 +10,8 @@ use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Standing};
 
 use super::site::Site;
 use crate::hub::dismissal::Field;
+use crate::hub::tournament::format::knockout::Bracket;
 use crate::hub::view::wall::{MainArea, Wall};
-use crate::journal::Phase;
 use crate::net::invitation::query_for;
 use crate::store::words::StoredWord;
 
@@ -188,6 +188,8 @@ struct TableRow {
     #[serde(flatten)]
     standing: Standing,
     points: f64,
+    games: u64,
+    won: String,
 }
 
 impl TableView {
@@ -195,6 +197,8 @@ impl TableView {
         let row = |standing: &Standing| TableRow {
             standing: standing.clone(),
             points: standing.points(),
+            games: standing.games(),
+            won: format!("{}%", standing.percent_won()),
         };
         TableView { room: room.clone(), rows: standings.iter().map(row).collect() }
     }
@@ -212,12 +216,19 @@ pub(super) struct WallView {
     summary: String,
     boards: Vec<Option<MatchView>>,
     table: Option<TableView>,
+    bracket: Option<BracketView>,
     /// What to say when there are no boards and no table.
     when_empty: &'static str,
     waiting: Vec<Name>,
     all_waiting: usize,
     results: Vec<String>,
     tournaments: Vec<TournamentView>,
+}
+
+#[derive(Serialize)]
+struct BracketView {
+    room: Name,
+    rounds: Bracket,
 }
 
 #[derive(Serialize)]
@@ -232,16 +243,16 @@ struct TournamentView {
 impl WallView {
     pub(super) fn new(wall: Wall, site: &Site) -> Box<WallView> {
         let invitation = site.inviter.best();
-        let open = wall.tournaments.iter().find(|it| it.phase == Phase::Open).map(|it| &it.room);
+        let open = wall.tournaments.iter().find(|it| it.takes_entrants).map(|it| &it.room);
         let query = query_for(open);
-        let (boards, table) = match &wall.main {
-            MainArea::Boards(boards) => {
-                (boards.iter().map(|it| it.as_ref().map(MatchView::new)).collect(), None)
+        let (mut boards, mut table, mut bracket) = (Vec::new(), None, None);
+        match wall.main {
+            MainArea::Boards(places) => {
+                boards.extend(places.iter().map(|it| it.as_ref().map(MatchView::new)))
             }
-            MainArea::Table(table) => {
-                (Vec::new(), Some(TableView::new(&table.room, &table.standings)))
-            }
-        };
+            MainArea::Table(last) => table = Some(TableView::new(&last.room, &last.standings)),
+            MainArea::Bracket(room, rounds) => bracket = Some(BracketView { room, rounds }),
+        }
         let mut summary = counted(wall.live, "live game");
         if wall.pages > 1 {
             summary += &format!(", page {} of {}", wall.page, wall.pages);
@@ -261,6 +272,7 @@ impl WallView {
             summary,
             boards,
             table,
+            bracket,
             when_empty: if wall.has_history {
                 "No game is under way."
             } else {

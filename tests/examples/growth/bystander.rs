@@ -105,6 +105,19 @@ async fn rejoin_a_finished_tournament() -> Result<()> {
     measure("one rejoins a finished tournament in a loop", &server, for_a_while(rejoin)).await
 }
 
+async fn play_a_knockout() -> Result<()> {
+    let server = Server::start("");
+    server.home.output("ttt-server tournament open cup --knockout");
+    let players: JoinSet<_> = enter(&server, 1000).await?.into_iter().map(compete).collect();
+    measure("1,000 programs play a knockout", &server, async {
+        let mut start = server.home.start("ttt-server tournament start cup");
+        players.join_all().await.into_iter().collect::<Result<()>>()?;
+        ensure!(start.status() == 0, "it did not start");
+        Ok(())
+    })
+    .await
+}
+
 async fn follow_one_player() -> Result<()> {
     let server = Server::start("");
     let mut audience = JoinSet::new();
@@ -153,6 +166,9 @@ async fn rejoin_many_times_at_once() -> Result<()> {
 pub(crate) async fn run() -> Result<()> {
     println!("{:<44}{:>12}{:>12}{:>14}", "load", "median (ms)", "worst (ms)", "memory (MiB)");
     measure("none", &Server::start(""), for_a_while(std::future::pending())).await?;
+    for _ in 0..5 {
+        play_a_knockout().await?;
+    }
     desert_a_round_robin(45, 1000).await?;
     desert_a_round_robin(500, 8).await?;
     rejoin_a_finished_tournament().await?;

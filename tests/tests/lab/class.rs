@@ -8,7 +8,7 @@ use ttt_tests::*;
 
 #[test]
 fn status_shows_the_room_and_the_connections_that_failed() {
-    let server = Server::start("--password hoot");
+    let mut server = Server::start("--password hoot");
     let mut ada = server.join("--name ada --vs ai --password hoot");
     ada.expect("Your move");
     server.home.fails(
@@ -36,6 +36,10 @@ fn status_shows_the_room_and_the_connections_that_failed() {
     assert!(serde_json::from_str::<Value>(&follow.expect("\n")).is_ok());
     ada.kill();
     follow.expect(r#""state":"away""#);
+    server.process.kill();
+    follow.errors.expect("does not answer");
+    server.restart();
+    follow.expect(r#""address":null"#);
 }
 
 #[test]
@@ -75,7 +79,8 @@ fn each_wrong_command_gets_a_clear_error() {
     }
     fails(&server, "--move-time 5s tournament open cup", 2, "--move-time");
     server.home.output("ttt-server tournament open cup");
-    fails(&server, "tournament open CUP", 1, "open already");
+    assert!(server.home.output("ttt-server tournament open CUP").contains("Changed CUP"));
+    server.home.output("ttt-server tournament open cup");
     let mut ada = server.join("--name ada --room cup");
     ada.expect("Waiting for the tournament");
     fails(&server, "tournament start cup", 1, "needs two entrants");
@@ -107,7 +112,7 @@ fn people_play_a_tournament_without_being_asked_to_play_again() {
         let out = entrant.out.all();
         assert!(
             out.contains(" of 2, points ")
-                && out.ends_with("   2     0.0     0     0       2  bob\n")
+                && out.ends_with("   2     0.0     0     0       2      2    0%  bob\n")
                 && !out.contains("Play again"),
             "{out}"
         );
@@ -230,4 +235,52 @@ fn another_user_can_neither_command_the_server_nor_read_its_data() {
             );
         }
     }
+}
+
+#[test]
+fn programs_play_a_knockout_through_a_killed_server_and_its_bracket_is_drawn() {
+    let mut server = Server::start("--seed 1");
+    server.home.build_first_empty();
+    server.home.output("ttt-server tournament open cup --knockout");
+    assert_eq!(server.json("tournament standings cup --bracket"), json!([]));
+    let bot = |number| {
+        let line =
+            format!("ttt bot {} --name p{number} --room cup -- ./first_empty", server.address);
+        let mut bot = server.home.start(&line);
+        bot.expect("Waiting for");
+        bot
+    };
+    let mut bots: Vec<_> = (1..=5).map(bot).collect();
+    // One entrant stands still, so the kill comes before the end.
+    bots[0].signal(Signal::STOP);
+    server.home.output("ttt-server tournament start cup");
+    eventually("a tie was played", || server.results().len() >= 2);
+    server.restart();
+    bots[0].signal(Signal::CONT);
+    bots.iter_mut().for_each(|bot| assert_eq!(bot.status(), 0));
+
+    let table = server.json("tournament standings cup");
+    let ranks: Vec<_> =
+        table["standings"].as_array().unwrap().iter().map(|it| &it["rank"]).collect();
+    assert_eq!(ranks, [1, 2, 3, 3, 5]);
+    assert_eq!(
+        (server.results().len(), &server.json("tournament list")[0]["format"]),
+        (8, &json!("knockout"))
+    );
+    let (rounds, champion) =
+        (server.json("tournament standings cup --bracket"), &table["standings"][0]["name"]);
+    assert!(rounds[2][0]["winner"] == *champion && rounds[2][0]["by"] == "time", "{rounds}");
+    assert_eq!(
+        rounds[0]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["b"].is_null() && it["by"] == "bye")
+            .count(),
+        3
+    );
+    let drawn = server.home.output("ttt-server tournament standings cup --bracket");
+    let middle = drawn.lines().nth(2 + 7).unwrap();
+    assert!(middle.ends_with(&format!("├ {} (time)", champion.as_str().unwrap())), "{drawn}");
+    assert!(bots.iter_mut().all(|bot| bot.out.all().contains("on thinking time")));
 }

@@ -5,7 +5,6 @@ use ttt_protocol::account::Prompt;
 use super::lab::Lab;
 use crate::hub::Hub;
 use crate::hub::deadlines::Timer;
-use crate::hub::matches::Presence;
 use crate::hub::players::Place;
 use crate::hub::tournament::EntryState;
 
@@ -25,22 +24,26 @@ impl Hub {
         }
         for live in self.matches.iter() {
             for (side, id) in live.people() {
-                assert_eq!(self.players[id].place(), Place::Seated(live.record.id, side));
-                assert_eq!(live.presence[side] == Presence::Here, self.out.is_connected(id));
+                assert_eq!(self.players[id].place(), Place::Seated(live.record().id, side));
             }
         }
         for (id, player) in self.players.iter() {
-            let (is_here, entry) =
-                (self.out.is_connected(id), self.tournaments.of(id).map(|it| it.1));
-            let state = entry.filter(|entry| !entry.must_rejoin()).map(|entry| entry.state());
+            let (is_here, entry) = (self.out.is_connected(id), self.tournaments.of(id));
+            let state = entry
+                .filter(|(it, entry)| !it.must_rejoin(*entry))
+                .map(|(it, entry)| it.state(entry));
             let is_well_placed = match player.place() {
                 Place::Nowhere => !is_here && entry.is_some(),
                 Place::InQueue | Place::InRoom | Place::AtTable => is_here,
                 Place::InTournament => {
-                    is_here && entry.is_some() && state != Some(EntryState::Busy)
+                    is_here
+                        && state != Some(EntryState::Busy)
+                        && (entry.is_some()
+                            || player.request().room().is_some()
+                            || player.is_owed_a_table())
                 }
                 Place::Seated(match_id, _) => self.matches.get(match_id).is_some(),
-                Place::AtResult => is_here || self.out.deadlines.left(Timer::Result(id)).is_some(),
+                Place::AtResult => is_here || self.out.timers.left(Timer::Result(id)).is_some(),
             };
             assert!(is_well_placed, "{player:?}");
             assert_eq!(
@@ -73,14 +76,16 @@ impl Lab {
             };
             let (account, place) = (&client.account, hub.players[id].place());
             let shows_next_step = match place {
-                _ if account.is_finished() => true,
                 Place::Seated(id, _) => {
                     account.is_playing() && account.screen() == Some((id, false))
                 }
-                Place::InQueue | Place::InRoom | Place::InTournament => account.is_waiting(),
+                Place::InQueue | Place::InRoom | Place::InTournament => {
+                    account.is_waiting() && !account.is_finished()
+                }
                 Place::AtResult if hub.series.has_offered(id) => account.is_waiting(),
                 Place::AtResult => account.prompt() == Some(Prompt::Again),
-                Place::AtTable | Place::Nowhere => false,
+                Place::AtTable => account.is_finished() && account.table().is_some(),
+                Place::Nowhere => false,
             };
             let last_lines = &client.lines[client.lines.len().saturating_sub(8)..];
             assert!(

@@ -18,7 +18,7 @@ use crate::hub::refusal::InstructionResult;
 use crate::hub::restore::Saved;
 use crate::hub::settings::Settings;
 pub(super) use crate::hub::tournament::REST;
-pub(super) use crate::journal::Format;
+pub(super) use crate::hub::tournament::format::Format;
 use crate::journal::{KeyHash, Past, date_now};
 
 pub(super) const SECOND: Duration = Duration::from_secs(1);
@@ -228,7 +228,7 @@ impl Lab {
     pub(super) fn instruct(&mut self, instruction: Instruction) -> InstructionResult {
         self.handle(Event::Instructed(Box::new(instruction)));
         self.deliver();
-        self.engine.hub.out.outcome.take().unwrap()
+        self.engine.hub.out.take_answer().unwrap()
     }
 
     pub(super) fn open(&mut self, word: &str, format: Format) -> InstructionResult {

@@ -3,12 +3,14 @@
 mod absence;
 mod audit;
 mod invariants;
+mod knockout;
 mod lab;
 mod pairing;
 mod series;
 mod simulation;
 mod status;
 mod steering;
+mod stranding;
 mod tournament_simulation;
 mod tournaments;
 mod wall;

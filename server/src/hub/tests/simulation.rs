@@ -46,7 +46,7 @@ fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
     let (room, player) = (name(WORDS.choose(rng).unwrap()), name(NAMES.choose(rng).unwrap()));
     match rng.random_range(0..20) {
         0..5 => {
-            let format = *[ROUND_ROBIN, ARENA].choose(rng).unwrap();
+            let format = *[ROUND_ROBIN, ARENA, Format::Knockout].choose(rng).unwrap();
             Instruction::Open { room, format, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) }
         }
         5..10 => Instruction::Start(room),
@@ -82,7 +82,10 @@ impl Simulation {
         let (lab, rng) = (&mut self.lab, &mut self.rng);
         let client = &lab.clients[who];
         if client.conn.is_some() && client.account.is_finished() {
-            lab.say(who, ClientMessage::Quit);
+            // A terminal leaves at the final table, but a browser stays.
+            if who.is_multiple_of(2) {
+                lab.say(who, ClientMessage::Quit);
+            }
         } else if client.goodbye.is_some() || client.account.is_finished() {
             lab.start_again(who, any_request(rng));
         } else if client.conn.is_none() {
@@ -141,10 +144,11 @@ impl Simulation {
         for (who, client) in self.lab.clients.iter().enumerate() {
             let entry =
                 client.conn.and_then(|conn| hub.tournaments.of(hub.players.on_connection(conn)?));
-            entered
-                .extend(entry.map(|(tournament, _)| {
-                    (who, client.conn, client.tables, tournament.record.id)
-                }));
+            entered.extend(
+                entry.map(|(tournament, _)| {
+                    (who, client.conn, client.tables, tournament.record().id)
+                }),
+            );
         }
         act(self);
         for (who, conn, tables, id) in entered {
@@ -153,7 +157,7 @@ impl Simulation {
             let new_entry =
                 conn.and_then(|conn| hub.tournaments.of(hub.players.on_connection(conn)?));
             let has_stayed = self.lab.clients[who].conn == conn && new_entry.is_none();
-            if has_stayed && hub.tournaments.get(id).is_none() {
+            if has_stayed && hub.tournaments.get(id).is_none() && self.has_finished(id) {
                 self.owed_a_table.insert(who, (conn, tables));
             }
         }
@@ -171,6 +175,12 @@ impl Simulation {
                 is_owed
             });
         }
+    }
+
+    /// One that was cancelled leaves no trace.
+    fn has_finished(&mut self, id: u64) -> bool {
+        self.lab.deliver();
+        self.lab.engine.journal.store.tournaments().unwrap().iter().any(|it| it.id == id)
     }
 
     /// With everyone behaving, every tournament that has started must end by itself.

@@ -42,20 +42,21 @@ fn a_latecomer_can_be_added_to_a_round_robin() {
 }
 
 #[test]
-fn a_removed_entrys_games_count_for_nobody_even_if_the_name_comes_back() {
-    let (mut lab, [ada, bob, cy]) = Lab::with_tournament(ARENA, ["ada", "bob", "cy"]);
+fn a_removed_entrys_games_count_for_nobody_until_the_instructor_adds_it_again() {
+    let (mut lab, [ada, bob, _]) = Lab::with_tournament(ARENA, ["ada", "bob", "cy"]);
     lab.play_out(ada);
     lab.instruct(Instruction::Remove { room: name("cup"), names: vec![name("BOB")] }).unwrap();
     assert!(matches!(lab.goodbye(bob), Some(Dismissal::Removed(_))));
     assert!(lab.engine.hub.wall(&mut Default::default()).results.is_empty());
-    lab.start_again(bob, room("cup"));
+    assert_eq!(lab.engine.journal.store.standings(1).unwrap()[0].0.wins, 0);
     lab.restart();
-    for who in [ada, bob, cy] {
-        lab.redial(who);
-    }
+    lab.start_again(bob, room("cup"));
+    assert!(matches!(lab.goodbye(bob), Some(Dismissal::Removed(_))));
+    lab.instruct(add("bob")).unwrap();
+    lab.start_again(bob, room("cup"));
     lab.instruct(Instruction::Stop(name("cup"))).unwrap();
-    lab.play_out(cy);
-    assert_eq!(lab.table(ada).unwrap(), [(1, "cy", 1.0), (2, "ada", 0.0), (2, "bob", 0.0)]);
+    lab.redial(ada);
+    assert_eq!(lab.table(ada).unwrap(), [(1, "ada", 1.0), (2, "bob", 0.0), (2, "cy", 0.0)]);
 }
 
 #[test]

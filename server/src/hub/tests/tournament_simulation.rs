@@ -11,14 +11,13 @@ use super::simulation::{any_move, for_each_seed};
 
 /// Forty seeds give every field from 2 to 21 in both formats. `.ci/run` goes on to 41.
 fn simulate(seed: u64) {
-    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let field = 2 + (seed / 2 % 40) as usize;
-    let games = if field < 10 && rng.random() { 4 } else { 2 };
-    let format = if seed.is_multiple_of(2) {
-        Format::RoundRobin { games }
-    } else {
-        Format::Arena { left: GRACE }
-    };
+    let games = if field < 10 && seed.is_multiple_of(4) { 4 } else { 2 };
+    play(seed, field, if seed.is_multiple_of(2) { Format::RoundRobin { games } } else { ARENA });
+}
+
+fn play(seed: u64, field: usize, format: Format) {
+    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut lab = Lab::seeded(seed);
     lab.open("cup", format).unwrap();
     (0..field).for_each(|number| _ = lab.join(&format!("p{number}"), room("cup")));
@@ -26,6 +25,7 @@ fn simulate(seed: u64) {
     lab.batching = true;
     // Some leave for good, and some stay but never move again.
     let (mut left, mut frozen) = (vec![false; field], vec![false; field]);
+    let mut removals = 0;
     for round in 0.. {
         assert!(round < 20_000, "the tournament never ended");
         if lab.engine.hub.tournaments.iter().count() == 0 {
@@ -47,11 +47,24 @@ fn simulate(seed: u64) {
                 _ => {}
             }
         }
+        if format == Format::Knockout && rng.random_ratio(1, 40) && removals < 1 {
+            let names = vec![name(&format!("p{}", rng.random_range(0..field)))];
+            removals +=
+                usize::from(lab.instruct(Instruction::Remove { room: name("cup"), names }).is_ok());
+        }
         lab.advance(SECOND);
-        if rng.random_ratio(1, 150) { lab.restart() } else { lab.deliver() }
+        if rng.random_ratio(1, if format == Format::Knockout { 30 } else { 150 }) {
+            lab.restart()
+        } else {
+            lab.deliver()
+        }
     }
     lab.deliver();
-    check(&lab, field, format);
+    if format == Format::Knockout {
+        check_knockout(&lab, field)
+    } else {
+        check(&lab, field, format)
+    }
     lab.empty_out();
 }
 
@@ -71,7 +84,7 @@ fn check(lab: &Lab, field: usize, format: Format) {
             assert_eq!(openings.len(), field * (field - 1));
             assert!(openings.values().all(|&count| count == games / 2), "{openings:?}");
         }
-        Format::Arena { .. } => assert!(!openings.is_empty()),
+        Format::Arena { .. } | Format::Knockout => assert!(!openings.is_empty()),
     }
     let stored: Vec<_> =
         lab.engine.journal.store.standings(1).unwrap().into_iter().map(|it| it.0).collect();
@@ -94,4 +107,65 @@ fn check(lab: &Lab, field: usize, format: Format) {
 #[test]
 fn every_tournament_ends_with_its_games_played_once_and_its_points_right() {
     for_each_seed(0..40, simulate);
+}
+
+/// Works the bracket out again from the stored games, by other means than the hub's.
+fn check_knockout(lab: &Lab, field: usize) {
+    let store = &lab.engine.journal.store;
+    let bracket = store.bracket(&store.tournaments().unwrap()[0]).unwrap();
+    let table: Vec<Standing> = store.standings(1).unwrap().into_iter().map(|it| it.0).collect();
+    let is_in_table = |name: &Name| table.iter().any(|line| line.name == *name);
+    let (mut places, mut games_in_ties) = (BTreeMap::new(), 0);
+    let games: Vec<_> =
+        lab.engine.journal.matches.values().filter(|it| it.tournament.is_some()).collect();
+    for (number, round) in bracket.iter().enumerate() {
+        for (position, tie) in round.iter().enumerate() {
+            let (a, winner) = (tie.a.as_ref().unwrap(), tie.winner.as_ref().unwrap());
+            let Some(b) = &tie.b else {
+                assert!(number == 0 && winner == a);
+                continue;
+            };
+            if let Some(before) = number.checked_sub(1).map(|it| &bracket[it][2 * position..]) {
+                assert_eq!([&tie.a, &tie.b], [&before[0].winner, &before[1].winner]);
+            }
+            let loser = if winner == a { b } else { a };
+            assert!(places.insert(loser.to_string(), round.len() as u32 + 1).is_none());
+            let own: Vec<_> = games
+                .iter()
+                .filter(|it| it.seats.iter().all(|seat| [a, b].contains(&&seat.name)))
+                .collect();
+            let wins = |who: &Name| {
+                own.iter()
+                    .filter(|it| {
+                        it.ending.unwrap().winner.is_some_and(|side| it.seats[side].name == *who)
+                    })
+                    .count()
+            };
+            games_in_ties += own.len();
+            match own[..] {
+                [first, second] => assert!(
+                    first.seats[0].name == second.seats[1].name && wins(winner) >= wins(loser)
+                ),
+                _ => assert!(own.len() < 2 && !is_in_table(loser), "{tie:?}"),
+            }
+        }
+    }
+    assert_eq!((games_in_ties, places.len()), (games.len(), field - 1));
+    let removed =
+        places.iter().find(|(called, _)| !is_in_table(&name(called))).map(|(_, &place)| place);
+    for line in &table {
+        let place = places.get(line.name.as_str()).copied().unwrap_or(1);
+        assert_eq!(line.rank, place - u32::from(removed.is_some_and(|it| it < place)), "{table:?}");
+    }
+    assert_eq!(table.iter().filter(|line| line.rank == 1).count(), 1);
+    assert!(
+        (0..field)
+            .filter_map(|who| lab.clients[who].account.table())
+            .all(|it| it.standings == table)
+    );
+}
+
+#[test]
+fn a_knockout_of_every_size_has_one_champion_and_the_right_ranks() {
+    for_each_seed(0..64, |seed| play(seed, 2 + (seed % 64) as usize, Format::Knockout));
 }

@@ -186,7 +186,10 @@ fn an_entrant_who_plays_the_ai_meanwhile_is_not_absent_and_is_called_back() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     lab.say(bob, Quit);
     lab.start_again(bob, vs(Opponent::Ai));
-    lab.advance(GRACE * 3);
+    for position in [1, 9] {
+        lab.advance(MOVE_TIME / 5);
+        lab.play(bob, position);
+    }
     assert!(lab.table(ada).is_none() && lab.opponent_of(bob) == "AI (random)");
     lab.play_and_rest(bob);
     assert_eq!(lab.opponent_of(bob), "ada");
@@ -233,24 +236,14 @@ fn a_kicked_entrant_cannot_redial_and_the_names_next_user_takes_the_entry() {
 }
 
 #[test]
-fn those_who_are_playing_in_the_room_finish_and_then_play_or_see_the_table() {
-    for starts in [true, false] {
-        let (mut lab, ada, bob) = Lab::with_match();
-        lab.open("owls", ROUND_ROBIN).unwrap();
-        lab.instruct(if starts {
-            Instruction::Start(name("owls"))
-        } else {
-            Instruction::Stop(name("owls"))
-        })
-        .unwrap();
-        lab.advance(GRACE + SECOND);
-        lab.play_and_rest(ada);
-        if starts {
-            lab.instruct(Instruction::Stop(name("owls"))).unwrap();
-            lab.play_out(ada);
-        }
-        assert_eq!(lab.table(bob).unwrap()[0], (1, "ada", f64::from(starts)));
-    }
+fn those_who_are_playing_in_the_room_finish_and_then_play_in_the_tournament() {
+    let (mut lab, ada, bob) = Lab::with_match();
+    lab.open("owls", ROUND_ROBIN).unwrap();
+    lab.instruct(Instruction::Start(name("owls"))).unwrap();
+    lab.play_and_rest(ada);
+    lab.instruct(Instruction::Stop(name("owls"))).unwrap();
+    lab.play_out(ada);
+    assert_eq!(lab.table(bob).unwrap()[0], (1, "ada", 1.0));
 }
 
 #[test]

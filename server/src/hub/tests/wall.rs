@@ -45,30 +45,43 @@ fn a_board_keeps_its_place_and_its_result_stays_for_a_while() {
     places(&lab, &mut layout);
     lab.play_out(ada);
     lab.say(ada, ClientMessage::Again);
-    assert_eq!(places(&lab, &mut layout)[..3], [Some((1, true)), Some((2, false)), None]);
+    assert_eq!(places(&lab, &mut layout), [Some((1, true)), Some((2, false))]);
     lab.advance(TIME_TO_SHOW_A_RESULT);
-    assert_eq!(places(&lab, &mut layout)[..3], [Some((3, false)), Some((2, false)), None]);
+    assert_eq!(places(&lab, &mut layout), [Some((3, false)), Some((2, false))]);
 }
 
 #[test]
-fn a_final_table_survives_a_restart_an_empty_tournament_and_a_running_one() {
+fn a_final_table_survives_a_restart_and_stays_until_the_next_tournament_starts() {
     let (mut lab, [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
     lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_out(ada);
     lab.open("empty", ARENA).unwrap();
     lab.instruct(Instruction::Stop(name("empty"))).unwrap();
     lab.open("plate", ARENA).unwrap();
-    for called in ["cy", "dee"] {
-        lab.join(called, room("plate"));
-    }
-    lab.instruct(Instruction::Start(name("plate"))).unwrap();
-    assert_eq!(table_names(&lab), ["ada", "bob"]);
     lab.restart();
     assert_eq!(table_names(&lab), ["ada", "bob"]);
     lab.instruct(Instruction::Ban { name: name("bob"), until: i64::MAX }).unwrap();
     assert_eq!(table_names(&lab), ["ada"]);
-    lab.advance(TIME_A_PAGE);
-    assert_eq!(places(&lab, &mut WallLayout::default())[0], Some((2, false)));
+    for called in ["cy", "dee"] {
+        lab.join(called, room("plate"));
+    }
+    lab.instruct(Instruction::Start(name("plate"))).unwrap();
+    for _ in 0..2 {
+        assert_eq!(places(&lab, &mut WallLayout::default()), [Some((2, false))]);
+        lab.advance(TIME_A_PAGE);
+    }
+}
+
+#[test]
+fn the_grid_shrinks_when_games_end() {
+    let (mut lab, mut layout) = (Lab::new(), WallLayout::default());
+    let players: Vec<Who> =
+        (0..30).map(|it| lab.join(&format!("p{it}"), vs(Opponent::Ai))).collect();
+    assert_eq!(places(&lab, &mut layout).len(), 30);
+    players[1..].iter().for_each(|&who| lab.say(who, ClientMessage::Quit));
+    places(&lab, &mut layout);
+    lab.advance(TIME_TO_SHOW_A_RESULT);
+    assert_eq!(places(&lab, &mut layout), [Some((1, false))]);
 }
 
 #[test]

@@ -118,21 +118,20 @@ impl Hub {
             room: None,
         });
         let matches = self.matches.iter().map(|live| {
-            let [x, o] = live.record.seats.each_ref().map(|seat| seat.name.clone());
-            MatchStatus { id: live.record.id, x, o, ply: live.record.game.ply() }
+            let [x, o] = live.record().seats.each_ref().map(|seat| seat.name.clone());
+            MatchStatus { id: live.record().id, x, o, ply: live.record().game.ply() }
         });
         let tournaments = self.tournaments.iter().map(|tournament| TournamentStatus {
-            room: tournament.record.word.clone(),
-            started: tournament.record.phase != Phase::Open,
+            room: tournament.record().word.clone(),
+            started: tournament.record().phase != Phase::Open,
             entrants: tournament.entrants(),
             live_games: tournament.live_games(),
         });
-        let failures =
-            self.recent.failures.iter().map(|RecentFailure { failure, last_at, times }| {
-                let Failure { address, name, reason } = failure.clone();
-                let seconds_ago = (self.now() - *last_at).as_secs();
-                FailureStatus { address, name, reason, times: *times, seconds_ago }
-            });
+        let failures = self.recent.failures().map(|RecentFailure { failure, last_at, times }| {
+            let Failure { address, name, reason } = failure.clone();
+            let seconds_ago = (self.now() - *last_at).as_secs();
+            FailureStatus { address, name, reason, times: *times, seconds_ago }
+        });
         Status {
             players: players.chain(watchers).collect(),
             matches: matches.collect(),
@@ -145,17 +144,17 @@ impl Hub {
         let mut opponent = None;
         if let Place::Seated(match_id, side) = player.place() {
             opponent =
-                self.matches.get(match_id).map(|it| it.record.seats[side.other()].name.clone());
+                self.matches.get(match_id).map(|it| it.record().seats[side.other()].name.clone());
         }
-        let entered_in = self.tournaments.of(id).map(|(tournament, _)| &tournament.record.word);
+        let entered_in = self.tournaments.of(id).map(|(tournament, _)| &tournament.record().word);
         PlayerStatus {
-            name: player.name.clone(),
+            name: player.name().clone(),
             state: self.state_of(id, player),
             opponent,
-            kind: player.kind.into(),
+            kind: player.kind().into(),
             address: player.address(),
-            games: player.games,
-            seconds_since_move: player.last_move.map(|at| (self.now() - at).as_secs()),
+            games: player.activity().games,
+            seconds_since_move: player.activity().last_move.map(|at| (self.now() - at).as_secs()),
             stuck: self.why_stuck(id, player),
             room: entered_in.or(player.request().room()).cloned(),
         }
@@ -174,25 +173,28 @@ impl Hub {
     }
 
     fn why_stuck(&self, id: PlayerId, player: &Player) -> Option<String> {
-        let entry = self.tournaments.of(id).map(|(_, entry)| entry);
+        let entry = self.tournaments.of(id);
         if !self.out.is_connected(id) {
             let is_redialling = player.address().is_none() && self.now() < TIME_TO_REDIAL;
             // Whoever closes their terminal at a result has probably just finished.
             let is_missed = player.is_seated() || entry.is_some();
             return (is_missed && !is_redialling).then(|| "away".into());
         }
-        if player.refusals >= MANY_REFUSALS {
-            return Some(format!("refused or forfeited {} times in a row", player.refusals));
+        if player.activity().refusals >= MANY_REFUSALS {
+            return Some(format!(
+                "refused or forfeited {} times in a row",
+                player.activity().refusals
+            ));
         }
-        if entry.is_some_and(|entry| entry.must_rejoin()) {
+        if entry.is_some_and(|(tournament, entry)| tournament.must_rejoin(entry)) {
             return Some("ran out of time twice; must rejoin".into());
         }
         let waited = self.now() - player.place_since();
         match (player.place(), player.request().room()) {
             (Place::Seated(match_id, side), _) => {
                 let live = self.matches.get(match_id)?;
-                let turn = self.now() - live.turn_began;
-                let is_slow = live.record.game.turn() == side && turn >= LONG_TURN;
+                let turn = live.time_of_turn(self.now());
+                let is_slow = live.record().game.turn() == side && turn >= LONG_TURN;
                 is_slow.then(|| format!("has not moved for {} s", turn.as_secs()))
             }
             (Place::InRoom, Some(word)) => match self.tournament_spelled_like(word) {
@@ -209,7 +211,7 @@ impl Hub {
 
     /// One letter may be wrong, missing or extra, or two may be swapped.
     fn tournament_spelled_like(&self, word: &Name) -> Option<&Name> {
-        let mut words = self.tournaments.iter().map(|tournament| &tournament.record.word);
+        let mut words = self.tournaments.iter().map(|tournament| &tournament.record().word);
         words.find(|meant| strsim::osa_distance(&meant.folded(), &word.folded()) == 1)
     }
 }

@@ -8,7 +8,8 @@ use ttt_protocol::{Name, Snapshot, Standing};
 use super::wall_layout::{WallLayout, WallPage};
 use crate::hub::Hub;
 use crate::hub::players::Place;
-use crate::journal::{FinalTable, Format, Phase};
+use crate::hub::tournament::format::knockout::Bracket;
+use crate::journal::{FinalTable, Phase};
 
 pub(in crate::hub) const TIME_A_PAGE: Duration = Duration::from_secs(8);
 const ROWS_A_PAGE: usize = 30;
@@ -16,6 +17,7 @@ const ROWS_A_PAGE: usize = 30;
 const TABLE_SHARES_FOR: Duration = Duration::from_secs(10 * 60);
 /// It fills an empty wall for this long, and so is gone by the next day's lab.
 const TABLE_STAYS_FOR: Duration = Duration::from_secs(12 * 60 * 60);
+const ROUNDS: usize = 6;
 const WAITING: usize = 12;
 const RESULTS: usize = 6;
 const TOURNAMENTS: usize = 3;
@@ -41,11 +43,13 @@ pub(crate) enum MainArea {
     /// A board or a gap for each place in the grid.
     Boards(Vec<Option<Snapshot>>),
     Table(FinalTable),
+    Bracket(Name, Bracket),
 }
 
 pub(crate) struct WallTournament {
     pub room: Name,
     pub phase: Phase,
+    pub takes_entrants: bool,
     pub entrants: usize,
     pub arena_left: Option<Duration>,
     pub standings: Vec<Standing>,
@@ -53,54 +57,94 @@ pub(crate) struct WallTournament {
 
 impl Hub {
     pub(crate) fn wall(&self, layout: &mut WallLayout) -> Wall {
-        let live: Vec<_> = self.matches.iter().map(|live| &live.record).collect();
-        let result_of = |id| self.recent.results.iter().find(|record| record.id == id).cloned();
+        let live: Vec<_> = self.matches.iter().map(|live| live.record()).collect();
+        let result_of = |id| self.recent.results().find(|record| record.id == id).cloned();
         layout.update(&live, result_of, self.now());
         let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
         let table = self.final_table();
-        let in_main = table.as_ref().filter(|(_, age)| live.is_empty() || *age < TABLE_SHARES_FOR);
-        let rows = in_main.map_or(&[][..], |(table, _)| &table.standings);
-        let table_pages = rows.len().div_ceil(ROWS_A_PAGE);
-        let pages = (table_pages + boards.len()).max(1);
+        let mut pages = self.pages_without_boards(table.as_ref(), live.is_empty());
         // The pages start again when a tournament ends, so that its winner is shown first.
-        let since =
-            self.now() - self.recent.table.as_ref().map_or(Duration::ZERO, |it| it.noted_at);
-        let page = (since.as_secs() / TIME_A_PAGE.as_secs()) as usize % pages;
-        let main = match in_main {
-            Some((table, _)) if page < table_pages => {
-                let standings = rows
-                    [page * rows.len() / table_pages..(page + 1) * rows.len() / table_pages]
-                    .to_vec();
-                MainArea::Table(FinalTable { id: table.id, room: table.room.clone(), standings })
+        let since = self.now() - self.recent.table().map_or(Duration::ZERO, |it| it.noted_at);
+        let count = (pages.len() + boards.len()).max(1);
+        let page = (since.as_secs() / TIME_A_PAGE.as_secs()) as usize % count;
+        let main = match page.checked_sub(pages.len()) {
+            None => pages.swap_remove(page),
+            Some(number) => {
+                MainArea::Boards(boards.get(number).map_or(Vec::new(), |it| self.boards(it)))
             }
-            _ => MainArea::Boards(
-                boards.get(page - table_pages).map_or(Vec::new(), |it| self.boards(it)),
-            ),
         };
         let mut tournaments = self.unfinished_tournaments();
-        if let (Some((table, _)), MainArea::Boards(_)) = (table, &main) {
-            let FinalTable { room, mut standings, .. } = table;
-            let entrants = standings.len();
+        if let Some((FinalTable { room, mut standings, .. }, _)) =
+            table.filter(|_| !matches!(main, MainArea::Table(_)))
+        {
+            let (phase, entrants) = (Phase::Finished, standings.len());
             standings.truncate(3);
-            let phase = Phase::Finished;
-            tournaments.push(WallTournament { room, phase, entrants, arena_left: None, standings });
+            tournaments.push(WallTournament {
+                room,
+                phase,
+                takes_entrants: false,
+                entrants,
+                arena_left: None,
+                standings,
+            });
         }
         let is_waiting =
             |place| matches!(place, Place::InQueue | Place::InRoom | Place::InTournament);
         let waiting = self.players.iter().filter(|(_, player)| is_waiting(player.place()));
-        let waiting: Vec<&Name> = waiting.map(|(_, player)| &player.name).collect();
+        let waiting: Vec<&Name> = waiting.map(|(_, player)| player.name()).collect();
         Wall {
             main,
             live: live.len(),
             page: page + 1,
-            pages,
+            pages: count,
             all_waiting: waiting.len(),
             waiting: waiting.into_iter().take(WAITING).cloned().collect(),
-            results: self.recent.results.iter().take(RESULTS).map(|it| it.snapshot(None)).collect(),
+            results: self.recent.results().take(RESULTS).map(|it| it.snapshot(None)).collect(),
             tournaments,
             has_history: self.matches.last_id() > 0,
         }
+    }
+
+    /// The bracket of a knockout under way, or else the last tournament's bracket or table.
+    fn pages_without_boards(
+        &self,
+        last: Option<&(FinalTable, Duration)>,
+        is_empty: bool,
+    ) -> Vec<MainArea> {
+        let running = self.tournaments.iter().rfind(|it| !it.record().draw.is_empty());
+        if let Some(knockout) = running {
+            return vec![self.bracket(&knockout.record().word, knockout.bracket())];
+        }
+        let Some((table, _)) = last.filter(|(_, age)| is_empty || *age < TABLE_SHARES_FOR) else {
+            return Vec::new();
+        };
+        if !table.bracket.is_empty() {
+            return vec![self.bracket(&table.room, table.bracket.clone())];
+        }
+        let (rows, count) = (table.standings.len(), table.standings.len().div_ceil(ROWS_A_PAGE));
+        let page = |number: usize| {
+            let standings =
+                table.standings[number * rows / count..(number + 1) * rows / count].to_vec();
+            MainArea::Table(FinalTable {
+                id: table.id,
+                room: table.room.clone(),
+                standings,
+                bracket: Vec::new(),
+            })
+        };
+        (0..count).map(page).collect()
+    }
+
+    /// Only its last rounds fit. A banned name is left out.
+    fn bracket(&self, room: &Name, mut rounds: Bracket) -> MainArea {
+        rounds.drain(..rounds.len().saturating_sub(ROUNDS));
+        for side in
+            rounds.iter_mut().flatten().flat_map(|tie| [&mut tie.a, &mut tie.b, &mut tie.winner])
+        {
+            side.take_if(|name| self.players.is_banned(name));
+        }
+        MainArea::Bracket(room.clone(), rounds)
     }
 
     fn boards(&self, page: &WallPage) -> Vec<Option<Snapshot>> {
@@ -114,13 +158,17 @@ impl Hub {
         boards
     }
 
-    /// The latest final table without its banned names, and its age.
+    /// The latest final table without its banned names, and its age. A new tournament ends it.
     fn final_table(&self) -> Option<(FinalTable, Duration)> {
-        let recent = self.recent.table.as_ref()?;
+        let recent = self.recent.table()?;
         let age = recent.age + (self.now() - recent.noted_at);
         let mut table = recent.table.clone();
         table.standings.retain(|line| !self.players.is_banned(&line.name));
-        (age < TABLE_STAYS_FOR).then_some((table, age))
+        let is_over = self
+            .tournaments
+            .iter()
+            .any(|it| it.record().phase != Phase::Open && it.record().id > table.id);
+        (age < TABLE_STAYS_FOR && !is_over).then_some((table, age))
     }
 
     /// The newest ones.
@@ -128,17 +176,21 @@ impl Hub {
         let shown: Vec<_> = self.tournaments.iter().rev().take(TOURNAMENTS).collect();
         let mut tournaments = Vec::new();
         for tournament in &shown {
-            let record = &tournament.record;
-            let top = tournament.scoreboard.standings().into_iter().take(STANDINGS / shown.len());
+            let record = tournament.record();
+            // A knockout's bracket says more than its ranks do.
+            let rows = if record.draw.is_empty() { STANDINGS / shown.len() } else { 0 };
             tournaments.push(WallTournament {
                 room: record.word.clone(),
                 phase: record.phase,
+                takes_entrants: tournament.takes_entrants(),
                 entrants: tournament.entrants(),
-                arena_left: match record.format {
-                    Format::Arena { left } if record.phase == Phase::Running => Some(left),
-                    Format::Arena { .. } | Format::RoundRobin { .. } => None,
-                },
-                standings: top.map(|(_, standing)| standing).collect(),
+                arena_left: record.format.time_left().filter(|_| record.phase == Phase::Running),
+                standings: tournament
+                    .standings()
+                    .into_iter()
+                    .take(rows)
+                    .map(|(_, line)| line)
+                    .collect(),
             });
         }
         tournaments

@@ -11,8 +11,8 @@ use crate::journal::{KeyHash, MatchId, MatchRecord};
 
 pub(in crate::hub) const TIME_TO_SHOW_A_RESULT: Duration = Duration::from_secs(4);
 const MAX_PLACES: usize = 40;
-/// A page's grid grows in a few large steps, because each step moves every board.
-const GRIDS: [usize; 4] = [6, 15, 28, MAX_PLACES];
+/// A page's grid changes in a few large steps, because each step moves every board.
+const GRIDS: [usize; 8] = [1, 2, 4, 6, 12, 20, 30, MAX_PLACES];
 /// Pages are joined only when they would be well short of full, so that they do not split again.
 const PLACES_AFTER_JOINING: usize = 30;
 
@@ -61,6 +61,7 @@ impl WallLayout {
         };
         let new = live.iter().filter(|record| unplaced.contains(&record.id) && !must_wait(record));
         self.place(new.map(|record| Tile { id: record.id, result: None }).collect());
+        self.pages.iter_mut().for_each(shrink);
     }
 
     fn place(&mut self, mut new: Vec<Tile>) {
@@ -78,12 +79,23 @@ impl WallLayout {
             let Some(emptiest) = (0..filled.len()).min_by_key(|&page| filled[page]) else { return };
             filled[emptiest] += 1;
             let page = &mut self.pages[emptiest];
-            let grid =
-                GRIDS.into_iter().find(|&grid| grid >= filled[emptiest]).unwrap_or(MAX_PLACES);
-            page.resize(page.len().max(grid), None);
+            page.resize(page.len().max(grid_for(filled[emptiest])), None);
             if let Some(place) = page.iter_mut().find(|place| place.is_none()) {
                 *place = Some(tile);
             }
         }
+    }
+}
+
+fn grid_for(boards: usize) -> usize {
+    GRIDS.into_iter().find(|&grid| grid >= boards).unwrap_or(MAX_PLACES)
+}
+
+/// A grid shrinks only once it is half empty, so that it does not grow again at once.
+fn shrink(page: &mut WallPage) {
+    let boards = page.iter().flatten().count();
+    if 2 * boards <= page.len() {
+        page.retain(Option::is_some);
+        page.resize(grid_for(boards), None);
     }
 }

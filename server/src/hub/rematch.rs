@@ -1,0 +1,105 @@
+//! What follows a result: a rematch if both want one, and otherwise a new opponent.
+
+use ttt_protocol::Opponent;
+
+use super::event::PlayerId;
+use super::lobby::Pairing;
+use super::players::Place;
+use super::refusal::Refusal;
+use super::{Hub, Step};
+use crate::journal::MatchRecord;
+
+impl Hub {
+    pub(super) fn return_to_result(&mut self, player: PlayerId) {
+        self.players.move_to(player, Place::AtResult, &self.out);
+        self.series.withdraw_offer(player, &mut self.out);
+        if let Some(series) = self.series.of(player) {
+            series.show_offer(player, &mut self.out);
+        }
+    }
+
+    /// Around a tournament nobody is asked whether to play again.
+    pub(super) fn skips_rematch_question(&self, player: PlayerId, after: &MatchRecord) -> bool {
+        after.tournament.is_some() || self.tournament_comes_next(player)
+    }
+
+    fn tournament_comes_next(&self, player: PlayerId) -> bool {
+        let asked = self.players[player].request().room();
+        self.players[player].is_owed_a_table()
+            || self.is_called_by_tournament(player)
+            || asked.is_some_and(|word| self.tournaments.named(word).is_some())
+    }
+
+    pub(super) fn ask_to_play_again(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        let may_ask = matches!(self.players[player].place(), Place::AtResult | Place::AtTable);
+        if !may_ask || self.series.has_offered(player) {
+            return Err(Refusal::AlreadyBusy);
+        }
+        self.play_again(player);
+        Ok(())
+    }
+
+    pub(super) fn play_again(&mut self, player: PlayerId) {
+        match self.rematch_for(player) {
+            Some(pairing @ Pairing { host, guest: Some(guest) }) => {
+                let opponent = if host == player { guest } else { host };
+                if self.series.has_offered(opponent) {
+                    return self.start_casual_game(pairing);
+                }
+                self.players.move_to(player, Place::AtResult, &self.out);
+                self.series.offer(player, opponent, &mut self.out);
+            }
+            Some(against_ai) => self.start_casual_game(against_ai),
+            None => self.find_game(player),
+        }
+    }
+
+    /// The player's last pairing, if what both sides now ask for still leads to it.
+    fn rematch_for(&self, player_id: PlayerId) -> Option<Pairing> {
+        if self.tournament_comes_next(player_id) {
+            return None;
+        }
+        let series = self.series.of(player_id)?;
+        let player = &self.players[player_id];
+        let Some(opponent_id) = series.opponent_of(player_id) else {
+            // If someone else wants an opponent, the queue gives the two a chance to meet.
+            let is_alone = self.players.count_wanting(player.queue_board()?) == 1;
+            let takes_ai = player.request().opponent == Opponent::Anyone;
+            return (takes_ai && is_alone).then_some(Pairing { host: player_id, guest: None });
+        };
+        let opponent = &self.players[opponent_id];
+        if opponent.place() != Place::AtResult {
+            return None;
+        }
+        let Some(word) = player.request().room() else {
+            let same_queue = opponent.queue_board() == Some(player.queue_board()?);
+            return same_queue.then_some(Pairing { host: opponent_id, guest: Some(player_id) });
+        };
+        let members = self.lobby.members(word);
+        let both_stay = [player_id, opponent_id].iter().all(|id| members.contains(id));
+        (both_stay && opponent.asks_for_room(word))
+            .then(|| Pairing { host: members[0], guest: Some(members[1]) })
+    }
+
+    /// Ends the player's series. An opponent who was waiting for them waits no more.
+    pub(super) fn end_series(&mut self, player: PlayerId, tell_opponent: bool) {
+        let Some(series) = self.series.take(player, &mut self.out) else { return };
+        let Some(opponent) = series.opponent_of(player) else { return };
+        if self.players[opponent].place() != Place::AtResult {
+            return;
+        }
+        if tell_opponent {
+            let lapse = if series.offered_by().is_some() {
+                " The offer of a rematch has lapsed."
+            } else {
+                ""
+            };
+            self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name()));
+        }
+        if !self.out.is_connected(opponent) {
+            self.steps.push_back(Step::FreePlace(opponent));
+        } else if series.offered_by() == Some(opponent) {
+            self.steps.push_back(Step::FindGame(opponent));
+        }
+    }
+}
