@@ -5,6 +5,7 @@
 
 mod receive;
 mod rejoin;
+mod replay;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -13,6 +14,7 @@ mod words;
 use std::time::Duration;
 
 pub use self::rejoin::Rejoin;
+pub use self::replay::{Moment, TurningPoint};
 pub use self::view::{Countdown, View};
 pub use self::words::{HURRY, clock_text, table_text};
 use crate::{Board, ClientMessage, IllegalMove, Name, Shape, Snapshot, Square, Standing, Text};

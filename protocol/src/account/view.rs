@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Account, HURRY, Prompt, Role, Time, words};
-use crate::{Mark, Snapshot};
+use crate::{Mark, Name, Snapshot};
 
 /// The warning comes this long before a move's time runs out, or halfway if that is later.
 const WARNING: Duration = Duration::from_secs(15);
@@ -61,6 +61,24 @@ impl Account {
             standing: self.tournament().and_then(|it| it.round.clone().or(it.standing.clone())),
             arena_left: ends_at.filter(|_| !self.finished).map(|at| at.saturating_sub(now)),
         }
+    }
+
+    /// How the player did, in a few words, and perhaps why. It is `None` except on a result screen.
+    pub fn verdict(&self) -> Option<(String, Option<String>)> {
+        if let Some(table) = self.table().filter(|_| self.finished) {
+            let own = table
+                .standings
+                .iter()
+                .find(|it| Some(it.name.folded()) == self.name().map(Name::folded))?;
+            let is_alone = table.standings.iter().filter(|it| it.rank == own.rank).count() == 1;
+            let place = format!("Your place: {} of {}", own.rank, table.standings.len());
+            return Some((
+                if own.rank == 1 && is_alone { "You won the tournament".into() } else { place },
+                None,
+            ));
+        }
+        let shown = self.snapshot().filter(|_| self.shows_result() && self.offline.is_none())?;
+        words::verdict(shown).map(|(verdict, reason)| (verdict.into(), reason))
     }
 
     /// The match whose clocks are running, as far as we know.

@@ -1,10 +1,9 @@
 //! The sentences that more than one screen uses.
 
-use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::{Role, ShownTable};
-use crate::{Game, Mark, Reason, Shape, Snapshot, Standing};
+use super::{Role, ShownTable, TurningPoint};
+use crate::{Mark, Reason, Snapshot, Standing};
 
 /// The headline once the mover has been warned.
 pub const HURRY: &str = "Your move: hurry, or you lose on time!";
@@ -70,32 +69,31 @@ pub(super) fn last_result(snapshot: &Snapshot) -> Option<String> {
     })
 }
 
-/// For the loser of a 3×3 game: the first move that gave it away, and a square that would not have.
+/// Only the loser is told this.
 pub(super) fn turning_point(snapshot: &Snapshot, role: Role) -> Option<String> {
-    let ending = snapshot.ending?;
-    let loser = ending.winner?.other();
-    if ending.reason != Reason::Line || snapshot.game.shape() != Shape::CLASSIC {
-        return None;
-    }
-    let who = if role == Role::BothPlayers {
-        snapshot.seat(loser).name.as_str()
-    } else if snapshot.you == Some(loser) {
-        "you"
-    } else {
-        return None;
+    let loser = snapshot.ending?.winner?.other();
+    let who = match role {
+        Role::BothPlayers => snapshot.seat(loser).name.as_str(),
+        _ if snapshot.you == Some(loser) => "you",
+        _ => return None,
     };
-    let mut game = Game::new(Shape::CLASSIC, snapshot.game.first());
-    for &square in snapshot.game.moves() {
-        let &(best, best_value) = game.prospects().iter().max_by_key(|(_, value)| value)?;
-        let loses = game.prospects().contains(&(square, Ordering::Less));
-        if game.turn() == loser && loses && best_value != Ordering::Less {
-            let number = game.ply() + 1;
-            return Some(format!(
-                "The game turned at move {number}, when {who} took {square}: {best} would have \
-                 saved it."
-            ));
-        }
-        game.play(game.turn(), square).ok()?;
-    }
-    None
+    let TurningPoint { number, played, better } = TurningPoint::of(snapshot)?;
+    Some(format!(
+        "The game turned at move {number}, when {who} took {played}: {better} would have saved it."
+    ))
+}
+
+/// The result as its player would say it, and the reason if the board alone shows that.
+pub(super) fn verdict(snapshot: &Snapshot) -> Option<(&'static str, Option<String>)> {
+    let (ending, you) = (snapshot.ending?, snapshot.you?);
+    let line = |who: &str| {
+        let length = snapshot.game.shape().win();
+        (ending.reason == Reason::Line).then(|| format!("{who} made {length} in a row."))
+    };
+    Some(match ending.winner {
+        Some(winner) if winner == you => ("You won", line("You")),
+        Some(winner) => ("You lost", line(snapshot.seat(winner).name.as_str())),
+        None if ending.is_tie() => ("It's a tie", Some("The board is full.".into())),
+        None => ("No result", None),
+    })
 }

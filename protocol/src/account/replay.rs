@@ -1,0 +1,67 @@
+//! A game, to be looked at again move by move.
+
+use std::cmp::Ordering;
+
+use crate::{Game, Reason, Shape, Snapshot, Square};
+
+/// The loser's first move that gave a 3×3 game away.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TurningPoint {
+    /// Counted from 1.
+    pub number: usize,
+    pub played: Square,
+    /// A square that would not have lost.
+    pub better: Square,
+}
+
+impl TurningPoint {
+    pub fn of(snapshot: &Snapshot) -> Option<TurningPoint> {
+        let ending = snapshot.ending.filter(|it| it.reason == Reason::Line)?;
+        let loser = ending.winner.filter(|_| snapshot.game.shape() == Shape::CLASSIC)?.other();
+        snapshot.game.moves().iter().enumerate().find_map(|(made, &played)| {
+            let before = game_after(&snapshot.game, made);
+            let &(better, best_value) = before.prospects().iter().max_by_key(|(_, value)| value)?;
+            let loses = before.prospects().contains(&(played, Ordering::Less));
+            let has_turned = before.turn() == loser && loses && best_value != Ordering::Less;
+            has_turned.then_some(TurningPoint { number: made + 1, played, better })
+        })
+    }
+
+    /// What a screen says when it shows this move.
+    pub fn caption(self) -> String {
+        format!("The game turned here: {} would have saved it.", self.better)
+    }
+}
+
+/// One position of a game that is stepped through.
+pub struct Moment {
+    pub game: Game,
+    pub caption: String,
+    /// If the game turned at this move, the square to mark.
+    pub better: Option<Square>,
+}
+
+impl Moment {
+    pub fn after(snapshot: &Snapshot, moves: usize) -> Moment {
+        let game = game_after(&snapshot.game, moves);
+        let turning_point = TurningPoint::of(snapshot).filter(|it| it.number == moves);
+        let mut caption = match game.moves().last() {
+            Some(last) => format!(
+                "Move {moves} of {}: {} took {last}.",
+                snapshot.game.ply(),
+                game.turn().other()
+            ),
+            None => "Before the first move.".into(),
+        };
+        caption.extend(turning_point.map(|it| format!(" {}", it.caption())));
+        Moment { game, caption, better: turning_point.map(|it| it.better) }
+    }
+}
+
+fn game_after(whole: &Game, moves: usize) -> Game {
+    let mut game = Game::new(whole.shape(), whole.first());
+    for &square in whole.moves().iter().take(moves) {
+        game.play(game.turn(), square).expect("each of a game's moves was legal");
+    }
+    game
+}
