@@ -24,7 +24,9 @@ pub(super) enum AfterInput {
 #[derive(Default)]
 pub(super) struct Controls {
     pub picker: Picker,
-    /// While the player is being asked whether to resign, what they have typed.
+    /// While the player steps through a finished game, the number of moves shown.
+    pub step: Option<usize>,
+    /// While the player is being asked whether to leave, what they have typed.
     pub leaving: Option<String>,
     pause: InputPause,
     /// A move that was begun during the pause is ignored to its end, or to this moment.
@@ -39,6 +41,7 @@ impl Controls {
         if self.pause.note_screen(account) {
             self.picker.typed.clear();
             self.leaving = None;
+            self.step = None;
         }
     }
 
@@ -61,9 +64,12 @@ impl Controls {
         }
         let account = &session.account;
         let asked_again = account.prompt() == Some(Prompt::Again);
+        let moves_of_result =
+            account.snapshot().filter(|it| it.ending.is_some()).map(|it| it.game.moves().len());
         match (input, self.picker.keyword_of_key(input)) {
-            (_, Some(Keyword::Quit)) if !account.is_playing() => return AfterInput::Leave,
+            // An Esc can be the first byte of another key, so it never acts alone.
             (Key(Esc), Some(Keyword::Quit)) => self.leaving = Some(String::new()),
+            (_, Some(Keyword::Quit)) if !account.is_playing() => return AfterInput::Leave,
             (_, Some(Keyword::Quit)) => self.leaving = Some("q".into()),
             (_, Some(Keyword::No)) if asked_again => return AfterInput::Leave,
             (_, Some(Keyword::Yes)) if asked_again => {
@@ -72,6 +78,11 @@ impl Controls {
             }
             (Key(Enter | Char('r')), _) if asked_again && self.picker.typed.is_empty() => {
                 session.again()
+            }
+            (Key(key @ (Left | Right)), _) if let Some(moves) = moves_of_result => {
+                let shown = self.step.unwrap_or(moves);
+                let next = if *key == Left { shown.saturating_sub(1) } else { shown + 1 };
+                self.step = Some(next).filter(|&next| next < moves);
             }
             (Key(key @ (Left | Up | Right | Down)), _) if account.is_watching() => {
                 session.switch(matches!(key, Right | Down));
@@ -125,7 +136,7 @@ impl Controls {
                     }
                 }
             },
-            Key(Esc) | Input::Click(_) => {}
+            Key(Esc | Left | Right | Up | Down) | Input::Click(_) => {}
             _ => self.leaving = Some(typed),
         }
         AfterInput::Stay

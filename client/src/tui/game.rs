@@ -2,9 +2,11 @@
 
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::account::{Account, OwnTournament, Prompt, Role, ShownTable, View, clock_text};
+use ttt_protocol::account::{
+    Account, Moment, OwnTournament, Prompt, Role, ShownTable, View, clock_text,
+};
 use ttt_protocol::grid::Grid;
-use ttt_protocol::{Kind, Mark, Snapshot, Standing};
+use ttt_protocol::{Game, Kind, Mark, Snapshot, Standing};
 
 use super::board;
 use super::controls::Controls;
@@ -24,10 +26,11 @@ pub(super) fn draw(
     controls: &Controls,
     look: Look,
 ) -> Option<Squares> {
+    let caption = moment(account, controls).map(|moment| moment.caption);
     let page = Page {
         title: title(account, view),
         status: status(account, view, controls, look),
-        detail: controls.picker.echo(account.shape()).unwrap_or_else(|| detail(view)),
+        detail: controls.picker.echo(account.shape()).or(caption).unwrap_or_else(|| detail(view)),
         keys: keys(account, controls),
     };
     let body = page.draw(frame, look);
@@ -48,6 +51,10 @@ pub(super) fn draw(
         too_small(frame, (width.max(NARROWEST), height + 2));
     }
     squares
+}
+
+fn moment(account: &Account, controls: &Controls) -> Option<Moment> {
+    Some(Moment::after(account.snapshot()?, controls.step?))
 }
 
 fn title(account: &Account, view: &View) -> String {
@@ -119,15 +126,28 @@ fn draw_match(
     let grids = board::grids(snapshot.game.shape(), look.ascii);
     let grid = grids.into_iter().find(|&grid| arrange(grid, body).is_some())?;
     let (board_area, panel_area) = arrange(grid, body)?;
-    frame.render_widget(panel(account, view, snapshot, panel_area, look), panel_area);
+    let moment = moment(account, controls);
+    let game = moment.as_ref().map_or(&snapshot.game, |moment| &moment.game);
+    frame.render_widget(panel(account, view, snapshot, game, panel_area, look), panel_area);
     let cursor = account.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
-    Some(board::draw(frame.buffer_mut(), board_area, grid, &snapshot.game, cursor, look))
+    let squares = board::draw(frame.buffer_mut(), board_area, grid, game, cursor, look);
+    let better = moment.and_then(|moment| moment.better);
+    if let Some(&(_, cell)) = squares.iter().find(|(square, _)| Some(*square) == better) {
+        board::draw_at_sides(
+            frame.buffer_mut(),
+            cell,
+            [">", "<"],
+            Style::reset().bold().reversed(),
+        );
+    }
+    Some(squares)
 }
 
 fn panel(
     account: &Account,
     view: &View,
     snapshot: &Snapshot,
+    game: &Game,
     area: Rect,
     look: Look,
 ) -> Text<'static> {
@@ -178,16 +198,21 @@ fn panel(
     if view.score.is_some() {
         lines.extend([faint(format!("    ties {}", snapshot.ties)).into(), Line::default()]);
     }
-    if let Some(last) = snapshot.game.moves().last() {
+    if let Some(last) = game.moves().last() {
         lines.push(faint("    last move".into()).into());
-        lines.push(format!("  {} {last}", snapshot.game.turn().other()).into());
+        lines.push(format!("  {} {last}", game.turn().other()).into());
     }
     lines.into()
 }
 
 fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Line<'static> {
     if controls.leaving.is_some() {
-        return "Leave, and give up this game? [y/n]".into();
+        return if account.is_playing() {
+            "Leave, and give up this game? [y/n]"
+        } else {
+            "Leave? [y/n]"
+        }
+        .into();
     }
     let headline = view.headline.clone();
     let own_mark = account
@@ -214,12 +239,18 @@ fn detail(view: &View) -> String {
 }
 
 fn keys(account: &Account, controls: &Controls) -> &'static [(&'static str, &'static str)] {
-    if controls.leaving.is_some() {
+    const STEP: (&str, &str) = ("left, right", "step through the game");
+    let has_ended = account.snapshot().is_some_and(|shown| shown.ending.is_some());
+    if controls.leaving.is_some() && account.is_playing() {
         &[("y", "resign and leave"), ("n", "play on")]
+    } else if controls.leaving.is_some() {
+        &[("y", "leave"), ("n", "stay")]
     } else if account.prompt() == Some(Prompt::Again) {
-        &[("y", "play again"), ("n", "leave")]
+        &[("y", "play again"), ("n", "leave"), STEP]
     } else if account.is_playing() {
         Picker::KEYS
+    } else if has_ended {
+        &[("q", "leave"), STEP]
     } else if account.role() == Role::Watcher {
         &[("q", "leave"), ("arrows", "another match")]
     } else {

@@ -4,6 +4,8 @@ mod board;
 mod controls;
 mod game;
 mod input;
+#[cfg(test)]
+mod key_tests;
 mod mark;
 mod page;
 mod picker;

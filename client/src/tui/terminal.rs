@@ -47,7 +47,8 @@ impl FullScreen {
         // crossterm listens for a resize only from its first use, so that must come before a frame.
         event::poll(Duration::ZERO)?;
         std::thread::spawn(move || {
-            while let Ok(event) = input::read() {
+            let mut reader = input::Reader::new(input::from_terminal);
+            while let Ok(event) = reader.read() {
                 if let Some(event) = event {
                     let _ = sender.send(event);
                 }

@@ -70,6 +70,8 @@ fn screens() -> Vec<(&'static str, Screen)> {
     typing.picker.pick(&Input::Key(KeyCode::Char('3')), Shape::CLASSIC, &Vec::new());
     let mut leaving = Controls::default();
     leaving.leaving = Some("q".into());
+    let mut stepping = Controls::default();
+    stepping.step = Some(2);
     let standings =
         vec![Standing { rank: 1, name: fixed_name("ada"), wins: 2, ties: 1, losses: 0 }];
     let table = LinkEvent::Message(PastTable { room: fixed_name("cup"), standings });
@@ -138,6 +140,7 @@ fn screens() -> Vec<(&'static str, Screen)> {
                 Match(Snapshot { you: Some(Mark::O), ..snapshot(3, &[1, 9, 2, 8, 3]) }),
             ]),
         ),
+        ("stepping", screen(Role::Player, shown(snapshot(3, &[1, 9, 2, 8, 3])), stepping)),
         ("table", screen(Role::Watcher, vec![table], Controls::default())),
         ("mark", Box::new(|frame, look| drop(mark::draw(frame, Mark::X, look)))),
         (
