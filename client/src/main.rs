@@ -17,6 +17,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::cli::args::{Args, Task};
+use crate::game::own_program::OwnProgram;
+use crate::game::session::{Mode, SessionOptions};
 use crate::text::look::Look;
 
 fn main() -> ExitCode {
@@ -49,10 +51,18 @@ fn block_on(task: impl Future<Output = Result<ExitCode>>) -> Result<ExitCode> {
     outcome
 }
 
+async fn play(session: SessionOptions, look: Look) -> Result<()> {
+    if look.full_screen { tui::play(session, look).await } else { plain::play(session, look).await }
+}
+
 async fn run(task: Task, look: Look) -> Result<ExitCode> {
     let outcome = match task {
-        Task::Game(session) if look.full_screen => tui::play(session, look).await,
-        Task::Game(session) => plain::play(session, look).await,
+        Task::Game(session) => play(session, look).await,
+        Task::AgainstProgram { program, seed, request, trace } => {
+            let mode =
+                Mode::AgainstProgram(seed, Box::new(OwnProgram::load(&program, look.ascii).await?));
+            play(SessionOptions { mode, request, trace }, look).await
+        }
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
         Task::Check(options) => return marking::check::run(options, look).await,

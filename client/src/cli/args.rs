@@ -6,10 +6,11 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use ttt_grader::ai::ProgramOptions;
+use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::class::gradebook::GradebookOptions;
 use ttt_grader::class::{GradeOptions, worker};
-use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape};
+use ttt_grader::program::Language;
+use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape, parse_duration};
 
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};
@@ -29,6 +30,7 @@ Examples:
   ttt starter java-lab                 get an assignment's file
   ttt check --assignment java-lab TicTacToe.java      see your score
   ttt check TicTacToe.java             grade your own AI
+  ttt play TicTacToe.java              play against it
   ttt bot 192.0.2.7 TicTacToe.java     let it play on a server
   ttt grade class.zip --out grades     grade a whole class";
 
@@ -58,8 +60,19 @@ pub(crate) struct Args {
 #[derive(Subcommand)]
 enum Action {
     /// Play on this machine, with no network (the default)
-    #[command(after_help = "Examples:\n  ttt play --level perfect\n  ttt play --vs human --mark O")]
-    Play(Play),
+    #[command(
+        after_help = "Examples:\n  ttt play --level perfect\n  ttt play --vs human --mark O\n  ttt play TicTacToe.java"
+    )]
+    Play {
+        #[command(flatten)]
+        play: Play,
+        /// Play against your own AI, in a .java, .py or .ipynb file
+        #[arg(conflicts_with_all = ["vs", "level"])]
+        file: Option<PathBuf>,
+        /// A few lines that fit ttt's functions to your course's starter code
+        #[arg(long, value_name = "FILE", requires = "file")]
+        adapter: Option<PathBuf>,
+    },
     /// Play on a server
     #[command(
         after_help = "Examples:\n  ttt join 192.0.2.7\n  ttt join lab:8000 --name Ada --room owls"
@@ -165,6 +178,7 @@ struct GameOptions {
 
 pub(crate) enum Task {
     Game(SessionOptions),
+    AgainstProgram { program: ProgramOptions, seed: Option<u64>, request: Request, trace: bool },
     Practice,
     Starter(StarterOptions),
     Check(CheckOptions),
@@ -219,38 +233,57 @@ impl Args {
         );
         let password = self.password.as_deref();
         let trace = self.trace;
-        Ok(match self.action.unwrap_or(Action::Play(self.play)) {
-            Action::Play(Play { vs, seed, game }) => {
-                let request = game.request(vs.unwrap_or(Opponent::Ai))?;
-                Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
-            }
-            Action::Join(join) => {
-                let (remote, request) = join.split(password)?;
-                Task::Game(SessionOptions { mode: Mode::Player(remote), request, trace })
-            }
-            Action::Bot { join, games, program } => {
-                let (remote, request) = join.split(password)?;
-                let session = SessionOptions { mode: Mode::Program(remote), request, trace };
-                Task::Bot { session, games, program }
-            }
-            Action::Starter(options) => Task::Starter(options),
-            Action::Check(mut options) => {
-                options.assignment.read_points().map_err(anyhow::Error::msg)?;
-                Task::Check(options)
-            }
-            Action::Grade(mut options) => {
-                options.assignment.read_points().map_err(anyhow::Error::msg)?;
-                Task::Grade(options)
-            }
-            Action::Gradebook(options) => Task::Gradebook(options),
-            Action::Watch { address, name } => {
-                let remote = Remote { address, name: None, password: read_password(password)? };
-                let mode = Mode::Watcher { remote, follow: name };
-                Task::Game(SessionOptions { mode, request: Request::default(), trace })
-            }
-            Action::Practice => Task::Practice,
-            Action::Completions { shell } => Task::Completions(shell),
-        })
+        Ok(
+            match self.action.unwrap_or(Action::Play { play: self.play, file: None, adapter: None })
+            {
+                Action::Play { play: Play { seed, game, .. }, file: Some(file), adapter } => {
+                    anyhow::ensure!(
+                        Language::of(&file).is_some(),
+                        "{0} is not a .java, .py or .ipynb file; if it is a server, run: ttt join {0}",
+                        file.display()
+                    );
+                    let timeout = parse_duration(DEFAULT_TIMEOUT)?;
+                    let program =
+                        ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
+                    Task::AgainstProgram {
+                        program,
+                        seed,
+                        request: game.request(Opponent::Ai)?,
+                        trace,
+                    }
+                }
+                Action::Play { play: Play { vs, seed, game }, .. } => {
+                    let request = game.request(vs.unwrap_or(Opponent::Ai))?;
+                    Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
+                }
+                Action::Join(join) => {
+                    let (remote, request) = join.split(password)?;
+                    Task::Game(SessionOptions { mode: Mode::Player(remote), request, trace })
+                }
+                Action::Bot { join, games, program } => {
+                    let (remote, request) = join.split(password)?;
+                    let session = SessionOptions { mode: Mode::Program(remote), request, trace };
+                    Task::Bot { session, games, program }
+                }
+                Action::Starter(options) => Task::Starter(options),
+                Action::Check(mut options) => {
+                    options.assignment.read_points().map_err(anyhow::Error::msg)?;
+                    Task::Check(options)
+                }
+                Action::Grade(mut options) => {
+                    options.assignment.read_points().map_err(anyhow::Error::msg)?;
+                    Task::Grade(options)
+                }
+                Action::Gradebook(options) => Task::Gradebook(options),
+                Action::Watch { address, name } => {
+                    let remote = Remote { address, name: None, password: read_password(password)? };
+                    let mode = Mode::Watcher { remote, follow: name };
+                    Task::Game(SessionOptions { mode, request: Request::default(), trace })
+                }
+                Action::Practice => Task::Practice,
+                Action::Completions { shell } => Task::Completions(shell),
+            },
+        )
     }
 }
 

@@ -1,5 +1,6 @@
 //! What the front ends play.
 
 pub(crate) mod input_pause;
+pub(crate) mod own_program;
 pub(crate) mod practice;
 pub(crate) mod session;

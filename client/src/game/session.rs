@@ -1,13 +1,16 @@
 //! What a front end holds: the account to show, and the things that a player can do.
 
+use std::convert::Infallible;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
 use ttt_protocol::account::{Account, News, NoMove, Prompt, Role, View};
-use ttt_protocol::{ClientMessage, IllegalMove, Name, Opponent, Request, Square};
+use ttt_protocol::{ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, Square};
 use ttt_server::Embedded;
 
+use super::own_program::OwnProgram;
 use crate::net::{Link, LinkEvent, Remote, fixed_name};
 use crate::text::typed::{is_position, parse_move};
 
@@ -24,6 +27,8 @@ pub(crate) enum Mode {
     Offline {
         seed: Option<u64>,
     },
+    /// On the embedded server too.
+    AgainstProgram(Option<u64>, Box<OwnProgram>),
     Player(Remote),
     Program(Remote),
     Watcher {
@@ -56,6 +61,8 @@ pub(crate) struct Session {
     embedded: bool,
     /// At one keyboard, player 2's connection. It hears nothing that player 1's does not.
     second: Option<Link>,
+    /// The play of a student's own program, if it is the opponent. It ends only with an error.
+    program: LocalBoxFuture<'static, Result<Infallible>>,
 }
 
 impl Session {
@@ -64,6 +71,7 @@ impl Session {
         let embedded = matches!(options.mode, Mode::Offline { .. });
         let SessionOptions { mode, request, trace } = options;
         let mut second = None;
+        let mut program = pending().boxed_local();
         let link = match mode {
             Mode::Offline { seed } if role == Role::BothPlayers => {
                 let server = Embedded::start(seed);
@@ -78,11 +86,35 @@ impl Session {
             Mode::Offline { seed } => {
                 Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace).await?
             }
+            Mode::AgainstProgram(seed, own) => {
+                let (server, opponent) = (Embedded::start(seed), Opponent::Room(fixed_name("own")));
+                let guests = Request { opponent: opponent.clone(), ..Request::default() };
+                let (mark, first) =
+                    (request.mark.or(Some(Mark::X)), request.first.or(Some(First::Me)));
+                let link = Link::embedded(
+                    &server,
+                    fixed_name("Player"),
+                    Request { opponent, mark, first, ..request },
+                    trace,
+                )
+                .await?;
+                let programs_link =
+                    Link::embedded(&server, own.name.clone(), guests, false).await?;
+                program = own.play(programs_link).boxed_local();
+                link
+            }
             Mode::Player(remote) => Link::player(remote, request, false, trace).await?,
             Mode::Program(remote) => Link::player(remote, request, true, trace).await?,
             Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
-        Ok(Session { account: Account::new(role), opened: Instant::now(), link, embedded, second })
+        Ok(Session {
+            account: Account::new(role),
+            opened: Instant::now(),
+            link,
+            embedded,
+            second,
+            program,
+        })
     }
 
     /// The embedded server answers in an instant, so what is typed meanwhile waits for the answer
@@ -102,7 +134,7 @@ impl Session {
             while let Some(link) = &mut self.second
                 && link.next().await.is_some()
             {}
-            std::future::pending().await
+            pending().await
         };
         tokio::select! {
             event = self.link.next() => Ok(self.receive(event.context("the server has stopped")??)),
@@ -110,6 +142,7 @@ impl Session {
                 Ok(self.account.warn(self.opened.elapsed()))
             }
             never = second => never,
+            Err(fault) = &mut self.program => Err(fault),
         }
     }
 

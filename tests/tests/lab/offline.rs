@@ -181,3 +181,22 @@ fn the_practice_board_toggles_and_clears_after_each_kind_of_line() {
     assert!(out.contains("0 │ R │   │ R │") && out.contains("Sorry,"));
     assert!(!out.rsplit_once("diagonal!").unwrap().1.contains('R'));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn a_student_plays_their_own_program_and_is_shown_its_fault() {
+    let home = Home::default();
+    home.write("mine.py", crate::submissions::PYTHON);
+    let (status, out, errors) = home.run("ttt play mine.py", "7\n8\n9\ny\n4\n5\n9\n");
+    assert_eq!(status, 0, "{errors}");
+    assert!(
+        out.contains("You are X, playing mine.py.") && out.contains("Score: Player 1, mine.py 1"),
+        "{out}"
+    );
+    home.write("stuck.py", "def minimax(b):\n    print('thinking')\n    return 0, 0");
+    let (status, _, errors) = home.run("ttt play stuck.py", "1\n");
+    assert!(
+        status == 1 && ["│ X │", "taken", "thinking"].iter().all(|it| errors.contains(it)),
+        "{errors}"
+    );
+}
