@@ -39,7 +39,10 @@ story("a browser plays a terminal, through a reload and a restart", [], async (l
   bob.stdin.write("4\n");
   const page = await lab.player({ name: "ada", room: "OWLS" });
   await move(page, 0, 0);
-  await page.getByText(/you · [12]:\d\d/).waitFor();
+  await page
+    .locator("#own.to-move")
+    .getByText(/[12]:\d\d/)
+    .waitFor();
   assert.equal(JSON.parse(lab.instructor("status", "--json")).players[0].kind, "browser");
   await page.reload();
   await button(page, "row 1 column 0 O").waitFor();
@@ -305,3 +308,102 @@ story("both pages work over HTTPS, behind nginx as the manual sets it up", [], a
   await wall.locator("figure").getByText("ada").waitFor();
   await wall.locator("#url").getByText(lab.origin).waitFor();
 });
+
+const marks = (page, board = "#board") =>
+  page.locator(`${board} > *`).evaluateAll((all) => all.map((it) => it.dataset.mark).join(""));
+
+story(
+  "a result is said, and can be stepped through on the page and on the wall",
+  [],
+  async (lab) => {
+    const bob = lab.terminal("--name", "bob", "--room", "owls", "--first", "me", "--mark", "O");
+    await bob.expect("Waiting for");
+    bob.stdin.write("1\n2\n3\ny\n");
+    const page = await (await lab.device()).newPage();
+    let sent = 0;
+    page.on("websocket", (socket) => socket.on("framesent", () => (sent += 1)));
+    await page.goto(`${lab.origin}/?name=ada&room=owls`);
+    await button(page, "Play").click();
+    await move(page, 2, 2);
+    await says(page, "Your move");
+    assert.match(await page.title(), /^Your move/);
+    await move(page, 2, 1);
+    await says(page, /^You lost.*bob made 3 in a row/);
+    const before = sent;
+    for (const key of ["ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowLeft"])
+      await page.keyboard.press(key);
+    await button(page, "Previous move").click();
+    await says(page, "Move 2 of 5: X took row 2 column 2. The game turned here: row 1 column 1");
+    assert.equal(await marks(page), "O.......X");
+    assert.equal(await page.locator("#board .better").getAttribute("aria-label"), "row 1 column 1");
+    assert.equal(sent, before);
+    await assertAccessible(page);
+
+    const wall = await lab.open("/wall");
+    await button(wall, "bob beat ada").click();
+    await wall.keyboard.press("ArrowLeft");
+    assert.equal(await marks(wall, "#large-board"), "OO.....XX");
+    await assertAccessible(wall);
+    await wall.keyboard.press("Escape");
+    await button(page, "Play again").click();
+    await button(page, "Next move").waitFor({ state: "hidden" });
+    assert.equal(await marks(page), ".........");
+    await wall.locator("#matches button").first().click();
+    bob.stdin.write("5\n");
+    await wall.locator("#caption").getByText("Move 1 of 1: O took row 1 column 1.").waitFor();
+  },
+);
+
+story(
+  "the same open pages play one tournament of each format, all of one word",
+  [],
+  async (lab) => {
+    const wall = await lab.open("/wall");
+    lab.instructor("tournament", "open", "cup");
+    const pages = [
+      await lab.player({ name: "ada", room: "cup" }),
+      await lab.player({ name: "bob", room: "cup" }),
+    ];
+    const all = (check) => Promise.all(pages.map(check));
+    await all((page) => says(page, "Waiting for"));
+    for (const flags of [[], ["--for", "50m"], ["--knockout"], []]) {
+      const isArena = flags[0] === "--for";
+      lab.instructor("tournament", "open", "cup", ...flags);
+      lab.instructor("tournament", "add", "cup", "--all");
+      await all((page) => says(page, "Waiting for the tournament to start"));
+      for (const page of pages)
+        assert.equal(await page.locator("table, #board:visible").count(), 0);
+      lab.instructor("tournament", "start", "cup");
+      await wall
+        .locator(flags[0] === "--knockout" ? "#bracket .tie" : "figure")
+        .getByText("ada")
+        .waitFor();
+      assert.equal(await wall.getByText("Final table").count(), 0);
+      if (isArena) {
+        await wall.getByText("/?room=cup").waitFor();
+        lab.instructor("tournament", "stop", "cup");
+      }
+      if (flags[0] === "--knockout")
+        await all((page) => page.locator("#score").getByText("the final").waitFor());
+      const winner = await playOut(pages);
+      if (!isArena) {
+        // The next game takes the screen from someone who is stepping.
+        await winner.keyboard.press("ArrowLeft");
+        await says(winner, "You are O");
+        await playOut(pages);
+      }
+      await all((page) => says(page, "The tournament cup is over"));
+      await all((page) =>
+        page
+          .getByRole("row", { name: isArena ? /^1 \w+ 1 1 100%/ : /^1 \w+ 1 2 50%/ })
+          .first()
+          .waitFor(),
+      );
+      if (flags[0] === "--knockout") await all((page) => says(page, "on thinking time"));
+      await wall
+        .getByText(flags[0] === "--knockout" ? "is the champion of cup" : "Final table of cup")
+        .first()
+        .waitFor();
+    }
+  },
+);

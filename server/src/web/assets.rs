@@ -18,13 +18,16 @@ const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 
-pub(super) const FILES: [(&str, &str, &str); 14] = [
+pub(super) const FILES: [(&str, &str, &str); 17] = [
     ("/wall", HTML, include_str!("pages/wall.html")),
     ("/icon.svg", SVG, include_str!("pages/icon.svg")),
     ("/common.css", CSS, include_str!("pages/common.css")),
     ("/play.css", CSS, include_str!("pages/play.css")),
     ("/wall.css", CSS, include_str!("pages/wall.css")),
     ("/board.js", SCRIPT, include_str!("pages/board.js")),
+    ("/bracket.js", SCRIPT, include_str!("pages/bracket.js")),
+    ("/enlarged.js", SCRIPT, include_str!("pages/enlarged.js")),
+    ("/tiles.js", SCRIPT, include_str!("pages/tiles.js")),
     ("/dom.js", SCRIPT, include_str!("pages/dom.js")),
     ("/form.js", SCRIPT, include_str!("pages/form.js")),
     ("/screen.js", SCRIPT, include_str!("pages/screen.js")),

@@ -4,9 +4,9 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use ttt_protocol::account::{Account, HURRY, Prompt, Time};
+use ttt_protocol::account::{Account, HURRY, Prompt, Time, TurningPoint};
 use ttt_protocol::plural::counted;
-use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Standing};
+use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 
 use super::site::Site;
 use crate::hub::dismissal::Field;
@@ -43,6 +43,8 @@ fn millis(time: Option<Duration>) -> Option<u128> {
 #[serde(rename_all = "camelCase")]
 pub(super) struct PlayerView {
     name: Option<Name>,
+    /// On a result screen, how the player did. It stands above the headline.
+    verdict: Option<String>,
     headline: String,
     remark: String,
     /// The headline that takes over after some time, with no new view.
@@ -85,12 +87,17 @@ impl PlayerView {
     ) -> Box<PlayerView> {
         let view = account.view(now);
         let prompt = account.prompt();
+        let (verdict, reason) = account.verdict().map_or((None, None), |(it, why)| (Some(it), why));
         let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
         let tournament = account.tournament().filter(|_| !account.is_finished());
         Box::new(PlayerView {
             name: account.name().cloned(),
+            verdict,
             headline: view.headline,
-            remark: with_what_the_board_shows(view.remark, account),
+            remark: with_what_the_board_shows(
+                reason.into_iter().chain([view.remark]).collect(),
+                account,
+            ),
             warning: warning_in.map(|left| Timed { words: HURRY.into(), ms: left.as_millis() }),
             countdown: view.countdown.map(|it| Timed { words: it.words, ms: it.left.as_millis() }),
             clock_ms: millis(view.clock),
@@ -111,8 +118,7 @@ impl PlayerView {
 }
 
 /// A screen reader speaks the remark, so it must hold all that is needed to follow the game.
-fn with_what_the_board_shows(remark: String, account: &Account) -> String {
-    let mut sentences = vec![remark];
+fn with_what_the_board_shows(mut sentences: Vec<String>, account: &Account) -> String {
     if account.is_playing()
         && let Some(snapshot) = account.snapshot()
     {
@@ -133,12 +139,22 @@ struct MatchView {
     ply: u8,
     size: u8,
     cells: String,
-    last: Option<usize>,
+    first: Mark,
+    /// Squares are numbered from 0, in reading order.
+    moves: Vec<usize>,
     line: Vec<usize>,
+    turned: Option<TurningView>,
     you: Option<Mark>,
     turn: Option<Mark>,
     winner: Option<Mark>,
     seats: [SeatView; 2],
+}
+
+#[derive(Serialize)]
+struct TurningView {
+    number: usize,
+    better: usize,
+    caption: String,
 }
 
 #[derive(Serialize)]
@@ -148,26 +164,41 @@ struct SeatView {
     name: Name,
     is_program: bool,
     is_away: bool,
+    /// A tournament has no running score.
+    wins: Option<u32>,
 }
 
 impl MatchView {
     fn new(snapshot: &Snapshot) -> MatchView {
         let game = &snapshot.game;
         let shape = snapshot.game.shape();
-        let index = |&square| shape.position(square) - 1;
+        let index = |square: &Square| shape.position(*square) - 1;
         let letter = |square| game.board().get(square).map_or(".", StoredWord::word);
+        let turned = |it: TurningPoint| TurningView {
+            number: it.number,
+            better: index(&it.better),
+            caption: it.caption(),
+        };
         let seat_view = |mark| {
             let seat = snapshot.seat(mark);
             let is_program = seat.kind == Kind::Program;
             let is_away = seat.held_ms.is_some();
-            SeatView { mark, name: seat.name.clone(), is_program, is_away }
+            SeatView {
+                mark,
+                name: seat.name.clone(),
+                is_program,
+                is_away,
+                wins: (!snapshot.tournament).then_some(seat.wins),
+            }
         };
         MatchView {
             id: snapshot.id,
             ply: game.ply(),
             size: shape.size(),
             cells: shape.squares().map(letter).collect(),
-            last: game.moves().last().map(index),
+            first: game.first(),
+            moves: game.moves().iter().map(index).collect(),
+            turned: TurningPoint::of(snapshot).map(turned),
             line: game.winning_line().iter().map(index).collect(),
             you: snapshot.you,
             turn: snapshot.turn(),
@@ -221,8 +252,14 @@ pub(super) struct WallView {
     when_empty: &'static str,
     waiting: Vec<Name>,
     all_waiting: usize,
-    results: Vec<String>,
+    results: Vec<ResultView>,
     tournaments: Vec<TournamentView>,
+}
+
+#[derive(Serialize)]
+struct ResultView {
+    text: String,
+    r#match: MatchView,
 }
 
 #[derive(Serialize)]
@@ -278,7 +315,11 @@ impl WallView {
             } else {
                 "No games yet. Come and play!"
             },
-            results: wall.results.iter().map(result).collect(),
+            results: wall
+                .results
+                .iter()
+                .map(|it| ResultView { text: result(it), r#match: MatchView::new(it) })
+                .collect(),
             tournaments: tournaments.collect(),
             waiting: wall.waiting,
             all_waiting: wall.all_waiting,

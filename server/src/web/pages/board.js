@@ -1,6 +1,6 @@
 // Draws a board for either page.
 
-import { make } from "./dom.js";
+import { byId, make } from "./dom.js";
 
 /** @import { Match } from "./types.js" */
 
@@ -9,17 +9,57 @@ import { make } from "./dom.js";
  * @param {HTMLElement} board
  * @param {Match} match
  * @param {"button" | "span"} tag
+ * @param {number} [step] How many of the moves to show, if not all.
  */
-export function drawBoard(board, match, tag) {
+export function drawBoard(board, match, tag, step = match.ply) {
   if (board.children.length !== match.cells.length) {
     board.style.setProperty("--size", String(match.size));
     board.replaceChildren(...[...match.cells].map(() => make(tag, "")));
   }
+  const turned = match.turned?.number === step ? match.turned : undefined;
   squaresOf(board).forEach((square, index) => {
-    square.dataset.mark = match.cells[index];
-    square.classList.toggle("last", index === match.last);
-    square.classList.toggle("won", match.line.includes(index));
+    square.dataset.mark = match.moves.indexOf(index) < step ? match.cells[index] : ".";
+    square.classList.toggle("last", index === match.moves[step - 1]);
+    square.classList.toggle("won", step === match.ply && match.line.includes(index));
+    square.classList.toggle("better", index === turned?.better);
   });
+}
+
+/**
+ * The step after a press of ← or →. It is undefined where the whole game shows.
+ * @param {Match} match
+ * @param {number | undefined} step
+ * @param {number} by
+ */
+export function stepped(match, step, by) {
+  const next = Math.max(0, (step ?? match.ply) + by);
+  return next < match.ply ? next : undefined;
+}
+
+/** @type {(match: Match, step: number) => string} */
+export function describeStep({ moves, cells, size, ply, turned }, step) {
+  if (step === 0) return "Before the first move.";
+  const square = moves[step - 1];
+  const move = `Move ${step} of ${ply}: ${cells[square]} took ${squareName(square, size)}.`;
+  return turned?.number === step ? `${move} ${turned.caption}` : move;
+}
+
+/**
+ * Makes ← and →, and the two buttons, step through a game.
+ * @param {(by: number) => boolean} step Tells whether there is a game to step through.
+ */
+export function listenForSteps(step) {
+  byId("previous").onclick = () => step(-1);
+  byId("next").onclick = () => step(1);
+  /** @param {KeyboardEvent} event */
+  const onKey = (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || event.altKey || event.metaKey || !step(by)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  // It is heard before the board hears it, where an arrow would move the focus.
+  addEventListener("keydown", onKey, { capture: true });
 }
 
 /** @param {HTMLElement} board */

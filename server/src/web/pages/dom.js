@@ -44,6 +44,24 @@ export function clock(ms) {
 }
 
 /**
+ * Makes each element's text smaller until all of it shows. A cut name could be a classmate's.
+ * @param {HTMLElement[]} elements
+ */
+export function shrinkToFit(elements) {
+  for (const element of elements) element.style.fontSize = element.style.overflowWrap = "";
+  for (let percent = 90; percent >= 40; percent -= 10) {
+    elements = elements.filter(
+      (it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 2,
+    );
+    for (const element of elements) {
+      element.style.fontSize = `${percent}%`;
+      // A word is split only when it would otherwise get too small.
+      if (percent <= 60) element.style.overflowWrap = "anywhere";
+    }
+  }
+}
+
+/**
  * For storage, which may be blocked or full. That costs only resuming.
  * @template T
  * @param {() => T} action
@@ -63,9 +81,18 @@ export function attempt(action) {
 export function standingsTable(rows, ownName) {
   /** @type {(tag: string, cells: (string | number)[]) => HTMLElement} */
   const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", String(cell))));
-  const head = line("th", ["Rank", "Name", "Points", "Wins", "Ties", "Losses"]);
+  const head = line("th", ["Rank", "Name", "Points", "Games", "Won", "Wins", "Ties", "Losses"]);
   const body = rows.map((it) => {
-    const row = line("td", [it.rank, it.name, it.points, it.wins, it.ties, it.losses]);
+    const row = line("td", [
+      it.rank,
+      it.name,
+      it.points,
+      it.games,
+      it.won,
+      it.wins,
+      it.ties,
+      it.losses,
+    ]);
     row.classList.toggle("winner", it.rank === 1);
     if (it.name === ownName) row.setAttribute("aria-current", "true");
     return row;

@@ -1,6 +1,6 @@
 // The player's page. It shows the form, then a session, and then the form again.
 
-import { makePlayable } from "./board.js";
+import { listenForSteps, makePlayable } from "./board.js";
 import { byId } from "./dom.js";
 import { field, fill, hideForm, showForm } from "./form.js";
 import { clearScreen, showStatus } from "./screen.js";
@@ -83,6 +83,7 @@ async function start() {
 }
 
 makePlayable(byId("board"), (index, byTouch) => session?.choose(index, byTouch));
+listenForSteps((by) => session?.step(by) ?? false);
 byId("again").onclick = () => session?.playAgain();
 byId("leave").onclick = () => {
   if (!session?.screen.view?.isPlaying) return leave();

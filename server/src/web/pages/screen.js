@@ -1,9 +1,11 @@
 // Draws the view that the server sends. Only the clocks move on between two views.
 
-import { drawBoard, squareName, squaresOf } from "./board.js";
-import { byId, clock, make, markLabel, setText, standingsTable } from "./dom.js";
+import { describeStep, drawBoard, squareName, squaresOf } from "./board.js";
+import { byId, clock, make, markLabel, setText, shrinkToFit, standingsTable } from "./dom.js";
 
 /** @import { Match, Seat, View } from "./types.js" */
+
+const TITLE = document.title;
 
 /**
  * @typedef {object} Screen
@@ -13,6 +15,7 @@ import { byId, clock, make, markLabel, setText, standingsTable } from "./dom.js"
  * @property {boolean} asked A move or a wish to play again has been sent, and not yet answered.
  * @property {number} [pending] The square of that move.
  * @property {number} [selected] A small square that has been touched once.
+ * @property {number} [step] While a finished game is stepped through, the moves that are shown.
  * @property {boolean} isPaused Input is ignored, because the screen has only just changed.
  */
 
@@ -28,8 +31,16 @@ export function showStatus(headline, remark) {
 }
 
 export function clearScreen() {
-  for (const id of ["leave", "seats", "board", "again", "tournament"]) byId(id).hidden = true;
+  showGame(false);
+  for (const id of ["leave", "previous", "next", "again", "tournament"]) byId(id).hidden = true;
   for (const id of ["score", "countdown"]) setText(id, "");
+  document.title = TITLE;
+}
+
+/** @param {boolean} isShown */
+function showGame(isShown) {
+  for (const id of ["opponent", "board", "own"]) byId(id).hidden = !isShown;
+  document.body.classList.toggle("game", isShown);
 }
 
 /** @param {Screen} screen */
@@ -38,24 +49,38 @@ export function draw(screen) {
   if (!view) return showStatus(offline || "Connecting…", "");
   /** @param {number} ms */
   const left = (ms) => Math.max(0, ms - (performance.now() - screen.viewAt));
-  const { warning, countdown, match } = view;
-  const headline = warning && left(warning.ms) === 0 ? warning.words : view.headline;
+  const { warning, countdown, verdict } = view;
+  const match = view.isFinished ? null : view.match;
+  const isUrgent = warning !== null && left(warning.ms) === 0;
+  const headline = isUrgent ? warning.words : view.headline;
   const away = match?.seats.find((seat) => seat.isAway && view.isPlaying);
+  const remark = away ? `${view.remark} ${away.name} is away.` : view.remark;
   if (offline) showStatus(offline, "");
   else if (screen.selected !== undefined) showStatus(headline, "Touch it again to play it.");
-  else showStatus(headline, away ? `${view.remark} ${away.name} is away.` : view.remark);
+  else if (match && screen.step !== undefined)
+    showStatus(verdict ?? headline, describeStep(match, screen.step));
+  else if (verdict) showStatus(verdict, `${headline} ${remark}`);
+  else showStatus(headline, remark);
+  const isOwnMove = view.mayMove && !offline;
+  byId("status").classList.toggle(
+    "large",
+    !offline && (verdict !== null || (isOwnMove && !isUrgent)),
+  );
+  const news = isOwnMove ? "Your move" : verdict;
+  document.title = news ? `${news} · ${TITLE}` : TITLE;
   // The clocks are kept out of the status, which would otherwise be read out every second.
   const counting = countdown && !offline ? `${countdown.words} ${clock(left(countdown.ms))}` : "";
   setText("countdown", counting);
   const arena = view.arenaMs === null ? "" : ` Time left: ${clock(left(view.arenaMs))}.`;
   setText("score", (view.score ?? "") + arena);
+  byId("score").classList.toggle("running", !view.entrants && match?.seats[0].wins !== null);
   byId("again").hidden = !view.mayPlayAgain || screen.asked || Boolean(offline);
   byId("again").setAttribute("aria-disabled", String(screen.isPaused));
-  byId("board").hidden = byId("seats").hidden = !match || view.isFinished;
+  byId("previous").hidden = byId("next").hidden = !match || match.turn !== null || match.ply === 0;
+  showGame(match !== null);
   if (!match) return;
-  const time = view.clockMs === null ? "to move" : clock(left(view.clockMs));
-  const cards = match.seats.map((seat) => seatCard(match, seat, offline ? "" : time));
-  byId("seats").replaceChildren(...cards);
+  const time = view.clockMs === null || offline ? "" : clock(left(view.clockMs));
+  for (const seat of match.seats) drawSeat(match, seat, time);
   showBoard(match, screen);
 }
 
@@ -64,17 +89,26 @@ export function draw(screen) {
  * @param {Seat} seat
  * @param {string} time
  */
-function seatCard(match, seat, time) {
+function drawSeat(match, seat, time) {
+  const card = byId(seat.mark === match.you ? "own" : "opponent");
   const toMove = seat.mark === match.turn;
   const facts = [];
   if (seat.mark === match.you) facts.push("you");
   if (seat.isProgram) facts.push("program");
   if (seat.isAway) facts.push("away");
-  if (toMove && time) facts.push(time);
-  const [name, small] = [make("span", "name", seat.name), make("small", "name", facts.join(" · "))];
-  const card = make("li", toMove ? "to-move" : "", markLabel(seat.mark), name, small);
+  if (seat.wins !== null) facts.push(seat.wins === 1 ? "1 win" : `${seat.wins} wins`);
+  const state = seat.mark === match.winner ? "★ won" : toMove ? time || "to move" : "";
+  const name = make("span", "name", seat.name);
+  const parts = [
+    markLabel(seat.mark),
+    name,
+    make("small", "", facts.join(" · ")),
+    make("strong", "", state),
+  ];
+  card.replaceChildren(...parts);
   card.dataset.mark = seat.mark;
-  return card;
+  card.classList.toggle("to-move", toMove);
+  shrinkToFit([name]);
 }
 
 /**
@@ -83,7 +117,7 @@ function seatCard(match, seat, time) {
  */
 function showBoard(match, screen) {
   const board = byId("board");
-  drawBoard(board, match, "button");
+  drawBoard(board, match, "button", screen.step);
   board.classList.toggle("your-move", Boolean(screen.view?.mayMove) && !screen.offline);
   board.classList.toggle("crowded", match.size > 12);
   squaresOf(board).forEach((square, index) => {
@@ -91,7 +125,7 @@ function showBoard(match, screen) {
     if (isPending && match.you) square.dataset.mark = match.you;
     square.classList.toggle("pending", isPending);
     square.classList.toggle("selected", index === screen.selected);
-    const state = isPending ? "pending" : match.cells[index];
+    const state = isPending ? "pending" : square.dataset.mark;
     const label = `${squareName(index, match.size)} ${state}`.replace(" .", "");
     if (square.getAttribute("aria-label") !== label) square.setAttribute("aria-label", label);
     square.setAttribute("aria-disabled", String(screen.isPaused || screen.asked));

@@ -1,6 +1,6 @@
 // One player's visit: the link to the server, and what each click does.
 
-import { locate, squaresOf } from "./board.js";
+import { locate, squaresOf, stepped } from "./board.js";
 import { byId } from "./dom.js";
 import { Link } from "./link.js";
 import { draw, drawTournament } from "./screen.js";
@@ -96,6 +96,8 @@ export class Session {
       asked,
       pending: asked && !isNewScreen ? this.screen.pending : undefined,
       selected,
+      // News, such as an offer of a rematch, ends the stepping too.
+      step: isNewScreen || view.remark !== this.screen.view?.remark ? undefined : this.screen.step,
       isPaused,
     };
     if (isNewScreen) {
@@ -116,11 +118,14 @@ export class Session {
 
   #draw() {
     const [board, again] = [byId("board"), byId("again")];
-    const [hadBoard, hadAgain] = [!board.hidden, !again.hidden];
+    const [hadBoard, hadAgain, hadSteps] = [!board.hidden, !again.hidden, !byId("next").hidden];
     draw(this.screen);
     // Focus follows the game, so that the keyboard alone can play it.
     if (!again.hidden && !hadAgain) again.focus({ preventScroll: true });
-    if (!board.hidden && (!hadBoard || (hadAgain && again.hidden))) {
+    if (
+      !board.hidden &&
+      (!hadBoard || (hadAgain && again.hidden) || (hadSteps && byId("next").hidden))
+    ) {
       const square = squaresOf(board).find((square) => square.tabIndex === 0);
       square?.focus({ preventScroll: true });
     }
@@ -147,6 +152,18 @@ export class Session {
       this.#request({ type: "move", id: match.id, ply: match.ply, ...locate(index, match.size) });
     }
     this.#draw();
+  }
+
+  /**
+   * This sends nothing. Tells whether there is a finished game to step through.
+   * @param {number} by
+   */
+  step(by) {
+    const match = this.screen.view?.match;
+    if (!match || byId("previous").hidden) return false;
+    this.screen.step = stepped(match, this.screen.step, by);
+    this.#draw();
+    return true;
   }
 
   playAgain() {

@@ -1,10 +1,12 @@
 // The JSON that the server sends, as made in ../view.rs. Only the type checker reads this file.
 
 /** @typedef {"X" | "O"} Mark */
-/** @typedef {{mark: Mark, name: string, isProgram: boolean, isAway: boolean}} Seat */
+/** @typedef {{mark: Mark, name: string, isProgram: boolean, isAway: boolean, wins: number | null}} Seat */
 /** @typedef {{words: string, ms: number}} Timed */
-/** @typedef {{rank: number, name: string, points: number, wins: number, ties: number, losses: number}} Row */
+/** @typedef {{rank: number, name: string, points: number, games: number, won: string, wins: number, ties: number, losses: number}} Row */
 /** @typedef {{room: string, rows: Row[]}} Table */
+/** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null}} Tie */
+/** @typedef {{room: string, rounds: Tie[][]}} Bracket */
 
 /**
  * @typedef {object} Match
@@ -12,8 +14,10 @@
  * @property {number} ply
  * @property {number} size
  * @property {string} cells An X, an O or a dot for each square, in reading order.
- * @property {number | null} last An index into cells, as are those of the winning line.
+ * @property {Mark} first
+ * @property {number[]} moves Each is an index into cells, as are the other squares here.
  * @property {number[]} line
+ * @property {{number: number, better: number, caption: string} | null} turned
  * @property {Mark | null} you
  * @property {Mark | null} turn
  * @property {Mark | null} winner
@@ -24,6 +28,7 @@
  * @typedef {object} View
  * @property {"view"} type
  * @property {string | null} name
+ * @property {string | null} verdict
  * @property {string} headline
  * @property {string} remark
  * @property {Timed | null} warning
@@ -53,10 +58,11 @@
  * @property {string} summary
  * @property {(Match | null)[]} boards
  * @property {Table | null} table
+ * @property {Bracket | null} bracket
  * @property {string} whenEmpty
  * @property {string[]} waiting
  * @property {number} allWaiting
- * @property {string[]} results
+ * @property {{text: string, match: Match}[]} results
  * @property {{phase: string, entrants: number, arenaMs: number | null, table: Table}[]} tournaments
  */
 

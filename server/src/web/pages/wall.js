@@ -1,16 +1,19 @@
 // The projector's page.
 
-import { drawBoard } from "./board.js";
-import { attempt, byId, clock, make, markLabel, setText, standingsTable } from "./dom.js";
+import { drawBracket } from "./bracket.js";
+import { attempt, byId, clock, make, setText, standingsTable } from "./dom.js";
+import { enlarge, updateEnlarged } from "./enlarged.js";
 import { Link } from "./link.js";
+import { drawTiles, keepButtons } from "./tiles.js";
 
-/** @import { Match, Table, Wall } from "./types.js" */
+/** @import { Table, Wall } from "./types.js" */
 
 /** The password is kept for this tab only, so that a reload does not ask for it again. */
 const SAVED_PASSWORD = "ttt.wall";
 const ROWS_A_COLUMN = 15;
 
-const matches = byId("matches");
+/** @type {Wall | undefined} */
+let latest;
 const password = /** @type {HTMLInputElement} */ (byId("password"));
 
 /** @param {string} word */
@@ -36,21 +39,44 @@ function connect(word) {
 
 /** @param {Wall} wall */
 function draw(wall) {
+  latest = wall;
   byId("room").hidden = false;
   setText("status", "");
   setText("summary", wall.summary);
+  setText("empty", wall.whenEmpty);
   drawInvitation(wall);
-  matches.hidden = wall.table !== null;
+  byId("matches").hidden = wall.boards.length === 0;
   byId("final").hidden = wall.table === null;
+  byId("bracket").hidden = wall.bracket === null;
+  byId("empty").hidden = Boolean(wall.boards.length || wall.table || wall.bracket);
+  drawTiles(wall.boards, enlarge);
   if (wall.table) drawFinalTable(wall.table);
-  else if (wall.boards.length === 0) matches.replaceChildren(make("p", "", wall.whenEmpty));
-  else matches.replaceChildren(...wall.boards.map((it) => (it ? tile(it) : make("div", ""))));
+  else byId("final").replaceChildren();
+  if (wall.bracket) drawBracket(wall.bracket);
+  else byId("bracket").replaceChildren();
   const side = byId("lists");
   side.replaceChildren(...lists(wall));
+  const rows = [...side.querySelectorAll("tbody tr")];
+  while (rows.length > 3 && side.scrollHeight > side.clientHeight) rows.pop()?.remove();
+  drawResults(wall);
+  updateEnlarged(wall);
+}
+
+/** @param {Wall} wall */
+function drawResults({ results }) {
+  const area = byId("results");
+  const buttons = keepButtons(area, results.length);
+  buttons.forEach((button, index) => {
+    const { text, match } = results[index];
+    if (button.textContent !== text) button.textContent = text;
+    button.hidden = false;
+    button.onclick = () => enlarge(match);
+  });
+  byId("latest").hidden = false;
   // One result fewer looks better than half of one.
-  const results = [...side.querySelectorAll("p.name")];
-  while (results.length > 1 && side.scrollHeight > side.clientHeight) results.pop()?.remove();
-  fit();
+  while (buttons.length > 0 && area.scrollHeight > area.clientHeight)
+    buttons.pop()?.setAttribute("hidden", "");
+  byId("latest").hidden = buttons.length === 0;
 }
 
 /** @param {Wall} wall */
@@ -63,20 +89,6 @@ function drawInvitation(wall) {
   // The address is part of the picture's name, so that a new address loads a new picture.
   const picture = `qr.svg${wall.query || "?"}&of=${encodeURIComponent(wall.url)}`;
   if (byId("qr").getAttribute("src") !== picture) byId("qr").setAttribute("src", picture);
-}
-
-/** @param {Match} match */
-function tile(match) {
-  const [x, o] = match.seats.map((seat) => {
-    const name = make("div", "name", markLabel(seat.mark), ` ${seat.name}`);
-    name.classList.toggle("away", seat.isAway);
-    name.classList.toggle("to-move", seat.mark === match.turn);
-    name.classList.toggle("winner", seat.mark === match.winner);
-    return name;
-  });
-  const board = make("div", "board");
-  drawBoard(board, match, "span");
-  return make("figure", "", board, make("figcaption", "", x, o));
 }
 
 /** @param {Table} table */
@@ -107,44 +119,16 @@ function lists(wall) {
       return section(["Enter the room ", room], make("p", "", `${entrants} entered`));
     const title = phase === "finished" ? "Final table of " : "Tournament ";
     const timeLeft = arenaMs === null ? "" : `, ${clock(arenaMs)} left`;
-    return section([title, room, timeLeft], standingsTable(table.rows));
+    const rows =
+      table.rows.length > 0 ? standingsTable(table.rows) : make("p", "", `${entrants} entered`);
+    return section([title, room, timeLeft], rows);
   });
   if (wall.allWaiting > 0) {
     const more = wall.allWaiting - wall.waiting.length;
     const names = wall.waiting.join(", ") + (more > 0 ? ` and ${more} more` : "");
     sections.push(section(["Waiting"], make("p", "names", names)));
   }
-  if (wall.results.length > 0) {
-    const results = wall.results.map((result) => make("p", "name", result));
-    sections.push(section(["Latest results"], ...results));
-  }
   return sections;
-}
-
-/** Chooses the number of columns that makes the boards largest. */
-function fit() {
-  if (matches.hidden) return;
-  const count = Math.max(1, matches.children.length);
-  const { width, height } = matches.getBoundingClientRect();
-  const text = height / Math.min(46, 12 + 5.5 * Math.sqrt(count));
-  const [gap, caption] = [text * 0.5, text * 2.5];
-  let best = { columns: 1, tile: 0 };
-  for (let columns = 1; columns <= count; columns++) {
-    const tile = Math.min(
-      width / columns - 2 * gap,
-      height / Math.ceil(count / columns) - caption - gap,
-    );
-    if (tile > best.tile) best = { columns, tile };
-  }
-  const sizes = {
-    columns: best.columns,
-    tile: `${best.tile}px`,
-    row: `${best.tile + caption}px`,
-    text: `${text}px`,
-    gap: `${gap}px`,
-  };
-  for (const [name, value] of Object.entries(sizes))
-    matches.style.setProperty(`--${name}`, String(value));
 }
 
 byId("form").onsubmit = (event) => {
@@ -152,6 +136,6 @@ byId("form").onsubmit = (event) => {
   connect(password.value);
   password.value = "";
 };
-addEventListener("resize", fit);
+addEventListener("resize", () => latest && draw(latest));
 byId("too-old").remove();
 connect(attempt(() => sessionStorage.getItem(SAVED_PASSWORD)) ?? "");

@@ -1,0 +1,53 @@
+// A knockout's bracket on the wall: a column for each round.
+
+import { byId, make, shrinkToFit } from "./dom.js";
+
+/** @import { Bracket, Tie } from "./types.js" */
+
+/** More ties than this cannot be read above each other, so two then share a row. */
+const MAX_ROWS = 16;
+
+/** @param {Bracket} bracket */
+export function drawBracket({ room, rounds }) {
+  const champion = rounds[rounds.length - 1][0].winner;
+  const title = champion ? `★ ${champion} is the champion of ${room}` : `Knockout ${room}`;
+  // A full first round is wide, so it gives way once it is over.
+  const isOver = rounds[0].every((tie) => tie.by !== null);
+  const shown = isOver && isWide(rounds[0]) ? rounds.slice(1) : rounds;
+  const area = byId("bracket");
+  area.replaceChildren(
+    make("h2", champion ? "champion" : "", title),
+    make("div", "rounds", ...shown.map(column)),
+  );
+  area.style.setProperty("--rows", String(Math.min(MAX_ROWS, shown[0].length)));
+  area.style.setProperty("--columns", String(shown.length));
+  shrinkToFit([...area.querySelectorAll("h2"), ...area.querySelectorAll("p")]);
+}
+
+/**
+ * An entrant with a bye is seen in the next round.
+ * @param {Tie[]} round
+ */
+function rows(round) {
+  const size = Math.ceil(round.length / MAX_ROWS);
+  const row = (/** @type {number} */ at) => round.slice(at * size, (at + 1) * size);
+  return Array.from({ length: round.length / size }, (_, at) =>
+    row(at).filter((tie) => tie.by !== "bye"),
+  );
+}
+
+/** @param {Tie[]} round */
+const isWide = (round) => rows(round).some((ties) => ties.length > 1);
+
+/** @param {Tie[]} round */
+function column(round) {
+  const cells = rows(round).map((ties) => make("div", "", ...ties.map(box)));
+  return make("div", isWide(round) ? "round wide" : "round", ...cells);
+}
+
+/** @param {Tie} tie */
+function box({ a, b, winner }) {
+  /** @param {string | null} name */
+  const side = (name) => make("p", winner ? (name === winner ? "on" : "out") : "", name ?? "");
+  return make("div", "tie", side(a), side(b));
+}
