@@ -62,8 +62,12 @@ pub(crate) enum Dismissal {
     UnfinishedFrame { length: Option<u32>, received: usize },
     #[error("it sent typed text, not ttt's greeting")]
     TypedText,
-    #[error("it began a TLS handshake; use http:// here, or put a proxy in front for https://")]
+    #[error("it began a TLS handshake; use http:// here, or start the server with --cert")]
     Tls,
+    #[error("its TLS handshake failed: {0}")]
+    Handshake(Text),
+    #[error("this server needs TLS; run: {command}. If you did, get a newer ttt from {url}get")]
+    NeedsTls { command: String, url: String },
     #[error(
         "a page from the origin {0} tried to connect; behind a proxy, give its URL with --advertise"
     )]

@@ -184,7 +184,7 @@ impl Hub {
     /// A room holds only two, so a cancelled tournament's class cannot be sent there.
     pub(super) fn wait_for_reopening(&mut self, player: PlayerId, room: &Name) {
         self.leave_casual_play(player, false);
-        self.players.move_to(player, Place::InTournament, &self.out);
+        self.players.move_to(player, Place::AtCancelled, &self.out);
         self.out.tell_waiting(
             player,
             &format!(

@@ -300,8 +300,12 @@ impl Hub {
         match found {
             Ok(Some(pairing)) => self.start_casual_game(pairing),
             Ok(None) => {}
+            // A cancelled tournament's entrants find its room full when they dial again.
             Err(why) => match request.room().filter(|_| self.players[player].has_redialled()) {
-                Some(room) => self.wait_for_reopening(player, room),
+                Some(room) => {
+                    self.out.notify(player, &format!("The room {room} is full."));
+                    self.wait_for_reopening(player, room);
+                }
                 None => self.dismiss(player, why),
             },
         }

@@ -24,6 +24,8 @@ pub(super) enum Place {
     InQueue,
     InRoom,
     InTournament,
+    /// Waiting for a cancelled tournament to be opened again.
+    AtCancelled,
     Seated(MatchId, Mark),
     /// Looking at a result, and free to ask for another game.
     AtResult,

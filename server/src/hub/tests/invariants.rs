@@ -34,13 +34,11 @@ impl Hub {
                 .map(|(it, entry)| it.state(entry));
             let is_well_placed = match player.place() {
                 Place::Nowhere => !is_here && entry.is_some(),
-                Place::InQueue | Place::InRoom | Place::AtTable => is_here,
+                Place::InQueue | Place::InRoom | Place::AtTable | Place::AtCancelled => is_here,
                 Place::InTournament => {
                     is_here
                         && state != Some(EntryState::Busy)
-                        && (entry.is_some()
-                            || player.request().room().is_some()
-                            || player.is_owed_a_table())
+                        && (entry.is_some() || player.is_owed_a_table())
                 }
                 Place::Seated(match_id, _) => self.matches.get(match_id).is_some(),
                 Place::AtResult => is_here || self.out.timers.left(Timer::Result(id)).is_some(),
@@ -79,7 +77,7 @@ impl Lab {
                 Place::Seated(id, _) => {
                     account.is_playing() && account.screen() == Some((id, false))
                 }
-                Place::InQueue | Place::InRoom | Place::InTournament => {
+                Place::InQueue | Place::InRoom | Place::InTournament | Place::AtCancelled => {
                     account.is_waiting() && !account.is_finished()
                 }
                 Place::AtResult if hub.series.has_offered(id) => account.is_waiting(),

@@ -166,7 +166,9 @@ impl Hub {
         }
         match player.place() {
             Place::Seated(..) => PlayerState::Playing,
-            Place::InQueue | Place::InRoom | Place::InTournament => PlayerState::Waiting,
+            Place::InQueue | Place::InRoom | Place::InTournament | Place::AtCancelled => {
+                PlayerState::Waiting
+            }
             Place::AtResult if self.series.has_offered(id) => PlayerState::Waiting,
             Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
         }
@@ -202,6 +204,7 @@ impl Hub {
                 None => (waited >= LONG_WAIT)
                     .then(|| format!("waiting {} s in room {word}", waited.as_secs())),
             },
+            (Place::AtCancelled, _) => Some("waiting for a cancelled tournament".into()),
             (Place::InQueue, _) if waited >= LONG_WAIT => {
                 Some(format!("waiting {} s", waited.as_secs()))
             }
