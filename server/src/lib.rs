@@ -23,6 +23,8 @@ mod store;
 #[cfg(feature = "standalone")]
 mod system;
 #[cfg(feature = "standalone")]
+mod tls;
+#[cfg(feature = "standalone")]
 mod web;
 
 #[cfg(feature = "standalone")]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use socket2::{Domain, Socket, Type};
+use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
@@ -16,6 +17,7 @@ use crate::net::first_bytes::{self, PeerKind};
 use crate::net::framed;
 use crate::net::invitation::Inviter;
 use crate::system;
+use crate::tls::Tls;
 use crate::web::Web;
 
 /// With the default, most of a class that joins at once would wait a second for a retry.
@@ -30,6 +32,7 @@ pub(crate) struct Services {
     pub admission: Arc<Admission>,
     pub web: Option<Web>,
     pub inviter: Inviter,
+    pub tls: Option<Tls>,
 }
 
 /// `[::]` means every interface, IPv4 too, even on a machine without IPv6.
@@ -67,7 +70,7 @@ pub(crate) async fn accept(listener: TcpListener, services: Services, max_per_ad
         if connection.excess <= MAX_EXCESS {
             let limit_passed = (connection.excess > 0).then_some(max_per_address);
             let peer = Peer::new(address, connection.connections, limit_passed);
-            tokio::spawn(serve(stream, services.clone(), peer, connection));
+            tokio::spawn(accept_one(stream, services.clone(), peer, connection));
         }
     }
 }
@@ -88,8 +91,8 @@ async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     }
 }
 
-/// Browsers and terminals share the port, and are told apart by their first bytes.
-async fn serve(
+/// Browsers and terminals share the port, with TLS and without. Their first bytes tell them apart.
+async fn accept_one(
     stream: TcpStream,
     services: Arc<Services>,
     peer: Peer,
@@ -97,11 +100,57 @@ async fn serve(
 ) {
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    let Services { admission, web, inviter } = &*services;
     // The rarer paths are boxed, or every player's task would keep the memory that they need.
-    match (Box::pin(first_bytes::recognise(&stream, &peer)).await, web) {
-        (PeerKind::Client, _) => framed::serve(stream, admission, peer).await,
-        (PeerKind::Browser, Some(web)) => Box::pin(web.serve(stream, peer, connection)).await,
+    match (Box::pin(first_bytes::peek(&stream, &peer)).await, &services.tls) {
+        (PeerKind::Tls, Some(tls)) => {
+            Box::pin(serve_with_tls(stream, tls, &services, peer, connection)).await
+        }
+        (kind, tls) => {
+            // What stays on this machine, such as a proxy's traffic, crosses no network.
+            let lacks_tls = tls.is_some() && !peer.is_loopback();
+            serve(stream, kind, lacks_tls, &services, peer, connection).await
+        }
+    }
+}
+
+async fn serve_with_tls(
+    stream: TcpStream,
+    tls: &Tls,
+    services: &Services,
+    peer: Peer,
+    connection: CountedConnection,
+) {
+    match tls.accept(stream, &peer).await {
+        Ok(stream) => {
+            let mut stream = BufReader::with_capacity(first_bytes::ENOUGH, stream);
+            let kind = first_bytes::look_in_buffer(&mut stream, &peer).await;
+            serve(stream, kind, false, services, peer, connection).await
+        }
+        Err(why) => services.admission.report(&peer, &why).await,
+    }
+}
+
+async fn serve<S>(
+    stream: S,
+    kind: PeerKind,
+    lacks_tls: bool,
+    services: &Services,
+    peer: Peer,
+    connection: CountedConnection,
+) where
+    S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+{
+    let Services { admission, web, inviter, .. } = services;
+    match (kind, web) {
+        (PeerKind::Client, _) => {
+            let refusal = lacks_tls
+                .then(|| inviter.best())
+                .map(|it| Dismissal::NeedsTls { command: it.command, url: it.url });
+            framed::serve(stream, admission, peer, refusal.map(Box::new)).await
+        }
+        (PeerKind::Browser, Some(web)) => {
+            Box::pin(web.serve(stream, peer, lacks_tls, connection)).await
+        }
         (PeerKind::Browser | PeerKind::Person, _) => {
             admission.report(&peer, &Dismissal::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);
@@ -124,9 +173,9 @@ mod tests {
         let address = listener.local_addr().unwrap();
         let admission =
             Arc::new(Admission { driver, password: None, roster: None, heartbeats: true });
-        let inviter = Inviter { bound: address, advertised: None };
+        let inviter = Inviter { bound: address, advertised: None, has_tls: false };
         let web = Some(Web::new(admission.clone(), inviter.clone(), Default::default()));
-        tokio::spawn(accept(listener, Services { admission, web, inviter }, 9));
+        tokio::spawn(accept(listener, Services { admission, web, inviter, tls: None }, 9));
         address
     }
 

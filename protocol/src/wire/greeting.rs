@@ -16,7 +16,8 @@ const MAGIC: &[u8] = b"ttt:";
 const END: &[u8] = b"\r\n";
 
 pub async fn write_greeting(to: &mut (impl AsyncWrite + Unpin), version: u16) -> io::Result<()> {
-    to.write_all(&[MAGIC, &version.to_be_bytes(), END].concat()).await
+    to.write_all(&[MAGIC, &version.to_be_bytes(), END].concat()).await?;
+    to.flush().await
 }
 
 /// Returns the version that the other end speaks.

@@ -66,7 +66,7 @@ pub(super) struct Serve {
     /// How long an absent player's seat is held (ten times this against the AI)
     #[arg(long, value_name = "TIME", default_value = time_text(Some(DEFAULT.grace)), value_parser = parse_duration)]
     pub grace: Duration,
-    /// A word that players must give; it crosses the network unencrypted
+    /// A word that players must give; without --cert it crosses the network unencrypted
     #[arg(long, value_name = "WORD", env = "TTT_PASSWORD", hide_env_values = true)]
     #[arg(default_value = "", hide_default_value = true, value_parser = password)]
     pub password: MaybePassword,
@@ -85,6 +85,12 @@ pub(super) struct Serve {
     /// The name or address to print for the whiteboard, or the whole URL of a proxy
     #[arg(long, value_name = "HOST")]
     pub advertise: Option<Advertised>,
+    /// Speak TLS with this certificate: a PEM file, with any intermediate certificates
+    #[arg(long, value_name = "FILE")]
+    pub cert: Option<PathBuf>,
+    /// The certificate's private key, as a PEM file [default: the one in the --cert file]
+    #[arg(long, value_name = "FILE", requires = "cert")]
+    pub key: Option<PathBuf>,
     /// The folder of clients that /get offers [default: the folder of ttt-server]
     #[arg(long, value_name = "DIR", value_parser = existing_folder)]
     pub downloads: Option<PathBuf>,

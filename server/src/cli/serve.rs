@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
 
@@ -24,6 +24,7 @@ use crate::roster::current::{CurrentRoster, RosterFile};
 use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
+use crate::tls::Tls;
 use crate::web::Web;
 
 const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
@@ -35,6 +36,19 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let asked_to_stop = system::prepare()?;
     let roster_file = |path| RosterFile { path, columns: args.roster_columns.clone() };
     let roster = args.roster.clone().map(roster_file).map(CurrentRoster::open).transpose()?;
+    let tls = args
+        .cert
+        .as_ref()
+        .map(|cert| Tls::load(cert, args.key.as_ref().unwrap_or(cert)))
+        .transpose()?;
+    let advertised = args
+        .advertise
+        .clone()
+        .or_else(|| tls.as_ref()?.names.iter().find_map(|name| name.parse().ok()));
+    ensure!(
+        advertised.is_some() || tls.as_ref().is_none_or(|tls| tls.names.is_empty()),
+        "the certificate has only a name with *; give this machine's own name with --advertise"
+    );
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
     let _lock = folder::lock(folder)?;
     if system::is_on_network(folder) {
@@ -54,7 +68,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let mut running = tokio::spawn(run);
     let commands = AdminListener::bind(folder).map_err(StoreError::from)?;
 
-    let inviter = Inviter { bound: listener.local_addr()?, advertised: args.advertise.clone() };
+    let inviter = Inviter { bound: listener.local_addr()?, advertised, has_tls: tls.is_some() };
     let mut banner = banner(&inviter, &args, folder);
     if let Some((roster, description)) = &roster {
         banner += &format!("Roster: {description}.\n");
@@ -70,7 +84,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
     let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
     tokio::spawn(admin::serve(commands, admission.clone()));
-    let services = Services { admission, web, inviter };
+    let services = Services { admission, web, inviter, tls };
     let accepting = tokio::spawn(listen::accept(listener, services, max_per_address));
 
     let files_checked = tokio::select! {

@@ -46,6 +46,10 @@ impl Peer {
         Peer { address, name: None, connections, limit_passed, greet_by: Instant::now() + time }
     }
 
+    pub(crate) fn is_loopback(&self) -> bool {
+        self.address.is_loopback()
+    }
+
     /// Players skip this. The hub judges them, because it knows who has a seat.
     pub(crate) fn check_limit(&self) -> Result<(), Dismissal> {
         self.limit_passed.map_or(Ok(()), |limit| Err(Dismissal::AddressFull(limit)))

@@ -1,8 +1,11 @@
 //! Tells who has connected from the first bytes that they send.
 
+use tokio::io::{AsyncBufRead, AsyncBufReadExt};
 use tokio::net::TcpStream;
 
 use super::admission::Peer;
+
+pub(crate) const ENOUGH: usize = 256;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum PeerKind {
@@ -15,10 +18,21 @@ pub(crate) enum PeerKind {
 }
 
 /// The bytes stay in the socket, for whoever serves it.
-pub(crate) async fn recognise(stream: &TcpStream, peer: &Peer) -> PeerKind {
-    let mut bytes = [0; 256];
+pub(crate) async fn peek(stream: &TcpStream, peer: &Peer) -> PeerKind {
+    let mut bytes = [0; ENOUGH];
     match peer.in_time(stream.peek(&mut bytes)).await {
         Ok(Ok(count)) => classify(&bytes[..count]),
+        _ => PeerKind::Client,
+    }
+}
+
+/// Decrypted bytes cannot be left in the socket, so they stay in the stream's buffer.
+pub(crate) async fn look_in_buffer(
+    stream: &mut (impl AsyncBufRead + Unpin),
+    peer: &Peer,
+) -> PeerKind {
+    match peer.in_time(stream.fill_buf()).await {
+        Ok(Ok(bytes)) => classify(bytes),
         _ => PeerKind::Client,
     }
 }

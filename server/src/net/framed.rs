@@ -19,12 +19,16 @@ use crate::hub::dismissal::{Dismissal, Field};
 const BUFFER_BYTES: usize = 96;
 
 /// Greets even a client that is refused, so that it can read why.
-pub(crate) async fn serve<S>(mut stream: S, admission: &Admission, peer: Peer)
-where
+pub(crate) async fn serve<S>(
+    mut stream: S,
+    admission: &Admission,
+    peer: Peer,
+    refusal: Option<Box<Dismissal>>,
+) where
     S: AsyncRead + AsyncWrite + Unpin,
 {
     let refusal = match peer.in_time(read_greeting(&mut stream)).await {
-        Ok(Ok(VERSION)) => None,
+        Ok(Ok(VERSION)) => refusal.map(|why| *why),
         Ok(Ok(other)) => Some(Dismissal::Version(other)),
         Ok(Err(error)) => Some(error.into()),
         Err(late) => Some(late),
@@ -91,7 +95,8 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
             let written = self.frames.get_mut().write(&self.unsent).await.map_err(WireError::Io)?;
             self.unsent.advance(written);
         }
-        Ok(())
+        // A TLS stream may hold bytes back until it is flushed.
+        Ok(self.frames.get_mut().flush().await.map_err(WireError::Io)?)
     }
 
     async fn close(&mut self) {

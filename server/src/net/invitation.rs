@@ -99,6 +99,7 @@ pub(crate) fn query_for(room: Option<&Name>) -> String {
 pub(crate) struct Inviter {
     pub bound: SocketAddr,
     pub advertised: Option<Advertised>,
+    pub has_tls: bool,
 }
 
 impl Inviter {
@@ -107,9 +108,10 @@ impl Inviter {
         let advertised = self.advertised.as_ref();
         let proxy_url =
             advertised.and_then(|it| Some(format!("{}{}/", it.origin.as_ref()?, it.prefix)));
+        let scheme = if self.has_tls { "https" } else { "http" };
         let invite = |host: String| Invitation {
-            command: join_command(&host),
-            url: proxy_url.clone().unwrap_or(format!("http://{host}/")),
+            command: join_command(&host, self.has_tls),
+            url: proxy_url.clone().unwrap_or(format!("{scheme}://{host}/")),
         };
         candidates(self.bound, advertised.map(|it| it.host.as_str()))
             .into_iter()
@@ -123,11 +125,16 @@ impl Inviter {
 }
 
 /// The shortest command that reaches `host:port` from any shell.
-fn join_command(host: &str) -> String {
-    match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
-        Some(bare) => format!("ttt join {}", bare.trim_matches(['[', ']'])),
-        None if host.starts_with('[') => format!("ttt join \"{host}\""),
-        None => format!("ttt join {host}"),
+fn join_command(host: &str, has_tls: bool) -> String {
+    let address = match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
+        bare if has_tls => format!("tls://{}", bare.unwrap_or(host)),
+        Some(bare) => bare.trim_matches(['[', ']']).into(),
+        None => host.into(),
+    };
+    if address.contains('[') {
+        format!("ttt join \"{address}\"")
+    } else {
+        format!("ttt join {address}")
     }
 }
 
@@ -201,7 +208,7 @@ mod tests {
             ("http://[::1]/a/b", "ttt join ::1", "http://[::1]/a/b/"),
         ] {
             let bound = ([0, 0, 0, 0], DEFAULT_PORT).into();
-            let best = Inviter { bound, advertised: text.parse().ok() }.best();
+            let best = Inviter { bound, advertised: text.parse().ok(), has_tls: false }.best();
             assert_eq!((best.command.as_str(), best.url.as_str()), (command, url));
         }
     }

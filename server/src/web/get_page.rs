@@ -108,7 +108,9 @@ fn steps(name: &str, join: &str) -> String {
     if name.contains("macos") {
         steps += &format!(
             "<li>The program is not signed, so macOS may say that it cannot be opened or verified. \
-             Then type this, and try again:<pre>xattr -d com.apple.quarantine {name}</pre></li>"
+             Then type this, and try again:<pre>xattr -d com.apple.quarantine {name}</pre></li>\
+             <li>If it says “no route to host”, allow your terminal in System Settings, under \
+             Privacy &amp; Security, Local Network.</li>"
         );
     }
     steps

@@ -21,7 +21,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Router, routing::get};
 use hyper::server::conn::http1;
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::time::timeout;
 use ttt_protocol::MAX_CLIENT_FRAME;
 
@@ -45,6 +45,8 @@ pub(crate) struct Web {
 /// One connection. A WebSocket outlives its request, and must still be counted.
 struct WebPeer {
     peer: Peer,
+    /// The server has TLS, and this browser came from another machine without it.
+    lacks_tls: bool,
     has_asked: AtomicBool,
     _connection: CountedConnection,
 }
@@ -70,9 +72,21 @@ impl Web {
     }
 
     /// Answers one request. Without keep-alive, a browser holds no socket that it is not using.
-    pub(crate) async fn serve(&self, stream: TcpStream, peer: Peer, connection: CountedConnection) {
-        let web_peer =
-            Arc::new(WebPeer { peer, has_asked: AtomicBool::new(false), _connection: connection });
+    pub(crate) async fn serve<S>(
+        &self,
+        stream: S,
+        peer: Peer,
+        lacks_tls: bool,
+        connection: CountedConnection,
+    ) where
+        S: AsyncRead + AsyncWrite + Unpin + Send + 'static,
+    {
+        let web_peer = Arc::new(WebPeer {
+            peer,
+            lacks_tls,
+            has_asked: AtomicBool::new(false),
+            _connection: connection,
+        });
         let service =
             TowerToHyperService::new(self.router.clone().layer(Extension(web_peer.clone())));
         let mut exchange = http1::Builder::new()
@@ -120,6 +134,13 @@ async fn check_request(
     next: Next,
 ) -> Response {
     web_peer.has_asked.store(true, Ordering::Relaxed);
+    if web_peer.lacks_tls {
+        let origin: Vec<String> =
+            site.inviter.best().url.split('/').take(3).map(Into::into).collect();
+        let rest =
+            request.uri().path_and_query().map(|it| it.as_str()).filter(|it| it.starts_with('/'));
+        return Redirect::temporary(&(origin.join("/") + rest.unwrap_or("/"))).into_response();
+    }
     let path = request.uri().path();
     let is_socket = path.ends_with("/socket");
     // A player may be coming back to their own seat, which only the hub can tell.
