@@ -1,16 +1,19 @@
-"""Plays one random game against a ttt server's AI: client.py HOST [PORT [NAME]].
+"""Plays one random game against a ttt server's AI: client.py [tls://]HOST [PORT [NAME]].
 
-It follows docs/protocol.md, and uses only the standard library.
+It follows docs/protocol.md, and uses only the standard library. For TLS it trusts the system's
+authorities, or the one in the file that the variable SSL_CERT_FILE names.
 """
 
 import io
 import os
 import random
 import socket
+import ssl
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 T = TypeVar("T")
 
@@ -114,7 +117,14 @@ def play(link: socket.socket, name: str) -> str:
 
 
 def main(host: str = "localhost", port: str = "7333", name: str = "python") -> None:
-    with socket.create_connection((host, int(port)), timeout=15) as link:
+    url = urlsplit(host)
+    has_tls = url.scheme == "tls"
+    if has_tls:
+        host, port = url.hostname or "", str(url.port or port)
+    link = socket.create_connection((host, int(port)), timeout=15)
+    if has_tls:
+        link = ssl.create_default_context().wrap_socket(link, server_hostname=host)
+    with link:
         print("Result:", play(link, name))
 
 

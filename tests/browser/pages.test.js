@@ -1,10 +1,12 @@
 // Both pages in a real Chromium. `cargo test -- --ignored chromium` builds the programs and runs this.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 
 import { assertAccessible, button, lookOutFor, move, playOut, ready, says, story } from "./lab.js";
 import { startNginx } from "./nginx.js";
+import { HOST } from "./programs.js";
 import { Relay } from "./relay.js";
 
 story("a browser plays the AI by keyboard alone, and plays again", [], async (lab) => {
@@ -407,3 +409,19 @@ story(
     }
   },
 );
+
+story("both pages work over the server's own TLS, through a restart", [], async (lab) => {
+  const [cert, key] = [`${lab.home}/lab.crt`, `${lab.home}/lab.key`];
+  const names = ["-subj", "/CN=lab", "-addext", `subjectAltName=DNS:${HOST}`];
+  execFileSync("openssl", ["req", "-x509", "-nodes", "-newkey", "rsa:2048", ...names, "-keyout", key, "-out", cert], { stdio: "ignore" });
+  await lab.restart(() => (lab.flags = ["--cert", cert, "--key", key]));
+  const device = await lab.device({ ignoreHTTPSErrors: true });
+  const page = await lab.player({ name: "ada", vs: "ai" }, device);
+  assert.equal(await page.evaluate(() => location.protocol), "https:");
+  await move(page, 1, 1);
+  await lab.restart(() => says(page, "Reconnecting"));
+  await says(page, "Your move");
+  const wall = await lab.open("/wall", device);
+  await wall.locator("figure").getByText("ada").waitFor();
+  await wall.getByText(`ttt join tls://${HOST}:${lab.port}`).waitFor();
+});

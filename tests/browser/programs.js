@@ -46,7 +46,7 @@ export class Programs {
     this.flags = flags;
     this.server = this.start(TTT_SERVER, ["--listen", `127.0.0.1:${this.port}`, ...flags]);
     this.port = Number((await this.server.expect("\n")).split(":").pop());
-    this.origin = `http://${HOST}:${this.port}`;
+    this.origin = `${flags.includes("--cert") ? "https" : "http"}://${HOST}:${this.port}`;
   }
 
   async restart(whileDown) {

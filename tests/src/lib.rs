@@ -1,6 +1,7 @@
 //! The means to test the real binaries over real sockets. Everything waits for an event, and
 //! panics with what it saw if the event does not come.
 
+mod authority;
 mod binaries;
 mod marks;
 mod player;
@@ -13,11 +14,12 @@ mod window;
 
 use std::time::Duration;
 
+pub use authority::Authority;
 pub use binaries::{Home, binary};
 pub use marks::{Marks, on_every_core, solution};
 pub use player::Player;
 pub use process::{Process, Transcript};
-pub use proxy::lose_first_move;
+pub use proxy::{lose_first_move, record};
 pub use raw::Raw;
 pub use rustix::process::Signal;
 pub use server::Server;
@@ -40,4 +42,12 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 /// A path within the repository.
 pub fn project_file(path: &str) -> String {
     format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The commits of the releases, which today's programs must still work with.
+pub const RELEASES: [&str; 2] = ["95461f3", "0192e3e"];
+
+/// A release's program, where `.ci/run` puts it.
+pub fn released(commit: &str, program: &str) -> String {
+    project_file(&format!("target/ci/{commit}/{program}"))
 }

@@ -6,19 +6,37 @@ use anyhow::{Context, Result, bail, ensure};
 use futures_util::{SinkExt, StreamExt};
 use rand::seq::IteratorRandom;
 use tokio::net::TcpStream;
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
+use tokio_util::either::Either;
 use ttt_protocol::*;
 
 use crate::Raw;
 
 const BUFFER_BYTES: usize = 1024;
 
-pub struct Player(Framed<TcpStream, ClientCodec>);
+pub struct Player(Framed<Either<TcpStream, Box<TlsStream<TcpStream>>>, ClientCodec>);
 
 impl Player {
     pub async fn connect(address: SocketAddr, first: &ClientMessage) -> Result<Player> {
-        let mut stream = TcpStream::connect(address).await?;
+        Player::connect_with(None, address, first).await
+    }
+
+    /// With `tls`, the server's certificate must be for `localhost`.
+    pub async fn connect_with(
+        tls: Option<&TlsConnector>,
+        address: SocketAddr,
+        first: &ClientMessage,
+    ) -> Result<Player> {
+        let stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
+        let mut stream = match tls {
+            Some(tls) => {
+                Either::Right(Box::new(tls.connect("localhost".try_into()?, stream).await?))
+            }
+            None => Either::Left(stream),
+        };
         write_greeting(&mut stream, VERSION).await?;
         ensure!(read_greeting(&mut stream).await? == VERSION, "the server speaks another version");
         let mut player =

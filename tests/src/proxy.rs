@@ -1,7 +1,8 @@
-//! A link that breaks at the worst moment, as Wi-Fi does.
+//! Links that stand between a client and the server.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use crate::Raw;
@@ -44,4 +45,30 @@ fn pass_on_until_a_move(mut client: TcpStream, mut server: TcpStream) -> io::Res
         }
         server.write_all(&[&length[..], &body].concat())?;
     }
+}
+
+/// Returns a port that leads to the server, and all the bytes that have passed in either direction.
+pub fn record(server: SocketAddr) -> (u16, Arc<Mutex<Vec<u8>>>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (port, seen) = (listener.local_addr().unwrap().port(), Arc::new(Mutex::new(Vec::new())));
+    let all = seen.clone();
+    thread::spawn(move || {
+        for near in listener.incoming().flatten() {
+            let Ok(far) = TcpStream::connect(server) else { continue };
+            for (mut from, mut to) in
+                [(near.try_clone().unwrap(), far.try_clone().unwrap()), (far, near)]
+            {
+                let seen = seen.clone();
+                thread::spawn(move || {
+                    let mut buffer = [0; 4096];
+                    while let Ok(count @ 1..) = from.read(&mut buffer) {
+                        seen.lock().unwrap().extend(&buffer[..count]);
+                        let _ = to.write_all(&buffer[..count]);
+                    }
+                    to.shutdown(Shutdown::Both)
+                });
+            }
+        }
+    });
+    (port, all)
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::Value;
 
-use crate::{Home, Process};
+use crate::{Authority, Home, Process};
 
 pub struct Server {
     pub process: Process,
@@ -44,6 +44,15 @@ impl Server {
             "127.0.0.1".into()
         };
         Server::start_at(&ip, home, program, flags)
+    }
+
+    /// Its certificate is for `localhost`, from the authority in `ca.pem`.
+    pub fn start_with_tls(flags: &str) -> (Server, Authority) {
+        let home = Home::default();
+        let authority = Authority::new(&home, "ca");
+        authority.issue(&home, "lab", &["localhost"], 2999);
+        let flags = format!("--cert lab.crt --key lab.key {flags}");
+        (Server::start_at("127.0.0.1", home, "ttt-server", &flags), authority)
     }
 
     /// For the load generator, which takes only a port.

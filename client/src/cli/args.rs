@@ -81,9 +81,8 @@ enum Action {
     /// Watch one live match after another
     #[command(after_help = "Examples:\n  ttt watch 192.0.2.7\n  ttt watch 192.0.2.7 Ada")]
     Watch {
-        /// The server: a name or an address, with or without a port
-        #[arg(value_name = "ADDR")]
-        address: Address,
+        #[command(flatten)]
+        server: ServerOptions,
         /// Follow this player from match to match
         name: Option<Name>,
     },
@@ -137,10 +136,19 @@ struct Play {
 }
 
 #[derive(clap::Args)]
-struct JoinOptions {
-    /// The server: a name or an address, with or without a port
+struct ServerOptions {
+    /// The server: a name or an address, with or without a port, and with tls:// if it has TLS
     #[arg(value_name = "ADDR")]
     address: Address,
+    /// With tls://, also trust the authority in this PEM file
+    #[arg(long, value_name = "FILE")]
+    ca: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+struct JoinOptions {
+    #[command(flatten)]
+    server: ServerOptions,
     /// What others see [default: your login name]
     #[arg(long)]
     name: Option<Name>,
@@ -275,8 +283,8 @@ impl Args {
                     Task::Grade(options)
                 }
                 Action::Gradebook(options) => Task::Gradebook(options),
-                Action::Watch { address, name } => {
-                    let remote = Remote { address, name: None, password: read_password(password)? };
+                Action::Watch { server, name } => {
+                    let remote = server.into_remote(None, password)?;
                     let mode = Mode::Watcher { remote, follow: name };
                     Task::Game(SessionOptions { mode, request: Request::default(), trace })
                 }
@@ -305,22 +313,30 @@ fn internal_task(words: &[OsString]) -> Option<Task> {
     }
 }
 
-/// An empty `TTT_PASSWORD` means no password.
-fn read_password(word: Option<&str>) -> anyhow::Result<Option<Password>> {
-    match word {
-        Some(word) if !word.trim().is_empty() => Ok(Some(word.parse()?)),
-        Some(_) | None => Ok(None),
+impl ServerOptions {
+    fn into_remote(self, name: Option<Name>, password: Option<&str>) -> anyhow::Result<Remote> {
+        let ServerOptions { address, ca } = self;
+        anyhow::ensure!(
+            address.has_tls || ca.is_none(),
+            "--ca is only for TLS; give the address as tls://{address}"
+        );
+        // An empty `TTT_PASSWORD` means no password.
+        let password = password
+            .filter(|word| !word.trim().is_empty())
+            .map(str::parse::<Password>)
+            .transpose()?;
+        Ok(Remote { address, name, password, ca })
     }
 }
 
 impl JoinOptions {
     /// A flag overrules what a pasted address says.
     fn split(self, password: Option<&str>) -> anyhow::Result<(Remote, Request)> {
-        let JoinOptions { address, name, vs, room, game } = self;
-        let pasted_room = address.room.clone().map(Opponent::Room);
+        let JoinOptions { server, name, vs, room, game } = self;
+        let pasted_room = server.address.room.clone().map(Opponent::Room);
         let opponent = room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default();
-        let name = name.or(address.name.clone());
-        Ok((Remote { address, name, password: read_password(password)? }, game.request(opponent)?))
+        let name = name.or(server.address.name.clone());
+        Ok((server.into_remote(name, password)?, game.request(opponent)?))
     }
 }
 

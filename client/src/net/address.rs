@@ -11,6 +11,8 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) struct Address {
     pub host: String,
     pub port: u16,
+    /// Only `tls://` asks for it. A pasted `https://` may be a proxy that is only for browsers.
+    pub has_tls: bool,
     /// A pasted address may have these after its `?`.
     pub room: Option<Name>,
     pub name: Option<Name>,
@@ -31,7 +33,8 @@ impl FromStr for Address {
         let room = option("room")?;
         let name = option("name")?;
         let text: String = text.trim().nfkc().collect();
-        let text = text.split_once("://").map_or(&*text, |(_scheme, rest)| rest);
+        let (scheme, text) = text.split_once("://").unwrap_or(("", &text));
+        let has_tls = scheme.eq_ignore_ascii_case("tls");
         let text = text.split(['/', '?', '#']).next().unwrap_or_default();
         let is_ipv6 =
             |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
@@ -52,7 +55,7 @@ impl FromStr for Address {
         if !(1..=253).contains(&host.len()) || !host.chars().all(fits) {
             return Err("give a host name or an IP address, such as 192.0.2.7 or lab:7333");
         }
-        Ok(Address { host, port, room, name })
+        Ok(Address { host, port, has_tls, room, name })
     }
 }
 

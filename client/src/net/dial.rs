@@ -9,10 +9,13 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpStream, lookup_host};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, timeout};
+use tokio_rustls::TlsConnector;
+use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
+use tokio_util::either::Either;
 use ttt_protocol::{VERSION, WireError, read_greeting, write_greeting};
 
-use super::{Address, trace::Traced};
+use super::{Address, Remote, tls, trace::Traced};
 
 /// Long enough for two lost packets to be sent again.
 const TIME_A_STEP: Duration = Duration::from_secs(4);
@@ -38,8 +41,14 @@ pub(super) enum DialError {
     Refused,
     #[error("timed out; a firewall is in the way, or you are on the wrong network")]
     TimedOut,
-    #[error("{0}; a firewall is in the way, or you are on the wrong network")]
+    #[error("{0}; a firewall is in the way, or you are on the wrong network{tip}", tip = permission_tip(.0, cfg!(target_os = "macos")))]
     Unreachable(io::Error),
+    #[error("the server's certificate {0}")]
+    Untrusted(String),
+    #[error(
+        "the server does not speak TLS; check the port, or ask the instructor whether to leave out tls://"
+    )]
+    NoTls,
     #[error(
         "something else is on that port: it is not a ttt server, or not answering as one; check the port"
     )]
@@ -51,14 +60,53 @@ pub(super) enum DialError {
     Version(u16),
 }
 
-pub(super) type Connection = Framed<TcpStream, Traced>;
-
-/// A server that was never there is an error at once; only one that was lost is dialled again.
-pub(super) async fn first_dial(address: &Address, trace: bool) -> anyhow::Result<Connection> {
-    dial(address, trace).await.with_context(|| format!("cannot reach {address}"))
+/// Since macOS 15, this is also the error of a terminal that may not use the local network.
+fn permission_tip(error: &io::Error, is_macos: bool) -> &'static str {
+    if is_macos && error.kind() == io::ErrorKind::HostUnreachable {
+        ". Or allow your terminal in System Settings, under Privacy & Security, Local Network"
+    } else {
+        ""
+    }
 }
 
-pub(super) async fn dial(address: &Address, trace: bool) -> Result<Connection, DialError> {
+pub(super) type Connection = Framed<Either<TcpStream, Box<TlsStream<TcpStream>>>, Traced>;
+
+/// All that is needed to dial one server, again and again.
+pub(super) struct Dialer {
+    pub address: Address,
+    tls: Option<TlsConnector>,
+    trace: bool,
+}
+
+impl Dialer {
+    /// A server that was never there is an error at once; only one that was lost is dialled again.
+    pub(super) async fn dial_first(
+        remote: &Remote,
+        trace: bool,
+    ) -> anyhow::Result<(Dialer, Connection)> {
+        let address = remote.address.clone();
+        let tls = address.has_tls.then(|| tls::connector(remote.ca.as_deref())).transpose()?;
+        let dialer = Dialer { address, tls, trace };
+        let connection =
+            dialer.dial().await.with_context(|| format!("cannot reach {}", dialer.address))?;
+        Ok((dialer, connection))
+    }
+
+    pub(super) async fn dial(&self) -> Result<Connection, DialError> {
+        let stream = open_socket(&self.address).await?;
+        let stream = match &self.tls {
+            Some(connector) => {
+                let handshake =
+                    timeout(TIME_A_STEP, tls::connect(connector, &self.address.host, stream));
+                Either::Right(Box::new(handshake.await.map_err(|_| DialError::NotTtt)??))
+            }
+            None => Either::Left(stream),
+        };
+        timeout(TIME_A_STEP, greet(stream, self.trace)).await.map_err(|_| DialError::NotTtt)?
+    }
+}
+
+async fn open_socket(address: &Address) -> Result<TcpStream, DialError> {
     let asked = Instant::now();
     let found = timeout(TIME_TO_LOOK_UP, lookup_host((address.host.as_str(), address.port))).await;
     let found = found.map_err(|_| DialError::LookupTimedOut)?.map_err(|_| {
@@ -73,7 +121,7 @@ pub(super) async fn dial(address: &Address, trace: bool) -> Result<Connection, D
         timeout(TIME_A_STEP, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    timeout(TIME_A_STEP, greet(stream, trace)).await.map_err(|_| DialError::NotTtt)?
+    Ok(stream)
 }
 
 async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError> {
@@ -116,4 +164,19 @@ where
         return Err(DialError::Version(version));
     }
     Ok(Framed::new(stream, codec))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_macos_and_only_no_route_get_the_tip_about_the_permission() {
+        let tip = |kind: io::ErrorKind, is_macos| permission_tip(&kind.into(), is_macos);
+        assert!(tip(io::ErrorKind::HostUnreachable, true).contains("Local Network"));
+        assert_eq!(
+            [tip(io::ErrorKind::HostUnreachable, false), tip(io::ErrorKind::TimedOut, true)],
+            ["", ""]
+        );
+    }
 }

@@ -9,7 +9,7 @@ use ttt_protocol::account::Rejoin;
 use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
 use ttt_server::Embedded;
 
-use super::dial::{first_dial, greet};
+use super::dial::{Dialer, greet};
 use super::link_task::{FirstMessage, LinkEvent, LinkTask};
 use super::{Remote, login_name, redial, seat::SeatFile};
 
@@ -37,8 +37,8 @@ impl Link {
         program: bool,
         trace: bool,
     ) -> Result<Link> {
-        let Remote { address, name, password } = remote;
-        let frames = first_dial(&address, trace).await?;
+        let (dialer, frames) = Dialer::dial_first(&remote, trace).await?;
+        let Remote { address, name, password, .. } = remote;
         let renumber = name.is_none();
         let mut join = Join {
             renumber,
@@ -53,18 +53,18 @@ impl Link {
             );
         });
         let (link, task) = Link::new(FirstMessage::Join(Rejoin(join), seat.ok()));
-        tokio::spawn(redial::stay_connected(task, frames, address, trace));
+        tokio::spawn(redial::stay_connected(task, frames, dialer));
         Ok(link)
     }
 
     pub(crate) async fn watcher(remote: Remote, follow: Option<Name>, trace: bool) -> Result<Link> {
-        let frames = first_dial(&remote.address, trace).await?;
+        let (dialer, frames) = Dialer::dial_first(&remote, trace).await?;
         let (link, task) = Link::new(FirstMessage::Watch(ClientMessage::Watch {
             name: login_name(),
             password: remote.password,
             follow,
         }));
-        tokio::spawn(redial::stay_connected(task, frames, remote.address, trace));
+        tokio::spawn(redial::stay_connected(task, frames, dialer));
         Ok(link)
     }
 

@@ -6,7 +6,10 @@ mod link;
 mod link_task;
 mod redial;
 mod seat;
+mod tls;
 mod trace;
+
+use std::path::PathBuf;
 
 use ttt_protocol::{Name, Password};
 
@@ -21,6 +24,8 @@ pub(crate) struct Remote {
     /// `None` is the login name, numbered if need be.
     pub name: Option<Name>,
     pub password: Option<Password>,
+    /// An authority to trust, beside the system's.
+    pub ca: Option<PathBuf>,
 }
 
 fn login_name() -> Name {

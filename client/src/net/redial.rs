@@ -6,22 +6,18 @@ use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep};
 use ttt_protocol::ClientMessage;
 
-use super::Address;
-use super::dial::{Connection, DialError, dial};
+use super::dial::{Connection, DialError, Dialer};
 use super::link_task::{LinkEnd, LinkEvent, LinkTask};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
+/// A forwarded port whose server is restarting looks like a server without TLS, but not for long.
+const TIME_WITHOUT_TLS: Duration = Duration::from_secs(10);
 const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// Runs the task on one connection after another, until a quit or an error that redialling
 /// cannot fix.
-pub(super) async fn stay_connected(
-    mut task: LinkTask,
-    mut connection: Connection,
-    address: Address,
-    trace: bool,
-) {
+pub(super) async fn stay_connected(mut task: LinkTask, mut connection: Connection, dialer: Dialer) {
     let mut outage = None;
     let error = loop {
         let why = match task.run(connection, true).await {
@@ -38,12 +34,12 @@ pub(super) async fn stay_connected(
         }
         let outage = outage.get_or_insert_with(Outage::begin);
         let outcome = tokio::select! {
-            outcome = outage.redial(|| dial(&address, trace)) => outcome,
+            outcome = outage.redial(|| dialer.dial()) => outcome,
             () = wait_for_quit(&mut task) => Err(anyhow::anyhow!("you left before it was back")),
         };
         match outcome {
             Ok(new) => connection = new,
-            Err(error) => break error.context(format!("lost the server at {address}")),
+            Err(error) => break error.context(format!("lost the server at {}", dialer.address)),
         }
     };
     let _ = task.incoming.send(Err(error)).await;
@@ -71,13 +67,20 @@ impl Outage {
     where
         F: Future<Output = Result<W, DialError>>,
     {
+        let mut lacks_tls_since = None;
         while self.since.elapsed() < GIVE_UP_AFTER {
             // The random part keeps a whole class from dialling at the same instant.
             sleep(self.pause.mul_f64(rand::random_range(0.5..1.0))).await;
             self.pause = (self.pause * 2).min(LONGEST_PAUSE);
             match dial().await {
                 Ok(connection) => return Ok(connection),
-                Err(error @ DialError::Version(_)) => bail!(error),
+                Err(error @ (DialError::Version(_) | DialError::Untrusted(_))) => bail!(error),
+                Err(error @ DialError::NoTls)
+                    if lacks_tls_since.get_or_insert_with(Instant::now).elapsed()
+                        > TIME_WITHOUT_TLS =>
+                {
+                    bail!(error)
+                }
                 Err(_) => {}
             }
         }

@@ -44,7 +44,7 @@ fn play_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
 }
 
 /// The server is already prepared when `load` starts.
-async fn measure(
+pub(crate) async fn measure(
     case: &str,
     server: &Server,
     load: impl Future<Output = Result<()>>,
@@ -163,8 +163,12 @@ async fn rejoin_many_times_at_once() -> Result<()> {
     measure("one rejoins 70 times at once", &server, load).await
 }
 
-pub(crate) async fn run() -> Result<()> {
+pub(crate) fn print_heading() {
     println!("{:<44}{:>12}{:>12}{:>14}", "load", "median (ms)", "worst (ms)", "memory (MiB)");
+}
+
+pub(crate) async fn run() -> Result<()> {
+    print_heading();
     measure("none", &Server::start(""), for_a_while(std::future::pending())).await?;
     for _ in 0..5 {
         play_a_knockout().await?;

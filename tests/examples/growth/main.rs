@@ -10,6 +10,7 @@ mod joining;
 mod lists;
 mod marking;
 mod measure;
+mod tls;
 mod tournament;
 
 use anyhow::{Result, bail};
@@ -26,6 +27,7 @@ async fn main() -> Result<()> {
         Some("grading") => grading::run(std::env::args().nth(2)).await,
         Some("marking") => marking::run().await,
         Some("lists") => lists::run(),
+        Some("tls") => tls::run().await,
         Some("day") => day::run().await,
         _ => {
             bail!(

@@ -30,6 +30,7 @@ mod surroundings;
 mod term;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod tls;
 mod unreachable;
 mod watching;
 mod web;

@@ -112,3 +112,30 @@ fn a_host_that_swallows_packets_is_a_time_out() {
         .output(&network.on(2, "ip neighbour add 192.0.2.1 lladdr 02:00:00:00:00:99 dev eth0"));
     network.home.fails(&network.on(2, "ttt join 192.0.2.1"), 1, "timed out; a firewall");
 }
+
+#[test]
+#[ignore = "needs root, curl and the releases, which .ci/run builds"]
+fn with_tls_another_machine_is_sent_to_the_secure_address() {
+    let network = Network::new("tls");
+    Authority::new(&network.home, "ca").issue(&network.home, "lab", &["192.0.2.1"], 2999);
+    let (_server, command) = network.serve("--cert lab.crt --key lab.key");
+    assert_eq!(command, "ttt join tls://192.0.2.1");
+    for release in RELEASES {
+        network.home.fails(
+            &network.on(2, &format!("{} join 192.0.2.1", released(release, "ttt"))),
+            1,
+            &command,
+        );
+    }
+    let curl = "curl --head --noproxy * http://192.0.2.1:7333/wall?a=1";
+    assert!(
+        network
+            .home
+            .output(&network.on(2, curl))
+            .contains("location: https://192.0.2.1:7333/wall?a=1")
+    );
+    network
+        .home
+        .start(&network.on(2, &format!("{command} --ca ca.pem --vs ai")))
+        .expect("Your move");
+}
