@@ -12,7 +12,7 @@ use ttt_grader::ai::report::describe_fault;
 use ttt_grader::ai::{Answer, Program, ProgramOptions};
 use ttt_grader::program::Purpose;
 use ttt_protocol::Snapshot;
-use ttt_protocol::account::{Account, News, Prompt};
+use ttt_protocol::screen::{News, Prompt, Screen};
 
 use crate::game::session::{Session, SessionOptions};
 use crate::progress::progress_bar;
@@ -86,12 +86,12 @@ async fn play(
     games: Option<NonZeroU32>,
     printers: &Printers,
 ) -> Result<()> {
-    let has_played_enough = |account: &Account| match games {
-        Some(games) => account.games_finished() >= games.get(),
-        None => account.games_finished() >= 1 && account.prompt() == Some(Prompt::Again),
+    let has_played_enough = |screen: &Screen| match games {
+        Some(games) => screen.games_finished() >= games.get(),
+        None => screen.games_finished() >= 1 && screen.prompt() == Some(Prompt::Again),
     };
-    while !has_played_enough(&session.account) && !session.account.is_finished() {
-        match (session.account.prompt(), session.account.snapshot().cloned()) {
+    while !has_played_enough(&session.screen) && !session.screen.is_finished() {
+        match (session.screen.prompt(), session.screen.snapshot().cloned()) {
             (Some(Prompt::Move), Some(snapshot)) => {
                 take_turn(session, program, &snapshot, printers).await?
             }
@@ -114,9 +114,9 @@ async fn take_turn(
     let mut thinking = pin!(program.ask(&turn.game));
     let mut answer = None;
     let is_same_turn = |now: &Snapshot| now.id == turn.id && now.game == turn.game;
-    while session.account.is_playing() && session.account.snapshot().is_some_and(is_same_turn) {
+    while session.screen.is_playing() && session.screen.snapshot().is_some_and(is_same_turn) {
         // An answer that is ready while the link is down waits for it.
-        if session.account.prompt().is_some()
+        if session.screen.prompt().is_some()
             && let Some(Answer { outcome, .. }) = answer.take()
         {
             match outcome {

@@ -11,8 +11,6 @@
 //! ```
 
 #[doc(hidden)]
-pub mod account;
-#[doc(hidden)]
 pub mod class_list;
 #[doc(hidden)]
 pub mod decode;
@@ -23,8 +21,16 @@ pub mod grid;
 pub mod plural;
 mod rules;
 #[doc(hidden)]
+pub mod screen;
+#[doc(hidden)]
 pub mod spreadsheet;
 mod wire;
+
+/// The name that `screen` was released under.
+#[doc(hidden)]
+pub mod account {
+    pub use crate::screen::{Screen as Account, *};
+}
 
 pub use duration::{BadDuration, parse_duration};
 pub use rules::board::Board;

@@ -86,6 +86,7 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
             ServerMessage::PastTable { room: name("r"), standings: vec![standing] },
             "0c 0172 01010161020304",
         ),
+        (ServerMessage::Round("x".into()), "0d 0178"),
     ]
 }
 

@@ -9,7 +9,7 @@ use ttt_protocol::{Ending, Game, Key, Kind, Mark, Name, Seat, Shape, Snapshot, S
 
 use crate::hub::tournament::format::Format;
 use crate::hub::tournament::format::knockout::Bracket;
-use crate::roster::Student;
+use crate::instructor::roster::Student;
 
 pub(crate) type MatchId = u64;
 pub(crate) type TournamentId = u64;

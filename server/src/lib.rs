@@ -8,14 +8,10 @@ mod ai;
 mod driver;
 mod embedded;
 mod hub;
+mod instructor;
 mod journal;
 mod net;
-mod roster;
 
-#[cfg(feature = "standalone")]
-mod admin;
-#[cfg(feature = "standalone")]
-mod cli;
 #[cfg(feature = "standalone")]
 mod listen;
 #[cfg(feature = "standalone")]
@@ -27,6 +23,6 @@ mod tls;
 #[cfg(feature = "standalone")]
 mod web;
 
-#[cfg(feature = "standalone")]
-pub use cli::main;
 pub use embedded::Embedded;
+#[cfg(feature = "standalone")]
+pub use instructor::commands::main;

@@ -124,6 +124,7 @@ enum Action {
 }
 
 #[derive(clap::Args, Default, PartialEq)]
+#[group(skip)]
 struct Play {
     /// human is two people at one keyboard [default: ai]
     #[arg(long, ignore_case = true, value_parser = one_of([("ai", Opponent::Ai), ("human", Opponent::Human)]))]

@@ -2,23 +2,23 @@
 //! replaced the old one, whatever comes was meant for the old one.
 
 use tokio::time::Instant;
-use ttt_protocol::account::{Account, INPUT_PAUSE};
+use ttt_protocol::screen::{INPUT_PAUSE, Screen};
 
 #[derive(Default)]
 pub(crate) struct InputPause {
-    screen: Option<(u64, bool)>,
+    shown: Option<(u64, bool)>,
     until: Option<Instant>,
 }
 
 impl InputPause {
     /// Tells whether the screen has changed. The first board replaces nothing, so it has no pause.
     /// Nor does a watcher have one, because they can spoil nothing.
-    pub(crate) fn note_screen(&mut self, account: &Account) -> bool {
-        let old = std::mem::replace(&mut self.screen, account.screen());
-        if old.is_some() && old != self.screen && !account.is_watching() {
+    pub(crate) fn note_screen(&mut self, screen: &Screen) -> bool {
+        let old = std::mem::replace(&mut self.shown, screen.shown_match());
+        if old.is_some() && old != self.shown && !screen.is_watching() {
             self.start();
         }
-        old != self.screen
+        old != self.shown
     }
 
     pub(crate) fn start(&mut self) {

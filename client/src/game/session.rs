@@ -1,4 +1,4 @@
-//! What a front end holds: the account to show, and the things that a player can do.
+//! What a front end holds: what to show, and the things that a player can do.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
-use ttt_protocol::account::{Account, News, NoMove, Prompt, Role, View};
+use ttt_protocol::screen::{News, NoMove, Prompt, Role, Screen, View};
 use ttt_protocol::{ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, Square};
 use ttt_server::Embedded;
 
@@ -54,8 +54,8 @@ impl SessionOptions {
 }
 
 pub(crate) struct Session {
-    pub account: Account,
-    /// The account counts its time from here.
+    pub screen: Screen,
+    /// The `Screen` counts its time from here.
     opened: Instant,
     link: Link,
     embedded: bool,
@@ -108,7 +108,7 @@ impl Session {
             Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
         Ok(Session {
-            account: Account::new(role),
+            screen: Screen::new(role),
             opened: Instant::now(),
             link,
             embedded,
@@ -120,16 +120,16 @@ impl Session {
     /// The embedded server answers in an instant, so what is typed meanwhile waits for the answer
     /// instead of being refused as out of turn.
     pub(crate) fn takes_input(&self) -> bool {
-        !self.embedded || self.account.prompt().is_some()
+        !self.embedded || self.screen.prompt().is_some()
     }
 
     pub(crate) fn view(&self) -> View {
-        self.account.view(self.opened.elapsed())
+        self.screen.view(self.opened.elapsed())
     }
 
-    /// Waits for the account to change, and returns what there is to say about it. Safe to cancel.
+    /// Waits for the screen to change, and returns what there is to say about it. Safe to cancel.
     pub(crate) async fn next(&mut self) -> Result<Vec<News>> {
-        let warning = self.account.warning_due().and_then(|due| self.opened.checked_add(due));
+        let warning = self.screen.warning_due().and_then(|due| self.opened.checked_add(due));
         let second = async {
             while let Some(link) = &mut self.second
                 && link.next().await.is_some()
@@ -139,7 +139,7 @@ impl Session {
         tokio::select! {
             event = self.link.next() => Ok(self.receive(event.context("the server has stopped")??)),
             () = sleep_until(warning.unwrap_or(self.opened)), if warning.is_some() => {
-                Ok(self.account.warn(self.opened.elapsed()))
+                Ok(self.screen.warn(self.opened.elapsed()))
             }
             never = second => never,
             Err(fault) = &mut self.program => Err(fault),
@@ -148,25 +148,25 @@ impl Session {
 
     fn receive(&mut self, event: LinkEvent) -> Vec<News> {
         match event {
-            LinkEvent::Message(message) => self.account.receive(self.opened.elapsed(), message),
-            LinkEvent::Lost(why) => self.account.lose_link(&why),
+            LinkEvent::Message(message) => self.screen.receive(self.opened.elapsed(), message),
+            LinkEvent::Lost(why) => self.screen.lose_link(&why),
         }
     }
 
     /// Checks a move and sends it. The board changes only when the server says so.
     pub(crate) fn play(&mut self, square: Square) -> Result<(), NoMove> {
-        let snapshot = self.account.may_move()?;
+        let snapshot = self.screen.may_move()?;
         let second = self.second.as_ref().filter(|_| snapshot.turn() != snapshot.you);
-        second.unwrap_or(&self.link).send(self.account.play(square)?);
+        second.unwrap_or(&self.link).send(self.screen.play(square)?);
         Ok(())
     }
 
     /// A refusal names the square as the player did.
     pub(crate) fn play_typed(&mut self, line: &str) -> Result<()> {
-        if self.account.prompt() == Some(Prompt::Again) {
+        if self.screen.prompt() == Some(Prompt::Again) {
             bail!("the game is over: type y or n");
         }
-        let shape = self.account.may_move()?.game.shape();
+        let shape = self.screen.may_move()?.game.shape();
         match self.play(parse_move(line, shape)?) {
             Err(NoMove::Illegal(IllegalMove::Taken { square, by })) if is_position(line) => {
                 bail!("position {} is taken: it already has an {by}", shape.position(square))
@@ -177,19 +177,19 @@ impl Session {
 
     pub(crate) fn forfeit(&mut self, match_id: u64) {
         self.link.send(ClientMessage::Forfeit { match_id });
-        self.account.await_answer();
+        self.screen.await_answer();
     }
 
     pub(crate) fn again(&mut self) {
         for link in self.second.iter().chain([&self.link]) {
             link.send(ClientMessage::Again);
         }
-        self.account.await_answer();
+        self.screen.await_answer();
     }
 
     /// Asks to watch the next live match, or the one before.
     pub(crate) fn switch(&self, forward: bool) {
-        if self.account.role() == Role::Watcher && !self.account.is_waiting() {
+        if self.screen.role() == Role::Watcher && !self.screen.is_waiting() {
             self.link.send(ClientMessage::Switch { forward });
         }
     }
@@ -204,13 +204,13 @@ impl Session {
         self.link.send(ClientMessage::Quit);
         let read_until_goodbye = async {
             while let Some(Ok(event)) = self.link.next().await {
-                if self.account.is_playing() {
+                if self.screen.is_playing() {
                     news.extend(self.receive(event));
                 }
             }
         };
         let _ = timeout(TIME_TO_LEAVE, read_until_goodbye).await;
-        if self.account.is_playing() {
+        if self.screen.is_playing() {
             news.push(News::Line(
                 "The server could not be told that you left, so it will hold your seat.".into(),
             ));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
-use ttt_protocol::account::Rejoin;
+use ttt_protocol::screen::Rejoin;
 use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
 use ttt_server::Embedded;
 

@@ -6,7 +6,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::codec::Framed;
-use ttt_protocol::account::Rejoin;
+use ttt_protocol::screen::Rejoin;
 use ttt_protocol::{ClientMessage, SILENCE_LIMIT, ServerMessage, WireError};
 
 use super::seat::SeatFile;

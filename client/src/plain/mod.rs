@@ -5,7 +5,7 @@ mod lines;
 mod practice;
 
 use anyhow::{Result, bail};
-use ttt_protocol::account::Prompt;
+use ttt_protocol::screen::Prompt;
 use ttt_protocol::{Mark, Shape};
 
 use self::console::{Console, Typed};
@@ -31,7 +31,7 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
     let mut session = Session::open(options).await?;
     let mut console = console.map_or_else(Console::open, Ok)?;
     let input_ended = play_until_leaving(&mut session, &mut console, look).await?;
-    let abandoned = input_ended && session.account.is_playing();
+    let abandoned = input_ended && session.screen.is_playing();
     print_news(&session.leave().await, look)?;
     if abandoned {
         bail!(INPUT_ENDED);
@@ -64,10 +64,10 @@ async fn play_until_leaving(
     look: Look,
 ) -> Result<bool> {
     let mut pause = InputPause::default();
-    while !session.account.is_finished() {
-        pause.note_screen(&session.account);
-        let shape = session.account.shape();
-        let prompt = session.account.prompt();
+    while !session.screen.is_finished() {
+        pause.note_screen(&session.screen);
+        let shape = session.screen.shape();
+        let prompt = session.screen.prompt();
         match prompt {
             Some(Prompt::Move) => console.prompt(&move_prompt(shape))?,
             Some(Prompt::Again) => console.prompt("Play again? [y/n] ")?,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ttt_protocol::Text;
-use ttt_protocol::account::News;
+use ttt_protocol::screen::News;
 
 use super::grid;
 use super::look::Look;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
 use tokio::time::Instant;
-use ttt_protocol::account::{Account, INPUT_PAUSE, Prompt};
+use ttt_protocol::screen::{INPUT_PAUSE, Prompt, Screen};
 
 use super::input::Input::{self, Key};
 use super::picker::{Choice, Picker, Squares};
@@ -37,8 +37,8 @@ pub(super) struct Controls {
 
 impl Controls {
     /// Half a move must not reach the next game, nor a question about a game that is over.
-    pub(super) fn note_screen(&mut self, account: &Account) {
-        if self.pause.note_screen(account) {
+    pub(super) fn note_screen(&mut self, screen: &Screen) {
+        if self.pause.note_screen(screen) {
             self.picker.typed.clear();
             self.leaving = None;
             self.step = None;
@@ -62,14 +62,14 @@ impl Controls {
         if let Some(typed) = self.leaving.take() {
             return self.answer_about_leaving(input, typed);
         }
-        let account = &session.account;
-        let asked_again = account.prompt() == Some(Prompt::Again);
+        let screen = &session.screen;
+        let asked_again = screen.prompt() == Some(Prompt::Again);
         let moves_of_result =
-            account.snapshot().filter(|it| it.ending.is_some()).map(|it| it.game.moves().len());
+            screen.snapshot().filter(|it| it.ending.is_some()).map(|it| it.game.moves().len());
         match (input, self.picker.keyword_of_key(input)) {
             // An Esc can be the first byte of another key, so it never acts alone.
             (Key(Esc), Some(Keyword::Quit)) => self.leaving = Some(String::new()),
-            (_, Some(Keyword::Quit)) if !account.is_playing() => return AfterInput::Leave,
+            (_, Some(Keyword::Quit)) if !screen.is_playing() => return AfterInput::Leave,
             (_, Some(Keyword::Quit)) => self.leaving = Some("q".into()),
             (_, Some(Keyword::No)) if asked_again => return AfterInput::Leave,
             (_, Some(Keyword::Yes)) if asked_again => {
@@ -84,10 +84,10 @@ impl Controls {
                 let next = if *key == Left { shown.saturating_sub(1) } else { shown + 1 };
                 self.step = Some(next).filter(|&next| next < moves);
             }
-            (Key(key @ (Left | Up | Right | Down)), _) if account.is_watching() => {
+            (Key(key @ (Left | Up | Right | Down)), _) if screen.is_watching() => {
                 session.switch(matches!(key, Right | Down));
             }
-            _ => match self.picker.pick(input, account.shape(), squares) {
+            _ => match self.picker.pick(input, screen.shape(), squares) {
                 Some(choice) => return act_on(choice, session),
                 None => return AfterInput::Stay,
             },
@@ -144,9 +144,9 @@ impl Controls {
 }
 
 fn act_on(choice: Choice, session: &mut Session) -> AfterInput {
-    let asked_again = session.account.prompt() == Some(Prompt::Again);
+    let asked_again = session.screen.prompt() == Some(Prompt::Again);
     let outcome = match choice {
-        Choice::Square(_) if !session.account.is_playing() => Ok(()),
+        Choice::Square(_) if !session.screen.is_playing() => Ok(()),
         Choice::Square(square) => session.play(square).map_err(anyhow::Error::from),
         Choice::Line(line) => match keyword_in(&line) {
             Some(Keyword::Quit) => return AfterInput::Leave,
@@ -156,18 +156,18 @@ fn act_on(choice: Choice, session: &mut Session) -> AfterInput {
                 Ok(())
             }
             Some(Keyword::Help) => {
-                let area = session.account.shape().area();
+                let area = session.screen.shape().area();
                 let help = format!(
                     "Type a row and a column from 0, or a position from 1 to {area}, then Enter."
                 );
-                session.account.set_remark(help);
+                session.screen.set_remark(help);
                 Ok(())
             }
             _ => session.play_typed(&line),
         },
     };
     if let Err(why) = outcome {
-        session.account.set_remark(format!("Sorry, {why}."));
+        session.screen.set_remark(format!("Sorry, {why}."));
     }
     AfterInput::Stay
 }

@@ -2,10 +2,10 @@
 
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::account::{
-    Account, Moment, OwnTournament, Prompt, Role, ShownTable, View, clock_text,
-};
 use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::{
+    Moment, OwnTournament, Prompt, Role, Screen, ShownTable, View, clock_text,
+};
 use ttt_protocol::{Game, Kind, Mark, Snapshot, Standing};
 
 use super::board;
@@ -21,46 +21,46 @@ const NARROWEST: u16 = 30;
 /// Returns where the squares are, or `None` if the window is too small.
 pub(super) fn draw(
     frame: &mut Frame,
-    account: &Account,
+    screen: &Screen,
     view: &View,
     controls: &Controls,
     look: Look,
 ) -> Option<Squares> {
-    let caption = moment(account, controls).map(|moment| moment.caption);
+    let caption = moment(screen, controls).map(|moment| moment.caption);
     let page = Page {
-        title: title(account, view),
-        status: status(account, view, controls, look),
-        detail: controls.picker.echo(account.shape()).or(caption).unwrap_or_else(|| detail(view)),
-        keys: keys(account, controls),
+        title: title(screen, view),
+        status: status(screen, view, controls, look),
+        detail: controls.picker.echo(screen.shape()).or(caption).unwrap_or_else(|| detail(view)),
+        keys: keys(screen, controls),
     };
     let body = page.draw(frame, look);
     let squares = if body.width < NARROWEST || body.height == 0 {
         None
-    } else if account.is_watching()
-        && let Some(table) = account.table()
+    } else if screen.is_watching()
+        && let Some(table) = screen.table()
     {
         Some(draw_table(frame, body, table))
-    } else if let Some(snapshot) = account.snapshot() {
-        draw_match(frame, body, account, view, snapshot, controls, look)
+    } else if let Some(snapshot) = screen.snapshot() {
+        draw_match(frame, body, screen, view, snapshot, controls, look)
     } else {
-        Some(draw_lobby(frame, body, account, look))
+        Some(draw_lobby(frame, body, screen, look))
     };
     if squares.is_none() {
-        let [.., smallest] = board::grids(account.shape(), look.ascii);
+        let [.., smallest] = board::grids(screen.shape(), look.ascii);
         let (width, height) = smallest.extent();
         too_small(frame, (width.max(NARROWEST), height + 2));
     }
     squares
 }
 
-fn moment(account: &Account, controls: &Controls) -> Option<Moment> {
-    Some(Moment::after(account.snapshot()?, controls.step?))
+fn moment(screen: &Screen, controls: &Controls) -> Option<Moment> {
+    Some(Moment::after(screen.snapshot()?, controls.step?))
 }
 
-fn title(account: &Account, view: &View) -> String {
-    let Some(OwnTournament { room, entrants, .. }) = account.tournament() else {
+fn title(screen: &Screen, view: &View) -> String {
+    let Some(OwnTournament { room, entrants, .. }) = screen.tournament() else {
         let title =
-            account.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
+            screen.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
         return title.unwrap_or_default();
     };
     let standing = view.standing.clone().unwrap_or(format!("{} entered", entrants.len()));
@@ -76,8 +76,8 @@ fn draw_table(frame: &mut Frame, body: Rect, table: &ShownTable) -> Squares {
     Squares::new()
 }
 
-fn draw_lobby(frame: &mut Frame, body: Rect, account: &Account, look: Look) -> Squares {
-    if let Some(OwnTournament { entrants, .. }) = account.tournament() {
+fn draw_lobby(frame: &mut Frame, body: Rect, screen: &Screen, look: Look) -> Squares {
+    if let Some(OwnTournament { entrants, .. }) = screen.tournament() {
         let names: Vec<_> = entrants.iter().map(|name| name.as_str()).collect();
         let list = Paragraph::new(vec![
             "Entered so far".bold().into(),
@@ -117,7 +117,7 @@ fn arrange(grid: Grid, body: Rect) -> Option<(Rect, Rect)> {
 fn draw_match(
     frame: &mut Frame,
     body: Rect,
-    account: &Account,
+    screen: &Screen,
     view: &View,
     snapshot: &Snapshot,
     controls: &Controls,
@@ -126,10 +126,10 @@ fn draw_match(
     let grids = board::grids(snapshot.game.shape(), look.ascii);
     let grid = grids.into_iter().find(|&grid| arrange(grid, body).is_some())?;
     let (board_area, panel_area) = arrange(grid, body)?;
-    let moment = moment(account, controls);
+    let moment = moment(screen, controls);
     let game = moment.as_ref().map_or(&snapshot.game, |moment| &moment.game);
-    frame.render_widget(panel(account, view, snapshot, game, panel_area, look), panel_area);
-    let cursor = account.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
+    frame.render_widget(panel(screen, view, snapshot, game, panel_area, look), panel_area);
+    let cursor = screen.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
     let squares = board::draw(frame.buffer_mut(), board_area, grid, game, cursor, look);
     let better = moment.and_then(|moment| moment.better);
     if let Some(&(_, cell)) = squares.iter().find(|(square, _)| Some(*square) == better) {
@@ -144,7 +144,7 @@ fn draw_match(
 }
 
 fn panel(
-    account: &Account,
+    screen: &Screen,
     view: &View,
     snapshot: &Snapshot,
     game: &Game,
@@ -157,7 +157,7 @@ fn panel(
     for mark in Mark::BOTH {
         let seat = snapshot.seat(mark);
         let to_move = snapshot.turn() == Some(mark);
-        let tag = if snapshot.you == Some(mark) && account.role() == Role::Player {
+        let tag = if snapshot.you == Some(mark) && screen.role() == Role::Player {
             " (you)"
         } else if seat.kind == Kind::Program {
             " (program)"
@@ -205,9 +205,9 @@ fn panel(
     lines.into()
 }
 
-fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Line<'static> {
+fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line<'static> {
     if controls.leaving.is_some() {
-        return if account.is_playing() {
+        return if screen.is_playing() {
             "Leave, and give up this game? [y/n]"
         } else {
             "Leave? [y/n]"
@@ -215,11 +215,11 @@ fn status(account: &Account, view: &View, controls: &Controls, look: Look) -> Li
         .into();
     }
     let headline = view.headline.clone();
-    let own_mark = account
+    let own_mark = screen
         .snapshot()
         .and_then(|snapshot| snapshot.you)
-        .filter(|_| account.role() == Role::Player);
-    match (account.prompt(), own_mark) {
+        .filter(|_| screen.role() == Role::Player);
+    match (screen.prompt(), own_mark) {
         (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
         (Some(Prompt::Move), Some(_)) if view.is_urgent() => {
             Line::styled(headline, coloured(RED, look))
@@ -238,20 +238,20 @@ fn detail(view: &View) -> String {
     }
 }
 
-fn keys(account: &Account, controls: &Controls) -> &'static [(&'static str, &'static str)] {
+fn keys(screen: &Screen, controls: &Controls) -> &'static [(&'static str, &'static str)] {
     const STEP: (&str, &str) = ("left, right", "step through the game");
-    let has_ended = account.snapshot().is_some_and(|shown| shown.ending.is_some());
-    if controls.leaving.is_some() && account.is_playing() {
+    let has_ended = screen.snapshot().is_some_and(|shown| shown.ending.is_some());
+    if controls.leaving.is_some() && screen.is_playing() {
         &[("y", "resign and leave"), ("n", "play on")]
     } else if controls.leaving.is_some() {
         &[("y", "leave"), ("n", "stay")]
-    } else if account.prompt() == Some(Prompt::Again) {
+    } else if screen.prompt() == Some(Prompt::Again) {
         &[("y", "play again"), ("n", "leave"), STEP]
-    } else if account.is_playing() {
+    } else if screen.is_playing() {
         Picker::KEYS
     } else if has_ended {
         &[("q", "leave"), STEP]
-    } else if account.role() == Role::Watcher {
+    } else if screen.role() == Role::Watcher {
         &[("q", "leave"), ("arrows", "another match")]
     } else {
         &[("q", "leave")]

@@ -7,7 +7,7 @@ use std::time::Duration;
 use ratatui::crossterm::event::KeyCode::{self, *};
 use ratatui::crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Position;
-use ttt_protocol::account::{INPUT_PAUSE, Prompt};
+use ttt_protocol::screen::{INPUT_PAUSE, Prompt};
 use ttt_protocol::{Level, Opponent, Request};
 
 use super::controls::{AfterInput, Controls};
@@ -81,10 +81,10 @@ fn a_release_changes_nothing_but_another_press_at_once_does() {
 
 /// Waits for the next prompt, and then presses the keys. Returns what the last of them did.
 async fn type_keys(session: &mut Session, controls: &mut Controls, keys: &[KeyCode]) -> AfterInput {
-    while session.account.prompt().is_none() {
+    while session.screen.prompt().is_none() {
         session.next().await.unwrap();
     }
-    controls.note_screen(&session.account);
+    controls.note_screen(&session.screen);
     tokio::time::advance(INPUT_PAUSE * 5).await;
     keys.iter()
         .fold(AfterInput::Stay, |_, &key| controls.handle(&Key(key), session, Some(&Vec::new())))
@@ -102,15 +102,15 @@ async fn esc_needs_a_second_key_and_arrows_step_until_the_next_game() {
                 && controls.leaving.is_some()
         );
         assert!(type_keys(session, controls, &[Char('y')]).await == AfterInput::Leave);
-        if session.account.prompt() == Some(Prompt::Again) {
+        if session.screen.prompt() == Some(Prompt::Again) {
             break;
         }
         type_keys(session, controls, &[Char(position), Enter]).await;
     }
-    let moves = session.account.snapshot().unwrap().game.moves().len();
+    let moves = session.screen.snapshot().unwrap().game.moves().len();
     type_keys(session, controls, &[Right, Left, Left, Left, Right]).await;
-    assert_eq!((controls.step, session.account.prompt()), (Some(moves - 2), Some(Prompt::Again)));
+    assert_eq!((controls.step, session.screen.prompt()), (Some(moves - 2), Some(Prompt::Again)));
     type_keys(session, controls, &[Char('y')]).await;
     type_keys(session, controls, &[]).await;
-    assert!(controls.step.is_none() && session.account.is_playing());
+    assert!(controls.step.is_none() && session.screen.is_playing());
 }

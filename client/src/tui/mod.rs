@@ -17,7 +17,7 @@ mod tests;
 use anyhow::Result;
 use tokio::time::sleep;
 use ttt_protocol::Kind;
-use ttt_protocol::account::Account;
+use ttt_protocol::screen::Screen;
 
 use self::controls::{AfterInput, Controls};
 pub(crate) use self::practice::practise;
@@ -41,19 +41,19 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
         session.leave().await;
     }
     // The terminal has been restored, so this stays in the scrollback.
-    let shown = print_news(&session.account.summary(), look);
+    let shown = print_news(&session.screen.summary(), look);
     outcome.and(shown.map_err(Into::into))
 }
 
 async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
-    while !session.account.is_finished() {
-        controls.note_screen(&session.account);
+    while !session.screen.is_finished() {
+        controls.note_screen(&session.screen);
         let view = session.view();
         let squares =
-            terminal.draw(|frame| game::draw(frame, &session.account, &view, &controls, look))?;
+            terminal.draw(|frame| game::draw(frame, &session.screen, &view, &controls, look))?;
         let tick = view.next_change();
-        let was_waiting = session.account.is_waiting();
+        let was_waiting = session.screen.is_waiting();
         tokio::select! {
             input = terminal.input(), if session.takes_input() => {
                 if controls.handle(&input?, session, squares.as_ref()) == AfterInput::Leave {
@@ -62,7 +62,7 @@ async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Res
             }
             news = session.next() => {
                 news?;
-                if was_waiting && session.account.is_playing() && opponent_is_a_person(&session.account) {
+                if was_waiting && session.screen.is_playing() && opponent_is_a_person(&session.screen) {
                     terminal.ring_bell()?;
                 }
             }
@@ -72,8 +72,8 @@ async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Res
     Ok(())
 }
 
-fn opponent_is_a_person(account: &Account) -> bool {
-    account
+fn opponent_is_a_person(screen: &Screen) -> bool {
+    screen
         .snapshot()
         .is_some_and(|shown| shown.seats.iter().all(|seat| !matches!(seat.kind, Kind::Ai(_))))
 }

@@ -3,7 +3,7 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::prelude::*;
 use ratatui::{Terminal, backend::TestBackend};
-use ttt_protocol::account::{Account, Role, Time};
+use ttt_protocol::screen::{Role, Screen, Time};
 use ttt_protocol::*;
 
 use super::controls::Controls;
@@ -16,7 +16,7 @@ use crate::text::look::Look;
 
 const LOOK: Look = Look { full_screen: true, ascii: false, colour: true };
 
-type Screen = Box<dyn Fn(&mut Frame, Look)>;
+type Drawing = Box<dyn Fn(&mut Frame, Look)>;
 
 fn snapshot(size: u8, positions: &[usize]) -> Snapshot {
     let shape = Shape::new(size, None).unwrap();
@@ -35,28 +35,28 @@ fn snapshot(size: u8, positions: &[usize]) -> Snapshot {
     }
 }
 
-fn screen(role: Role, events: Vec<LinkEvent>, controls: Controls) -> Screen {
-    let mut account = Account::new(role);
+fn drawing(role: Role, events: Vec<LinkEvent>, controls: Controls) -> Drawing {
+    let mut screen = Screen::new(role);
     for event in events {
         match event {
-            LinkEvent::Message(message) => account.receive(Time::ZERO, message),
-            LinkEvent::Lost(why) => account.lose_link(&why),
+            LinkEvent::Message(message) => screen.receive(Time::ZERO, message),
+            LinkEvent::Lost(why) => screen.lose_link(&why),
         };
     }
     // The shortest clock here is past its halfway mark by then.
-    let view = account.view(Time::from_secs(5));
-    Box::new(move |frame, look| drop(game::draw(frame, &account, &view, &controls, look)))
+    let view = screen.view(Time::from_secs(5));
+    Box::new(move |frame, look| drop(game::draw(frame, &screen, &view, &controls, look)))
 }
 
-fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Screen {
-    screen(
+fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Drawing {
+    drawing(
         Role::Player,
         messages.into_iter().map(LinkEvent::Message).collect(),
         Controls::default(),
     )
 }
 
-fn screens() -> Vec<(&'static str, Screen)> {
+fn screens() -> Vec<(&'static str, Drawing)> {
     use ServerMessage::*;
     let live = || Match(snapshot(3, &[1, 9]));
     let mut away = snapshot(3, &[5]);
@@ -116,18 +116,18 @@ fn screens() -> Vec<(&'static str, Screen)> {
         ("largest", after([Match(wide)])),
         (
             "reconnecting",
-            screen(
+            drawing(
                 Role::Player,
                 vec![LinkEvent::Message(live()), LinkEvent::Lost("the connection was lost".into())],
                 Controls::default(),
             ),
         ),
-        ("typing", screen(Role::Player, shown(snapshot(3, &[])), typing)),
-        ("leaving", screen(Role::Player, shown(snapshot(3, &[])), leaving)),
-        ("one_keyboard", screen(Role::BothPlayers, shown(snapshot(4, &[1])), Controls::default())),
+        ("typing", drawing(Role::Player, shown(snapshot(3, &[])), typing)),
+        ("leaving", drawing(Role::Player, shown(snapshot(3, &[])), leaving)),
+        ("one_keyboard", drawing(Role::BothPlayers, shown(snapshot(4, &[1])), Controls::default())),
         (
             "watching",
-            screen(
+            drawing(
                 Role::Watcher,
                 shown(Snapshot { you: None, ..snapshot(9, &[41]) }),
                 Controls::default(),
@@ -140,8 +140,8 @@ fn screens() -> Vec<(&'static str, Screen)> {
                 Match(Snapshot { you: Some(Mark::O), ..snapshot(3, &[1, 9, 2, 8, 3]) }),
             ]),
         ),
-        ("stepping", screen(Role::Player, shown(snapshot(3, &[1, 9, 2, 8, 3])), stepping)),
-        ("table", screen(Role::Watcher, vec![table], Controls::default())),
+        ("stepping", drawing(Role::Player, shown(snapshot(3, &[1, 9, 2, 8, 3])), stepping)),
+        ("table", drawing(Role::Watcher, vec![table], Controls::default())),
         ("mark", Box::new(|frame, look| drop(mark::draw(frame, Mark::X, look)))),
         (
             "practice",
@@ -158,30 +158,30 @@ fn screens() -> Vec<(&'static str, Screen)> {
     ]
 }
 
-fn render(screen: &Screen, width: u16, height: u16, look: Look) -> TestBackend {
+fn render(drawing: &Drawing, width: u16, height: u16, look: Look) -> TestBackend {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
-    terminal.draw(|frame| screen(frame, look)).unwrap();
+    terminal.draw(|frame| drawing(frame, look)).unwrap();
     terminal.backend().clone()
 }
 
 #[tokio::test(start_paused = true)]
 async fn every_screen_looks_as_it_did() {
-    for (name, screen) in screens() {
-        insta::assert_snapshot!(name, render(&screen, 80, 24, LOOK));
+    for (name, drawing) in screens() {
+        insta::assert_snapshot!(name, render(&drawing, 80, 24, LOOK));
         if name == "your_move" {
             insta::assert_snapshot!(
                 "narrow_ascii",
-                render(&screen, 36, 16, Look { ascii: true, ..LOOK })
+                render(&drawing, 36, 16, Look { ascii: true, ..LOOK })
             );
-            insta::assert_snapshot!("too_small", render(&screen, 20, 5, LOOK));
+            insta::assert_snapshot!("too_small", render(&drawing, 20, 5, LOOK));
         }
     }
 }
 
 #[test]
 fn ascii_has_only_ascii_and_no_color_has_no_colour() {
-    for (name, screen) in screens().into_iter().filter(|(name, _)| *name != "largest") {
-        let drawn = render(&screen, 80, 24, Look { ascii: true, colour: false, ..LOOK });
+    for (name, drawing) in screens().into_iter().filter(|(name, _)| *name != "largest") {
+        let drawn = render(&drawing, 80, 24, Look { ascii: true, colour: false, ..LOOK });
         for cell in drawn.buffer().content() {
             assert!(
                 cell.symbol().is_ascii() && (cell.fg, cell.bg) == (Color::Reset, Color::Reset),
@@ -200,8 +200,8 @@ fn every_size_of_window_shows_something_and_none_panics() {
         terminal.autoresize().unwrap();
         // The screens left out differ from these only in their words.
         let layouts = ["waiting", "won", "largest", "mark", "practice"];
-        for (name, screen) in screens.iter().filter(|(name, _)| layouts.contains(name)) {
-            screen(&mut terminal.get_frame(), LOOK);
+        for (name, drawing) in screens.iter().filter(|(name, _)| layouts.contains(name)) {
+            drawing(&mut terminal.get_frame(), LOOK);
             let top_row = &mut terminal.current_buffer_mut().content[..width.into()];
             assert!(top_row.iter().any(|cell| cell.symbol() != " "), "{name} at {width}x{height}");
             top_row.fill(Default::default());

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use ttt_protocol::{ClientMessage, Kind, Name, Request, Shape};
 
 use super::tournament::format::Format;
+use crate::instructor::roster::Student;
 use crate::journal::{Date, KeyHash, MatchId, Past};
-use crate::roster::Student;
 
 /// The time since the server started.
 pub(crate) type Time = Duration;

@@ -13,8 +13,8 @@ use ttt_protocol::{ClientMessage, Join, Kind, Name, Password};
 use crate::driver::Driver;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{Arrival, ConnId, Event, Failure, Watcher};
+use crate::instructor::roster::current::CurrentRoster;
 use crate::journal::{KeyHash, Past, date_now};
-use crate::roster::current::CurrentRoster;
 
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const TIME_TO_GREET_PAST_THE_LIMIT: Duration = Duration::from_secs(2);

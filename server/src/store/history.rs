@@ -8,8 +8,8 @@ use ttt_protocol::Name;
 
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
+use crate::instructor::roster::Student;
 use crate::journal::{Date, MatchId, MatchRecord};
-use crate::roster::Student;
 
 pub(crate) struct StoredMatch {
     pub record: MatchRecord,

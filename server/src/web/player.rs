@@ -1,10 +1,10 @@
 //! A browser as a player like any other. Its JSON becomes the protocol's own messages. The server
-//! keeps its account of the game, and sends the page only what to draw.
+//! keeps its `Screen`, and sends the page only what to draw.
 
 use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::time::Instant;
-use ttt_protocol::account::{Account, Rejoin};
+use ttt_protocol::screen::{Rejoin, Screen};
 use ttt_protocol::{
     ClientMessage, Join, Key, Kind, Level, Opponent, Request, ServerMessage, Shape, Square,
 };
@@ -17,7 +17,7 @@ use crate::net::connection::Transport;
 pub(super) struct Browser {
     socket: WebSocket,
     opened: Instant,
-    account: Account,
+    screen: Screen,
     /// `None` until the page has joined.
     rejoin: Option<Rejoin>,
     needs_view: bool,
@@ -97,11 +97,11 @@ impl Form {
 
 impl Browser {
     pub(super) fn new(socket: WebSocket) -> Browser {
-        let account = Account::default();
+        let screen = Screen::default();
         Browser {
             socket,
             opened: Instant::now(),
-            account,
+            screen,
             rejoin: None,
             needs_view: false,
             requests_received: 0,
@@ -114,19 +114,19 @@ impl Browser {
                 let result_seen = form.last_match.filter(|_| form.saw_result);
                 let join = form.into_join()?;
                 if self.rejoin.is_none() {
-                    self.account = Account::after_result(result_seen);
+                    self.screen = Screen::after_result(result_seen);
                     self.rejoin = Some(Rejoin(join.clone()));
                 }
                 ClientMessage::Join(join)
             }
             FromPage::Move { id, ply, row, column } => {
                 self.requests_received += 1;
-                self.account.await_answer();
+                self.screen.await_answer();
                 ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) }
             }
             FromPage::Again => {
                 self.requests_received += 1;
-                self.account.await_answer();
+                self.screen.await_answer();
                 ClientMessage::Again
             }
             FromPage::Quit => ClientMessage::Quit,
@@ -158,7 +158,7 @@ impl Transport for Browser {
         if let Some(rejoin) = &mut self.rejoin {
             rejoin.note_received(message);
         }
-        self.account.receive(self.opened.elapsed(), message.clone());
+        self.screen.receive(self.opened.elapsed(), message.clone());
         self.needs_view = true;
         Ok(())
     }
@@ -178,7 +178,7 @@ impl Transport for Browser {
         if std::mem::take(&mut self.needs_view) {
             let last_match = self.rejoin.as_ref().and_then(|rejoin| rejoin.0.last_match);
             let view = PlayerView::new(
-                &self.account,
+                &self.screen,
                 self.opened.elapsed(),
                 last_match,
                 self.requests_received,

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use ttt_protocol::account::{Account, HURRY, Prompt, Time, TurningPoint};
 use ttt_protocol::plural::counted;
+use ttt_protocol::screen::{HURRY, Prompt, Screen, Time, TurningPoint};
 use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 
 use super::site::Site;
@@ -80,47 +80,47 @@ struct Entrants {
 
 impl PlayerView {
     pub(super) fn new(
-        account: &Account,
+        screen: &Screen,
         now: Time,
         last_match: Option<u64>,
         requests_received: u64,
     ) -> Box<PlayerView> {
-        let view = account.view(now);
-        let prompt = account.prompt();
-        let (verdict, reason) = account.verdict().map_or((None, None), |(it, why)| (Some(it), why));
+        let view = screen.view(now);
+        let prompt = screen.prompt();
+        let (verdict, reason) = screen.verdict().map_or((None, None), |(it, why)| (Some(it), why));
         let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
-        let tournament = account.tournament().filter(|_| !account.is_finished());
+        let tournament = screen.tournament().filter(|_| !screen.is_finished());
         Box::new(PlayerView {
-            name: account.name().cloned(),
+            name: screen.name().cloned(),
             verdict,
             headline: view.headline,
             remark: with_what_the_board_shows(
                 reason.into_iter().chain([view.remark]).collect(),
-                account,
+                screen,
             ),
             warning: warning_in.map(|left| Timed { words: HURRY.into(), ms: left.as_millis() }),
             countdown: view.countdown.map(|it| Timed { words: it.words, ms: it.left.as_millis() }),
             clock_ms: millis(view.clock),
             arena_ms: millis(view.arena_left),
             score: view.standing.filter(|_| tournament.is_some()).map(|it| it + ".").or(view.score),
-            r#match: account.snapshot().map(MatchView::new),
-            is_playing: account.is_playing(),
+            r#match: screen.snapshot().map(MatchView::new),
+            is_playing: screen.is_playing(),
             may_move: prompt == Some(Prompt::Move),
             may_play_again: prompt == Some(Prompt::Again),
-            is_finished: account.is_finished(),
+            is_finished: screen.is_finished(),
             last_match,
             requests_received,
             entrants: tournament
                 .map(|it| Entrants { room: it.room.clone(), names: it.entrants.clone() }),
-            table: account.table().map(|table| TableView::new(&table.room, &table.standings)),
+            table: screen.table().map(|table| TableView::new(&table.room, &table.standings)),
         })
     }
 }
 
 /// A screen reader speaks the remark, so it must hold all that is needed to follow the game.
-fn with_what_the_board_shows(mut sentences: Vec<String>, account: &Account) -> String {
-    if account.is_playing()
-        && let Some(snapshot) = account.snapshot()
+fn with_what_the_board_shows(mut sentences: Vec<String>, screen: &Screen) -> String {
+    if screen.is_playing()
+        && let Some(snapshot) = screen.snapshot()
     {
         let game = &snapshot.game;
         if game.ply() < 2 && game.shape() != Shape::CLASSIC {

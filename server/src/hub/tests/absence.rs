@@ -111,7 +111,7 @@ fn a_result_is_shown_only_to_its_own_players() {
     for id in [1, u64::MAX] {
         lab.clients[nosy].rejoin.0.last_match = Some(id);
         lab.redial(nosy);
-        assert_eq!(lab.clients[nosy].account.snapshot(), None);
+        assert_eq!(lab.clients[nosy].screen.snapshot(), None);
     }
 }
 

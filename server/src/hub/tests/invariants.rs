@@ -1,6 +1,6 @@
 //! What must hold between the hub's parts after every event.
 
-use ttt_protocol::account::Prompt;
+use ttt_protocol::screen::Prompt;
 
 use super::lab::Lab;
 use crate::hub::Hub;
@@ -72,17 +72,17 @@ impl Lab {
             let Some(id) = client.conn.and_then(|conn| hub.players.on_connection(conn)) else {
                 continue;
             };
-            let (account, place) = (&client.account, hub.players[id].place());
+            let (screen, place) = (&client.screen, hub.players[id].place());
             let shows_next_step = match place {
                 Place::Seated(id, _) => {
-                    account.is_playing() && account.screen() == Some((id, false))
+                    screen.is_playing() && screen.shown_match() == Some((id, false))
                 }
                 Place::InQueue | Place::InRoom | Place::InTournament | Place::AtCancelled => {
-                    account.is_waiting() && !account.is_finished()
+                    screen.is_waiting() && !screen.is_finished()
                 }
-                Place::AtResult if hub.series.has_offered(id) => account.is_waiting(),
-                Place::AtResult => account.prompt() == Some(Prompt::Again),
-                Place::AtTable => account.is_finished() && account.table().is_some(),
+                Place::AtResult if hub.series.has_offered(id) => screen.is_waiting(),
+                Place::AtResult => screen.prompt() == Some(Prompt::Again),
+                Place::AtTable => screen.is_finished() && screen.table().is_some(),
                 Place::Nowhere => false,
             };
             let last_lines = &client.lines[client.lines.len().saturating_sub(8)..];

@@ -1,10 +1,10 @@
-//! A lab with no sockets and no clock: a hub, its store, and clients that run the real account.
+//! A lab with no sockets and no clock: a hub, its store, and clients that keep a real `Screen`.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ttt_protocol::account::{Account, News, Rejoin, Role};
+use ttt_protocol::screen::{News, Rejoin, Role, Screen};
 use ttt_protocol::*;
 
 use super::audit::Audit;
@@ -32,7 +32,7 @@ pub(super) type Who = usize;
 
 pub(super) struct Client {
     pub rejoin: Rejoin,
-    pub account: Account,
+    pub screen: Screen,
     pub address: IpAddr,
     pub conn: Option<ConnId>,
     /// What plain mode would have printed, without the boards.
@@ -116,7 +116,7 @@ impl Lab {
 
     pub(super) fn watch(&mut self, follow: Option<&str>) -> Who {
         let who = self.add("watcher", Request::default());
-        self.clients[who].account = Account::new(Role::Watcher);
+        self.clients[who].screen = Screen::new(Role::Watcher);
         let (conn, address) = (self.connect(who), self.clients[who].address);
         let watcher = Watcher { name: name("watcher"), follow: follow.map(name), address };
         self.handle(Event::WatcherJoined(conn, Box::new(watcher)));
@@ -128,7 +128,7 @@ impl Lab {
         let who = self.clients.len();
         self.clients.push(Client {
             rejoin: Rejoin(Join::new(name(called), Key((who as u128).to_le_bytes()), request)),
-            account: Account::default(),
+            screen: Screen::default(),
             address: [127, 0, 0, 1].into(),
             conn: None,
             lines: Vec::new(),
@@ -143,7 +143,7 @@ impl Lab {
     pub(super) fn redial(&mut self, who: Who) {
         let conn = self.connect(who);
         let client = &mut self.clients[who];
-        client.account.lose_link("the test says so");
+        client.screen.lose_link("the test says so");
         let join = client.rejoin.0.clone();
         let arrival = Arrival {
             name: join.name,
@@ -166,10 +166,10 @@ impl Lab {
     pub(super) fn start_again(&mut self, who: Who, request: Request) {
         let client = &mut self.clients[who];
         let join = &mut client.rejoin.0;
-        join.last_match = join.last_match.filter(|_| client.account.is_playing());
+        join.last_match = join.last_match.filter(|_| client.screen.is_playing());
         join.redial = false;
         join.request = request;
-        client.account = Account::default();
+        client.screen = Screen::default();
         self.redial(who);
     }
 
@@ -222,7 +222,7 @@ impl Lab {
     }
 
     pub(super) fn is_to_move(&self, who: Who) -> bool {
-        self.clients[who].conn.is_some() && self.clients[who].account.may_move().is_ok()
+        self.clients[who].conn.is_some() && self.clients[who].screen.may_move().is_ok()
     }
 
     pub(super) fn instruct(&mut self, instruction: Instruction) -> InstructionResult {
@@ -243,8 +243,8 @@ impl Lab {
 
     /// Each line's rank, name and points, if this client has reached a final table.
     pub(super) fn table(&self, who: Who) -> Option<Vec<(u32, &str, f64)>> {
-        let account = &self.clients[who].account;
-        let table = account.table().filter(|_| account.is_finished())?;
+        let screen = &self.clients[who].screen;
+        let table = screen.table().filter(|_| screen.is_finished())?;
         Some(table.standings.iter().map(|it| (it.rank, it.name.as_str(), it.points())).collect())
     }
 
@@ -300,7 +300,7 @@ impl Lab {
                 _ => {}
             }
             client.rejoin.note_received(&message);
-            for news in client.account.receive(self.now, message) {
+            for news in client.screen.receive(self.now, message) {
                 match news {
                     News::Line(line) => client.lines.push(line),
                     News::Board(_) => client.boards += 1,
@@ -310,7 +310,7 @@ impl Lab {
     }
 
     pub(super) fn sees(&self, who: Who) -> &Snapshot {
-        self.clients[who].account.snapshot().expect("no match has been shown")
+        self.clients[who].screen.snapshot().expect("no match has been shown")
     }
 
     pub(super) fn opponent_of(&self, who: Who) -> &str {
@@ -319,7 +319,7 @@ impl Lab {
     }
 
     pub(super) fn is_playing(&self, who: Who) -> bool {
-        self.clients[who].account.is_playing()
+        self.clients[who].screen.is_playing()
     }
 
     pub(super) fn last_line(&self, who: Who) -> &str {

@@ -1,7 +1,7 @@
 //! Between games: the running score, rematches, and changes of mind.
 
 use ttt_protocol::ClientMessage::{Again, Quit};
-use ttt_protocol::account::Prompt;
+use ttt_protocol::screen::Prompt;
 use ttt_protocol::*;
 
 use super::lab::*;
@@ -139,7 +139,7 @@ fn an_offer_waits_for_an_opponent_who_is_reconnecting() {
     lab.say(ada, Again);
     lab.redial(bob);
     assert_eq!(lab.last_line(bob), "ada would like a rematch.");
-    assert_eq!(lab.clients[bob].account.prompt(), Some(Prompt::Again));
+    assert_eq!(lab.clients[bob].screen.prompt(), Some(Prompt::Again));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::account::Prompt;
+use ttt_protocol::screen::Prompt;
 use ttt_protocol::*;
 
 use super::lab::*;
@@ -62,7 +62,7 @@ fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
 
 /// A move on the board as this client last saw it, which may be out of turn or out of date.
 pub(super) fn any_move(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Option<ClientMessage> {
-    let Snapshot { id, game, .. } = lab.clients[who].account.snapshot()?;
+    let Snapshot { id, game, .. } = lab.clients[who].screen.snapshot()?;
     let square = game.board().empty_squares().choose(rng)?;
     Some(ClientMessage::Move { match_id: *id, ply: game.ply(), square })
 }
@@ -81,16 +81,16 @@ impl Simulation {
     fn behave(&mut self, who: Who) {
         let (lab, rng) = (&mut self.lab, &mut self.rng);
         let client = &lab.clients[who];
-        if client.conn.is_some() && client.account.is_finished() {
+        if client.conn.is_some() && client.screen.is_finished() {
             // A terminal leaves at the final table, but a browser stays.
             if who.is_multiple_of(2) {
                 lab.say(who, ClientMessage::Quit);
             }
-        } else if client.goodbye.is_some() || client.account.is_finished() {
+        } else if client.goodbye.is_some() || client.screen.is_finished() {
             lab.start_again(who, any_request(rng));
         } else if client.conn.is_none() {
             lab.redial(who);
-        } else if client.account.prompt() == Some(Prompt::Again) {
+        } else if client.screen.prompt() == Some(Prompt::Again) {
             lab.say(who, ClientMessage::Again);
         } else if let Some(message) = any_move(lab, who, rng) {
             self.old_moves.push(message.clone());
@@ -117,7 +117,7 @@ impl Simulation {
             30..32 => {
                 lab.say(who, ClientMessage::Forfeit { match_id: join.last_match.unwrap_or(1) })
             }
-            32..35 if !lab.clients[who].account.is_finished() => lab.redial(who),
+            32..35 if !lab.clients[who].screen.is_finished() => lab.redial(who),
             35..37 => lab.start_again(who, join.request),
             37..41 => lab.start_again(who, any_request(rng)),
             // These are repeated and late moves, and other people's.
@@ -169,7 +169,7 @@ impl Simulation {
                 let client = &lab.clients[who];
                 let is_owed = client.conn == *conn && client.tables == *tables;
                 assert!(
-                    !is_owed || client.account.is_playing(),
+                    !is_owed || client.screen.is_playing(),
                     "an entrant who stayed has no table"
                 );
                 is_owed

@@ -1,6 +1,6 @@
 //! Whatever the instructor does, nobody is left without a next step or sent away by surprise.
 
-use ttt_protocol::account::Prompt;
+use ttt_protocol::screen::Prompt;
 use ttt_protocol::*;
 
 use super::lab::*;
@@ -16,7 +16,7 @@ fn opening_again_changes_the_settings_and_cancelling_sends_nobody_away() {
     assert!(lab.open("cup", ARENA).unwrap().contains("Entered so far: 4"));
     lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_out(added);
-    assert_eq!(lab.clients[added].account.prompt(), Some(Prompt::Again));
+    assert_eq!(lab.clients[added].screen.prompt(), Some(Prompt::Again));
     assert!(class.iter().all(|&who| lab.last_line(who).contains("opened again") && lab.clients[who].tables == 0));
     assert!(lab.engine.journal.store.tournaments().unwrap().is_empty());
     assert!(lab.open("cup", Format::Knockout).unwrap().contains("Entered so far: 3"));

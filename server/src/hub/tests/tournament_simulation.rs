@@ -99,7 +99,7 @@ fn check(lab: &Lab, field: usize, format: Format) {
     }
     assert!(
         (0..field)
-            .filter_map(|who| lab.clients[who].account.table())
+            .filter_map(|who| lab.clients[who].screen.table())
             .all(|shown| shown.standings == stored)
     );
 }
@@ -160,7 +160,7 @@ fn check_knockout(lab: &Lab, field: usize) {
     assert_eq!(table.iter().filter(|line| line.rank == 1).count(), 1);
     assert!(
         (0..field)
-            .filter_map(|who| lab.clients[who].account.table())
+            .filter_map(|who| lab.clients[who].screen.table())
             .all(|it| it.standings == table)
     );
 }

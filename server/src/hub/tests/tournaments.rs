@@ -25,7 +25,7 @@ fn an_entrants_rank_follows_other_games_too() {
     let (mut lab, [ada, _, cy]) = Lab::with_tournament(ARENA, ["ada", "bob", "cy"]);
     lab.play_out(ada);
     lab.advance(SECOND);
-    let view = lab.clients[cy].account.view(lab.now);
+    let view = lab.clients[cy].screen.view(lab.now);
     assert_eq!(view.standing.as_deref(), Some("Rank 2 of 3, points 0"));
     assert_eq!(view.arena_left, Some(GRACE - SECOND));
 }
@@ -155,7 +155,7 @@ fn before_the_start_whoever_goes_takes_their_entry_along() {
         let [typo, bob] = ["adda", "bob"].map(|called| lab.join(called, room("cup")));
         go(&mut lab, typo);
         lab.advance(SECOND);
-        assert_eq!(lab.clients[bob].account.tournament().unwrap().entrants, [name("bob")]);
+        assert_eq!(lab.clients[bob].screen.tournament().unwrap().entrants, [name("bob")]);
         lab.restart();
         let too_few = InstructionError::TooFew { room: name("cup"), count: 1 };
         assert_eq!(lab.instruct(Instruction::Start(name("cup"))), Err(too_few));

@@ -55,5 +55,5 @@ fn watchers_are_shown_a_final_table_and_go_on_watching() {
     lab.instruct(Instruction::Stop(name("cup"))).unwrap();
     lab.play_and_rest(ada);
     assert_eq!(watchers.map(|who| lab.clients[who].tables), [1, 1, 0]);
-    assert!(!lab.clients[watchers[0]].account.is_finished());
+    assert!(!lab.clients[watchers[0]].screen.is_finished());
 }

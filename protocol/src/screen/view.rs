@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Account, HURRY, Prompt, Role, Time, words};
+use super::{HURRY, Prompt, Role, Screen, Time, words};
 use crate::{Mark, Name, Snapshot};
 
 /// The warning comes this long before a move's time runs out, or halfway if that is later.
@@ -46,7 +46,7 @@ impl View {
     }
 }
 
-impl Account {
+impl Screen {
     pub fn view(&self, now: Time) -> View {
         let warning_in = self.warning_at().map(|at| at.saturating_sub(now));
         let ends_at = self.tournament().and_then(|tournament| tournament.ends_at);

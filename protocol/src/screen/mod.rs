@@ -1,4 +1,5 @@
-//! One account of the game, for every screen. Messages and the time go in. Out come what to show,
+//! What a screen shows, worked out once for the terminal and the browser.
+//! Messages and the time go in. Out come what to show,
 //! and what the player may do now.
 //!
 //! It is public only so that both of ttt's programs can use it. It may change in any release.
@@ -16,16 +17,16 @@ use std::time::Duration;
 pub use self::rejoin::Rejoin;
 pub use self::replay::{Moment, TurningPoint};
 pub use self::view::{Countdown, View};
-pub use self::words::{HURRY, clock_text, table_text};
+pub use self::words::{HURRY, clock_text, rematch_offer, table_text};
 use crate::{Board, ClientMessage, IllegalMove, Name, Shape, Snapshot, Square, Standing, Text};
 
 /// The time since some fixed moment, which the caller chooses.
 pub type Time = Duration;
 
-/// Clicks and keys are ignored for this long after [`Account::screen`] changes.
+/// Clicks and keys are ignored for this long after [`Screen::shown_match`] changes.
 pub const INPUT_PAUSE: Duration = Duration::from_millis(400);
 
-/// One item of the running account that plain mode prints.
+/// One item of what plain mode prints.
 #[derive(Debug, PartialEq)]
 pub enum News {
     Line(String),
@@ -90,7 +91,7 @@ struct Waiting {
 }
 
 #[derive(Default)]
-pub struct Account {
+pub struct Screen {
     role: Role,
     /// The name that the server gave us.
     name: Option<Name>,
@@ -121,14 +122,14 @@ pub struct Account {
     news: Vec<News>,
 }
 
-impl Account {
-    pub fn new(role: Role) -> Account {
-        Account { role, ..Account::default() }
+impl Screen {
+    pub fn new(role: Role) -> Screen {
+        Screen { role, ..Screen::default() }
     }
 
     /// For a page that was showing this match's result before it connected again.
-    pub fn after_result(match_id: Option<u64>) -> Account {
-        Account { result_seen: match_id, ..Account::default() }
+    pub fn after_result(match_id: Option<u64>) -> Screen {
+        Screen { result_seen: match_id, ..Screen::default() }
     }
 
     pub fn role(&self) -> Role {
@@ -156,7 +157,7 @@ impl Account {
         self.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape())
     }
 
-    /// The matches that this account has seen both under way and ended.
+    /// The matches that have been seen here both under way and ended.
     pub fn games_finished(&self) -> u32 {
         self.games_finished
     }
@@ -181,7 +182,7 @@ impl Account {
 
     /// The match on screen, and whether it has ended. Input that was meant for one screen must
     /// not act on the next.
-    pub fn screen(&self) -> Option<(u64, bool)> {
+    pub fn shown_match(&self) -> Option<(u64, bool)> {
         self.snapshot().map(|snapshot| (snapshot.id, snapshot.ending.is_some()))
     }
 

@@ -10,9 +10,9 @@ use ttt_protocol::{Mark, Name};
 
 use super::export::Export;
 use super::when::{Period, date_text};
+use crate::instructor::roster::Roster;
+use crate::instructor::roster::current::RosterFile;
 use crate::journal::Date;
-use crate::roster::Roster;
-use crate::roster::current::RosterFile;
 use crate::store::Store;
 
 const COLUMNS: [&str; 8] =

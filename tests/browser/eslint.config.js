@@ -2,7 +2,6 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["target"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   // Safari 15 cannot read newer syntax. Of the syntax of 2022, it lacks only the static block.

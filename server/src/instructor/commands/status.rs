@@ -10,8 +10,8 @@ use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
 
 use super::columns::{in_columns, wrap};
-use crate::admin::{self, AdminRequest};
 use crate::hub::view::status::{PlayerStatus, Status};
+use crate::instructor::socket::{self, AdminRequest};
 
 const REFRESH: Duration = Duration::from_secs(1);
 /// This clears the screen, and has long lines cut off instead of wrapped.
@@ -21,7 +21,7 @@ const END_FRAME: &str = "\x1b[?7h";
 pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
     // On Windows this turns the escape codes on.
     let mut out = anstream::AutoStream::always(io::stdout());
-    let mut status: Status = admin::ask(folder, &AdminRequest::Status)?;
+    let mut status: Status = socket::ask(folder, &AdminRequest::Status)?;
     loop {
         let text = if json {
             serde_json::to_string(&status)?
@@ -46,7 +46,7 @@ fn next_status(folder: &Path) -> Status {
     let mut has_said_so = false;
     loop {
         std::thread::sleep(REFRESH);
-        if let Ok(status) = admin::ask(folder, &AdminRequest::Status) {
+        if let Ok(status) = socket::ask(folder, &AdminRequest::Status) {
             return status;
         }
         if !std::mem::replace(&mut has_said_so, true) {

@@ -15,9 +15,9 @@ use super::columns::in_columns;
 use super::export::Export;
 use super::values::{MoveTime, games_a_pair, move_time, positive_time};
 use super::when::date_text;
-use crate::admin;
 use crate::hub::event::Instruction;
 use crate::hub::tournament::format::Format;
+use crate::instructor::socket;
 use crate::journal::{Phase, TournamentId, TournamentRecord};
 use crate::store::Store;
 use crate::store::tournaments::Summary;
@@ -119,7 +119,7 @@ pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
             };
         }
     };
-    admin::instruct(folder, instruction)
+    socket::instruct(folder, instruction)
 }
 
 fn print_list(store: &Store, json: bool) -> Result<()> {

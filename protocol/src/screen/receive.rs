@@ -1,10 +1,10 @@
-//! Brings the account up to date with each message, and says what is news.
+//! Brings the screen up to date with each message, and says what is news.
 
 use std::mem::take;
 use std::time::Duration;
 
 use super::{
-    Account, News, OwnTournament, Prompt, Role, ShownTable, Time, Waiting, table_text, words,
+    News, OwnTournament, Prompt, Role, Screen, ShownTable, Time, Waiting, table_text, words,
 };
 use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
@@ -15,7 +15,7 @@ fn after(now: Time, ms: Option<u64>) -> Option<Time> {
     now.checked_add(Duration::from_millis(ms?))
 }
 
-impl Account {
+impl Screen {
     pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
         match message {
             ServerMessage::Welcome { name } => {
@@ -88,7 +88,7 @@ impl Account {
         vec![News::Line(line)]
     }
 
-    /// When to call [`Account::warn`].
+    /// When to call [`Screen::warn`].
     pub fn warning_due(&self) -> Option<Time> {
         self.warning_at().filter(|_| !self.warned && self.prompt() == Some(Prompt::Move))
     }

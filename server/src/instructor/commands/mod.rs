@@ -23,8 +23,8 @@ use clap::CommandFactory;
 use etcetera::BaseStrategy;
 
 use self::args::{Action, Args};
-use crate::admin;
 use crate::hub::event::Instruction;
+use crate::instructor::socket;
 use crate::journal::{BAN_SECONDS, date_now};
 use crate::store::{Store, StoreError};
 
@@ -60,11 +60,11 @@ fn run(args: Args) -> Result<()> {
 fn run_action(action: Action, folder: &Path) -> Result<()> {
     match action {
         Action::Status { json, follow } => status::print(folder, json, follow),
-        Action::Kick { name, ban: false } => admin::instruct(folder, Instruction::Kick(name)),
+        Action::Kick { name, ban: false } => socket::instruct(folder, Instruction::Kick(name)),
         Action::Kick { name, ban: true } => {
-            admin::instruct(folder, Instruction::Ban { name, until: date_now() + BAN_SECONDS })
+            socket::instruct(folder, Instruction::Ban { name, until: date_now() + BAN_SECONDS })
         }
-        Action::Unban { name } => admin::instruct(folder, Instruction::Unban(name)),
+        Action::Unban { name } => socket::instruct(folder, Instruction::Unban(name)),
         Action::Tournament { action } => tournament::run(folder, action),
         Action::Results(options) => results::print(&Store::read_only(folder)?, options),
         Action::Attendance(options) => attendance::print(&Store::read_only(folder)?, options),

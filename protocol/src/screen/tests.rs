@@ -35,12 +35,12 @@ fn lines(news: Vec<News>) -> Vec<String> {
     news.into_iter().filter_map(line).collect()
 }
 
-fn after(snapshots: impl IntoIterator<Item = Snapshot>) -> Account {
-    let mut account = Account::new(Role::Player);
+fn after(snapshots: impl IntoIterator<Item = Snapshot>) -> Screen {
+    let mut screen = Screen::new(Role::Player);
     for snapshot in snapshots {
-        account.receive(START, ServerMessage::Match(snapshot));
+        screen.receive(START, ServerMessage::Match(snapshot));
     }
-    account
+    screen
 }
 
 fn waiting() -> ServerMessage {
@@ -77,8 +77,8 @@ fn the_next_game_gives_the_last_result_with_its_cause() {
     for (winner, reason, words) in cases {
         let live = snapshot(Mark::X, &[]);
         let ended = Snapshot { ending: Some(Ending { winner, reason }), ..live.clone() };
-        let account = after([live.clone(), ended, Snapshot { id: 2, ..live }]);
-        assert_eq!(account.view(START).remark, format!("{words} You are X, playing bob."));
+        let screen = after([live.clone(), ended, Snapshot { id: 2, ..live }]);
+        assert_eq!(screen.view(START).remark, format!("{words} You are X, playing bob."));
     }
 }
 
@@ -86,15 +86,15 @@ fn the_next_game_gives_the_last_result_with_its_cause() {
 fn the_warning_comes_fifteen_seconds_before_the_end_or_halfway() {
     for (clock, warning) in [(120, 105), (10, 5)] {
         let timed = Snapshot { clock_ms: Some(clock * 1000), ..snapshot(Mark::X, &[]) };
-        let mut account = after([timed.clone()]);
+        let mut screen = after([timed.clone()]);
         // A second snapshot of the same turn must not move the warning.
         let later = Snapshot { clock_ms: Some(clock * 1000 - 2000), ..timed };
-        account.receive(secs(2), ServerMessage::Match(later));
-        assert_eq!(account.warning_due(), Some(secs(warning)));
-        assert_eq!(account.view(secs(warning - 1)).headline, "Your move");
-        assert_eq!(account.view(secs(warning)).headline, HURRY);
-        account.warn(secs(warning));
-        assert_eq!(account.warning_due(), None);
+        screen.receive(secs(2), ServerMessage::Match(later));
+        assert_eq!(screen.warning_due(), Some(secs(warning)));
+        assert_eq!(screen.view(secs(warning - 1)).headline, "Your move");
+        assert_eq!(screen.view(secs(warning)).headline, HURRY);
+        screen.warn(secs(warning));
+        assert_eq!(screen.warning_due(), None);
     }
 }
 
@@ -111,48 +111,48 @@ fn an_absent_opponent_loses_when_the_first_of_their_clocks_runs_out() {
 #[test]
 fn a_tournament_shows_the_result_the_rank_and_the_time_left_but_no_score() {
     let in_cup = |moves| Snapshot { tournament: true, ..snapshot(Mark::X, moves) };
-    let mut account = after([in_cup(&[]), in_cup(&X_WINS)]);
+    let mut screen = after([in_cup(&[]), in_cup(&X_WINS)]);
     let standing = Standing { rank: 2, name: name("ada"), wins: 1, ties: 1, losses: 0 };
     for message in [
         ServerMessage::Entrants { room: name("cup"), names: Vec::new() },
         ServerMessage::Progress { standing, of: 9, left_ms: Some(60_000) },
         waiting(),
     ] {
-        account.receive(START, message);
+        screen.receive(START, message);
     }
-    let view = account.view(secs(10));
+    let view = screen.view(secs(10));
     assert_eq!(view.headline, "It looks like X wins!");
     assert_eq!(view.remark, "Waiting for your next opponent.");
     assert_eq!(view.standing.as_deref(), Some("Rank 2 of 9, points 1.5"));
-    assert_eq!((view.arena_left, view.score, account.prompt()), (Some(secs(50)), None, None));
+    assert_eq!((view.arena_left, view.score, screen.prompt()), (Some(secs(50)), None, None));
 }
 
 #[test]
 fn an_offer_is_told_once_and_then_withdrawn() {
     let offer = "bob would like a rematch.";
     for notices in [0, 1] {
-        let mut account = after([snapshot(Mark::X, &[]), snapshot(Mark::X, &X_WINS)]);
+        let mut screen = after([snapshot(Mark::X, &[]), snapshot(Mark::X, &X_WINS)]);
         let mut told = Vec::new();
         for _ in 0..notices {
-            told.extend(account.receive(START, ServerMessage::Notice(offer.into())));
+            told.extend(screen.receive(START, ServerMessage::Notice(offer.into())));
         }
-        told.extend(account.receive(START, ServerMessage::RematchOffered));
+        told.extend(screen.receive(START, ServerMessage::RematchOffered));
         assert_eq!(lines(told), [offer]);
-        account.receive(START, ServerMessage::Notice("It has lapsed.".into()));
-        assert_eq!(account.view(START).remark, "It has lapsed.");
+        screen.receive(START, ServerMessage::Notice("It has lapsed.".into()));
+        assert_eq!(screen.view(START).remark, "It has lapsed.");
     }
 }
 
 #[test]
 fn a_move_is_checked_and_can_be_sent_only_once() {
-    let mut account = after([snapshot(Mark::X, &[1, 2])]);
+    let mut screen = after([snapshot(Mark::X, &[1, 2])]);
     let taken = IllegalMove::Taken { square: Square::new(0, 0), by: Mark::X };
-    assert_eq!(account.play(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
+    assert_eq!(screen.play(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
     let square = Square::new(1, 1);
-    assert_eq!(account.play(square), Ok(ClientMessage::Move { match_id: 1, ply: 2, square }));
-    assert_eq!(account.play(square), Err(NoMove::OutOfTurn));
-    account.lose_link("the connection was lost");
-    assert_eq!(account.play(square), Err(NoMove::Offline));
+    assert_eq!(screen.play(square), Ok(ClientMessage::Move { match_id: 1, ply: 2, square }));
+    assert_eq!(screen.play(square), Err(NoMove::OutOfTurn));
+    screen.lose_link("the connection was lost");
+    assert_eq!(screen.play(square), Err(NoMove::Offline));
 }
 
 #[test]

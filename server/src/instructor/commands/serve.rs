@@ -12,15 +12,15 @@ use tracing::{info, warn};
 
 use super::args::Serve;
 use super::logging;
-use crate::admin;
 use crate::driver::{Driver, Engine};
 use crate::hub::Hub;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::settings::Settings;
+use crate::instructor::roster::current::{CurrentRoster, RosterFile};
+use crate::instructor::socket;
 use crate::listen::{self, Services};
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
-use crate::roster::current::{CurrentRoster, RosterFile};
 use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
@@ -83,7 +83,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
         Arc::new(Admission { driver: driver.clone(), password, roster, heartbeats: true });
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
     let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
-    tokio::spawn(admin::serve(commands, admission.clone()));
+    tokio::spawn(socket::serve(commands, admission.clone()));
     let services = Services { admission, web, inviter, tls };
     let accepting = tokio::spawn(listen::accept(listener, services, max_per_address));
 
