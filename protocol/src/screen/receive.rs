@@ -260,7 +260,7 @@ impl Screen {
 
     fn offer_line(&self) -> Option<String> {
         let snapshot = self.snapshot()?;
-        Some(format!("{} would like a rematch.", snapshot.seat(snapshot.you?.other()).name))
+        Some(words::rematch_offer(&snapshot.seat(snapshot.you?.other()).name))
     }
 
     fn say(&mut self, line: String) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Role, ShownTable, TurningPoint};
-use crate::{Mark, Reason, Snapshot, Standing};
+use crate::{Mark, Name, Reason, Snapshot, Standing};
 
 /// The headline once the mover has been warned.
 pub const HURRY: &str = "Your move: hurry, or you lose on time!";
@@ -20,6 +20,12 @@ pub fn clock_text(time: Duration) -> String {
 
 pub fn table_text(table: &ShownTable) -> String {
     format!("The tournament {} is over.\n{}", table.room, Standing::table(&table.standings))
+}
+
+/// Released clients print only notices, so the server sends an offer both as a message and as this
+/// sentence. The wire has no other way to tell that the two are one, so both sides take it from here.
+pub fn rematch_offer(by: &Name) -> String {
+    format!("{by} would like a rematch.")
 }
 
 pub(super) fn heading(snapshot: &Snapshot) -> String {

@@ -31,8 +31,7 @@ impl Hub {
             let _ = self.enter_asked_tournament(id);
         }
         if self.is_called_by_tournament(id) {
-            self.tournaments.change_for(id, |it, entry| it.introduce(entry, &mut self.out));
-            self.time_other_game(id);
+            self.call_entrant(id);
         } else if on_purpose {
             self.mention_tournament(id);
         }
@@ -76,14 +75,19 @@ impl Hub {
             self.out
                 .notify(player, "Your options could not be followed: the tournament sets its own.");
         }
-        self.tournaments.enter(
-            id,
-            player,
-            &self.players[player],
-            self.matches.last_id(),
-            &mut self.out,
-        );
+        self.enter(id, player);
         Ok(())
+    }
+
+    pub(super) fn enter(&mut self, id: TournamentId, player: PlayerId) {
+        let last_match = self.matches.last_id();
+        self.tournaments.enter(id, player, &self.players[player], last_match, &mut self.out);
+    }
+
+    /// Tells an entrant of their tournament. A game that they are in is finished first.
+    pub(super) fn call_entrant(&mut self, player: PlayerId) {
+        self.tournaments.change_for(player, |it, entry| it.introduce(entry, &mut self.out));
+        self.time_other_game(player);
     }
 
     /// An entrant who sits idle in another game must not hold the tournament up.

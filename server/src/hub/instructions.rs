@@ -130,17 +130,9 @@ impl Hub {
         ))
     }
 
-    /// A player who is in a game finishes it first.
     fn enter_player(&mut self, id: TournamentId, player: PlayerId) {
-        self.tournaments.enter(
-            id,
-            player,
-            &self.players[player],
-            self.matches.last_id(),
-            &mut self.out,
-        );
-        self.tournaments.change_for(player, |it, entry| it.introduce(entry, &mut self.out));
-        self.time_other_game(player);
+        self.enter(id, player);
+        self.call_entrant(player);
         self.steps.push_back(Step::FindGame(player));
     }
 
@@ -165,8 +157,7 @@ impl Hub {
         self.tournaments.change(id).start(&started, &mut rng, &mut self.out);
         for player in self.tournaments.change(id).players() {
             if self.players[player].place() != Place::InTournament {
-                self.tournaments.change_for(player, |it, entry| it.introduce(entry, &mut self.out));
-                self.time_other_game(player);
+                self.call_entrant(player);
                 self.steps.push_back(Step::FindGame(player));
             }
         }

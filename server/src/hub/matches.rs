@@ -83,6 +83,8 @@ impl Match {
         snapshot
     }
 
+    /// It sends the whole match, not the move. A client that has missed a message is then right
+    /// again with the next one, and resuming needs no message of its own.
     pub(super) fn show(&self, out: &mut Output) {
         for (side, player) in self.people() {
             out.send(player, ServerMessage::Match(self.snapshot(Some(side), out)));
@@ -125,7 +127,8 @@ impl Match {
         }
     }
 
-    fn play(&mut self, side: Mark, square: Square, out: &mut Output) -> Result<(), Refusal> {
+    /// The rules are checked here again, because a client can send anything.
+    fn make_move(&mut self, side: Mark, square: Square, out: &mut Output) -> Result<(), Refusal> {
         self.record.game.play(side, square)?;
         self.end_turn(side, out);
         let MatchRecord { id, game, ending, .. } = &mut self.record;
@@ -216,10 +219,11 @@ impl Matches {
         out: &mut Output,
     ) -> Result<(), Refusal> {
         let live = self.live.get_mut(&id).ok_or(Refusal::NotYourMatch(id))?;
+        // A move that is sent twice, or arrives late, names a turn that is over.
         if ply != live.record.game.ply() {
             return Err(Refusal::WrongTurn);
         }
-        live.play(side, square, out)
+        live.make_move(side, square, out)
     }
 
     /// Makes the AI's move if it is the AI's turn, and tells whether it was.
@@ -228,7 +232,7 @@ impl Matches {
         let side = live.record.game.turn();
         let Kind::Ai(level) = live.record.seats[side].kind else { return false };
         let square = ai::choose(level, &live.record.game, rng);
-        live.play(side, square, out).is_ok()
+        live.make_move(side, square, out).is_ok()
     }
 
     /// With `needs_a_move`, the other side wins only if it has moved.

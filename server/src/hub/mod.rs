@@ -3,10 +3,11 @@
 //! replayed from a seed.
 //!
 //! Each part owns its state, and no part calls another. This file connects them. It follows a
-//! player's visit: joining, finding a game, playing it, and leaving. `rematch`, `entrants` and
+//! player's visit: joining, finding a game, playing it, and leaving. `casual`, `entrants` and
 //! `watchers` follow the other visits.
 
 mod audience;
+mod casual;
 mod deadlines;
 pub(crate) mod dismissal;
 mod entrants;
@@ -18,7 +19,6 @@ pub(crate) mod output;
 mod players;
 mod recent;
 pub(crate) mod refusal;
-mod rematch;
 pub(crate) mod restore;
 mod series;
 pub(crate) mod settings;
@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
 use tracing::info;
-use ttt_protocol::{ClientMessage, Mark, Opponent, Reason, ServerMessage, Square};
+use ttt_protocol::{ClientMessage, Mark, Reason, ServerMessage, Square};
 
 use self::audience::Audience;
 use self::deadlines::Timer;
@@ -69,7 +69,9 @@ pub(crate) struct Hub {
     slow_steps: VecDeque<Step>,
 }
 
-/// Work that an event leaves to be done. Each step first checks that it is still needed.
+/// Work that an event leaves to be done. One thing often leads to the next: a move ends a game, and
+/// that starts another. A queue finishes each before the next begins. Each step
+/// first checks that it is still needed.
 enum Step {
     /// A player needs their next game, or a wait.
     FindGame(PlayerId),
@@ -84,12 +86,40 @@ enum Step {
 
 impl Hub {
     /// The only way to change the hub.
+    ///
+    /// The time is an argument, not read from a clock. So a test can play an hour in a
+    /// millisecond, and a move counts from when it arrived, however busy the server is.
     pub(crate) fn handle(&mut self, now: Time, event: Event) {
         if matches!(event, Event::Stalled) {
             self.out.timers.restart(now);
         }
+        // A move that came too late must find its game already lost.
         self.fire_timers(now);
-        self.dispatch(event);
+        match event {
+            Event::Joined(conn, arrival) => self.join(conn, *arrival),
+            Event::WatcherJoined(conn, watcher) => self.admit_watcher(conn, *watcher),
+            Event::Received(conn, message) => match self.players.on_connection(conn) {
+                Some(player) => self.handle_player_message(player, message),
+                None => self.handle_watcher_message(conn, &message),
+            },
+            Event::Closed(conn) => match self.players.on_connection(conn) {
+                Some(player) => self.lose_link(player),
+                None => {
+                    self.audience.remove(conn);
+                }
+            },
+            Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
+            Event::Instructed(instruction) => {
+                let outcome = self.run_instruction(*instruction);
+                self.out.answer_instructor(outcome);
+            }
+            Event::Stalled => {
+                self.matches.restart_turns(self.now());
+                self.steps
+                    .extend(self.matches.iter().map(|live| Step::UpdateMatch(live.record().id)));
+            }
+            Event::Tick => {}
+        }
         self.follow_up();
     }
 
@@ -128,34 +158,6 @@ impl Hub {
             Timer::Tournament(id, timer) => self.fire_tournament_timer(id, timer),
             // The next call of `follow_up` does the work.
             Timer::SlowSteps => {}
-        }
-    }
-
-    fn dispatch(&mut self, event: Event) {
-        match event {
-            Event::Joined(conn, arrival) => self.join(conn, *arrival),
-            Event::WatcherJoined(conn, watcher) => self.admit_watcher(conn, *watcher),
-            Event::Received(conn, message) => match self.players.on_connection(conn) {
-                Some(player) => self.handle_player_message(player, message),
-                None => self.handle_watcher_message(conn, &message),
-            },
-            Event::Closed(conn) => match self.players.on_connection(conn) {
-                Some(player) => self.lose_link(player),
-                None => {
-                    self.audience.remove(conn);
-                }
-            },
-            Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
-            Event::Instructed(instruction) => {
-                let outcome = self.run_instruction(*instruction);
-                self.out.answer_instructor(outcome);
-            }
-            Event::Stalled => {
-                self.matches.restart_turns(self.now());
-                self.steps
-                    .extend(self.matches.iter().map(|live| Step::UpdateMatch(live.record().id)));
-            }
-            Event::Tick => {}
         }
     }
 
@@ -278,70 +280,6 @@ impl Hub {
         }
     }
 
-    fn find_casual_game(&mut self, player: PlayerId) {
-        let request = self.players[player].request().clone();
-        if request.room().is_none() {
-            self.lobby.leave_room(player);
-        }
-        let (place, found) = match &request.opponent {
-            Opponent::Ai => (Place::Nowhere, Ok(Some(Pairing { host: player, guest: None }))),
-            Opponent::Room(word) => {
-                (Place::InRoom, self.lobby.wait_in_room(player, word, &mut self.out))
-            }
-            Opponent::Anyone | Opponent::Human => {
-                let takes_ai = request.opponent == Opponent::Anyone;
-                let fill_after = takes_ai.then_some(self.settings.fill_after);
-                let pairing =
-                    self.lobby.join_queue(player, request.shape(), fill_after, &mut self.out);
-                (Place::InQueue, Ok(pairing))
-            }
-        };
-        self.players.move_to(player, place, &self.out);
-        match found {
-            Ok(Some(pairing)) => self.start_casual_game(pairing),
-            Ok(None) => {}
-            // A cancelled tournament's entrants find its room full when they dial again.
-            Err(why) => match request.room().filter(|_| self.players[player].has_redialled()) {
-                Some(room) => {
-                    self.out.notify(player, &format!("The room {room} is full."));
-                    self.wait_for_reopening(player, room);
-                }
-                None => self.dismiss(player, why),
-            },
-        }
-    }
-
-    fn start_casual_game(&mut self, pairing: Pairing) {
-        let host = &self.players[pairing.host];
-        let guest = pairing.guest.map(|guest| &self.players[guest]);
-        let last = self.series.of(pairing.host).map(|series| series.last());
-        let record = terms::new_match(self.matches.new_id(), host, guest, last, &mut self.rng);
-        let is_rematch = self
-            .series
-            .of(pairing.host)
-            .is_some_and(|it| it.opponent_of(pairing.host) == pairing.guest);
-        if is_rematch {
-            self.series.take(pairing.host, &mut self.out);
-        }
-        let mut players = [Some(pairing.host), pairing.guest];
-        for player in players.into_iter().flatten() {
-            let has_new_options = self.players[player].take_new_request();
-            if (has_new_options || !is_rematch)
-                && let Some(sentence) = terms::describe_unmet_wishes(
-                    &self.players[player],
-                    &self.players[pairing.host],
-                    &record,
-                )
-            {
-                self.out.notify(player, &sentence);
-            }
-        }
-        if record.host == Mark::O {
-            players.reverse();
-        }
-        self.start_match(record, players);
-    }
-
     fn start_match(&mut self, record: MatchRecord, players: [Option<PlayerId>; 2]) {
         let id = record.id;
         for side in Mark::BOTH {
@@ -427,7 +365,8 @@ impl Hub {
         self.update_match(id);
     }
 
-    /// Shows a match as it is now, and then ends it or lets the AI move.
+    /// Shows a match as it is now, and then ends it or lets the AI move. A move, a clock and a lost
+    /// link all lead here, so there is one place where a game can end.
     fn update_match(&mut self, id: MatchId) {
         let ended = self.matches.take_if_over(id, &mut self.out);
         let Some(shown) = ended.as_deref().or(self.matches.get(id)) else { return };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use ttt_protocol::screen::rematch_offer;
 use ttt_protocol::{Mark, Name, ServerMessage};
 
 use super::deadlines::Timer;
@@ -47,8 +48,7 @@ impl Series {
     /// Tells the player of their opponent's offer, if there is one.
     pub(super) fn show_offer(&self, player: PlayerId, out: &mut Output) {
         if let Some(opponent) = self.offered_by.filter(|&by| by != player) {
-            // Released clients in plain mode print a notice, but not the offer itself.
-            out.notify(player, &format!("{} would like a rematch.", self.name_of(opponent)));
+            out.notify(player, &rematch_offer(self.name_of(opponent)));
             out.send(player, ServerMessage::RematchOffered);
         }
     }

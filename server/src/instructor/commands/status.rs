@@ -10,7 +10,7 @@ use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
 
 use super::columns::{in_columns, wrap};
-use crate::hub::view::status::{PlayerStatus, Status};
+use crate::hub::view::status::{PlayerState, PlayerStatus, Status};
 use crate::instructor::socket::{self, AdminRequest};
 
 const REFRESH: Duration = Duration::from_secs(1);
@@ -79,7 +79,8 @@ fn describe(status: &Status, width: usize, height: usize) -> String {
     }
     for player in stuck {
         let reason = player.stuck.as_deref().unwrap_or_default();
-        let room = player.room.as_ref().filter(|_| !reason.contains("in room"));
+        // The reason of someone who waits names their room already.
+        let room = player.room.as_ref().filter(|_| player.state != PlayerState::Waiting);
         let room = room.map(|room| format!("room {room}, ")).unwrap_or_default();
         let line = format!(
             "STUCK {}: {reason} ({room}{}, {})",

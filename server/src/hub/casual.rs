@@ -1,15 +1,79 @@
-//! What follows a result: a rematch if both want one, and otherwise a new opponent.
+//! Games outside a tournament: finding an opponent, and after the result a rematch.
 
-use ttt_protocol::Opponent;
+use ttt_protocol::{Mark, Opponent};
 
 use super::event::PlayerId;
 use super::lobby::Pairing;
 use super::players::Place;
 use super::refusal::Refusal;
-use super::{Hub, Step};
+use super::{Hub, Step, terms};
 use crate::journal::MatchRecord;
 
 impl Hub {
+    pub(super) fn find_casual_game(&mut self, player: PlayerId) {
+        let request = self.players[player].request().clone();
+        if request.room().is_none() {
+            self.lobby.leave_room(player);
+        }
+        let (place, found) = match &request.opponent {
+            Opponent::Ai => (Place::Nowhere, Ok(Some(Pairing { host: player, guest: None }))),
+            Opponent::Room(word) => {
+                (Place::InRoom, self.lobby.wait_in_room(player, word, &mut self.out))
+            }
+            Opponent::Anyone | Opponent::Human => {
+                let takes_ai = request.opponent == Opponent::Anyone;
+                let fill_after = takes_ai.then_some(self.settings.fill_after);
+                let pairing =
+                    self.lobby.join_queue(player, request.shape(), fill_after, &mut self.out);
+                (Place::InQueue, Ok(pairing))
+            }
+        };
+        self.players.move_to(player, place, &self.out);
+        match found {
+            Ok(Some(pairing)) => self.start_casual_game(pairing),
+            Ok(None) => {}
+            // A cancelled tournament's entrants find its room full when they dial again.
+            Err(why) => match request.room().filter(|_| self.players[player].has_redialled()) {
+                Some(room) => {
+                    self.out.notify(player, &format!("The room {room} is full."));
+                    self.wait_for_reopening(player, room);
+                }
+                None => self.dismiss(player, why),
+            },
+        }
+    }
+
+    pub(super) fn start_casual_game(&mut self, pairing: Pairing) {
+        let host = &self.players[pairing.host];
+        let guest = pairing.guest.map(|guest| &self.players[guest]);
+        let last = self.series.of(pairing.host).map(|series| series.last());
+        let record = terms::new_match(self.matches.new_id(), host, guest, last, &mut self.rng);
+        let is_rematch = self
+            .series
+            .of(pairing.host)
+            .is_some_and(|it| it.opponent_of(pairing.host) == pairing.guest);
+        if is_rematch {
+            self.series.take(pairing.host, &mut self.out);
+        }
+        let mut players = [Some(pairing.host), pairing.guest];
+        for player in players.into_iter().flatten() {
+            let has_new_options = self.players[player].take_new_request();
+            if (has_new_options || !is_rematch)
+                && let Some(sentence) = terms::describe_unmet_wishes(
+                    &self.players[player],
+                    &self.players[pairing.host],
+                    &record,
+                )
+            {
+                self.out.notify(player, &sentence);
+            }
+        }
+        if record.host == Mark::O {
+            players.reverse();
+        }
+        self.start_match(record, players);
+    }
+
     pub(super) fn return_to_result(&mut self, player: PlayerId) {
         self.players.move_to(player, Place::AtResult, &self.out);
         self.series.withdraw_offer(player, &mut self.out);

@@ -1,0 +1,84 @@
+//! Tells a tournament's entrants where they stand, and only what has changed.
+
+use ttt_protocol::ServerMessage;
+
+use super::Tournament;
+use crate::hub::event::PlayerId;
+use crate::hub::output::{Output, millis};
+use crate::hub::tournament::entries::{EntryState, Told};
+use crate::hub::tournament::format::Words;
+use crate::journal::{EntryId, Phase};
+
+impl Tournament {
+    /// Tells the player, once for each connection, which tournament they are in.
+    pub(in crate::hub) fn introduce(&mut self, entry: EntryId, out: &mut Output) {
+        if !self.is_introduced(entry) {
+            self.entries.change(entry, |it| {
+                (it.told, it.plays_elsewhere_until) = (Some(Told::default()), None)
+            });
+            self.tell_names(entry, out);
+            self.tell_words(entry, out);
+        }
+    }
+
+    pub(in crate::hub) fn tell_names(&self, entry: EntryId, out: &mut Output) {
+        if let Some((player, _)) = self.listener(entry) {
+            let names = self.scoreboard.entrants().map(|entry| entry.name.clone()).collect();
+            out.send(player, ServerMessage::Entrants { room: self.record.word.clone(), names });
+        }
+    }
+
+    /// The entry's player, if they are here for this tournament.
+    pub(super) fn listener(&self, entry: EntryId) -> Option<(PlayerId, &Told)> {
+        let entry = self.entries.get(entry)?;
+        entry.player.zip(entry.told.as_ref())
+    }
+
+    /// Tells an entrant their round, and what they wait for, if that has changed.
+    pub(super) fn tell_words(&mut self, entry: EntryId, out: &mut Output) {
+        let Some((player, told)) = self.listener(entry) else { return };
+        let mut words = self.rules.outlook(&self.situation(), entry).1.unwrap_or_default();
+        match self.record.phase {
+            Phase::Open => words.waits_for = "the tournament to start".into(),
+            Phase::Running if !words.waits_for.is_empty() => {}
+            Phase::Running => {
+                words.waits_for = "your next opponent, or the end of the tournament".into()
+            }
+            Phase::Closing | Phase::Finished => words.waits_for = "the last games to end".into(),
+        }
+        let Words { news, round, waits_for } = &words;
+        if *round != told.words.round {
+            let news = if *news == told.words.news { "" } else { news };
+            // Released clients skip the round, but print the notice.
+            out.notify(player, format!("{news} {round}.").trim_start());
+            out.send(player, ServerMessage::Round(round.as_str().into()));
+        }
+        let is_waiting =
+            matches!(self.entries.state(entry), EntryState::Free | EntryState::Resting);
+        if is_waiting && *waits_for != told.words.waits_for {
+            out.tell_waiting(player, waits_for);
+        }
+        self.entries.change(entry, |it| it.told.get_or_insert_default().words = words);
+    }
+
+    /// Tells each entrant whose rank has changed, or with `even_if_unchanged` all of them.
+    pub(super) fn tell_all(&mut self, even_if_unchanged: bool, out: &mut Output) {
+        if self.record.phase == Phase::Open {
+            return;
+        }
+        let is_running = self.record.phase == Phase::Running;
+        let left_ms =
+            self.record.format.time_left().map(|left| if is_running { millis(left) } else { 0 });
+        let of = self.entrants() as u32;
+        for (entry, standing) in self.standings() {
+            let rank = Some((standing.rank, of));
+            self.tell_words(entry, out);
+            if let Some((player, _)) =
+                self.listener(entry).filter(|(_, told)| even_if_unchanged || told.rank != rank)
+            {
+                out.send(player, ServerMessage::Progress { standing, of, left_ms });
+                self.entries.change(entry, |it| it.told.get_or_insert_default().rank = rank);
+            }
+        }
+    }
+}
