@@ -1,4 +1,8 @@
 //! The one loop: take a batch of events, give them to the hub, commit, and then send.
+//!
+//! Many tasks want to change the games. They could share the hub behind a lock, but then each would
+//! have to store its own change, and wait for the others. Here one task owns the hub, and the others
+//! send it jobs through a channel. The jobs have one order, and a whole batch shares one commit.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -17,6 +21,8 @@ use crate::hub::refusal::InstructionResult;
 use crate::journal::{Journal, Record};
 
 const BATCH: usize = 256;
+/// When this many jobs wait, a connection that sends one more waits too. It then stops reading its
+/// socket, so a flood slows its sender and does not fill our memory.
 const INBOX: usize = 1024;
 /// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
 const LONGEST_SLEEP: Duration = Duration::from_millis(200);
@@ -143,6 +149,7 @@ async fn run<J: Journal>(
     let mut now = start;
     let mut stop = None;
     loop {
+        // The hub has thousands of clocks, but only the nearest needs a real timer.
         let deadline = engine.hub.next_deadline().map(|at| (start + at).min(now + LONGEST_SLEEP));
         // A timer that fires early does no harm, so it is not moved for every message.
         if let Some(at) = deadline.filter(|&at| timer.deadline() <= now || at < timer.deadline()) {
@@ -185,6 +192,7 @@ async fn run<J: Journal>(
         if inbox.is_empty() {
             engine.handle(now - start, Event::Tick)?;
         }
+        // If the commit fails, the server stops here, before anyone has seen what was not stored.
         for (conn, outgoing) in engine.commit()? {
             if let Some(outbox) = outboxes.get(&conn) {
                 let _ = outbox.send(outgoing);

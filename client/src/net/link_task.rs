@@ -1,4 +1,7 @@
 //! Serves one connection: passes messages both ways, and answers pings.
+//!
+//! It is a task of its own, so that pings are answered while the screen waits for a key or a
+//! student's program thinks. A slow player is then never taken for a dead link.
 
 use anyhow::{Result, anyhow};
 use futures_util::{SinkExt, StreamExt};
@@ -52,6 +55,7 @@ impl LinkTask {
         self.welcomed = false;
         let mut heard = Instant::now();
         let mut quitting = false;
+        // Every connection starts with the same join, so coming back is no special case.
         let mut to_send = Some(match &self.first_message {
             FirstMessage::Join(rejoin, _) => ClientMessage::Join(rejoin.0.clone()),
             FirstMessage::Watch(message) => message.clone(),

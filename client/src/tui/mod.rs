@@ -45,6 +45,8 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
     outcome.and(shown.map_err(Into::into))
 }
 
+/// The whole screen is drawn anew after every key and every message. Nothing remembers what was
+/// drawn before, so nothing can be left over from it.
 async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
     while !session.screen.is_finished() {

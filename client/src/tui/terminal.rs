@@ -46,6 +46,7 @@ impl FullScreen {
         enter_full_screen()?;
         // crossterm listens for a resize only from its first use, so that must come before a frame.
         event::poll(Duration::ZERO)?;
+        // Reading a terminal blocks, which would stop every task, so it gets a thread of its own.
         std::thread::spawn(move || {
             let mut reader = input::Reader::new(input::from_terminal);
             while let Ok(event) = reader.read() {

@@ -1,4 +1,8 @@
 //! The life of one connection, whatever carries its messages.
+//!
+//! Each connection has a task of its own, and that task knows nothing about games. It only passes
+//! messages between its socket and the hub. All waiting for a slow or silent client happens here,
+//! so one bad link can never delay another player.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,12 +21,16 @@ use crate::hub::output::Outgoing;
 pub(super) const MAX_UNSENT: usize = 64;
 pub(super) const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
 
-/// Carries messages to and from one client. A link that has gone is a [`WireError::Io`].
+/// Carries messages to and from one client. A terminal uses frames and a browser a WebSocket, and
+/// this trait lets both share the rest of the file. A link
+/// that has gone is a [`WireError::Io`].
 pub(crate) trait Transport {
     const KIND: Kind;
 
-    /// Must be safe to cancel.
+    /// `select!` drops this future whenever something else is ready first. So it must be safe to
+    /// cancel: half a message must stay in the transport's buffer, not in the future.
     async fn receive(&mut self) -> Result<ClientMessage, Dismissal>;
+    /// Only `flush` writes, so that several messages cost one call of the kernel.
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal>;
     async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal>;
     async fn flush(&mut self) -> Result<(), Dismissal>;
@@ -41,6 +49,7 @@ pub(crate) async fn serve<T: Transport>(transport: &mut T, admission: &Admission
     let outcome = match Box::pin(admit(transport, admission, conn, &mut peer)).await {
         Ok(mut outbox) => {
             let outcome = relay(transport, admission, conn, &mut outbox).await;
+            // However the link ended, the hub must hear of it, or the player would seem to be here.
             admission.driver.send_event(Instant::now(), Event::Closed(conn)).await;
             outcome
         }
@@ -89,6 +98,7 @@ async fn admit<T: Transport>(
         other => other??,
     };
     let event = admission.admit(conn, first, T::KIND, peer).await?;
+    // The outbox is opened first, because the hub answers a join at once.
     let outbox = admission.driver.open(conn).await;
     admission.driver.send_event(Instant::now(), event).await;
     Ok(outbox)
@@ -104,7 +114,10 @@ async fn relay(
     let mut heartbeat = Heartbeat::new();
     let mut awaits_answer = false;
     loop {
+        // This waits for three things at once, and goes on with the first that is ready.
         let first = tokio::select! {
+            // They are tried in order. Sending comes first, so a client that never stops talking
+            // cannot make its own answers pile up.
             biased;
             outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
             message = transport.receive() => {
@@ -120,6 +133,7 @@ async fn relay(
                 awaits_answer = true;
                 continue;
             }
+            // When Wi-Fi drops, TCP tells nobody. Only a ping with no answer shows it.
             due = heartbeat.ping_due(), if admission.heartbeats => {
                 due.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))?;
                 Arc::new(Outgoing::Message(ServerMessage::Ping))

@@ -1,4 +1,7 @@
 //! The terminal client's transport: a greeting, then length-framed bincode.
+//!
+//! TCP carries bytes, not messages: one read may hold half a message, or three. So each message
+//! starts with its length, and the codec collects bytes until a whole one is there.
 
 use std::io;
 

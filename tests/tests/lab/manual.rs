@@ -33,20 +33,33 @@ fn every_link_leads_to_a_file_and_a_heading() {
     }
 }
 
+/// The text of each function of that name in a file, up to the next function.
+fn bodies(file: &str, name: &str) -> Vec<String> {
+    let source = fs::read_to_string(project_file(&format!("docs/{file}"))).unwrap();
+    let is_it =
+        |text: &&str| text.strip_prefix(name).is_some_and(|rest| rest.starts_with(['(', '<']));
+    source.split("fn ").filter(is_it).map(str::to_owned).collect()
+}
+
 #[test]
-fn the_tour_names_at_most_twelve_functions_and_each_is_in_its_file() {
+fn each_step_of_the_tour_is_called_where_the_tour_says() {
     let tour = fs::read_to_string(project_file("docs/tour.md")).unwrap();
-    let stops: Vec<_> =
-        links(&tour).into_iter().filter(|(_, file)| file.ends_with(".rs")).collect();
-    assert!((1..=12).contains(&stops.len()));
-    for (name, file) in stops {
-        let source = fs::read_to_string(project_file(&format!("docs/{file}"))).unwrap();
-        let start = format!("fn {}", name.trim_matches('`'));
-        assert!(
-            ["(", "<"].iter().any(|next| source.contains(&format!("{start}{next}"))),
-            "{name} in {file}"
-        );
+    let mut steps: Vec<Vec<String>> = Vec::new();
+    for (words, file) in links(&tour).into_iter().filter(|(_, file)| file.ends_with(".rs")) {
+        let name = words.trim_matches('`');
+        let (_, text) =
+            tour.split_once(&format!("\n{}. [{words}]({file}) ", steps.len() + 1)).expect(name);
+        let start = text.split(['.', ',']).next().unwrap();
+        if start.starts_with("is called") {
+            let named_step =
+                start.split_once("by step ").map(|(_, number)| number.parse().unwrap());
+            let caller: &Vec<String> = &steps[named_step.unwrap_or(steps.len()) - 1];
+            assert!(caller.iter().any(|body| body.contains(&format!("{name}("))), "{name} {start}");
+        }
+        steps.push(bodies(file, name));
+        assert!(!steps.last().unwrap().is_empty(), "{name} is not in {file}");
     }
+    assert!(steps.len() > 20);
 }
 
 #[test]
