@@ -28,6 +28,7 @@ jobs:
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace --exclude ttt-tests
       - run: .ci/release build ${{ matrix.system }}
+      - run: .ci/release try ${{ matrix.system }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -413,7 +413,11 @@ story(
 story("both pages work over the server's own TLS, through a restart", [], async (lab) => {
   const [cert, key] = [`${lab.home}/lab.crt`, `${lab.home}/lab.key`];
   const names = ["-subj", "/CN=lab", "-addext", `subjectAltName=DNS:${HOST}`];
-  execFileSync("openssl", ["req", "-x509", "-nodes", "-newkey", "rsa:2048", ...names, "-keyout", key, "-out", cert], { stdio: "ignore" });
+  execFileSync(
+    "openssl",
+    ["req", "-x509", "-nodes", "-newkey", "rsa:2048", ...names, "-keyout", key, "-out", cert],
+    { stdio: "ignore" },
+  );
   await lab.restart(() => (lab.flags = ["--cert", cert, "--key", key]));
   const device = await lab.device({ ignoreHTTPSErrors: true });
   const page = await lab.player({ name: "ada", vs: "ai" }, device);

@@ -90,10 +90,15 @@ fn under_wine(program: &str) -> String {
     let tools = project_file("target/ci");
     let path = format!("{tools}/windows-python;{tools}/windows-java/Library/lib/jvm/bin");
     let core = first_allowed_core();
+    let file = if program == "ttt" {
+        "clients/ttt-windows-x86_64.exe"
+    } else {
+        "servers/windows-x86_64/ttt-server.exe"
+    };
     format!(
         "env WINEPREFIX={tools}/wine WINEDEBUG=-all WINEDLLOVERRIDES=mscoree,mshtml= WINEPATH={path} \
-         LANG=C.UTF-8 taskset --cpu-list {core} wine {}/{program}.exe",
-        project_file("target/x86_64-pc-windows-gnu/release")
+         LANG=C.UTF-8 taskset --cpu-list {core} wine {}/{file}",
+        project_file("target/dist/programs")
     )
 }
 
