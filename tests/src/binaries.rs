@@ -11,7 +11,14 @@ use tempfile::TempDir;
 use crate::{Process, Signal, project_file};
 
 static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-    let build = escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
+    let mut build = escargot::CargoBuild::new().manifest_path(project_file("Cargo.toml")).bins();
+    // `cargo test` sets these for the tests, and ring is built again whenever one of them changes.
+    for (name, _) in std::env::vars_os() {
+        if ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|it| name.to_string_lossy().starts_with(it))
+        {
+            build = build.env_remove(name);
+        }
+    }
     // With `--tests`, features resolve as they did for `cargo test`, so little is built again.
     let build = if cfg!(debug_assertions) {
         build.tests().examples()

@@ -26,7 +26,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
             assert!(target.exists(), "{page:?} links to {link}");
             if !heading.is_empty() {
                 let text = fs::read_to_string(target).unwrap().to_lowercase();
-                let text = text.replace('.', "").replace(' ', "-");
+                let text = text.replace(['.', '?'], "").replace(' ', "-");
                 assert!(text.contains(&format!("#-{heading}\n")), "{page:?} links to {link}");
             }
         }
