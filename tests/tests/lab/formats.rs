@@ -102,3 +102,15 @@ fn a_database_of_schema_2_opens_whole() {
     assert_eq!(rematch.score(), "Score: Zoë 0, AI (random) 1, ties 0.");
     assert!(Raw::join(server.address, "fay", room("cup")).snapshot().tournament);
 }
+
+#[test]
+fn a_database_of_schema_3_opens_whole_and_its_knockout_goes_on() {
+    let home = home_with("schema-3");
+    assert_reads_whole(&home, "schema-3");
+    let server = Server::start_in(home, "env TTT_DATA=.", "--grace 1ms");
+    let table = || server.json("tournament standings plate --data .");
+    eventually("the absent entrants forfeited", || table()["finished"] == true);
+    let table = table();
+    let ranks: Vec<&Value> = table["standings"].as_array().unwrap().iter().map(|it| &it["rank"]).collect();
+    assert!(ranks.len() == 4 && ranks[..2] == [1, 2], "{table}");
+}

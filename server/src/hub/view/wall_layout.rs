@@ -10,11 +10,12 @@ use crate::hub::event::Time;
 use crate::journal::{KeyHash, MatchId, MatchRecord};
 
 pub(in crate::hub) const TIME_TO_SHOW_A_RESULT: Duration = Duration::from_secs(4);
-const MAX_PLACES: usize = 40;
+/// With more on a page, the names could not be read from the back of a room.
+const MAX_PLACES: usize = 30;
 /// A page's grid changes in a few large steps, because each step moves every board.
-const GRIDS: [usize; 8] = [1, 2, 4, 6, 12, 20, 30, MAX_PLACES];
+const GRIDS: [usize; 7] = [1, 2, 4, 6, 12, 20, MAX_PLACES];
 /// Pages are joined only when they would be well short of full, so that they do not split again.
-const PLACES_AFTER_JOINING: usize = 30;
+const PLACES_AFTER_JOINING: usize = 24;
 
 #[derive(Clone)]
 pub(super) struct Tile {

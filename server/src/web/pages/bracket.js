@@ -16,11 +16,18 @@ export function drawBracket({ room, rounds }) {
   const shown = isOver && isWide(rounds[0]) ? rounds.slice(1) : rounds;
   const area = byId("bracket");
   area.replaceChildren(
-    make("h2", champion ? "champion" : "", title),
+    make("div", champion ? "title champion" : "title", make("h2", "", title)),
     make("div", "rounds", ...shown.map(column)),
   );
-  area.style.setProperty("--rows", String(Math.min(MAX_ROWS, shown[0].length)));
-  area.style.setProperty("--columns", String(shown.length));
+  const { width, height } = /** @type {HTMLElement} */ (
+    area.lastElementChild
+  ).getBoundingClientRect();
+  // A tie has two lines, and a name needs about eight times its height.
+  const size = Math.min(
+    height / Math.min(MAX_ROWS, shown[0].length) / 2.35,
+    width / shown.length / 8,
+  );
+  area.style.setProperty("--text", `min(${size}px, 2.6rem)`);
   shrinkToFit([...area.querySelectorAll("h2"), ...area.querySelectorAll("p")]);
 }
 

@@ -62,7 +62,7 @@ impl<'a> Export<'a> {
             kept_columns = vec![0];
             System::MoodleWorksheet
         } else if let (Some(section), Some(_)) = (position("Section"), position("ID")) {
-            kept_columns = (0..=section).collect();
+            kept_columns.push(section);
             System::Canvas
         } else if position("Last Access").is_some()
             || header.cells.iter().any(|title| title.contains("] |"))
@@ -75,6 +75,9 @@ impl<'a> Export<'a> {
         let column = find_column(header, wanted, &[&kept_columns[..], &columns.all()].concat())?;
         if is_worksheet {
             kept_columns = (0..header.cells.len()).collect();
+        }
+        if system == System::Canvas {
+            kept_columns.extend(0..position("Section").unwrap_or(0));
         }
         kept_columns.push(column);
         kept_columns.sort();
