@@ -12,15 +12,14 @@ pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// One row, with its line end, and with each cell as it is.
 pub fn plain_csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let quote = |cell: &str| {
-        if cell.contains([',', '"', '\n', '\r']) {
-            format!("\"{}\"", cell.replace('"', "\"\""))
-        } else {
-            cell.to_owned()
-        }
-    };
-    let cells: Vec<String> = cells.into_iter().map(|cell| quote(cell.as_ref())).collect();
+    let cells: Vec<String> = cells.into_iter().map(|it| quoted(it.as_ref(), ',', false)).collect();
     cells.join(",") + "\n"
+}
+
+/// A cell gets quotation marks where it needs them, or `always`.
+pub(crate) fn quoted(cell: &str, separator: char, always: bool) -> String {
+    let needs_them = always || cell.contains([separator, '"', '\n', '\r']);
+    if needs_them { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.to_owned() }
 }
 
 /// Undoes `without_formula`.

@@ -10,6 +10,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use super::ListError;
 use crate::Text;
 use crate::decode::decode;
+use crate::spreadsheet::quoted;
 
 const MAX_BYTES: usize = 5 * 1024 * 1024;
 /// A header is looked for among this many rows, because a title may stand above it.
@@ -99,14 +100,7 @@ impl Table {
 
     /// Other rows, as bytes in this file's own format.
     pub fn write_alike(&self, rows: &[Vec<String>]) -> Vec<u8> {
-        let quotes_all = self.text.starts_with('"');
-        let quote = |cell: &String| {
-            if quotes_all || cell.contains([self.separator, '"', '\n', '\r']) {
-                format!("\"{}\"", cell.replace('"', "\"\""))
-            } else {
-                cell.clone()
-            }
-        };
+        let quote = |cell: &String| quoted(cell, self.separator, self.text.starts_with('"'));
         let first_line = self.text.split('\n').next().unwrap_or_default();
         let mut text = String::from(if self.has_byte_order_mark { "\u{feff}" } else { "" });
         for cells in rows {

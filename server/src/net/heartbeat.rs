@@ -6,10 +6,11 @@ use std::time::Duration;
 use tokio::time::{Instant, Sleep, sleep};
 use ttt_protocol::SILENCE_LIMIT;
 
-use super::flood::Refusals;
 use crate::hub::dismissal::Dismissal;
 
 const PING_AFTER: Duration = Duration::from_secs(5);
+const MAX_REFUSALS: u32 = 100;
+const WINDOW: Duration = Duration::from_secs(10);
 
 pub(crate) struct Heartbeat {
     last_heard: Instant,
@@ -17,7 +18,8 @@ pub(crate) struct Heartbeat {
     /// It is moved when it fires, not for every message.
     timer: Pin<Box<Sleep>>,
     unanswered_pings: u32,
-    refusals: Refusals,
+    /// When the present window began, and the messages refused in it.
+    refusals: (Instant, u32),
 }
 
 impl Heartbeat {
@@ -29,7 +31,7 @@ impl Heartbeat {
             last_sent: now,
             timer,
             unanswered_pings: 0,
-            refusals: Refusals::new(),
+            refusals: (now, 0),
         }
     }
 
@@ -53,7 +55,11 @@ impl Heartbeat {
     }
 
     pub(crate) fn note_refusal(&mut self) -> Result<(), Dismissal> {
-        self.refusals.add()
+        let (since, count) = self.refusals;
+        self.refusals =
+            if since.elapsed() < WINDOW { (since, count + 1) } else { (Instant::now(), 1) };
+        let flood = Dismissal::Flood { count: MAX_REFUSALS, seconds: WINDOW.as_secs() };
+        if self.refusals.1 > MAX_REFUSALS { Err(flood) } else { Ok(()) }
     }
 
     /// Waits until a ping must be sent. Safe to cancel.

@@ -2,7 +2,6 @@
 
 pub(crate) mod admission;
 pub(crate) mod connection;
-mod flood;
 pub(crate) mod framed;
 pub(crate) mod heartbeat;
 

@@ -111,6 +111,7 @@ fn a_database_of_schema_3_opens_whole_and_its_knockout_goes_on() {
     let table = || server.json("tournament standings plate --data .");
     eventually("the absent entrants forfeited", || table()["finished"] == true);
     let table = table();
-    let ranks: Vec<&Value> = table["standings"].as_array().unwrap().iter().map(|it| &it["rank"]).collect();
+    let ranks: Vec<&Value> =
+        table["standings"].as_array().unwrap().iter().map(|it| &it["rank"]).collect();
     assert!(ranks.len() == 4 && ranks[..2] == [1, 2], "{table}");
 }
