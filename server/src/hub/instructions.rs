@@ -147,14 +147,11 @@ impl Hub {
             return Err(InstructionError::TooFew { room, count });
         }
         check_size(format, count, true)?;
-        let started = format!(
-            "The tournament {room} has started with {count} entrants: {}.",
-            format.describe(count)
-        );
+        let started = tournament.describe_start();
         // The draw has numbers of its own, so that the games before it do not change it.
         let mut rng = ChaCha8Rng::from_seed(self.rng.get_seed());
         rng.set_stream(id);
-        self.tournaments.change(id).start(&started, &mut rng, &mut self.out);
+        self.tournaments.change(id).start(&mut rng, &mut self.out);
         for player in self.tournaments.change(id).players() {
             if self.players[player].place() != Place::InTournament {
                 self.call_entrant(player);

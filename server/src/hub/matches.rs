@@ -119,7 +119,8 @@ impl Match {
     /// It is stored move by move, so that a restart changes nobody's time.
     fn end_turn(&mut self, side: Mark, out: &mut Output) {
         let mut times = [Duration::ZERO; 2];
-        times[side] = self.time_of_turn(out.timers.now());
+        // Only whole microseconds are stored, so only they may count.
+        times[side] = Duration::from_micros(self.time_of_turn(out.timers.now()).as_micros() as u64);
         self.turn_began = None;
         if let Some(thinking) = &mut self.thinking {
             thinking[side] += times[side];

@@ -45,6 +45,7 @@ pub(super) struct Told {
     /// The rank, and the number of entrants.
     pub rank: Option<(u32, u32)>,
     pub words: Words,
+    pub has_heard_of_start: bool,
 }
 
 impl Entry {

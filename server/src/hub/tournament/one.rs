@@ -295,7 +295,7 @@ impl Tournament {
         self.set_phase(Phase::Open, out);
     }
 
-    pub(in crate::hub) fn start(&mut self, sentence: &str, rng: &mut impl Rng, out: &mut Output) {
+    pub(in crate::hub) fn start(&mut self, rng: &mut impl Rng, out: &mut Output) {
         if self.record.format == Format::Knockout {
             // With the same seed, the order of entry must not change the draw.
             self.record.draw = self.scoreboard.entrants().map(|entry| entry.id).collect();
@@ -307,11 +307,8 @@ impl Tournament {
         self.entries.start(out);
         // The latest entrants must be named first, unless that would delay a large start.
         let are_names_due = out.timers.left(self.entries.timer(TournamentTimer::Names)).is_some();
-        for (entry, _) in self.entries.iter() {
-            if are_names_due && self.entrants() <= GAMES_A_BATCH {
-                self.tell_names(entry, out);
-            }
-            self.listener(entry).into_iter().for_each(|(player, _)| out.notify(player, sentence));
+        if are_names_due && self.entrants() <= GAMES_A_BATCH {
+            self.entries.iter().for_each(|(entry, _)| self.tell_names(entry, out));
         }
         self.set_phase(Phase::Running, out);
     }

@@ -19,7 +19,8 @@ pub(super) struct Tally {
     pub losses: u32,
     /// The games that it resigned, forfeited or stayed away from.
     pub given_up: u32,
-    pub thinking: Duration,
+    /// A large round robin has 250,000 tallies, so this is no `Duration`.
+    pub thinking_micros: u32,
 }
 
 impl Tally {
@@ -141,7 +142,8 @@ impl Scoreboard {
         ending: Option<Ending>,
     ) {
         self.count(sides, |tally, side| {
-            tally.thinking += thinking[side];
+            let micros = u32::try_from(thinking[side].as_micros()).unwrap_or(u32::MAX);
+            tally.thinking_micros = tally.thinking_micros.saturating_add(micros);
             let Some(ending @ Ending { winner, reason }) = ending else { return };
             let was_given_up =
                 matches!(reason, Reason::Resigned | Reason::Absent | Reason::Forfeit);

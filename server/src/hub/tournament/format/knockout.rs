@@ -149,7 +149,7 @@ fn outcome(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> Option<(EntryId, 
     let of_b = scoreboard.between(b, a);
     // Giving a game up saves thinking time, so it must count before the time does.
     let [merit_a, merit_b] =
-        [of_a, of_b].map(|it| (it.wins, Reverse(it.given_up), Reverse(it.thinking)));
+        [of_a, of_b].map(|it| (it.wins, Reverse(it.given_up), Reverse(it.thinking_micros)));
     let (winner, won, lost) = if merit_a >= merit_b { (a, of_a, of_b) } else { (b, of_b, of_a) };
     let by = match won.wins.cmp(&lost.wins) {
         Ordering::Greater if lost.given_up < won.wins => By::Games,
@@ -170,7 +170,7 @@ fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Optio
         [(entry, other), (other, entry)].map(|(a, b)| scoreboard.between(a, b)),
     );
     let start = if has_won { format!("You beat {name}") } else { format!("{name} beat you") };
-    let [own_time, others_time] = [own, others].map(|it| it.thinking.as_secs_f64());
+    let [own_time, others_time] = [own, others].map(|it| f64::from(it.thinking_micros) / 1e6);
     let digits = if (own_time - others_time).abs() < 0.1 { 6 } else { 1 };
     Some(match tie.by? {
         By::Time => format!(

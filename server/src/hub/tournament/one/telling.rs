@@ -9,13 +9,16 @@ use crate::hub::tournament::entries::{EntryState, Told};
 use crate::hub::tournament::format::Words;
 use crate::journal::{EntryId, Phase};
 
+const RANKS_A_SECOND: usize = 150;
+
 impl Tournament {
     /// Tells the player, once for each connection, which tournament they are in.
     pub(in crate::hub) fn introduce(&mut self, entry: EntryId, out: &mut Output) {
         if !self.is_introduced(entry) {
-            self.entries.change(entry, |it| {
-                (it.told, it.plays_elsewhere_until) = (Some(Told::default()), None)
-            });
+            let told =
+                Told { has_heard_of_start: self.record.phase != Phase::Open, ..Told::default() };
+            self.entries
+                .change(entry, |it| (it.told, it.plays_elsewhere_until) = (Some(told), None));
             self.tell_names(entry, out);
             self.tell_words(entry, out);
         }
@@ -46,6 +49,10 @@ impl Tournament {
             }
             Phase::Closing | Phase::Finished => words.waits_for = "the last games to end".into(),
         }
+        let has_started = self.record.phase != Phase::Open;
+        if has_started && !told.has_heard_of_start {
+            out.notify(player, &self.describe_start());
+        }
         let Words { news, round, waits_for } = &words;
         if *round != told.words.round {
             let news = if *news == told.words.news { "" } else { news };
@@ -58,10 +65,20 @@ impl Tournament {
         if is_waiting && *waits_for != told.words.waits_for {
             out.tell_waiting(player, waits_for);
         }
-        self.entries.change(entry, |it| it.told.get_or_insert_default().words = words);
+        let told = Told { words, has_heard_of_start: has_started, rank: told.rank };
+        self.entries.change(entry, |it| it.told = Some(told));
+    }
+
+    pub(in crate::hub) fn describe_start(&self) -> String {
+        let (room, count) = (&self.record.word, self.entrants());
+        format!(
+            "The tournament {room} has started with {count} entrants: {}.",
+            self.record.format.describe(count)
+        )
     }
 
     /// Tells each entrant whose rank has changed, or with `even_if_unchanged` all of them.
+    /// In a very large field, some must wait for the next second.
     pub(super) fn tell_all(&mut self, even_if_unchanged: bool, out: &mut Output) {
         if self.record.phase == Phase::Open {
             return;
@@ -70,15 +87,18 @@ impl Tournament {
         let left_ms =
             self.record.format.time_left().map(|left| if is_running { millis(left) } else { 0 });
         let of = self.entrants() as u32;
+        let mut ranks_told = 0;
         for (entry, standing) in self.standings() {
-            let rank = Some((standing.rank, of));
-            self.tell_words(entry, out);
-            if let Some((player, _)) =
-                self.listener(entry).filter(|(_, told)| even_if_unchanged || told.rank != rank)
-            {
-                out.send(player, ServerMessage::Progress { standing, of, left_ms });
-                self.entries.change(entry, |it| it.told.get_or_insert_default().rank = rank);
+            let Some((player, told)) = self.listener(entry) else { continue };
+            let mut rank = told.rank.filter(|_| !even_if_unchanged);
+            if ranks_told < RANKS_A_SECOND {
+                self.tell_words(entry, out);
+                if rank.replace((standing.rank, of)) != rank {
+                    ranks_told += 1;
+                    out.send(player, ServerMessage::Progress { standing, of, left_ms });
+                }
             }
+            self.entries.change(entry, |it| it.told.get_or_insert_default().rank = rank);
         }
     }
 }
