@@ -100,8 +100,7 @@ async fn accept_one(
 ) {
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    // The rarer paths are boxed, or every player's task would keep the memory that they need.
-    match (Box::pin(first_bytes::peek(&stream, &peer)).await, &services.tls) {
+    match (first_bytes::peek(&stream, &peer).await, &services.tls) {
         (PeerKind::Tls, Some(tls)) => {
             Box::pin(serve_with_tls(stream, tls, &services, peer, connection)).await
         }
@@ -146,7 +145,12 @@ async fn serve<S>(
             let refusal = lacks_tls
                 .then(|| inviter.best())
                 .map(|it| Dismissal::NeedsTls { command: it.command, url: it.url });
-            framed::serve(stream, admission, peer, refusal.map(Box::new)).await
+            let (admission, refusal) = (admission.clone(), refusal.map(Box::new));
+            // A task keeps the memory of all its steps for its whole life, so a player gets a new one.
+            tokio::spawn(async move {
+                framed::serve(stream, &admission, peer, refusal).await;
+                drop(connection);
+            });
         }
         (PeerKind::Browser, Some(web)) => {
             Box::pin(web.serve(stream, peer, lacks_tls, connection)).await
@@ -154,7 +158,7 @@ async fn serve<S>(
         (PeerKind::Browser | PeerKind::Person, _) => {
             admission.report(&peer, &Dismissal::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);
-            Box::pin(framed::answer_and_close(stream, &help)).await;
+            framed::answer_and_close(stream, &help).await;
         }
         (PeerKind::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
     }

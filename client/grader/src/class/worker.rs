@@ -66,7 +66,7 @@ pub(super) struct AiResult {
     pub complete: bool,
     pub counts: Counts,
     /// For each live position in order, the position from 1 that the program chose, or 0.
-    pub moves: Vec<u8>,
+    pub moves: Box<[u8]>,
 }
 
 impl Outcome {
