@@ -35,6 +35,12 @@ pub(crate) struct Tie<Entrant> {
     pub by: Option<By>,
 }
 
+impl Tie<EntryId> {
+    fn opponent_of(&self, entry: EntryId) -> Option<EntryId> {
+        self.a.into_iter().chain(self.b).find(|&side| side != entry)
+    }
+}
+
 /// The rounds, from the first. Ties 2n and 2n + 1 of a round lead to tie n of the next.
 pub(crate) type Bracket = Vec<Vec<Tie<Name>>>;
 
@@ -162,7 +168,7 @@ fn outcome(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> Option<(EntryId, 
 /// Why this entrant went on or out, if the tie is decided.
 fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Option<String> {
     let has_won = tie.winner? == entry;
-    let Some(other) = tie.a.into_iter().chain(tie.b).find(|&it| it != entry) else {
+    let Some(other) = tie.opponent_of(entry) else {
         return Some("You have a bye in round 1.".into());
     };
     let (name, [own, others]) = (
@@ -223,7 +229,7 @@ impl Rules for Knockout {
             .map(|it| &self.rounds[it][2 * position + usize::from(tie.b == Some(entry))]);
         words.news = before.and_then(|tie| explain(tie, entry, scoreboard)).unwrap_or_default();
         words.round = self.name_of_round(round);
-        words.waits_for = match tie.a.into_iter().chain(tie.b).find(|&it| it != entry) {
+        words.waits_for = match tie.opponent_of(entry) {
             Some(other) => {
                 let (name, game) =
                     (&scoreboard.entry(other).name, scoreboard.between(entry, other).ended + 1);
