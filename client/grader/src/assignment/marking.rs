@@ -107,6 +107,11 @@ fn merit(parts: &[Tried]) -> (Score, usize) {
     (score, parts.iter().map(Tried::passed).sum())
 }
 
+fn other_failed_parts(own: &Tried, parts: &[Tried]) -> Vec<&'static str> {
+    let others = parts.iter().filter(|it| it.has_failed() && it.part.name() != own.part.name());
+    others.map(|it| it.part.name()).collect()
+}
+
 impl Marker<'_> {
     fn wait_for<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         self.runtime.block_on(self.stop.run_until_cancelled(work)).context("it was stopped")?
@@ -280,10 +285,7 @@ impl Marker<'_> {
             parts[at] = self.mark_part(student, &parts[at])?;
         }
         for at in wanted {
-            let others = parts
-                .iter()
-                .filter(|it| it.has_failed() && it.part.name() != parts[at].part.name());
-            let mut names: Vec<&str> = others.map(|it| it.part.name()).collect();
+            let mut names = other_failed_parts(&parts[at], parts);
             names.retain(|name| stand_ins.contains(&format!("def {name}(")));
             if names.is_empty() || !parts[at].has_failed() || parts[at].function.is_none() {
                 continue;
@@ -368,8 +370,7 @@ impl Marker<'_> {
 
 /// A function that it called may itself have failed only because of a third.
 fn name_the_faulty(helped: &Tried, parts: &[Tried]) -> String {
-    let others = parts.iter().filter(|it| it.has_failed() && it.part.name() != helped.part.name());
-    let mut names: Vec<&str> = others.map(|it| it.part.name()).collect();
+    let mut names = other_failed_parts(helped, parts);
     let was_called = |name: &&str| helped.notes.stand_ins_called.contains(*name);
     if names.iter().any(was_called) {
         names.retain(was_called);
