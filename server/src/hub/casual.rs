@@ -1,7 +1,8 @@
 //! Games outside a tournament: finding an opponent, and after the result a rematch.
 
-use ttt_protocol::{Mark, Opponent};
+use ttt_protocol::{Mark, Name, Opponent};
 
+use super::dismissal::Dismissal;
 use super::event::PlayerId;
 use super::lobby::Pairing;
 use super::players::Place;
@@ -12,34 +13,38 @@ use crate::journal::MatchRecord;
 impl Hub {
     pub(super) fn find_casual_game(&mut self, player: PlayerId) {
         let request = self.players[player].request().clone();
-        if request.room().is_none() {
-            self.lobby.leave_room(player);
+        if let Some(room) = request.room() {
+            return self.wait_in_room(player, room);
         }
-        let (place, found) = match &request.opponent {
-            Opponent::Ai => (Place::Nowhere, Ok(Some(Pairing { host: player, guest: None }))),
-            Opponent::Room(word) => {
-                (Place::InRoom, self.lobby.wait_in_room(player, word, &mut self.out))
-            }
-            Opponent::Anyone | Opponent::Human => {
-                let takes_ai = request.opponent == Opponent::Anyone;
-                let fill_after = takes_ai.then_some(self.settings.fill_after);
-                let pairing =
-                    self.lobby.join_queue(player, request.shape(), fill_after, &mut self.out);
-                (Place::InQueue, Ok(pairing))
-            }
-        };
-        self.players.move_to(player, place, &self.out);
-        match found {
-            Ok(Some(pairing)) => self.start_casual_game(pairing),
-            Ok(None) => {}
+        self.lobby.leave_room(player);
+        if request.opponent == Opponent::Ai {
+            return self.start_casual_game(Pairing { host: player, guest: None });
+        }
+        self.players.move_to(player, Place::InQueue, &self.out);
+        let fill_after = (request.opponent == Opponent::Anyone).then_some(self.settings.fill_after);
+        if let Some(pairing) =
+            self.lobby.join_queue(player, request.shape(), fill_after, &mut self.out)
+        {
+            self.start_casual_game(pairing);
+        }
+    }
+
+    fn wait_in_room(&mut self, player: PlayerId, room: &Name) {
+        if !self.lobby.enter_room(player, room) {
             // A cancelled tournament's entrants find its room full when they dial again.
-            Err(why) => match request.room().filter(|_| self.players[player].has_redialled()) {
-                Some(room) => {
-                    self.out.notify(player, &format!("The room {room} is full."));
-                    self.wait_for_reopening(player, room);
-                }
-                None => self.dismiss(player, why),
-            },
+            if !self.players[player].has_redialled() {
+                return self.dismiss(player, Dismissal::RoomFull);
+            }
+            self.out.notify(player, &format!("The room {room} is full."));
+            return self.wait_for_reopening(player, room);
+        }
+        self.players.move_to(player, Place::InRoom, &self.out);
+        let is_waiting = |member| self.players[member].place() == Place::InRoom;
+        match *self.lobby.members(room) {
+            [host, guest] if is_waiting(host) && is_waiting(guest) => {
+                self.start_casual_game(Pairing { host, guest: Some(guest) })
+            }
+            _ => self.out.tell_waiting(player, &format!("the other player in room {room}")),
         }
     }
 

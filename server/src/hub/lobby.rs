@@ -6,7 +6,6 @@ use std::time::Duration;
 use ttt_protocol::{Name, ServerMessage, Shape};
 
 use super::deadlines::Timer;
-use super::dismissal::Dismissal;
 use super::event::PlayerId;
 use super::output::{Output, millis};
 
@@ -25,19 +24,13 @@ struct Queued {
     told: String,
 }
 
-#[derive(Debug)]
-struct Member {
-    player: PlayerId,
-    waiting: bool,
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Lobby {
     /// At most one player waits for each board, because a second is paired at once.
     queue: BTreeMap<Shape, Queued>,
     /// Each room's members in order of arrival, by its folded word. A member keeps their place
     /// while they play, and while they look at the result.
-    rooms: HashMap<String, Vec<Member>>,
+    rooms: HashMap<String, Vec<PlayerId>>,
     room_of: foldhash::HashMap<PlayerId, String>,
 }
 
@@ -78,27 +71,6 @@ impl Lobby {
         }
     }
 
-    /// Pairs the player with the room's other member, or else makes them wait.
-    pub(super) fn wait_in_room(
-        &mut self,
-        player: PlayerId,
-        word: &Name,
-        out: &mut Output,
-    ) -> Result<Option<Pairing>, Dismissal> {
-        if !self.enter_room(player, word) {
-            return Err(Dismissal::RoomFull);
-        }
-        self.set_waiting(player, true);
-        if let [host, guest] = &self.rooms[&word.folded()][..]
-            && host.waiting
-            && guest.waiting
-        {
-            return Ok(Some(Pairing { host: host.player, guest: Some(guest.player) }));
-        }
-        out.tell_waiting(player, &format!("the other player in room {word}"));
-        Ok(None)
-    }
-
     /// Makes the player a member of this room and no other. Tells whether there was a place.
     pub(super) fn enter_room(&mut self, player: PlayerId, word: &Name) -> bool {
         let word = word.folded();
@@ -110,20 +82,17 @@ impl Lobby {
         if members.len() == 2 {
             return false;
         }
-        members.push(Member { player, waiting: false });
+        members.push(player);
         self.room_of.insert(player, word);
         true
     }
 
     /// A room's members, in order of arrival.
-    pub(super) fn members(&self, word: &Name) -> Vec<PlayerId> {
-        let members = self.rooms.get(&word.folded()).into_iter().flatten();
-        members.map(|member| member.player).collect()
+    pub(super) fn members(&self, word: &Name) -> &[PlayerId] {
+        self.rooms.get(&word.folded()).map_or(&[], Vec::as_slice)
     }
 
-    /// The player leaves the queue, or stops waiting in their room but stays a member.
-    pub(super) fn stop_waiting(&mut self, player: PlayerId, out: &mut Output) {
-        self.set_waiting(player, false);
+    pub(super) fn leave_queue(&mut self, player: PlayerId, out: &mut Output) {
         let before = self.queue.len();
         self.queue.retain(|_, queued| queued.player != player);
         if self.queue.len() < before {
@@ -136,25 +105,18 @@ impl Lobby {
         if let Some(word) = self.room_of.remove(&player)
             && let Some(members) = self.rooms.get_mut(&word)
         {
-            members.retain(|member| member.player != player);
+            members.retain(|&member| member != player);
             if members.is_empty() {
                 self.rooms.remove(&word);
             }
         }
     }
 
-    fn set_waiting(&mut self, player: PlayerId, waiting: bool) {
-        let room = self.room_of.get(&player).and_then(|word| self.rooms.get_mut(word));
-        for member in room.into_iter().flatten().filter(|member| member.player == player) {
-            member.waiting = waiting;
-        }
-    }
-
-    /// Everyone whom the lobby knows, and whether each is waiting.
+    /// Those in the queue, and those in rooms.
     #[cfg(test)]
-    pub(super) fn everyone(&self) -> Vec<(PlayerId, bool)> {
-        let members = self.rooms.values().flatten().map(|member| (member.player, member.waiting));
-        assert_eq!(members.clone().count(), self.room_of.len());
-        members.chain(self.queue.values().map(|queued| (queued.player, true))).collect()
+    pub(super) fn everyone(&self) -> [Vec<PlayerId>; 2] {
+        let members: Vec<PlayerId> = self.rooms.values().flatten().copied().collect();
+        assert_eq!(members.len(), self.room_of.len());
+        [self.queue.values().map(|queued| queued.player).collect(), members]
     }
 }

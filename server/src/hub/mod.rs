@@ -221,7 +221,7 @@ impl Hub {
         let changed = self.players.connect(player, conn, &arrival, &mut self.out);
         info!(name = self.players[player].name().as_str(), address = %arrival.address, "joined");
         self.out.timers.cancel(Timer::Result(player));
-        self.lobby.stop_waiting(player, &mut self.out);
+        self.lobby.leave_queue(player, &mut self.out);
         self.update_entry(player, !arrival.redial, changed);
         self.look_for_missed_table(player, &arrival);
         if let Some(ended) = &arrival.past.ended {
@@ -261,7 +261,7 @@ impl Hub {
         if !self.out.is_connected(player) || self.players[player].is_seated() {
             return;
         }
-        self.lobby.stop_waiting(player, &mut self.out);
+        self.lobby.leave_queue(player, &mut self.out);
         self.series.withdraw_offer(player, &mut self.out);
         if self.send_owed_table(player) {
             return;
@@ -284,7 +284,7 @@ impl Hub {
         let id = record.id;
         for side in Mark::BOTH {
             if let Some(player) = players[side] {
-                self.lobby.stop_waiting(player, &mut self.out);
+                self.lobby.leave_queue(player, &mut self.out);
                 self.end_series(player, true);
                 self.players.move_to(player, Place::Seated(id, side), &self.out);
             }
@@ -434,7 +434,7 @@ impl Hub {
             self.matches.hold_seat(id, side, &mut self.out);
             return self.steps.push_back(Step::UpdateMatch(id));
         }
-        self.lobby.stop_waiting(player, &mut self.out);
+        self.lobby.leave_queue(player, &mut self.out);
         self.series.withdraw_offer(player, &mut self.out);
         self.hold_place_at_result(player);
     }
@@ -454,7 +454,7 @@ impl Hub {
     }
 
     fn leave_casual_play(&mut self, player: PlayerId, tell_opponent: bool) {
-        self.lobby.stop_waiting(player, &mut self.out);
+        self.lobby.leave_queue(player, &mut self.out);
         self.lobby.leave_room(player);
         self.end_series(player, tell_opponent);
     }

@@ -11,10 +11,9 @@ use crate::hub::tournament::EntryState;
 impl Hub {
     pub(super) fn check_invariants(&self) {
         assert!(self.steps.is_empty());
-        let mut waiting = Vec::new();
-        for (id, is_waiting) in self.lobby.everyone() {
+        let [queued, members] = self.lobby.everyone();
+        for &id in queued.iter().chain(&members) {
             assert!(!matches!(self.players[id].place(), Place::InTournament | Place::Nowhere));
-            waiting.extend(is_waiting.then_some(id));
         }
         for id in self.series.everyone() {
             assert!(matches!(
@@ -44,10 +43,8 @@ impl Hub {
                 Place::AtResult => is_here || self.out.timers.left(Timer::Result(id)).is_some(),
             };
             assert!(is_well_placed, "{player:?}");
-            assert_eq!(
-                waiting.contains(&id),
-                matches!(player.place(), Place::InQueue | Place::InRoom)
-            );
+            assert_eq!(queued.contains(&id), player.place() == Place::InQueue);
+            assert!(members.contains(&id) || player.place() != Place::InRoom);
             if let Some(state) = state {
                 // Only an entrant who counts as away can be forfeited for absence.
                 assert_eq!(
