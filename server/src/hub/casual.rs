@@ -12,7 +12,7 @@ use crate::journal::MatchRecord;
 
 impl Hub {
     pub(super) fn find_casual_game(&mut self, player: PlayerId) {
-        let request = self.players[player].request().clone();
+        let request = self.players[player].request.clone();
         if let Some(room) = request.room() {
             return self.wait_in_room(player, room);
         }
@@ -32,14 +32,14 @@ impl Hub {
     fn wait_in_room(&mut self, player: PlayerId, room: &Name) {
         if !self.lobby.enter_room(player, room) {
             // A cancelled tournament's entrants find its room full when they dial again.
-            if !self.players[player].has_redialled() {
+            if !self.players[player].has_redialled {
                 return self.dismiss(player, Dismissal::RoomFull);
             }
             self.out.notify(player, &format!("The room {room} is full."));
             return self.wait_for_reopening(player, room);
         }
         self.players.move_to(player, Place::InRoom, &self.out);
-        let is_waiting = |member| self.players[member].place() == Place::InRoom;
+        let is_waiting = |member| self.players[member].place == Place::InRoom;
         match *self.lobby.members(room) {
             [host, guest] if is_waiting(host) && is_waiting(guest) => {
                 self.start_casual_game(Pairing { host, guest: Some(guest) })
@@ -62,7 +62,7 @@ impl Hub {
         }
         let mut players = [Some(pairing.host), pairing.guest];
         for player in players.into_iter().flatten() {
-            let has_new_options = self.players[player].take_new_request();
+            let has_new_options = self.players.take_new_request(player);
             if (has_new_options || !is_rematch)
                 && let Some(sentence) = terms::describe_unmet_wishes(
                     &self.players[player],
@@ -93,14 +93,14 @@ impl Hub {
     }
 
     fn tournament_comes_next(&self, player: PlayerId) -> bool {
-        let asked = self.players[player].request().room();
-        self.players[player].is_owed_a_table()
+        let asked = self.players[player].request.room();
+        self.players[player].owed_table.is_some()
             || self.is_called_by_tournament(player)
             || asked.is_some_and(|word| self.tournaments.named(word).is_some())
     }
 
     pub(super) fn ask_to_play_again(&mut self, player: PlayerId) -> Result<(), Refusal> {
-        let may_ask = matches!(self.players[player].place(), Place::AtResult | Place::AtTable);
+        let may_ask = matches!(self.players[player].place, Place::AtResult | Place::AtTable);
         if !may_ask || self.series.has_offered(player) {
             return Err(Refusal::AlreadyBusy);
         }
@@ -133,14 +133,14 @@ impl Hub {
         let Some(opponent_id) = series.opponent_of(player_id) else {
             // If someone else wants an opponent, the queue gives the two a chance to meet.
             let is_alone = self.players.count_wanting(player.queue_board()?) == 1;
-            let takes_ai = player.request().opponent == Opponent::Anyone;
+            let takes_ai = player.request.opponent == Opponent::Anyone;
             return (takes_ai && is_alone).then_some(Pairing { host: player_id, guest: None });
         };
         let opponent = &self.players[opponent_id];
-        if opponent.place() != Place::AtResult {
+        if opponent.place != Place::AtResult {
             return None;
         }
-        let Some(word) = player.request().room() else {
+        let Some(word) = player.request.room() else {
             let same_queue = opponent.queue_board() == Some(player.queue_board()?);
             return same_queue.then_some(Pairing { host: opponent_id, guest: Some(player_id) });
         };
@@ -154,7 +154,7 @@ impl Hub {
     pub(super) fn end_series(&mut self, player: PlayerId, tell_opponent: bool) {
         let Some(series) = self.series.take(player, &mut self.out) else { return };
         let Some(opponent) = series.opponent_of(player) else { return };
-        if self.players[opponent].place() != Place::AtResult {
+        if self.players[opponent].place != Place::AtResult {
             return;
         }
         if tell_opponent {
@@ -163,7 +163,7 @@ impl Hub {
             } else {
                 ""
             };
-            self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name()));
+            self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name));
         }
         if !self.out.is_connected(opponent) {
             self.steps.push_back(Step::FreePlace(opponent));

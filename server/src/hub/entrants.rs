@@ -59,7 +59,7 @@ impl Hub {
     }
 
     pub(super) fn enter_asked_tournament(&mut self, player: PlayerId) -> Result<(), Dismissal> {
-        let asked = self.players[player].request();
+        let asked = &self.players[player].request;
         let Some(tournament) = asked.room().and_then(|word| self.tournaments.named(word)) else {
             return Ok(());
         };
@@ -81,7 +81,7 @@ impl Hub {
 
     pub(super) fn enter(&mut self, id: TournamentId, player: PlayerId) {
         let last_match = self.matches.last_id();
-        self.tournaments.enter(id, player, &self.players[player], last_match, &mut self.out);
+        self.tournaments.enter(id, &self.players[player], last_match, &mut self.out);
     }
 
     /// Tells an entrant of their tournament. A game that they are in is finished first.
@@ -92,7 +92,7 @@ impl Hub {
 
     /// An entrant who sits idle in another game must not hold the tournament up.
     pub(super) fn time_other_game(&mut self, player: PlayerId) {
-        let Place::Seated(id, _) = self.players[player].place() else { return };
+        let Place::Seated(id, _) = self.players[player].place else { return };
         let Some((tournament, entry)) = self.tournaments.of(player) else { return };
         let record = tournament.record();
         let is_wanted = || {
@@ -105,7 +105,7 @@ impl Hub {
             && is_wanted()
         {
             let (room, name, seconds) =
-                (&record.word, self.players[player].name(), time.as_secs_f64());
+                (&record.word, &self.players[player].name, time.as_secs_f64());
             let sentence = format!(
                 "The tournament {room} is waiting for {name}, so this game now has {seconds} s for a move."
             );
@@ -123,9 +123,9 @@ impl Hub {
             self.players.note_possible_departure(player);
             // Nobody will come to the queue while the whole room plays in an arena.
             let waiting = &self.players[player];
-            let waits_in_vain = waiting.place() == Place::InQueue
-                && waiting.request().opponent == Opponent::Human
-                && self.now() >= waiting.place_since() + self.settings.fill_after;
+            let waits_in_vain = waiting.place == Place::InQueue
+                && waiting.request.opponent == Opponent::Human
+                && self.now() >= waiting.place_since + self.settings.fill_after;
             self.tournaments.change_for(player, |tournament, entry| {
                 if waits_in_vain && tournament.outlook(entry) == Outlook::MayPlay {
                     tournament.note_choice(entry, None);
@@ -158,11 +158,11 @@ impl Hub {
             if !self.out.is_connected(player) {
                 continue;
             }
-            let is_waiting = self.players[player].place() == Place::InTournament;
+            let is_waiting = self.players[player].place == Place::InTournament;
             if let Some(table) =
                 table.clone().filter(|_| is_waiting || self.players[player].asks_for_room(&room))
             {
-                self.players[player].owe_table(table);
+                self.players.set_owed_table(player, Some(table));
                 self.slow_steps.push_back(Step::FindGame(player));
                 continue;
             }
@@ -170,7 +170,7 @@ impl Hub {
             if was_introduced {
                 self.out.send(
                     player,
-                    ServerMessage::Welcome { name: self.players[player].name().clone() },
+                    ServerMessage::Welcome { name: self.players[player].name.clone() },
                 );
             }
             match &table {
@@ -208,7 +208,7 @@ impl Hub {
         let never_left = was_playing_in_it || (arrival.redial && (asks_for_it || was_sent));
         let came_for_it = asks_for_it && !was_sent && self.tournaments.named(&table.room).is_none();
         if never_left || came_for_it {
-            self.players[player].owe_table(table);
+            self.players.set_owed_table(player, Some(table));
         } else {
             self.show_past_table(player, &table);
         }
@@ -217,14 +217,15 @@ impl Hub {
     /// Tells whether the table has ended the visit. It does not for an entrant of a new tournament.
     pub(super) fn send_owed_table(&mut self, player: PlayerId) -> bool {
         self.note_table_seen(player);
-        let Some(table) = self.players[player].take_owed_table() else { return false };
+        let Some(table) = self.players[player].owed_table.clone() else { return false };
+        self.players.set_owed_table(player, None);
         if self.tournaments.of(player).is_some() {
             self.show_past_table(player, &table);
             return false;
         }
         self.leave_casual_play(player, false);
         self.players.move_to(player, Place::AtTable, &self.out);
-        self.out.record(Record::TableSent(self.players[player].key()));
+        self.out.record(Record::TableSent(self.players[player].key));
         self.out.send(
             player,
             ServerMessage::Table { room: table.room.clone(), standings: table.standings.clone() },
@@ -234,7 +235,7 @@ impl Hub {
 
     fn show_past_table(&mut self, player: PlayerId, table: &FinalTable) {
         let FinalTable { room, standings, .. } = table;
-        let name = self.players[player].name().folded();
+        let name = self.players[player].name.folded();
         // Released clients skip the table, but print the notice.
         if let Some(line) = standings.iter().find(|line| line.name.folded() == name) {
             let (rank, all) = (line.rank, standings.len());
@@ -247,15 +248,15 @@ impl Hub {
             player,
             ServerMessage::PastTable { room: room.clone(), standings: standings.clone() },
         );
-        self.players[player].take_owed_table();
-        self.out.record(Record::TableSeen(self.players[player].key()));
+        self.players.set_owed_table(player, None);
+        self.out.record(Record::TableSeen(self.players[player].key));
     }
 
     /// A player who moves on from a final table has seen it.
     pub(super) fn note_table_seen(&mut self, id: PlayerId) {
         let player = &self.players[id];
-        if player.place() == Place::AtTable && !player.is_owed_a_table() {
-            self.out.record(Record::TableSeen(player.key()));
+        if player.place == Place::AtTable && player.owed_table.is_none() {
+            self.out.record(Record::TableSeen(player.key));
         }
     }
 }

@@ -10,7 +10,7 @@ use ttt_protocol::{Name, Shape};
 
 use super::dismissal::Dismissal;
 use super::event::{Instruction, PlayerId};
-use super::players::{Place, Player};
+use super::players::Place;
 use super::refusal::{InstructionError, InstructionResult};
 use super::tournament::Tournament;
 use super::tournament::format::Format;
@@ -30,7 +30,7 @@ impl Hub {
             Instruction::Kick(name) => {
                 let player = self.find_player(&name)?;
                 self.steps.push_back(Step::Dismiss(player, Dismissal::Kicked));
-                Ok(format!("Kicked {}. The name is free.", self.players[player].name()))
+                Ok(format!("Kicked {}. The name is free.", self.players[player].name))
             }
             Instruction::Ban { name, until } => Ok(self.ban(name, until)),
             Instruction::Unban(name) if self.players.is_banned(&name) => {
@@ -45,10 +45,9 @@ impl Hub {
             Instruction::Stop(room) => self.stop_tournament(room),
             Instruction::Add { room, names } => self.add_entrants(room, names),
             Instruction::AddAll(room) => {
-                let free = self.players.iter().filter(|&(id, _)| {
-                    self.out.is_connected(id) && self.tournaments.of(id).is_none()
-                });
-                self.add_entrants(room, free.map(|(_, player)| player.name().clone()).collect())
+                let here = self.players.iter().filter(|it| self.out.is_connected(it.id));
+                let free = here.filter(|it| self.tournaments.of(it.id).is_none());
+                self.add_entrants(room, free.map(|player| player.name.clone()).collect())
             }
             Instruction::Remove { room, names } => self.remove_entrants(room, &names),
         }
@@ -65,7 +64,7 @@ impl Hub {
     /// The name may be on the wall although its user has gone, so it can be banned even then.
     fn ban(&mut self, name: Name, until: Date) -> String {
         let player = self.players.named(&name);
-        let key = player.map(|player| self.players[player].key());
+        let key = player.map(|player| self.players[player].key);
         self.players.ban(Ban { name: name.clone(), key, until }, &mut self.out);
         let entry_in = |it: &Tournament| Some((it.record().id, it.entry_named(&name)?.id));
         for (id, entry) in self.tournaments.iter().filter_map(entry_in).collect::<Vec<_>>() {
@@ -109,14 +108,10 @@ impl Hub {
             self.tournaments.add(record.clone(), Scoreboard::default(), &mut self.out);
         }
         self.tournaments.change(id).change_settings(record, &mut self.out);
-        let is_in_the_room = |&(id, player): &(PlayerId, &Player)| {
-            player.asks_for_room(&room)
-                && player.place() != Place::AtTable
-                && self.tournaments.of(id).is_none()
-        };
-        for player in
-            self.players.iter().filter(is_in_the_room).map(|(id, _)| id).collect::<Vec<_>>()
-        {
+        let in_room =
+            self.players.iter().filter(|it| it.asks_for_room(&room) && it.place != Place::AtTable);
+        let free = in_room.map(|player| player.id).filter(|&it| self.tournaments.of(it).is_none());
+        for player in free.collect::<Vec<_>>() {
             if self.find_tournament(&room)?.may_enter(&self.players[player]).is_ok() {
                 self.enter_player(id, player);
             }
@@ -153,7 +148,7 @@ impl Hub {
         rng.set_stream(id);
         self.tournaments.change(id).start(&mut rng, &mut self.out);
         for player in self.tournaments.change(id).players() {
-            if self.players[player].place() != Place::InTournament {
+            if self.players[player].place != Place::InTournament {
                 self.call_entrant(player);
                 self.steps.push_back(Step::FindGame(player));
             }

@@ -215,11 +215,11 @@ impl Hub {
             }
         };
         // After a restart the old request is known only from the match that it led to.
-        let was_restored = self.players[player].address().is_none();
+        let was_restored = self.players[player].address.is_none();
         let (old, was_connected) =
-            (self.players[player].request().clone(), self.out.is_connected(player));
+            (self.players[player].request.clone(), self.out.is_connected(player));
         let changed = self.players.connect(player, conn, &arrival, &mut self.out);
-        info!(name = self.players[player].name().as_str(), address = %arrival.address, "joined");
+        info!(name = self.players[player].name.as_str(), address = %arrival.address, "joined");
         self.out.timers.cancel(Timer::Result(player));
         self.lobby.leave_queue(player, &mut self.out);
         self.update_entry(player, !arrival.redial, changed);
@@ -227,7 +227,7 @@ impl Hub {
         if let Some(ended) = &arrival.past.ended {
             self.out.send(player, ServerMessage::Match(ended.snapshot(ended.side_of(arrival.key))));
         }
-        if let Place::Seated(id, side) = self.players[player].place() {
+        if let Place::Seated(id, side) = self.players[player].place {
             let differs = was_restored && restore::asks_for_another_game(&old, &arrival.request);
             if !arrival.redial && (changed || differs) {
                 self.out.notify(
@@ -321,14 +321,14 @@ impl Hub {
         };
         if let Err(refusal) = outcome {
             let reason = refusal.to_string();
-            self.players[player].note_refusal();
-            info!(name = self.players[player].name().as_str(), reason, "message refused");
+            self.players.change_activity(player).refusals += 1;
+            info!(name = self.players[player].name.as_str(), reason, "message refused");
             self.out.send(player, ServerMessage::Refused(reason.into()));
         }
     }
 
     fn side_in(&self, player: PlayerId, id: MatchId) -> Result<Mark, Refusal> {
-        match self.players[player].place() {
+        match self.players[player].place {
             Place::Seated(seated_in, side) if seated_in == id => Ok(side),
             _ => Err(Refusal::NotYourMatch(id)),
         }
@@ -343,14 +343,16 @@ impl Hub {
     ) -> Result<(), Refusal> {
         let side = self.side_in(player, id)?;
         self.matches.play(id, side, ply, square, &mut self.out)?;
-        self.players[player].note_move(self.out.timers.now());
+        let activity = self.players.change_activity(player);
+        activity.last_move = Some(self.out.timers.now());
+        activity.refusals = 0;
         self.steps.push_back(Step::UpdateMatch(id));
         Ok(())
     }
 
     fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
         let side = self.side_in(player, id)?;
-        self.players[player].note_refusal();
+        self.players.change_activity(player).refusals += 1;
         self.give_up(id, side, Reason::Forfeit);
         Ok(())
     }
@@ -413,7 +415,7 @@ impl Hub {
             self.out.record(Record::Closed(record.id));
         }
         for player in players.into_iter().flatten() {
-            self.players[player].note_game();
+            self.players.change_activity(player).games += 1;
             self.players.move_to(player, Place::AtResult, &self.out);
             if !self.out.is_connected(player) {
                 self.hold_place_at_result(player);
@@ -428,9 +430,9 @@ impl Hub {
     /// The link has dropped, but the player has not quit, so their place is held.
     fn lose_link(&mut self, player: PlayerId) {
         self.players.disconnect(player, &mut self.out);
-        info!(name = self.players[player].name().as_str(), "disconnected");
+        info!(name = self.players[player].name.as_str(), "disconnected");
         self.tournaments.change_for(player, |it, entry| it.note_absence(entry, &mut self.out));
-        if let Place::Seated(id, side) = self.players[player].place() {
+        if let Place::Seated(id, side) = self.players[player].place {
             self.matches.hold_seat(id, side, &mut self.out);
             return self.steps.push_back(Step::UpdateMatch(id));
         }
@@ -462,18 +464,18 @@ impl Hub {
     /// Ends a visit, and holds nothing for the player. A live match is lost.
     fn dismiss(&mut self, player: PlayerId, why: Dismissal) {
         let has_quit = matches!(why, Dismissal::Quit);
-        let name = self.players[player].name().clone();
+        let name = self.players[player].name.clone();
         let is_sent_away =
             matches!(why, Dismissal::Kicked | Dismissal::Banned | Dismissal::Removed(_));
         let was_refused = !has_quit && !is_sent_away;
-        if was_refused && let Some(address) = self.players[player].address() {
+        if was_refused && let Some(address) = self.players[player].address {
             let failure = Failure { address, name: Some(name.clone()), reason: why.to_string() };
             self.recent.note_failure(failure, self.now());
         } else {
             info!(name = name.as_str(), kicked = is_sent_away, "left");
         }
         self.note_table_seen(player);
-        if let Place::Seated(id, side) = self.players[player].place() {
+        if let Place::Seated(id, side) = self.players[player].place {
             self.give_up(id, side, if has_quit { Reason::Resigned } else { Reason::Forfeit });
             // The result has told the opponent already.
             self.end_series(player, false);

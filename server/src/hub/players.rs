@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::hash::Hash;
 use std::net::IpAddr;
-use std::ops::{Index, IndexMut};
+use std::ops::Index;
 use std::sync::Arc;
 
 use ttt_protocol::{Kind, Mark, Name, Opponent, Request, ServerMessage, Shape};
@@ -42,89 +42,27 @@ pub(super) struct Activity {
     pub refusals: u32,
 }
 
+/// The other parts get only `&Player`, so nothing outside this file can change one.
 #[derive(Debug)]
 pub(super) struct Player {
-    name: Name,
-    key: KeyHash,
-    kind: Kind,
+    pub id: PlayerId,
+    pub name: Name,
+    pub key: KeyHash,
+    pub kind: Kind,
+    pub request: Request,
     /// The player has not yet had a game with these options.
     request_is_new: bool,
-    has_redialled: bool,
+    /// `None` if the player has not come back since the server started.
+    pub address: Option<IpAddr>,
+    pub has_redialled: bool,
+    pub place: Place,
+    pub place_since: Time,
     /// A final table that will end the visit, once the player's game is over.
-    owed_table: Option<Arc<FinalTable>>,
-    activity: Activity,
-    request: Request,
-    address: Option<IpAddr>,
-    place: Place,
-    place_since: Time,
+    pub owed_table: Option<Arc<FinalTable>>,
+    pub activity: Activity,
 }
 
 impl Player {
-    pub(super) fn name(&self) -> &Name {
-        &self.name
-    }
-
-    pub(super) fn key(&self) -> KeyHash {
-        self.key
-    }
-
-    pub(super) fn kind(&self) -> Kind {
-        self.kind
-    }
-
-    pub(super) fn has_redialled(&self) -> bool {
-        self.has_redialled
-    }
-
-    pub(super) fn activity(&self) -> Activity {
-        self.activity
-    }
-
-    pub(super) fn note_move(&mut self, now: Time) {
-        self.activity = Activity { last_move: Some(now), refusals: 0, ..self.activity };
-    }
-
-    pub(super) fn note_refusal(&mut self) {
-        self.activity.refusals += 1;
-    }
-
-    pub(super) fn note_game(&mut self) {
-        self.activity.games += 1;
-    }
-
-    pub(super) fn take_new_request(&mut self) -> bool {
-        std::mem::take(&mut self.request_is_new)
-    }
-
-    pub(super) fn owe_table(&mut self, table: Arc<FinalTable>) {
-        self.owed_table = Some(table);
-    }
-
-    pub(super) fn is_owed_a_table(&self) -> bool {
-        self.owed_table.is_some()
-    }
-
-    pub(super) fn take_owed_table(&mut self) -> Option<Arc<FinalTable>> {
-        self.owed_table.take()
-    }
-
-    pub(super) fn request(&self) -> &Request {
-        &self.request
-    }
-
-    /// `None` if the player has not come back since the server started.
-    pub(super) fn address(&self) -> Option<IpAddr> {
-        self.address
-    }
-
-    pub(super) fn place(&self) -> Place {
-        self.place
-    }
-
-    pub(super) fn place_since(&self) -> Time {
-        self.place_since
-    }
-
     pub(super) fn is_seated(&self) -> bool {
         matches!(self.place, Place::Seated(..))
     }
@@ -162,8 +100,8 @@ impl Players {
         Players { bans, ..Players::default() }
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (PlayerId, &Player)> {
-        self.all.iter().map(|(&id, player)| (id, &**player))
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Player> {
+        self.all.values().map(|player| &**player)
     }
 
     pub(super) fn named(&self, name: &Name) -> Option<PlayerId> {
@@ -176,6 +114,22 @@ impl Players {
 
     pub(super) fn count_wanting(&self, shape: Shape) -> usize {
         self.wanting_board.get(&shape).copied().unwrap_or(0)
+    }
+
+    fn change(&mut self, id: PlayerId) -> &mut Player {
+        self.all.get_mut(&id).expect("no part refers to a player who has been deleted")
+    }
+
+    pub(super) fn change_activity(&mut self, id: PlayerId) -> &mut Activity {
+        &mut self.change(id).activity
+    }
+
+    pub(super) fn take_new_request(&mut self, id: PlayerId) -> bool {
+        std::mem::take(&mut self.change(id).request_is_new)
+    }
+
+    pub(super) fn set_owed_table(&mut self, id: PlayerId, table: Option<Arc<FinalTable>>) {
+        self.change(id).owed_table = table;
     }
 
     /// Finds the player who owns the key, or makes a new one.
@@ -251,6 +205,7 @@ impl Players {
         self.by_key.insert(key, id);
         self.by_name.insert(name.folded(), id);
         let player = Player {
+            id,
             name,
             key,
             kind,
@@ -282,7 +237,7 @@ impl Players {
         if let Some(address) = self[id].address {
             count_down(&mut self.absent_by_address, address);
         }
-        let player = &mut self[id];
+        let player = self.change(id);
         let changed = player.address.is_some() && player.request != arrival.request;
         player.request_is_new |= changed;
         player.request = arrival.request.clone();
@@ -314,7 +269,7 @@ impl Players {
     }
 
     pub(super) fn move_to(&mut self, id: PlayerId, place: Place, out: &Output) {
-        let player = &mut self[id];
+        let player = self.change(id);
         player.place = place;
         player.place_since = out.timers.now();
         if place == Place::Nowhere {
@@ -387,11 +342,5 @@ impl Index<PlayerId> for Players {
 
     fn index(&self, id: PlayerId) -> &Player {
         &self.all[&id]
-    }
-}
-
-impl IndexMut<PlayerId> for Players {
-    fn index_mut(&mut self, id: PlayerId) -> &mut Player {
-        self.all.get_mut(&id).expect("no part refers to a player who has been deleted")
     }
 }

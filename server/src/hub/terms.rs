@@ -14,9 +14,9 @@ pub(super) fn new_match(
     last: Option<&MatchRecord>,
     rng: &mut impl Rng,
 ) -> MatchRecord {
-    let hosts = host.request();
+    let hosts = &host.request;
     let room = hosts.room().cloned();
-    let (wished_mark, wished_first) = match guest.map(Player::request) {
+    let (wished_mark, wished_first) = match guest.map(|guest| &guest.request) {
         None => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
         Some(guests) if room.is_some() => (
             hosts.mark.or(guests.mark.map(Mark::other)),
@@ -26,7 +26,7 @@ pub(super) fn new_match(
         Some(_) => (None, None),
     };
     let mut seats = [seat_of(host), guest.map_or_else(|| seat_of_ai(host), seat_of)];
-    let last = last.and_then(|last| Some((last, last.side_of(host.key())?)));
+    let last = last.and_then(|last| Some((last, last.side_of(host.key)?)));
     let last = last.filter(|(last, side)| is_same_opponent(&last.seats[side.other()], &seats[1]));
     if let Some((last, side)) = last {
         seats[0].wins = last.wins(side);
@@ -60,8 +60,8 @@ pub(super) fn describe_unmet_wishes(
     host: &Player,
     record: &MatchRecord,
 ) -> Option<String> {
-    let asked = player.request();
-    let side = record.side_of(player.key())?;
+    let asked = &player.request;
+    let side = record.side_of(player.key)?;
     let is_between_strangers =
         record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());
     let mut options = Vec::new();
@@ -71,7 +71,7 @@ pub(super) fn describe_unmet_wishes(
     if asked.mark.is_some_and(|mark| mark != side) {
         options.push("mark");
     }
-    let hosts_first = host.request().first.filter(|_| side != record.host).map(for_the_other_side);
+    let hosts_first = host.request.first.filter(|_| side != record.host).map(for_the_other_side);
     let first_differs = hosts_first.is_some() && hosts_first != asked.first;
     if asked.first.is_some() && (is_between_strangers || first_differs) {
         options.push("first move");
@@ -88,16 +88,11 @@ pub(super) fn describe_unmet_wishes(
 }
 
 fn seat_of(player: &Player) -> SeatRecord {
-    SeatRecord {
-        name: player.name().clone(),
-        kind: player.kind(),
-        key: Some(player.key()),
-        wins: 0,
-    }
+    SeatRecord { name: player.name.clone(), kind: player.kind, key: Some(player.key), wins: 0 }
 }
 
 fn seat_of_ai(host: &Player) -> SeatRecord {
-    let level = host.request().level;
+    let level = host.request.level;
     SeatRecord { name: Name::of_ai(level), kind: Kind::Ai(level), key: None, wins: 0 }
 }
 

@@ -53,7 +53,7 @@ impl Hub {
 
     fn match_of(&self, name: &Name) -> Option<Snapshot> {
         let player = &self.players[self.players.named(name)?];
-        let Place::Seated(id, _) = player.place() else { return None };
+        let Place::Seated(id, _) = player.place else { return None };
         Some(self.matches.get(id)?.snapshot(None, &self.out))
     }
 

@@ -100,15 +100,14 @@ impl Tournaments {
     pub(super) fn enter(
         &mut self,
         id: TournamentId,
-        player_id: PlayerId,
         player: &Player,
         last_match: MatchId,
         out: &mut Output,
     ) {
-        self.give_up_entry(player_id, out);
+        self.give_up_entry(player.id, out);
         let entry = self.change(id).entry_for(player, last_match, out);
-        self.assign(id, entry, player_id, out);
-        self.change(id).note_connection(entry, player, out.is_connected(player_id), out);
+        self.assign(id, entry, player.id, out);
+        self.change(id).note_connection(entry, player, out.is_connected(player.id), out);
     }
 
     pub(super) fn assign(

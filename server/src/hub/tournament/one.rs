@@ -82,10 +82,10 @@ impl Tournament {
 
     /// Whether this player may enter by asking, without the instructor.
     pub(in crate::hub) fn may_enter(&self, player: &Player) -> Result<(), Dismissal> {
-        let entry = self.entry_named(player.name());
+        let entry = self.entry_named(&player.name);
         let limit = self.record.format.max_entrants();
         let is_theirs = |it: &EntryRecord| {
-            it.key == Some(player.key()) || entry.is_some_and(|own| own.id == it.id)
+            it.key == Some(player.key) || entry.is_some_and(|own| own.id == it.id)
         };
         if self.scoreboard.removed().any(is_theirs) {
             Err(Dismissal::Removed(self.record.word.clone()))
@@ -178,9 +178,9 @@ impl Tournament {
         out: &mut Output,
     ) -> EntryId {
         let id =
-            self.entry_named(player.name()).map_or(self.scoreboard.unused_id(), |entry| entry.id);
-        if self.entry_named(player.name()).is_none() {
-            let (name, kind) = (player.name().clone(), player.kind());
+            self.entry_named(&player.name).map_or(self.scoreboard.unused_id(), |entry| entry.id);
+        if self.entry_named(&player.name).is_none() {
+            let (name, kind) = (player.name.clone(), player.kind);
             self.scoreboard.set(EntryRecord {
                 id,
                 name,
@@ -247,7 +247,7 @@ impl Tournament {
         out: &mut Output,
     ) {
         self.change_record(entry, out, |record| {
-            (record.key, record.kind) = (Some(player.key()), player.kind())
+            (record.key, record.kind) = (Some(player.key), player.kind)
         });
         self.entries.change(entry, |entry| entry.told = None);
         self.entries.set_state(

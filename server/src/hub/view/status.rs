@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ttt_protocol::{Kind, Name};
 
 use crate::hub::Hub;
-use crate::hub::event::{Failure, PlayerId};
+use crate::hub::event::Failure;
 use crate::hub::players::{Place, Player};
 use crate::hub::recent::RecentFailure;
 use crate::journal::Phase;
@@ -105,7 +105,7 @@ impl Status {
 
 impl Hub {
     pub(crate) fn status(&self) -> Status {
-        let players = self.players.iter().map(|(id, player)| self.player_status(id, player));
+        let players = self.players.iter().map(|player| self.player_status(player));
         let watchers = self.audience.iter().map(|watcher| PlayerStatus {
             name: watcher.name.clone(),
             state: PlayerState::Watching,
@@ -140,59 +140,60 @@ impl Hub {
         }
     }
 
-    fn player_status(&self, id: PlayerId, player: &Player) -> PlayerStatus {
+    fn player_status(&self, player: &Player) -> PlayerStatus {
         let mut opponent = None;
-        if let Place::Seated(match_id, side) = player.place() {
+        if let Place::Seated(match_id, side) = player.place {
             opponent =
                 self.matches.get(match_id).map(|it| it.record().seats[side.other()].name.clone());
         }
-        let entered_in = self.tournaments.of(id).map(|(tournament, _)| &tournament.record().word);
+        let entered_in =
+            self.tournaments.of(player.id).map(|(tournament, _)| &tournament.record().word);
         PlayerStatus {
-            name: player.name().clone(),
-            state: self.state_of(id, player),
+            name: player.name.clone(),
+            state: self.state_of(player),
             opponent,
-            kind: player.kind().into(),
-            address: player.address(),
-            games: player.activity().games,
-            seconds_since_move: player.activity().last_move.map(|at| (self.now() - at).as_secs()),
-            stuck: self.why_stuck(id, player),
-            room: entered_in.or(player.request().room()).cloned(),
+            kind: player.kind.into(),
+            address: player.address,
+            games: player.activity.games,
+            seconds_since_move: player.activity.last_move.map(|at| (self.now() - at).as_secs()),
+            stuck: self.why_stuck(player),
+            room: entered_in.or(player.request.room()).cloned(),
         }
     }
 
-    fn state_of(&self, id: PlayerId, player: &Player) -> PlayerState {
-        if !self.out.is_connected(id) {
+    fn state_of(&self, player: &Player) -> PlayerState {
+        if !self.out.is_connected(player.id) {
             return PlayerState::Away;
         }
-        match player.place() {
+        match player.place {
             Place::Seated(..) => PlayerState::Playing,
             Place::InQueue | Place::InRoom | Place::InTournament | Place::AtCancelled => {
                 PlayerState::Waiting
             }
-            Place::AtResult if self.series.has_offered(id) => PlayerState::Waiting,
+            Place::AtResult if self.series.has_offered(player.id) => PlayerState::Waiting,
             Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
         }
     }
 
-    fn why_stuck(&self, id: PlayerId, player: &Player) -> Option<String> {
-        let entry = self.tournaments.of(id);
-        if !self.out.is_connected(id) {
-            let is_redialling = player.address().is_none() && self.now() < TIME_TO_REDIAL;
+    fn why_stuck(&self, player: &Player) -> Option<String> {
+        let entry = self.tournaments.of(player.id);
+        if !self.out.is_connected(player.id) {
+            let is_redialling = player.address.is_none() && self.now() < TIME_TO_REDIAL;
             // Whoever closes their terminal at a result has probably just finished.
             let is_missed = player.is_seated() || entry.is_some();
             return (is_missed && !is_redialling).then(|| "away".into());
         }
-        if player.activity().refusals >= MANY_REFUSALS {
+        if player.activity.refusals >= MANY_REFUSALS {
             return Some(format!(
                 "refused or forfeited {} times in a row",
-                player.activity().refusals
+                player.activity.refusals
             ));
         }
         if entry.is_some_and(|(tournament, entry)| tournament.must_rejoin(entry)) {
             return Some("ran out of time twice; must rejoin".into());
         }
-        let waited = self.now() - player.place_since();
-        match (player.place(), player.request().room()) {
+        let waited = self.now() - player.place_since;
+        match (player.place, player.request.room()) {
             (Place::Seated(match_id, side), _) => {
                 let live = self.matches.get(match_id)?;
                 let turn = live.time_of_turn(self.now());

@@ -91,8 +91,8 @@ impl Hub {
         }
         let is_waiting =
             |place| matches!(place, Place::InQueue | Place::InRoom | Place::InTournament);
-        let waiting = self.players.iter().filter(|(_, player)| is_waiting(player.place()));
-        let waiting: Vec<&Name> = waiting.map(|(_, player)| player.name()).collect();
+        let waiting = self.players.iter().filter(|player| is_waiting(player.place));
+        let waiting: Vec<&Name> = waiting.map(|player| &player.name).collect();
         Wall {
             main,
             live: live.len(),
