@@ -8,6 +8,7 @@ use ttt_protocol::{Name, ServerMessage, Snapshot};
 
 use super::deadlines::Timer;
 use super::event::{ConnId, Watcher};
+use super::matches::Matches;
 use super::output::{Outgoing, Output, shared};
 use crate::journal::{FinalTable, MatchId};
 
@@ -43,6 +44,7 @@ pub(super) struct Audience {
     groups: BTreeMap<Watching, Group>,
     /// The watchers with unsent messages, in the order in which they will be served.
     with_unsent: VecDeque<ConnId>,
+    last_offered: MatchId,
 }
 
 impl Audience {
@@ -91,6 +93,13 @@ impl Audience {
         Some(watcher)
     }
 
+    /// Gives each live match in turn, so that watchers spread over them.
+    pub(super) fn take_next(&mut self, matches: &Matches, out: &Output) -> Option<Snapshot> {
+        let next = matches.beside(self.last_offered, true)?;
+        self.last_offered = next.record().id;
+        Some(next.snapshot(None, out))
+    }
+
     /// Shows a match that has started, changed or ended to all who want it.
     pub(super) fn show(&mut self, snapshot: Snapshot, out: &mut Output) {
         let id = snapshot.id;
@@ -113,13 +122,9 @@ impl Audience {
     }
 
     /// Shows the watchers of a finished match another one, or makes them wait.
-    pub(super) fn show_next_match(
-        &mut self,
-        from: MatchId,
-        next: Option<Snapshot>,
-        out: &mut Output,
-    ) {
+    pub(super) fn show_next_match(&mut self, from: MatchId, matches: &Matches, out: &mut Output) {
         out.timers.cancel(Timer::NextMatch(from));
+        let next = self.take_next(matches, out);
         let to = next.as_ref().map_or(Watching::NextMatch, |next| Watching::Match(next.id));
         let message = shared(next.map_or_else(|| waiting_message(None), ServerMessage::Match));
         self.queue(&Watching::Match(from), &message, out);
@@ -127,19 +132,12 @@ impl Audience {
     }
 
     pub(super) fn show_table(&mut self, table: &FinalTable, out: &mut Output) {
-        let room = table.room.clone();
-        let standings = table.standings.clone();
+        let FinalTable { room, standings, .. } = table.clone();
+        let mut groups: Vec<Watching> = self.groups.keys().cloned().collect();
+        groups.retain(|watching| !matches!(watching, Watching::Player(_)));
+        groups.extend(standings.iter().map(|line| Watching::Player(line.name.folded())));
         let message = shared(ServerMessage::PastTable { room, standings });
-        let entrants: Vec<String> = table.standings.iter().map(|line| line.name.folded()).collect();
-        for watching in self.groups.keys().cloned().collect::<Vec<_>>() {
-            let is_interested = match &watching {
-                Watching::Player(name) => entrants.contains(name),
-                Watching::Match(_) | Watching::NextMatch => true,
-            };
-            if is_interested {
-                self.queue(&watching, &message, out);
-            }
-        }
+        groups.iter().for_each(|watching| self.queue(watching, &message, out));
     }
 
     fn move_group(&mut self, from: &Watching, to: Watching) {

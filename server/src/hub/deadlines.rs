@@ -67,7 +67,7 @@ impl Deadlines {
 
     /// Starts a timer, unless it is running already.
     pub(super) fn set_once(&mut self, timer: Timer, length: Duration) {
-        if !self.running.contains_key(&timer) {
+        if !self.is_running(timer) {
             self.set(timer, length);
         }
     }
@@ -76,6 +76,10 @@ impl Deadlines {
         if let Some((due, _)) = self.running.remove(&timer) {
             self.in_order.remove(&(due, timer));
         }
+    }
+
+    pub(super) fn is_running(&self, timer: Timer) -> bool {
+        self.running.contains_key(&timer)
     }
 
     pub(super) fn left(&self, timer: Timer) -> Option<Duration> {

@@ -109,7 +109,7 @@ impl Hub {
             let sentence = format!(
                 "The tournament {room} is waiting for {name}, so this game now has {seconds} s for a move."
             );
-            self.matches.shorten_move_time(id, time, &sentence, &mut self.out);
+            self.matches.change(id).shorten_move_time(time, &sentence, &mut self.out);
             self.steps.push_back(Step::UpdateMatch(id));
         }
     }

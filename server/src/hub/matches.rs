@@ -16,6 +16,9 @@ use crate::journal::{MatchId, MatchRecord, Record};
 /// A seat is held longer against the AI, because nobody else is kept waiting.
 const GRACE_FACTOR_AGAINST_AI: u32 = 10;
 
+/// X's player, then O's. The AI has none.
+pub(super) type Sides = [Option<PlayerId>; 2];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Presence {
     Here,
@@ -27,40 +30,30 @@ enum Presence {
 #[derive(Debug)]
 pub(super) struct Match {
     record: MatchRecord,
-    /// X's player, then O's. The AI has none.
-    players: [Option<PlayerId>; 2],
+    players: Sides,
+    move_time: Option<Duration>,
     /// After a restart it is `None` until the mover is back, so that costs them no thinking time.
     turn_began: Option<Time>,
     /// Each side's time since the server started. It is `None` where it decides nothing.
     thinking: Option<[Duration; 2]>,
-    move_time: Option<Duration>,
-    out_of_time: bool,
-    /// Someone had stayed away for too long when it ended.
-    is_anyone_gone: bool,
 }
 
 impl Match {
+    pub(super) fn new(record: MatchRecord, players: Sides, move_time: Option<Duration>) -> Match {
+        Match { record, players, move_time, turn_began: None, thinking: None }
+    }
+
+    pub(super) fn count_thinking(&mut self) {
+        self.thinking = Some([Duration::ZERO; 2]);
+    }
+
     pub(super) fn record(&self) -> &MatchRecord {
         &self.record
     }
 
-    /// The record, the players, their thinking times, and whether both are still around.
-    pub(super) fn into_parts(self) -> (MatchRecord, [Option<PlayerId>; 2], [Duration; 2], bool) {
-        (self.record, self.players, self.thinking.unwrap_or_default(), !self.is_anyone_gone)
-    }
-
-    pub(super) fn time_of_turn(&self, now: Time) -> Duration {
-        now - self.turn_began.unwrap_or(now)
-    }
-
-    fn presence(&self, side: Mark, out: &Output) -> Presence {
-        if self.players[side].is_none_or(|player| out.is_connected(player)) {
-            Presence::Here
-        } else if out.timers.left(Timer::Seat(self.record.id, side)).is_some() {
-            Presence::Away
-        } else {
-            Presence::Gone
-        }
+    /// The record, the players, and their thinking times.
+    pub(super) fn into_parts(self) -> (MatchRecord, Sides, [Duration; 2]) {
+        (self.record, self.players, self.thinking.unwrap_or_default())
     }
 
     /// The sides that the AI does not play.
@@ -68,19 +61,41 @@ impl Match {
         Mark::BOTH.into_iter().zip(self.players).filter_map(|(mark, player)| Some((mark, player?)))
     }
 
-    pub(super) fn snapshot(&self, you: Option<Mark>, out: &Output) -> Snapshot {
-        let mut snapshot = self.record.snapshot(you);
-        if snapshot.ending.is_none() {
-            let id = self.record.id;
-            snapshot.clock_ms = out.timers.left(Timer::Move(id)).map(millis);
-            for side in Mark::BOTH {
-                if self.presence(side, out) != Presence::Here {
-                    let left = out.timers.left(Timer::Seat(id, side)).unwrap_or_default();
-                    snapshot.seats[side].held_ms = Some(millis(left));
-                }
-            }
+    pub(super) fn time_of_turn(&self, now: Time) -> Duration {
+        now - self.turn_began.unwrap_or(now)
+    }
+
+    /// The rules are checked here again, because a client can send anything.
+    pub(super) fn play(
+        &mut self,
+        side: Mark,
+        square: Square,
+        out: &mut Output,
+    ) -> Result<(), Refusal> {
+        self.record.game.play(side, square)?;
+        self.end_turn(side, out);
+        let MatchRecord { id, game, ending, .. } = &mut self.record;
+        *ending = game.ending();
+        if ending.is_none() {
+            out.record(Record::Moved { id: *id, game: game.clone() });
+            self.begin_turn(out);
         }
-        snapshot
+        Ok(())
+    }
+
+    /// Makes the AI's move if it is the AI's turn, and tells whether it was.
+    pub(super) fn play_ai(&mut self, rng: &mut impl Rng, out: &mut Output) -> bool {
+        let side = self.record.game.turn();
+        let Kind::Ai(level) = self.record.seats[side].kind else { return false };
+        self.play(side, ai::choose(level, &self.record.game, rng), out).is_ok()
+    }
+
+    /// With `needs_a_move`, the other side wins only if it has moved.
+    pub(super) fn give_up(&mut self, loser: Mark, reason: Reason, needs_a_move: bool) {
+        let game = &self.record.game;
+        let other_has_moved = game.ply() > u8::from(game.first() == loser);
+        let winner = (other_has_moved || !needs_a_move).then_some(loser.other());
+        self.record.ending = Some(Ending { winner, reason });
     }
 
     /// It sends the whole match, not the move. A client that has missed a message is then right
@@ -89,6 +104,75 @@ impl Match {
         for (side, player) in self.people() {
             out.send(player, ServerMessage::Match(self.snapshot(Some(side), out)));
         }
+    }
+
+    pub(super) fn snapshot(&self, you: Option<Mark>, out: &Output) -> Snapshot {
+        let mut snapshot = self.record.snapshot(you);
+        if snapshot.ending.is_none() {
+            snapshot.clock_ms = out.timers.left(Timer::Move(snapshot.id)).map(millis);
+            for side in Mark::BOTH {
+                if self.presence(side, out) != Presence::Here {
+                    let left = out.timers.left(Timer::Seat(snapshot.id, side));
+                    snapshot.seats[side].held_ms = Some(left.map_or(0, millis));
+                }
+            }
+        }
+        snapshot
+    }
+
+    fn begin_turn(&mut self, out: &mut Output) {
+        self.turn_began = Some(out.timers.now());
+        if let Some(length) = self.move_time {
+            out.timers.set(Timer::Move(self.record.id), length);
+        }
+    }
+
+    /// The time is stored move by move, so that a restart changes nobody's.
+    fn end_turn(&mut self, side: Mark, out: &mut Output) {
+        let mut times = [Duration::ZERO; 2];
+        // Only whole microseconds are stored, so only they may count.
+        times[side] = Duration::from_micros(self.time_of_turn(out.timers.now()).as_micros() as u64);
+        self.turn_began = None;
+        if let Some(thinking) = &mut self.thinking {
+            thinking[side] += times[side];
+            out.record(Record::Thought(self.record.id, times));
+        }
+    }
+
+    /// If the time is shorter than the match had, its players are told `why`.
+    pub(super) fn shorten_move_time(&mut self, time: Duration, why: &str, out: &mut Output) {
+        if self.move_time.is_none_or(|old| old > time) {
+            let timer = Timer::Move(self.record.id);
+            out.timers.set(timer, time.min(out.timers.left(timer).unwrap_or(time)));
+            self.move_time = Some(time);
+            self.people().for_each(|(_, player)| out.notify(player, why));
+        }
+    }
+
+    pub(super) fn hold_seat(&self, side: Mark, grace: Duration, out: &mut Output) {
+        let factor = if self.players.contains(&None) { GRACE_FACTOR_AGAINST_AI } else { 1 };
+        out.timers.set(Timer::Seat(self.record.id, side), grace * factor);
+    }
+
+    pub(super) fn return_to_seat(&mut self, side: Mark, out: &mut Output) {
+        out.timers.cancel(Timer::Seat(self.record.id, side));
+        if self.record.game.turn() == side {
+            self.turn_began.get_or_insert(out.timers.now());
+        }
+    }
+
+    fn presence(&self, side: Mark, out: &Output) -> Presence {
+        if self.players[side].is_none_or(|player| out.is_connected(player)) {
+            Presence::Here
+        } else if out.timers.is_running(Timer::Seat(self.record.id, side)) {
+            Presence::Away
+        } else {
+            Presence::Gone
+        }
+    }
+
+    pub(super) fn is_anyone_gone(&self, out: &Output) -> bool {
+        self.people().any(|(side, _)| self.presence(side, out) == Presence::Gone)
     }
 
     /// Nobody wins by waiting while they are away themselves. So with both away, nothing is
@@ -102,56 +186,22 @@ impl Match {
             all_gone.then_some(Ending { winner: None, reason: Reason::Absent })
         } else if let Some((gone, _)) = who_is(Presence::Gone) {
             lost_by(gone, Reason::Absent)
-        } else if self.out_of_time {
+        } else if self.move_time.is_some() && !out.timers.is_running(Timer::Move(self.record.id)) {
             lost_by(self.record.game.turn(), Reason::Time)
         } else {
             None
         }
-    }
-
-    fn begin_turn(&mut self, out: &mut Output) {
-        self.turn_began = Some(out.timers.now());
-        if let Some(length) = self.move_time {
-            out.timers.set(Timer::Move(self.record.id), length);
-        }
-    }
-
-    /// It is stored move by move, so that a restart changes nobody's time.
-    fn end_turn(&mut self, side: Mark, out: &mut Output) {
-        let mut times = [Duration::ZERO; 2];
-        // Only whole microseconds are stored, so only they may count.
-        times[side] = Duration::from_micros(self.time_of_turn(out.timers.now()).as_micros() as u64);
-        self.turn_began = None;
-        if let Some(thinking) = &mut self.thinking {
-            thinking[side] += times[side];
-            out.record(Record::Thought(self.record.id, times));
-        }
-    }
-
-    /// The rules are checked here again, because a client can send anything.
-    fn make_move(&mut self, side: Mark, square: Square, out: &mut Output) -> Result<(), Refusal> {
-        self.record.game.play(side, square)?;
-        self.end_turn(side, out);
-        let MatchRecord { id, game, ending, .. } = &mut self.record;
-        *ending = game.ending();
-        if ending.is_none() {
-            out.record(Record::Moved { id: *id, game: game.clone() });
-            self.begin_turn(out);
-        }
-        Ok(())
     }
 }
 
 pub(super) struct Matches {
     live: BTreeMap<MatchId, Box<Match>>,
     last_id: MatchId,
-    grace: Duration,
-    last_shown_to_watcher: MatchId,
 }
 
 impl Matches {
-    pub(super) fn new(last_id: MatchId, grace: Duration) -> Matches {
-        Matches { live: BTreeMap::new(), last_id, grace, last_shown_to_watcher: 0 }
+    pub(super) fn new(last_id: MatchId) -> Matches {
+        Matches { live: BTreeMap::new(), last_id }
     }
 
     pub(super) fn last_id(&self) -> MatchId {
@@ -165,6 +215,10 @@ impl Matches {
 
     pub(super) fn get(&self, id: MatchId) -> Option<&Match> {
         self.live.get(&id).map(|live| &**live)
+    }
+
+    pub(super) fn change(&mut self, id: MatchId) -> &mut Match {
+        self.live.get_mut(&id).expect("no player is seated in a match that has ended")
     }
 
     pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = &Match> {
@@ -181,82 +235,12 @@ impl Matches {
         beside.map(|(_, live)| &**live)
     }
 
-    /// Gives each live match in turn, so that watchers spread over them.
-    pub(super) fn take_turns_for_watchers(&mut self) -> Option<&Match> {
-        self.last_shown_to_watcher = self.beside(self.last_shown_to_watcher, true)?.record.id;
-        self.get(self.last_shown_to_watcher)
-    }
-
-    pub(super) fn add(
-        &mut self,
-        record: MatchRecord,
-        players: [Option<PlayerId>; 2],
-        move_time: Option<Duration>,
-        counts_thinking: bool,
-        out: &mut Output,
-    ) {
-        let thinking = counts_thinking.then_some([Duration::ZERO; 2]);
-        let mut new = Match {
-            record,
-            players,
-            turn_began: None,
-            thinking,
-            move_time,
-            out_of_time: false,
-            is_anyone_gone: false,
-        };
+    pub(super) fn add(&mut self, mut new: Match, out: &mut Output) {
         new.begin_turn(out);
-        new.turn_began
-            .take_if(|_| players[new.record.game.turn()].is_some_and(|it| !out.is_connected(it)));
+        if new.presence(new.record.game.turn(), out) != Presence::Here {
+            new.turn_began = None;
+        }
         self.live.insert(new.record.id, Box::new(new));
-    }
-
-    pub(super) fn play(
-        &mut self,
-        id: MatchId,
-        side: Mark,
-        ply: u8,
-        square: Square,
-        out: &mut Output,
-    ) -> Result<(), Refusal> {
-        let live = self.live.get_mut(&id).ok_or(Refusal::NotYourMatch(id))?;
-        // A move that is sent twice, or arrives late, names a turn that is over.
-        if ply != live.record.game.ply() {
-            return Err(Refusal::WrongTurn);
-        }
-        live.make_move(side, square, out)
-    }
-
-    /// Makes the AI's move if it is the AI's turn, and tells whether it was.
-    pub(super) fn play_ai(&mut self, id: MatchId, rng: &mut impl Rng, out: &mut Output) -> bool {
-        let Some(live) = self.live.get_mut(&id) else { return false };
-        let side = live.record.game.turn();
-        let Kind::Ai(level) = live.record.seats[side].kind else { return false };
-        let square = ai::choose(level, &live.record.game, rng);
-        live.make_move(side, square, out).is_ok()
-    }
-
-    /// With `needs_a_move`, the other side wins only if it has moved.
-    pub(super) fn give_up(&mut self, id: MatchId, loser: Mark, reason: Reason, needs_a_move: bool) {
-        if let Some(live) = self.live.get_mut(&id) {
-            let game = &live.record.game;
-            let other_has_moved = game.ply() > u8::from(game.first() == loser);
-            let winner = (other_has_moved || !needs_a_move).then_some(loser.other());
-            live.record.ending = Some(Ending { winner, reason });
-        }
-    }
-
-    pub(super) fn hold_seat(&self, id: MatchId, side: Mark, out: &mut Output) {
-        let against_ai = self.get(id).is_some_and(|live| live.players.contains(&None));
-        let factor = if against_ai { GRACE_FACTOR_AGAINST_AI } else { 1 };
-        out.timers.set(Timer::Seat(id, side), self.grace * factor);
-    }
-
-    pub(super) fn return_to_seat(&mut self, id: MatchId, side: Mark, out: &mut Output) {
-        out.timers.cancel(Timer::Seat(id, side));
-        if let Some(live) = self.live.get_mut(&id).filter(|live| live.record.game.turn() == side) {
-            live.turn_began.get_or_insert(out.timers.now());
-        }
     }
 
     /// Nobody could move while the server stood still.
@@ -264,41 +248,13 @@ impl Matches {
         self.live.values_mut().for_each(|live| live.turn_began = live.turn_began.and(Some(now)));
     }
 
-    /// If the time is shorter than the match had, its players are told `why`.
-    pub(super) fn shorten_move_time(
-        &mut self,
-        id: MatchId,
-        time: Duration,
-        why: &str,
-        out: &mut Output,
-    ) {
-        let Some(live) =
-            self.live.get_mut(&id).filter(|it| it.move_time.is_none_or(|old| old > time))
-        else {
-            return;
-        };
-        live.move_time = Some(time);
-        out.timers.set(Timer::Move(id), time.min(out.timers.left(Timer::Move(id)).unwrap_or(time)));
-        live.people().for_each(|(_, player)| out.notify(player, why));
-    }
-
-    pub(super) fn run_out_of_time(&mut self, id: MatchId) {
-        if let Some(live) = self.live.get_mut(&id) {
-            live.out_of_time = true;
-        }
-    }
-
     /// Takes the match out if it is over, and records how it ended.
     pub(super) fn take_if_over(&mut self, id: MatchId, out: &mut Output) -> Option<Box<Match>> {
         let live = self.live.get_mut(&id)?;
         let ending = live.record.ending.or_else(|| live.ending_by_clocks(out))?;
-        live.is_anyone_gone =
-            Mark::BOTH.iter().any(|&side| live.presence(side, out) == Presence::Gone);
         live.end_turn(live.record.game.turn(), out);
         live.record.ending = Some(ending);
-        for timer in [Timer::Move(id), Timer::Seat(id, Mark::X), Timer::Seat(id, Mark::O)] {
-            out.timers.cancel(timer);
-        }
+        out.timers.cancel(Timer::Move(id));
         out.record(Record::Ended { id, game: live.record.game.clone(), ending });
         self.live.remove(&id)
     }

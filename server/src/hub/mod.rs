@@ -34,14 +34,14 @@ use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
 use tracing::info;
-use ttt_protocol::{ClientMessage, Mark, Reason, ServerMessage, Square};
+use ttt_protocol::{ClientMessage, Mark, Reason, ServerMessage};
 
 use self::audience::Audience;
 use self::deadlines::Timer;
 use self::dismissal::Dismissal;
 use self::event::{Arrival, ConnId, Event, Failure, PlayerId, Time};
 use self::lobby::{Lobby, Pairing};
-use self::matches::{Match, Matches};
+use self::matches::{Match, Matches, Sides};
 use self::output::{Output, PAUSE_BETWEEN_BATCHES};
 use self::players::{Place, Players};
 use self::recent::Recent;
@@ -115,8 +115,8 @@ impl Hub {
             }
             Event::Stalled => {
                 self.matches.restart_turns(self.now());
-                self.steps
-                    .extend(self.matches.iter().map(|live| Step::UpdateMatch(live.record().id)));
+                let live = self.matches.iter().map(|live| live.record().id);
+                self.steps.extend(live.map(Step::UpdateMatch));
             }
             Event::Tick => {}
         }
@@ -146,14 +146,10 @@ impl Hub {
     fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Fill(player) => self.start_casual_game(Pairing { host: player, guest: None }),
-            Timer::Seat(id, _) => self.steps.push_back(Step::UpdateMatch(id)),
-            Timer::Move(id) => {
-                self.matches.run_out_of_time(id);
-                self.steps.push_back(Step::UpdateMatch(id));
-            }
+            Timer::Seat(id, _) | Timer::Move(id) => self.update_match(id),
             Timer::Result(player) => self.free_place(player),
             Timer::Offer(player) => self.find_game(player),
-            Timer::NextMatch(id) => self.show_watchers_next_match(id),
+            Timer::NextMatch(id) => self.audience.show_next_match(id, &self.matches, &mut self.out),
             Timer::Watchers => self.audience.send_batch(&mut self.out),
             Timer::Tournament(id, timer) => self.fire_tournament_timer(id, timer),
             // The next call of `follow_up` does the work.
@@ -173,7 +169,7 @@ impl Hub {
             }
             self.run_steps();
         }
-        if !self.slow_steps.is_empty() && self.out.timers.left(Timer::SlowSteps).is_none() {
+        if !self.slow_steps.is_empty() && !self.out.timers.is_running(Timer::SlowSteps) {
             let count = self.slow_steps.len().min(SLOW_STEPS_A_BATCH);
             self.steps.extend(self.slow_steps.drain(..count));
             if count == SLOW_STEPS_A_BATCH {
@@ -246,12 +242,13 @@ impl Hub {
     }
 
     fn resume(&mut self, player: PlayerId, id: MatchId, side: Mark, was_connected: bool) {
-        if !was_connected {
-            self.matches.return_to_seat(id, side, &mut self.out);
-            self.steps.push_back(Step::UpdateMatch(id));
-        } else if let Some(live) = self.matches.get(id) {
+        let live = self.matches.change(id);
+        if was_connected {
             // Only the connection is new, so nobody else needs to know.
             self.out.send(player, ServerMessage::Match(live.snapshot(Some(side), &self.out)));
+        } else {
+            live.return_to_seat(side, &mut self.out);
+            self.update_match(id);
         }
     }
 
@@ -280,7 +277,7 @@ impl Hub {
         }
     }
 
-    fn start_match(&mut self, record: MatchRecord, players: [Option<PlayerId>; 2]) {
+    fn start_match(&mut self, record: MatchRecord, players: Sides) {
         let id = record.id;
         for side in Mark::BOTH {
             if let Some(player) = players[side] {
@@ -294,37 +291,57 @@ impl Hub {
         self.update_match(id);
     }
 
-    fn add_match(&mut self, record: MatchRecord, players: [Option<PlayerId>; 2]) {
-        let tournament =
-            record.tournament.and_then(|id| self.tournaments.get(id)).map(|it| it.record());
+    fn add_match(&mut self, record: MatchRecord, players: Sides) {
+        let tournament = self.tournaments.of_match(&record);
         let move_time = match tournament {
             Some(tournament) => tournament.move_time,
             // Nobody is timed against the AI.
             None => self.settings.move_time.filter(|_| !players.contains(&None)),
         };
-        let counts_thinking = tournament.is_some_and(|it| !it.draw.is_empty());
-        self.matches.add(record, players, move_time, counts_thinking, &mut self.out);
+        let mut new = Match::new(record, players, move_time);
+        if tournament.is_some_and(|it| it.format.counts_thinking()) {
+            new.count_thinking();
+        }
+        self.matches.add(new, &mut self.out);
         players.into_iter().flatten().for_each(|player| self.time_other_game(player));
     }
 
     // The player plays.
 
     fn handle_player_message(&mut self, player: PlayerId, message: ClientMessage) {
-        let outcome = match message {
-            ClientMessage::Move { match_id, ply, square } => {
-                self.play(player, match_id, ply, square)
-            }
-            ClientMessage::Forfeit { match_id } => self.forfeit(player, match_id),
-            ClientMessage::Again => self.ask_to_play_again(player),
-            ClientMessage::Quit => return self.dismiss(player, Dismissal::Quit),
-            _ => Err(Refusal::NotForPlayers),
-        };
-        if let Err(refusal) = outcome {
+        if let Err(refusal) = self.act_on(player, message) {
             let reason = refusal.to_string();
             self.players.change_activity(player).refusals += 1;
             info!(name = self.players[player].name.as_str(), reason, "message refused");
             self.out.send(player, ServerMessage::Refused(reason.into()));
         }
+    }
+
+    fn act_on(&mut self, player: PlayerId, message: ClientMessage) -> Result<(), Refusal> {
+        match message {
+            ClientMessage::Move { match_id, ply, square } => {
+                let side = self.side_in(player, match_id)?;
+                let live = self.matches.change(match_id);
+                // A move that is sent twice, or arrives late, names a turn that is over.
+                if ply != live.record().game.ply() {
+                    return Err(Refusal::WrongTurn);
+                }
+                live.play(side, square, &mut self.out)?;
+                let activity = self.players.change_activity(player);
+                activity.last_move = Some(self.out.timers.now());
+                activity.refusals = 0;
+                self.update_match(match_id);
+            }
+            ClientMessage::Forfeit { match_id } => {
+                let side = self.side_in(player, match_id)?;
+                self.players.change_activity(player).refusals += 1;
+                self.give_up(match_id, side, Reason::Forfeit);
+            }
+            ClientMessage::Again => self.ask_to_play_again(player)?,
+            ClientMessage::Quit => self.dismiss(player, Dismissal::Quit),
+            _ => return Err(Refusal::NotForPlayers),
+        }
+        Ok(())
     }
 
     fn side_in(&self, player: PlayerId, id: MatchId) -> Result<Mark, Refusal> {
@@ -334,36 +351,11 @@ impl Hub {
         }
     }
 
-    fn play(
-        &mut self,
-        player: PlayerId,
-        id: MatchId,
-        ply: u8,
-        square: Square,
-    ) -> Result<(), Refusal> {
-        let side = self.side_in(player, id)?;
-        self.matches.play(id, side, ply, square, &mut self.out)?;
-        let activity = self.players.change_activity(player);
-        activity.last_move = Some(self.out.timers.now());
-        activity.refusals = 0;
-        self.steps.push_back(Step::UpdateMatch(id));
-        Ok(())
-    }
-
-    fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
-        let side = self.side_in(player, id)?;
-        self.players.change_activity(player).refusals += 1;
-        self.give_up(id, side, Reason::Forfeit);
-        Ok(())
-    }
-
     /// In an arena a game that is given up at once is worth nothing, so speed cannot beat strength.
     fn give_up(&mut self, id: MatchId, side: Mark, reason: Reason) {
-        let tournament = self.matches.get(id).and_then(|live| live.record().tournament);
-        let in_arena = tournament
-            .and_then(|id| self.tournaments.get(id))
-            .is_some_and(|it| it.record().format.time_left().is_some());
-        self.matches.give_up(id, side, reason, in_arena);
+        let live = self.matches.change(id);
+        let tournament = self.tournaments.of_match(live.record());
+        live.give_up(side, reason, tournament.is_some_and(|it| it.format.time_left().is_some()));
         self.update_match(id);
     }
 
@@ -378,7 +370,7 @@ impl Hub {
         }
         if let Some(ended) = ended {
             self.end_match(*ended);
-        } else if self.matches.play_ai(id, &mut self.rng, &mut self.out) {
+        } else if self.matches.change(id).play_ai(&mut self.rng, &mut self.out) {
             self.update_match(id);
         }
     }
@@ -386,7 +378,8 @@ impl Hub {
     // The game ends, and the player may play again.
 
     fn end_match(&mut self, ended: Match) {
-        let (record, players, thinking, are_both_around) = ended.into_parts();
+        let are_both_around = !ended.is_anyone_gone(&self.out);
+        let (record, players, thinking) = ended.into_parts();
         let record = Arc::new(record);
         let [x, o] = record.seats.each_ref().map(|seat| seat.name.as_str());
         if let Some(ending) = record.ending {
@@ -402,7 +395,7 @@ impl Hub {
                 .change_for(player, |it, entry| it.rest_after_game(entry, &mut self.out));
         }
         if self.matches.iter().len() == 0 && !self.audience.is_empty() {
-            self.show_watchers_next_match(record.id);
+            self.audience.show_next_match(record.id, &self.matches, &mut self.out);
         }
         let rematch_is_possible = are_both_around
             && !players
@@ -433,8 +426,8 @@ impl Hub {
         info!(name = self.players[player].name.as_str(), "disconnected");
         self.tournaments.change_for(player, |it, entry| it.note_absence(entry, &mut self.out));
         if let Place::Seated(id, side) = self.players[player].place {
-            self.matches.hold_seat(id, side, &mut self.out);
-            return self.steps.push_back(Step::UpdateMatch(id));
+            self.matches.change(id).hold_seat(side, self.settings.grace, &mut self.out);
+            return self.update_match(id);
         }
         self.lobby.leave_queue(player, &mut self.out);
         self.series.withdraw_offer(player, &mut self.out);

@@ -8,7 +8,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use ttt_protocol::{Kind, Mark, Opponent, Request};
 
-use super::event::{PlayerId, Time};
+use super::event::Time;
 use super::matches::Matches;
 use super::players::{Place, Players};
 use super::settings::Settings;
@@ -38,7 +38,7 @@ impl Hub {
             rng: ChaCha8Rng::seed_from_u64(seed),
             players: Players::new(saved.bans),
             lobby: Default::default(),
-            matches: Matches::new(saved.last_match_id, settings.grace),
+            matches: Matches::new(saved.last_match_id),
             series: Default::default(),
             tournaments: Tournaments::new(saved.last_tournament_id, settings.grace),
             audience: Default::default(),
@@ -76,13 +76,8 @@ impl Hub {
 
     fn restore_match(&mut self, record: MatchRecord) {
         let id = record.id;
-        let players: [Option<PlayerId>; 2] = record.seats.each_ref().map(|seat| {
-            Some(self.players.find_or_add(
-                seat.key?,
-                seat.name.clone(),
-                seat.kind,
-                request_for(&record),
-            ))
+        let players = record.seats.clone().map(|seat| {
+            Some(self.players.find_or_add(seat.key?, seat.name, seat.kind, request_for(&record)))
         });
         let host = record.host;
         let room = record.room.clone();
@@ -103,7 +98,7 @@ impl Hub {
             }
             if is_live {
                 self.players.move_to(player, Place::Seated(id, side), &self.out);
-                self.matches.hold_seat(id, side, &mut self.out);
+                self.matches.change(id).hold_seat(side, self.settings.grace, &mut self.out);
                 self.time_other_game(player);
             } else {
                 self.hold_place_at_result(player);

@@ -10,6 +10,7 @@ use ttt_protocol::{Mark, Name, ServerMessage};
 
 use super::deadlines::Timer;
 use super::event::PlayerId;
+use super::matches::Sides;
 use super::output::Output;
 use crate::journal::{MatchId, MatchRecord, Record};
 
@@ -19,8 +20,7 @@ pub(super) const TIME_TO_ACCEPT: Duration = Duration::from_secs(30);
 pub(super) struct Series {
     last: Arc<MatchRecord>,
     offered_by: Option<PlayerId>,
-    /// X's player in the last match, then O's. The AI has none.
-    players: [Option<PlayerId>; 2],
+    players: Sides,
 }
 
 impl Series {
@@ -73,7 +73,7 @@ impl AllSeries {
         self.of(player).is_some_and(|series| series.offered_by == Some(player))
     }
 
-    pub(super) fn add(&mut self, last: Arc<MatchRecord>, players: [Option<PlayerId>; 2]) {
+    pub(super) fn add(&mut self, last: Arc<MatchRecord>, players: Sides) {
         for player in players.into_iter().flatten() {
             self.by_player.insert(player, last.id);
         }

@@ -9,7 +9,6 @@ use super::dismissal::Dismissal;
 use super::event::{ConnId, Watcher};
 use super::players::Place;
 use super::refusal::Refusal;
-use crate::journal::MatchId;
 
 impl Hub {
     pub(super) fn admit_watcher(&mut self, conn: ConnId, watcher: Watcher) {
@@ -20,7 +19,7 @@ impl Hub {
         info!(name = watcher.name.as_str(), address = %watcher.address, "watching");
         self.out.reply(conn, ServerMessage::Welcome { name: watcher.name.clone() });
         let first = match &watcher.follow {
-            None => self.next_match_to_watch(),
+            None => self.audience.take_next(&self.matches, &self.out),
             Some(name) => self.match_of(name),
         };
         self.audience.add(conn, watcher, first, &mut self.out);
@@ -46,18 +45,9 @@ impl Hub {
         }
     }
 
-    pub(super) fn show_watchers_next_match(&mut self, from: MatchId) {
-        let next = self.next_match_to_watch();
-        self.audience.show_next_match(from, next, &mut self.out);
-    }
-
     fn match_of(&self, name: &Name) -> Option<Snapshot> {
         let player = &self.players[self.players.named(name)?];
         let Place::Seated(id, _) = player.place else { return None };
         Some(self.matches.get(id)?.snapshot(None, &self.out))
-    }
-
-    fn next_match_to_watch(&mut self) -> Option<Snapshot> {
-        Some(self.matches.take_turns_for_watchers()?.snapshot(None, &self.out))
     }
 }

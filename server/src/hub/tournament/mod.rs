@@ -65,6 +65,10 @@ impl Tournaments {
         self.entry_of.get(&player).map(|(id, entry)| (&self.all[id], *entry))
     }
 
+    pub(super) fn of_match(&self, record: &MatchRecord) -> Option<&TournamentRecord> {
+        self.get(record.tournament?).map(Tournament::record)
+    }
+
     pub(super) fn change(&mut self, id: TournamentId) -> &mut Tournament {
         self.changed.insert(id);
         self.all.get_mut(&id).expect("no part refers to a tournament that has ended")

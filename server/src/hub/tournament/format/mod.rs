@@ -89,6 +89,10 @@ impl Format {
         if let Format::Arena { left } = self { Some(left) } else { None }
     }
 
+    pub(crate) fn counts_thinking(self) -> bool {
+        self == Format::Knockout
+    }
+
     /// The work of the other formats grows with the square of their size.
     pub(crate) fn max_entrants(self) -> usize {
         if self == Format::Knockout { 1000 } else { 500 }
