@@ -200,6 +200,12 @@ pub(crate) struct Past {
 }
 
 impl MatchRecord {
+    /// The first of a series, with X as its host, in no room and no tournament.
+    pub(crate) fn new(id: MatchId, seats: [SeatRecord; 2], game: Game) -> MatchRecord {
+        let (ending, room, tournament) = (None, None, None);
+        MatchRecord { id, seats, ties: 0, game, ending, host: Mark::X, room, tournament }
+    }
+
     pub(crate) fn side_of(&self, key: KeyHash) -> Option<Mark> {
         Mark::BOTH.into_iter().find(|&mark| self.seats[mark].key == Some(key))
     }

@@ -166,7 +166,7 @@ impl Hub {
             self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name));
         }
         if !self.out.is_connected(opponent) {
-            self.steps.push_back(Step::FreePlace(opponent));
+            self.free_place(opponent);
         } else if series.offered_by() == Some(opponent) {
             self.steps.push_back(Step::FindGame(opponent));
         }

@@ -24,7 +24,7 @@ impl Hub {
             if on_purpose {
                 tournament.note_choice(entry, wants_other_game.then_some(until));
             }
-            tournament.note_connection(entry, player, true, &mut self.out);
+            tournament.note_connection(entry, player, &mut self.out);
         });
         // A refusal comes again when the player needs a game, and is told then.
         if on_purpose && (changed_request || self.tournaments.of(id).is_none()) {
@@ -79,9 +79,11 @@ impl Hub {
         Ok(())
     }
 
+    /// The player gives up any other entry.
     pub(super) fn enter(&mut self, id: TournamentId, player: PlayerId) {
+        self.tournaments.change_for(player, |it, entry| it.give_up_entry(entry, &mut self.out));
         let last_match = self.matches.last_id();
-        self.tournaments.enter(id, &self.players[player], last_match, &mut self.out);
+        self.tournaments.change(id).enter(&self.players[player], last_match, &mut self.out);
     }
 
     /// Tells an entrant of their tournament. A game that they are in is finished first.
@@ -94,28 +96,39 @@ impl Hub {
     pub(super) fn time_other_game(&mut self, player: PlayerId) {
         let Place::Seated(id, _) = self.players[player].place else { return };
         let Some((tournament, entry)) = self.tournaments.of(player) else { return };
-        let record = tournament.record();
-        let is_wanted = || {
-            tournament.outlook(entry) == Outlook::MustPlay
-                || (tournament.outlook(entry) == Outlook::MayPlay
-                    && tournament.is_introduced(entry))
+        let (record, live) = (tournament.record(), self.matches.change(id));
+        let Some(time) = record.move_time.filter(|_| record.phase == Phase::Running) else {
+            return;
         };
-        if let Some(time) = record.move_time.filter(|_| record.phase == Phase::Running)
-            && self.matches.get(id).is_some_and(|it| it.record().tournament != Some(record.id))
-            && is_wanted()
-        {
-            let (room, name, seconds) =
-                (&record.word, &self.players[player].name, time.as_secs_f64());
-            let sentence = format!(
-                "The tournament {room} is waiting for {name}, so this game now has {seconds} s for a move."
+        if live.record().tournament != Some(record.id) && tournament.is_waiting_for(entry) {
+            let (room, name) = (&record.word, &self.players[player].name);
+            let why = format!(
+                "The tournament {room} is waiting for {name}, so this game now has {} s for a move.",
+                time.as_secs_f64()
             );
-            self.matches.change(id).shorten_move_time(time, &sentence, &mut self.out);
+            live.shorten_move_time(time, &why, &mut self.out);
             self.steps.push_back(Step::UpdateMatch(id));
         }
     }
 
+    /// Starts the games that can start, or ends the tournament if it is over.
+    pub(super) fn continue_tournament(&mut self, id: TournamentId) {
+        let tournament = self.tournaments.change(id);
+        match tournament.begin_games(|| self.matches.new_id(), &mut self.out) {
+            Some(games) => {
+                games.into_iter().for_each(|(game, sides)| self.start_match(game, sides))
+            }
+            None if tournament.is_over() => self.end_tournament(id),
+            None => self.tournaments.note_up_to_date(id),
+        }
+    }
+
     pub(super) fn fire_tournament_timer(&mut self, id: TournamentId, timer: TournamentTimer) {
-        for player in self.tournaments.fire(id, timer, &mut self.out) {
+        // A tournament's timers are left running when it ends.
+        if self.tournaments.get(id).is_none() {
+            return;
+        }
+        for player in self.tournaments.change(id).fire(timer, &mut self.out) {
             if timer == TournamentTimer::Names {
                 self.slow_steps.push_back(Step::TellNames(player));
                 continue;
@@ -139,20 +152,15 @@ impl Hub {
 
     /// Finishes a tournament, or cancels one that has not started.
     pub(super) fn end_tournament(&mut self, id: TournamentId) {
-        let Some(tournament) = self.tournaments.get(id) else { return };
-        let (room, entrants) = (tournament.record().word.clone(), tournament.players());
-        let is_introduced = |&it: &PlayerId| {
-            self.tournaments.of(it).is_some_and(|(_, entry)| tournament.is_introduced(entry))
-        };
-        let entrants: Vec<(PlayerId, bool)> =
-            entrants.iter().map(|it| (*it, is_introduced(it))).collect();
-        let table = self.tournaments.end(id, &mut self.out).map(Arc::new);
+        let Some(tournament) = self.tournaments.take(id) else { return };
+        let room = &tournament.record().word;
+        let table = tournament.end(&mut self.out).map(Arc::new);
         info!(room = room.as_str(), cancelled = table.is_none(), "tournament ended");
         if let Some(table) = &table {
             self.recent.note_table(table, Time::ZERO, self.now());
             self.audience.show_table(table, &mut self.out);
         }
-        for (player, was_introduced) in entrants {
+        for player in tournament.players() {
             self.players.note_possible_departure(player);
             // An absent entrant's table comes from the journal when they return.
             if !self.out.is_connected(player) {
@@ -160,25 +168,23 @@ impl Hub {
             }
             let is_waiting = self.players[player].place == Place::InTournament;
             if let Some(table) =
-                table.clone().filter(|_| is_waiting || self.players[player].asks_for_room(&room))
+                table.clone().filter(|_| is_waiting || self.players[player].asks_for_room(room))
             {
                 self.players.set_owed_table(player, Some(table));
                 self.slow_steps.push_back(Step::FindGame(player));
                 continue;
             }
             // The others stay where they are. A client forgets its tournament at a welcome.
-            if was_introduced {
-                self.out.send(
-                    player,
-                    ServerMessage::Welcome { name: self.players[player].name.clone() },
-                );
+            if tournament.entry_of(player).is_some_and(|entry| tournament.is_introduced(entry)) {
+                let name = self.players[player].name.clone();
+                self.out.send(player, ServerMessage::Welcome { name });
             }
             match &table {
                 Some(table) => self.show_past_table(player, table),
                 None => self.out.notify(player, &format!("The tournament {room} is cancelled.")),
             }
-            if is_waiting && self.players[player].asks_for_room(&room) {
-                self.wait_for_reopening(player, &room);
+            if is_waiting && self.players[player].asks_for_room(room) {
+                self.wait_for_reopening(player, room);
             } else if is_waiting {
                 self.steps.push_back(Step::FindGame(player));
             }

@@ -3,8 +3,6 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
 use ttt_protocol::plural::counted;
 use ttt_protocol::{Name, Shape};
 
@@ -29,7 +27,7 @@ impl Hub {
         match instruction {
             Instruction::Kick(name) => {
                 let player = self.find_player(&name)?;
-                self.steps.push_back(Step::Dismiss(player, Dismissal::Kicked));
+                self.dismiss(player, Dismissal::Kicked);
                 Ok(format!("Kicked {}. The name is free.", self.players[player].name))
             }
             Instruction::Ban { name, until } => Ok(self.ban(name, until)),
@@ -68,7 +66,7 @@ impl Hub {
         self.players.ban(Ban { name: name.clone(), key, until }, &mut self.out);
         let entry_in = |it: &Tournament| Some((it.record().id, it.entry_named(&name)?.id));
         for (id, entry) in self.tournaments.iter().filter_map(entry_in).collect::<Vec<_>>() {
-            self.tournaments.remove(id, entry, true, &mut self.out);
+            self.tournaments.change(id).remove(entry, &mut self.out);
         }
         self.recent.hide_results_of(&name);
         let Some(player) = player else {
@@ -76,7 +74,7 @@ impl Hub {
                 "Nobody called {name} is here now. The name is banned for {BAN_HOURS} hours."
             );
         };
-        self.steps.push_back(Step::Dismiss(player, Dismissal::Banned));
+        self.dismiss(player, Dismissal::Banned);
         format!("Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.")
     }
 
@@ -105,7 +103,8 @@ impl Hub {
             draw: Vec::new(),
         };
         if is_new {
-            self.tournaments.add(record.clone(), Scoreboard::default(), &mut self.out);
+            let grace = self.settings.grace;
+            self.tournaments.add(Tournament::new(record.clone(), Scoreboard::default(), grace));
         }
         self.tournaments.change(id).change_settings(record, &mut self.out);
         let in_room =
@@ -143,10 +142,7 @@ impl Hub {
         }
         check_size(format, count, true)?;
         let started = tournament.describe_start();
-        // The draw has numbers of its own, so that the games before it do not change it.
-        let mut rng = ChaCha8Rng::from_seed(self.rng.get_seed());
-        rng.set_stream(id);
-        self.tournaments.change(id).start(&mut rng, &mut self.out);
+        self.tournaments.change(id).start(self.rng.get_seed(), &mut self.out);
         for player in self.tournaments.change(id).players() {
             if self.players[player].place != Place::InTournament {
                 self.call_entrant(player);
@@ -235,8 +231,8 @@ impl Hub {
         }
         for (name, entry) in entries {
             self.recent.hide_results_of(name);
-            if let Some(player) = self.tournaments.remove(id, entry, true, &mut self.out) {
-                self.steps.push_back(Step::Dismiss(player, Dismissal::Removed(room.clone())));
+            if let Some(player) = self.tournaments.change(id).remove(entry, &mut self.out) {
+                self.dismiss(player, Dismissal::Removed(room.clone()));
             }
         }
         let entrants = counted(self.find_tournament(&room)?.entrants(), "entrant");

@@ -48,7 +48,7 @@ use self::recent::Recent;
 use self::refusal::Refusal;
 use self::series::AllSeries;
 use self::settings::Settings;
-use self::tournament::{TournamentStep, Tournaments};
+use self::tournament::Tournaments;
 use crate::journal::{MatchId, MatchRecord, Phase, Record};
 
 const SLOW_STEPS_A_BATCH: usize = 25;
@@ -77,9 +77,6 @@ enum Step {
     FindGame(PlayerId),
     /// A match has begun or changed, and may be over.
     UpdateMatch(MatchId),
-    /// An absent player's place is held no longer.
-    FreePlace(PlayerId),
-    Dismiss(PlayerId, Dismissal),
     /// An entrant is told who has entered.
     TellNames(PlayerId),
 }
@@ -160,13 +157,8 @@ impl Hub {
     /// Tournaments pair last, so that both players of a game are free before either is paired.
     fn follow_up(&mut self) {
         self.run_steps();
-        while let Some(next) = self.tournaments.next(|| self.matches.new_id(), &mut self.out) {
-            match next {
-                TournamentStep::Play(games) => games
-                    .into_iter()
-                    .for_each(|(record, players)| self.start_match(record, players)),
-                TournamentStep::End(id) => self.end_tournament(id),
-            }
+        while let Some(id) = self.tournaments.first_changed() {
+            self.continue_tournament(id);
             self.run_steps();
         }
         if !self.slow_steps.is_empty() && !self.out.timers.is_running(Timer::SlowSteps) {
@@ -185,14 +177,12 @@ impl Hub {
         while let Some(step) = self.steps.pop_front() {
             match step {
                 Step::FindGame(player) => self.find_game(player),
-                Step::TellNames(player) => self
-                    .tournaments
-                    .of(player)
-                    .into_iter()
-                    .for_each(|(it, entry)| it.tell_names(entry, &mut self.out)),
+                Step::TellNames(player) => {
+                    if let Some((tournament, entry)) = self.tournaments.of(player) {
+                        tournament.tell_names(entry, &mut self.out);
+                    }
+                }
                 Step::UpdateMatch(id) => self.update_match(id),
-                Step::FreePlace(player) => self.free_place(player),
-                Step::Dismiss(player, why) => self.dismiss(player, why),
             }
         }
     }
@@ -386,7 +376,7 @@ impl Hub {
             let winner = ending.winner.map(tracing::field::display);
             info!(id = record.id, x, o, winner, reason = ?ending.reason, "match ended");
             if let Some(id) = record.tournament {
-                self.tournaments.change(id).end_game(record.id, thinking, ending, &mut self.out);
+                self.tournaments.change(id).end_game(&record, thinking, &mut self.out);
             }
         }
         self.recent.note_result(record.clone());
@@ -479,7 +469,7 @@ impl Hub {
         let entry_is_open =
             self.tournaments.of(player).is_some_and(|(it, _)| it.record().phase == Phase::Open);
         if is_sent_away || entry_is_open {
-            self.tournaments.give_up_entry(player, &mut self.out);
+            self.tournaments.change_for(player, |it, entry| it.give_up_entry(entry, &mut self.out));
         }
         if is_sent_away {
             self.players.remember_kick(player);

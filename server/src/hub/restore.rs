@@ -8,14 +8,16 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use ttt_protocol::{Kind, Mark, Opponent, Request};
 
-use super::event::Time;
+use super::event::{PlayerId, Time};
 use super::matches::Matches;
 use super::players::{Place, Players};
 use super::settings::Settings;
-use super::tournament::Tournaments;
 use super::tournament::scoreboard::Scoreboard;
+use super::tournament::{Tournament, Tournaments};
 use super::{Hub, Step};
-use crate::journal::{Ban, FinalTable, MatchId, MatchRecord, TournamentId, TournamentRecord};
+use crate::journal::{
+    Ban, EntryRecord, FinalTable, MatchId, MatchRecord, TournamentId, TournamentRecord,
+};
 
 /// What a restarted hub starts from.
 #[derive(Default)]
@@ -40,7 +42,7 @@ impl Hub {
             lobby: Default::default(),
             matches: Matches::new(saved.last_match_id),
             series: Default::default(),
-            tournaments: Tournaments::new(saved.last_tournament_id, settings.grace),
+            tournaments: Tournaments::new(saved.last_tournament_id),
             audience: Default::default(),
             recent: Default::default(),
             steps: VecDeque::new(),
@@ -60,18 +62,18 @@ impl Hub {
 
     fn restore_tournament(&mut self, record: TournamentRecord, scoreboard: Scoreboard) {
         let entries: Vec<_> = scoreboard.entrants().cloned().collect();
-        let request =
-            Request { opponent: Opponent::Room(record.word.clone()), ..Request::default() };
-        let id = record.id;
-        self.tournaments.add(record, scoreboard, &mut self.out);
-        for entry in entries {
-            let Some(key) = entry.key else { continue };
-            let player = self.players.find_or_add(key, entry.name, entry.kind, request.clone());
+        let asked = Request { opponent: Opponent::Room(record.word.clone()), ..Request::default() };
+        let mut tournament = Tournament::new(record, scoreboard, self.settings.grace);
+        for EntryRecord { id, name, key, kind, .. } in entries {
+            let player = key.map(|key| self.players.find_or_add(key, name, kind, asked.clone()));
             // Schema 1 allowed several entries. The others wait for the player to ask for them.
-            if self.tournaments.of(player).is_none() {
-                self.tournaments.assign(id, entry.id, player, &mut self.out);
-            }
+            let is_free = |&it: &PlayerId| {
+                self.tournaments.of(it).is_none() && tournament.entry_of(it).is_none()
+            };
+            tournament.assign(id, player.filter(is_free), &mut self.out);
         }
+        tournament.start_next_second(&mut self.out);
+        self.tournaments.add(tournament);
     }
 
     fn restore_match(&mut self, record: MatchRecord) {

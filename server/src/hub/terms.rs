@@ -42,16 +42,9 @@ pub(super) fn new_match(
     if mark == Mark::O {
         seats.reverse();
     }
-    MatchRecord {
-        id,
-        seats,
-        ties: last.map_or(0, |(last, _)| last.all_ties()),
-        game: Game::new(hosts.shape(), if host_begins { mark } else { mark.other() }),
-        ending: None,
-        host: mark,
-        room,
-        tournament: None,
-    }
+    let game = Game::new(hosts.shape(), if host_begins { mark } else { mark.other() });
+    let ties = last.map_or(0, |(last, _)| last.all_ties());
+    MatchRecord { ties, host: mark, room, ..MatchRecord::new(id, seats, game) }
 }
 
 /// A sentence about the player's wishes that the match does not follow, if there are any.

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use foldhash::HashMap;
+
 use super::format::Words;
 use crate::hub::deadlines::{Timer, TournamentTimer};
 use crate::hub::event::{PlayerId, Time};
@@ -13,7 +15,7 @@ use crate::journal::{EntryId, TournamentId};
 const MAX_TIME_OUTS: u32 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::hub) enum EntryState {
+pub(crate) enum EntryState {
     /// Waiting for a game here.
     Free,
     /// Waiting for a game here, but the last one was too recent.
@@ -28,14 +30,14 @@ pub(in crate::hub) enum EntryState {
 
 #[derive(Debug, Default)]
 pub(super) struct Entry {
-    /// `None` after a kick, until the name's next user takes the entry over.
-    pub player: Option<PlayerId>,
     /// Games lost on time, one after the other.
     pub time_outs: u32,
     /// The player has asked for another kind of game, and is not paired before then.
     pub plays_elsewhere_until: Option<Time>,
     /// It is `None` until the player's present connection knows that it is in this tournament.
     pub told: Option<Told>,
+    /// `None` after a kick, until the name's next user takes the entry over.
+    player: Option<PlayerId>,
     state: EntryState,
 }
 
@@ -54,9 +56,10 @@ impl Entry {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(super) struct Entries {
     all: BTreeMap<EntryId, Entry>,
+    by_player: HashMap<PlayerId, EntryId>,
     /// Longest waiting first.
     free: Vec<EntryId>,
     /// No two of this many at the start of `free` can play, so only the others need be tried.
@@ -67,15 +70,23 @@ pub(super) struct Entries {
 
 impl Entries {
     pub(super) fn new(tournament: TournamentId, grace: Duration) -> Entries {
-        Entries { all: BTreeMap::new(), free: Vec::new(), tried: Cell::new(0), tournament, grace }
+        Entries { tournament, grace, ..Entries::default() }
     }
 
     pub(super) fn len(&self) -> usize {
         self.all.len()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (EntryId, &Entry)> {
-        self.all.iter().map(|(&id, entry)| (id, entry))
+    pub(super) fn ids(&self) -> impl Iterator<Item = EntryId> {
+        self.all.keys().copied()
+    }
+
+    pub(super) fn of(&self, player: PlayerId) -> Option<EntryId> {
+        self.by_player.get(&player).copied()
+    }
+
+    pub(super) fn player(&self, id: EntryId) -> Option<PlayerId> {
+        self.get(id)?.player
     }
 
     pub(super) fn get(&self, id: EntryId) -> Option<&Entry> {
@@ -126,6 +137,7 @@ impl Entries {
     pub(super) fn assign(&mut self, id: EntryId, player: Option<PlayerId>, out: &mut Output) {
         self.remove(id, out);
         self.all.insert(id, Entry { player, ..Entry::default() });
+        self.by_player.extend(player.map(|player| (player, id)));
         self.set_state(id, EntryState::Away, out);
     }
 
@@ -134,7 +146,9 @@ impl Entries {
         self.end_wait(id);
         out.timers.cancel(self.timer(TournamentTimer::Absence(id)));
         out.timers.cancel(self.timer(TournamentTimer::Rest(id)));
-        self.all.remove(&id)?.player
+        let player = self.all.remove(&id)?.player?;
+        self.by_player.remove(&player);
+        Some(player)
     }
 
     fn end_wait(&mut self, id: EntryId) {
@@ -147,7 +161,7 @@ impl Entries {
     /// The only place where an entry's state changes.
     pub(super) fn set_state(&mut self, id: EntryId, mut state: EntryState, out: &mut Output) {
         let absence = self.timer(TournamentTimer::Absence(id));
-        let is_resting = out.timers.left(self.timer(TournamentTimer::Rest(id))).is_some();
+        let is_resting = out.timers.is_running(self.timer(TournamentTimer::Rest(id)));
         let Some(entry) = self.all.get_mut(&id) else { return };
         if entry.must_rejoin() && state != EntryState::Gone {
             state = EntryState::Away;
@@ -170,14 +184,9 @@ impl Entries {
 
     /// Time away before the start costs nothing, and everyone is called to the tournament.
     pub(super) fn start(&mut self, out: &mut Output) {
-        for (&id, entry) in &mut self.all {
-            entry.plays_elsewhere_until = None;
-            if entry.state == EntryState::Away {
-                out.timers.set(
-                    Timer::Tournament(self.tournament, TournamentTimer::Absence(id)),
-                    self.grace,
-                );
-            }
+        self.all.values_mut().for_each(|entry| entry.plays_elsewhere_until = None);
+        for id in self.ids().filter(|&id| self.state(id) == EntryState::Away) {
+            out.timers.set(self.timer(TournamentTimer::Absence(id)), self.grace);
         }
     }
 }

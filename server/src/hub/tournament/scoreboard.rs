@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use foldhash::HashMap;
-use ttt_protocol::{Ending, Mark, Name, Reason, Standing};
+use foldhash::{HashMap, HashSet};
+use ttt_protocol::{Ending, Kind, Mark, Name, Reason, Standing};
 
-use crate::journal::{EntryId, EntryRecord};
+use crate::journal::{EntryId, EntryRecord, MatchId};
 
 /// One entry's games, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,13 +54,9 @@ impl Scoreboard {
     pub(crate) fn set(&mut self, entry: EntryRecord) {
         self.by_name.insert(entry.name.folded(), entry.id);
         let Some(line) = self.lines.get_mut(&entry.id) else {
-            let line = Line {
-                entry,
-                total: Tally::default(),
-                last_opponent: None,
-                against: HashMap::default(),
-            };
-            return drop(self.lines.insert(line.entry.id, line));
+            let (total, last_opponent, against) = Default::default();
+            self.lines.insert(entry.id, Line { entry, total, last_opponent, against });
+            return;
         };
         if std::mem::replace(&mut line.entry, entry).is_removed != line.entry.is_removed {
             self.count_totals_again();
@@ -74,15 +70,11 @@ impl Scoreboard {
     }
 
     fn count_totals_again(&mut self) {
-        let removed: Vec<EntryId> = self.removed().map(|entry| entry.id).collect();
+        let removed: HashSet<EntryId> = self.removed().map(|entry| entry.id).collect();
         for Line { total, against, .. } in self.lines.values_mut() {
             *total = Tally::default();
-            for (_, tally) in
-                against.iter().filter(|(other, _)| removed.binary_search(other).is_err())
-            {
-                Mark::BOTH
-                    .into_iter()
-                    .for_each(|side| total.begun_as[side] += tally.begun_as[side]);
+            for (_, tally) in against.iter().filter(|(other, _)| !removed.contains(other)) {
+                total.begun_as = Mark::BOTH.map(|side| total.begun_as[side] + tally.begun_as[side]);
                 total.wins += tally.wins;
                 total.ties += tally.ties;
                 total.losses += tally.losses;
@@ -107,8 +99,11 @@ impl Scoreboard {
         self.lines.values().map(|line| &line.entry).filter(|entry| entry.is_removed)
     }
 
-    pub(super) fn unused_id(&self) -> EntryId {
-        self.lines.last_key_value().map_or(0, |(last, _)| last + 1)
+    /// Makes a new entry, which has no key yet.
+    pub(super) fn add(&mut self, name: Name, kind: Kind, after_match: MatchId) -> EntryId {
+        let id = self.lines.last_key_value().map_or(0, |(last, _)| last + 1);
+        self.set(EntryRecord { id, name, key: None, kind, after_match, is_removed: false });
+        id
     }
 
     pub(super) fn total(&self, entry: EntryId) -> Tally {
@@ -174,6 +169,14 @@ impl Scoreboard {
         let own = self.total(entry).half_points();
         let is_ahead = |other: &&Line| other.total.half_points() > own && !other.entry.is_removed;
         1 + self.lines.values().filter(is_ahead).count() as u32
+    }
+
+    /// Best first.
+    pub(super) fn standings(&self, rank: impl Fn(EntryId) -> u32) -> Vec<(EntryId, Standing)> {
+        let line = |id| (id, self.standing(id, rank(id)));
+        let mut lines: Vec<_> = self.entrants().map(|entry| line(entry.id)).collect();
+        lines.sort_by_key(|(_, standing)| standing.rank);
+        lines
     }
 
     pub(super) fn standing(&self, entry: EntryId, rank: u32) -> Standing {

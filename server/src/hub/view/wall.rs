@@ -184,7 +184,7 @@ impl Hub {
                 phase: record.phase,
                 takes_entrants: tournament.takes_entrants(),
                 entrants: tournament.entrants(),
-                arena_left: record.format.time_left().filter(|_| record.phase == Phase::Running),
+                arena_left: tournament.time_left(),
                 standings: tournament
                     .standings()
                     .into_iter()

@@ -26,7 +26,7 @@ impl Rules for Arena {
         vec![pair]
     }
 
-    fn outlook(&self, _: &Situation, _: EntryId) -> (Outlook, Option<Words>) {
-        (Outlook::MayPlay, None)
+    fn outlook(&self, _: &Situation, _: EntryId) -> (Outlook, Words) {
+        (Outlook::MayPlay, Words::default())
     }
 }

@@ -4,6 +4,9 @@
 use std::cmp::{Ordering, Reverse};
 
 use foldhash::HashMap;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 use serde::Serialize;
 use ttt_protocol::Name;
 use ttt_protocol::plural::counted;
@@ -11,7 +14,7 @@ use ttt_protocol::plural::counted;
 use super::{Outlook, Rules, Situation, Words};
 use crate::hub::tournament::entries::EntryState;
 use crate::hub::tournament::scoreboard::Scoreboard;
-use crate::journal::EntryId;
+use crate::journal::{EntryId, TournamentId};
 
 const GAMES_A_TIE: u32 = 2;
 
@@ -56,6 +59,17 @@ pub(super) fn describe(entrants: usize) -> String {
         "it is a knockout of {}. Each tie is two games, and if they are level, less thinking time wins",
         counted(entrants.next_power_of_two().ilog2(), "round")
     )
+}
+
+/// The draw depends on nothing but the seed, the tournament's number and the names. So neither the
+/// order of entry nor the games before it change it.
+pub(super) fn draw(scoreboard: &Scoreboard, seed: [u8; 32], id: TournamentId) -> Vec<EntryId> {
+    let mut rng = ChaCha8Rng::from_seed(seed);
+    rng.set_stream(id);
+    let mut entries: Vec<EntryId> = scoreboard.entrants().map(|entry| entry.id).collect();
+    entries.sort_by_cached_key(|&entry| scoreboard.entry(entry).name.folded());
+    entries.shuffle(&mut rng);
+    entries
 }
 
 /// It is empty where there is no draw.
@@ -200,29 +214,22 @@ impl Rules for Knockout {
         pairs.map(|(a, b)| now.scoreboard.x_in_turn(a, b)).collect()
     }
 
-    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Option<Words>) {
+    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Words) {
         let Some(&(round, position)) = self.reached.get(&entry) else {
-            return (Outlook::Done, None);
+            return (Outlook::Done, Words::default());
         };
         let (tie, scoreboard) = (&self.rounds[round][position], now.scoreboard);
         let mut words = Words { waits_for: "the final table".into(), ..Words::default() };
         if let Some(news) = explain(tie, entry, scoreboard) {
+            words.news = news;
             if tie.winner == Some(entry) {
-                return (
-                    Outlook::Done,
-                    Some(Words { news, round: "You are the champion".into(), ..words }),
-                );
+                words.round = "You are the champion".into();
+                return (Outlook::Done, words);
             }
             let (place, all) = (self.rank(scoreboard, entry), now.entries.len());
+            words.round = format!("You are out, in place {place} of {all}");
             words.waits_for += " (to play meanwhile, leave and join again with no room)";
-            return (
-                Outlook::Out,
-                Some(Words {
-                    news,
-                    round: format!("You are out, in place {place} of {all}"),
-                    ..words
-                }),
-            );
+            return (Outlook::Out, words);
         }
         let before = round
             .checked_sub(1)
@@ -240,7 +247,7 @@ impl Rules for Knockout {
             }
             None => self.describe_other_side(round, position, scoreboard),
         };
-        (Outlook::MustPlay, Some(words))
+        (Outlook::MustPlay, words)
     }
 
     fn rank(&self, _: &Scoreboard, entry: EntryId) -> u32 {

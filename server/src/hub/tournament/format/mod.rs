@@ -14,6 +14,9 @@ use super::entries::Entries;
 use super::scoreboard::Scoreboard;
 use crate::journal::{EntryId, TournamentRecord};
 
+/// No more games than this are forfeited at once.
+pub(super) const GAMES_A_BATCH: usize = 100;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub(crate) enum Format {
@@ -38,12 +41,24 @@ pub(super) fn rules(record: &TournamentRecord, scoreboard: &Scoreboard) -> Box<d
     }
 }
 
+/// The order of the entrants, in a format that needs one.
+pub(super) fn draw(
+    record: &TournamentRecord,
+    scoreboard: &Scoreboard,
+    seed: [u8; 32],
+) -> Vec<EntryId> {
+    match record.format {
+        Format::Knockout => knockout::draw(scoreboard, seed, record.id),
+        Format::RoundRobin { .. } | Format::Arena { .. } => Vec::new(),
+    }
+}
+
 pub(super) trait Rules: Send {
     /// Who plays next? X comes first. A game with an entrant who is gone is forfeited.
     fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]>;
 
     /// Is it over for this entrant? The tournament ends when it is over for all.
-    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Option<Words>);
+    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Words);
 
     /// What is the ranking?
     fn rank(&self, scoreboard: &Scoreboard, entry: EntryId) -> u32 {
@@ -59,7 +74,7 @@ pub(super) struct Situation<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::hub) enum Outlook {
+pub(crate) enum Outlook {
     /// The tournament cannot end without more games from this entrant.
     MustPlay,
     MayPlay,
@@ -87,6 +102,12 @@ impl Format {
 
     pub(crate) fn time_left(self) -> Option<Duration> {
         if let Format::Arena { left } = self { Some(left) } else { None }
+    }
+
+    pub(super) fn set_time_left(&mut self, time: Duration) {
+        if let Format::Arena { left } = self {
+            *left = time;
+        }
     }
 
     pub(crate) fn counts_thinking(self) -> bool {
@@ -117,11 +138,8 @@ impl Format {
 /// Best first.
 pub(crate) fn standings(
     record: &TournamentRecord,
-    scoreboard: &Scoreboard,
+    scores: &Scoreboard,
 ) -> Vec<(EntryId, Standing)> {
-    let rules = rules(record, scoreboard);
-    let line = |id| (id, scoreboard.standing(id, rules.rank(scoreboard, id)));
-    let mut lines: Vec<_> = scoreboard.entrants().map(|entry| line(entry.id)).collect();
-    lines.sort_by_key(|(_, standing)| standing.rank);
-    lines
+    let rules = rules(record, scores);
+    scores.standings(|entry| rules.rank(scores, entry))
 }

@@ -1,7 +1,6 @@
 //! A round robin: each pair plays the same number of games.
 
-use super::{Format, Outlook, Rules, Situation, Words};
-use crate::hub::tournament::GAMES_A_BATCH;
+use super::{Format, GAMES_A_BATCH, Outlook, Rules, Situation, Words};
 use crate::journal::EntryId;
 
 pub(super) struct RoundRobin {
@@ -18,9 +17,8 @@ impl Rules for RoundRobin {
         if now.live_games > 0 {
             return Vec::new();
         }
-        let all = now.scoreboard.entrants().map(|entry| entry.id);
-        let owing: Vec<EntryId> =
-            all.filter(|&it| self.outlook(now, it).0 == Outlook::MustPlay).collect();
+        let owes_games = |&entry: &EntryId| self.outlook(now, entry).0 == Outlook::MustPlay;
+        let owing: Vec<EntryId> = now.entries.ids().filter(owes_games).collect();
         if !owing.iter().all(|&entry| now.entries.is_free_or_gone(entry)) {
             return Vec::new();
         }
@@ -32,9 +30,9 @@ impl Rules for RoundRobin {
         owed.map(|(a, b)| now.scoreboard.x_in_turn(a, b)).collect()
     }
 
-    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Option<Words>) {
+    fn outlook(&self, now: &Situation, entry: EntryId) -> (Outlook, Words) {
         let games = Format::RoundRobin { games: self.games }.games_each(now.entries.len());
         let owes_games = u64::from(now.scoreboard.total(entry).begun()) < games;
-        (if owes_games { Outlook::MustPlay } else { Outlook::Done }, None)
+        (if owes_games { Outlook::MustPlay } else { Outlook::Done }, Words::default())
     }
 }

@@ -13,7 +13,7 @@ const RANKS_A_SECOND: usize = 150;
 
 impl Tournament {
     /// Tells the player, once for each connection, which tournament they are in.
-    pub(in crate::hub) fn introduce(&mut self, entry: EntryId, out: &mut Output) {
+    pub(crate) fn introduce(&mut self, entry: EntryId, out: &mut Output) {
         if !self.is_introduced(entry) {
             let told =
                 Told { has_heard_of_start: self.record.phase != Phase::Open, ..Told::default() };
@@ -24,7 +24,7 @@ impl Tournament {
         }
     }
 
-    pub(in crate::hub) fn tell_names(&self, entry: EntryId, out: &mut Output) {
+    pub(crate) fn tell_names(&self, entry: EntryId, out: &mut Output) {
         if let Some((player, _)) = self.listener(entry) {
             let names = self.scoreboard.entrants().map(|entry| entry.name.clone()).collect();
             out.send(player, ServerMessage::Entrants { room: self.record.word.clone(), names });
@@ -32,15 +32,14 @@ impl Tournament {
     }
 
     /// The entry's player, if they are here for this tournament.
-    pub(super) fn listener(&self, entry: EntryId) -> Option<(PlayerId, &Told)> {
-        let entry = self.entries.get(entry)?;
-        entry.player.zip(entry.told.as_ref())
+    fn listener(&self, entry: EntryId) -> Option<(PlayerId, &Told)> {
+        self.entries.player(entry).zip(self.entries.get(entry)?.told.as_ref())
     }
 
     /// Tells an entrant their round, and what they wait for, if that has changed.
     pub(super) fn tell_words(&mut self, entry: EntryId, out: &mut Output) {
         let Some((player, told)) = self.listener(entry) else { return };
-        let mut words = self.rules.outlook(&self.situation(), entry).1.unwrap_or_default();
+        let mut words = self.rules.outlook(&self.situation(), entry).1;
         match self.record.phase {
             Phase::Open => words.waits_for = "the tournament to start".into(),
             Phase::Running if !words.waits_for.is_empty() => {}
@@ -69,12 +68,22 @@ impl Tournament {
         self.entries.change(entry, |it| it.told = Some(told));
     }
 
-    pub(in crate::hub) fn describe_start(&self) -> String {
+    pub(crate) fn describe_start(&self) -> String {
         let (room, count) = (&self.record.word, self.entrants());
         format!(
             "The tournament {room} has started with {count} entrants: {}.",
             self.record.format.describe(count)
         )
+    }
+
+    pub(super) fn tell_rank(&mut self, entry: EntryId, out: &mut Output) {
+        if let Some((player, _)) = self.listener(entry) {
+            let (rank, of) = (self.rules.rank(&self.scoreboard, entry), self.entrants() as u32);
+            let standing = self.scoreboard.standing(entry, rank);
+            self.entries
+                .change(entry, |it| it.told.get_or_insert_default().rank = Some((rank, of)));
+            out.send(player, ServerMessage::Rank { standing, of });
+        }
     }
 
     /// Tells each entrant whose rank has changed, or with `even_if_unchanged` all of them.
@@ -83,9 +92,7 @@ impl Tournament {
         if self.record.phase == Phase::Open {
             return;
         }
-        let is_running = self.record.phase == Phase::Running;
-        let left_ms =
-            self.record.format.time_left().map(|left| if is_running { millis(left) } else { 0 });
+        let left_ms = self.record.format.time_left().map(|_| self.time_left().map_or(0, millis));
         let of = self.entrants() as u32;
         let mut ranks_told = 0;
         for (entry, standing) in self.standings() {
