@@ -74,7 +74,7 @@ type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Arc<Outgoing>>>;
 enum Job {
     Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
-    Instruct(Instant, Box<Instruction>, oneshot::Sender<Option<InstructionResult>>),
+    Instruct(Instant, Box<Instruction>, oneshot::Sender<InstructionResult>),
     Read(AfterCommit),
     Stop(Box<Dismissal>),
 }
@@ -119,7 +119,7 @@ impl Driver {
     pub(crate) async fn instruct(&self, instruction: Instruction) -> Option<InstructionResult> {
         let (reply, outcome) = oneshot::channel();
         self.0.send(Job::Instruct(Instant::now(), Box::new(instruction), reply)).await.ok()?;
-        outcome.await.ok()?
+        outcome.await.ok()
     }
 
     /// Reads something from the hub, between two batches.
@@ -180,8 +180,7 @@ async fn run<J: Journal>(
                     engine.handle(at - start, event)?;
                 }
                 Job::Instruct(at, instruction, reply) => {
-                    engine.handle(at - start, Event::Instructed(instruction))?;
-                    let outcome = engine.hub.out.take_answer();
+                    let outcome = engine.hub.instruct(at - start, *instruction);
                     after_commit.push(Box::new(|_| drop(reply.send(outcome))));
                 }
                 Job::Read(read) => after_commit.push(read),

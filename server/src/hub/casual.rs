@@ -158,11 +158,7 @@ impl Hub {
             return;
         }
         if tell_opponent {
-            let lapse = if series.offered_by().is_some() {
-                " The offer of a rematch has lapsed."
-            } else {
-                ""
-            };
+            let lapse = series.offered_by().map_or("", |_| " The offer of a rematch has lapsed.");
             self.out.notify(opponent, &format!("{} has left.{lapse}", self.players[player].name));
         }
         if !self.out.is_connected(opponent) {

@@ -44,11 +44,8 @@ impl Hub {
             let room = &tournament.record().word;
             let state =
                 if tournament.record().phase == Phase::Open { "is open" } else { "is under way" };
-            let sentence = format!(
-                "The tournament {room} {state}. To play in it, join with that room: {}.",
-                room_flag(room)
-            );
-            self.out.notify(player, &sentence);
+            let advice = format!("To play in it, join with that room: {}.", room_flag(room));
+            self.out.notify(player, &format!("The tournament {room} {state}. {advice}"));
         }
     }
 
@@ -68,12 +65,10 @@ impl Hub {
             return Ok(());
         }
         tournament.may_enter(&self.players[player])?;
-        if asked.shape.is_some_and(|it| it != shape)
-            || asked.mark.is_some()
-            || asked.first.is_some()
-        {
-            self.out
-                .notify(player, "Your options could not be followed: the tournament sets its own.");
+        let asks_for_another_board = asked.shape.is_some_and(|it| it != shape);
+        if asks_for_another_board || asked.mark.is_some() || asked.first.is_some() {
+            let sentence = "Your options could not be followed: the tournament sets its own.";
+            self.out.notify(player, sentence);
         }
         self.enter(id, player);
         Ok(())
@@ -195,12 +190,8 @@ impl Hub {
     pub(super) fn wait_for_reopening(&mut self, player: PlayerId, room: &Name) {
         self.leave_casual_play(player, false);
         self.players.move_to(player, Place::AtCancelled, &self.out);
-        self.out.tell_waiting(
-            player,
-            &format!(
-                "{room} to be opened again (to play others, leave and join again with no room)"
-            ),
-        );
+        let advice = "to play others, leave and join again with no room";
+        self.out.tell_waiting(player, &format!("{room} to be opened again ({advice})"));
     }
 
     /// A player who is still there for a finished tournament gets its table as the end of their
@@ -232,28 +223,20 @@ impl Hub {
         self.leave_casual_play(player, false);
         self.players.move_to(player, Place::AtTable, &self.out);
         self.out.record(Record::TableSent(self.players[player].key));
-        self.out.send(
-            player,
-            ServerMessage::Table { room: table.room.clone(), standings: table.standings.clone() },
-        );
+        let (room, standings) = (table.room.clone(), table.standings.clone());
+        self.out.send(player, ServerMessage::Table { room, standings });
         true
     }
 
     fn show_past_table(&mut self, player: PlayerId, table: &FinalTable) {
-        let FinalTable { room, standings, .. } = table;
+        let (room, standings) = (table.room.clone(), table.standings.clone());
         let name = self.players[player].name.folded();
         // Released clients skip the table, but print the notice.
         if let Some(line) = standings.iter().find(|line| line.name.folded() == name) {
-            let (rank, all) = (line.rank, standings.len());
-            self.out.notify(
-                player,
-                &format!("In the tournament {room} your rank was {rank} of {all}."),
-            );
+            let rank = format!("{} of {}", line.rank, standings.len());
+            self.out.notify(player, &format!("In the tournament {room} your rank was {rank}."));
         }
-        self.out.send(
-            player,
-            ServerMessage::PastTable { room: room.clone(), standings: standings.clone() },
-        );
+        self.out.send(player, ServerMessage::PastTable { room, standings });
         self.players.set_owed_table(player, None);
         self.out.record(Record::TableSeen(self.players[player].key));
     }

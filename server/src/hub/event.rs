@@ -34,7 +34,6 @@ pub(crate) enum Event {
     Received(ConnId, ClientMessage),
     Closed(ConnId),
     Failed(Box<Failure>),
-    Instructed(Box<Instruction>),
     /// Only time has passed.
     Tick,
     /// The server has not been running, so nobody could have met a deadline.

@@ -7,7 +7,7 @@ use ttt_protocol::plural::counted;
 use ttt_protocol::{Name, Shape};
 
 use super::dismissal::Dismissal;
-use super::event::{Instruction, PlayerId};
+use super::event::{Instruction, PlayerId, Time};
 use super::players::Place;
 use super::refusal::{InstructionError, InstructionResult};
 use super::tournament::Tournament;
@@ -23,7 +23,14 @@ const USUAL_CLASS: usize = 40;
 const MANY_GAMES: u64 = 20;
 
 impl Hub {
-    pub(super) fn run_instruction(&mut self, instruction: Instruction) -> InstructionResult {
+    pub(crate) fn instruct(&mut self, now: Time, instruction: Instruction) -> InstructionResult {
+        self.fire_timers(now);
+        let outcome = self.run_instruction(instruction);
+        self.follow_up();
+        outcome
+    }
+
+    fn run_instruction(&mut self, instruction: Instruction) -> InstructionResult {
         match instruction {
             Instruction::Kick(name) => {
                 let player = self.find_player(&name)?;
@@ -91,17 +98,10 @@ impl Hub {
             return Err(InstructionError::AlreadyStarted(room));
         }
         check_size(format, open.map_or(0, Tournament::entrants), false)?;
-        let (id, is_new) =
-            (open.map_or(self.tournaments.unused_id(), |it| it.record().id), open.is_none());
-        let record = TournamentRecord {
-            id,
-            word: room.clone(),
-            format,
-            shape,
-            move_time,
-            phase: Phase::Open,
-            draw: Vec::new(),
-        };
+        let id = open.map_or(self.tournaments.unused_id(), |it| it.record().id);
+        let is_new = open.is_none();
+        let (word, phase, draw) = (room.clone(), Phase::Open, Vec::new());
+        let record = TournamentRecord { id, word, format, shape, move_time, phase, draw };
         if is_new {
             let grace = self.settings.grace;
             self.tournaments.add(Tournament::new(record.clone(), Scoreboard::default(), grace));
@@ -132,8 +132,8 @@ impl Hub {
 
     fn start_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let (TournamentRecord { id, format, phase, .. }, count) =
-            (tournament.record().clone(), tournament.entrants());
+        let TournamentRecord { id, format, phase, .. } = *tournament.record();
+        let count = tournament.entrants();
         if phase != Phase::Open {
             return Err(InstructionError::AlreadyStarted(room));
         }
@@ -200,21 +200,16 @@ impl Hub {
             }
         }
         check_size(format, count, phase == Phase::Running)?;
-        absent
-            .iter()
-            .for_each(|&entry| self.tournaments.change(id).take_back(entry, &mut self.out));
-        for &player in &players {
-            self.out.notify(
-                player,
-                &format!("The instructor has entered you in the tournament {room}."),
-            );
+        let added = players.len() + absent.len();
+        for entry in absent {
+            self.tournaments.change(id).take_back(entry, &mut self.out);
+        }
+        let sentence = format!("The instructor has entered you in the tournament {room}.");
+        for player in players {
+            self.out.notify(player, &sentence);
             self.enter_player(id, player);
         }
-        Ok(format!(
-            "Added {} to {room}, which now has {}.",
-            players.len() + absent.len(),
-            counted(count, "entrant")
-        ))
+        Ok(format!("Added {added} to {room}, which now has {}.", counted(count, "entrant")))
     }
 
     fn remove_entrants(&mut self, room: Name, names: &[Name]) -> InstructionResult {
@@ -222,12 +217,9 @@ impl Hub {
         let id = tournament.record().id;
         let mut entries = Vec::new();
         for name in names {
-            let missing =
-                || InstructionError::NotEntered { name: name.clone(), room: room.clone() };
-            entries.push((
-                name,
-                tournament.entry_named(name).filter(|it| !it.is_removed).ok_or_else(missing)?.id,
-            ));
+            let entry = tournament.entry_named(name).filter(|it| !it.is_removed);
+            let missing = InstructionError::NotEntered { name: name.clone(), room: room.clone() };
+            entries.push((name, entry.ok_or(missing)?.id));
         }
         for (name, entry) in entries {
             self.recent.hide_results_of(name);

@@ -82,7 +82,7 @@ enum Step {
 }
 
 impl Hub {
-    /// The only way to change the hub.
+    /// The way into the hub for all but the instructor, who has `instruct`.
     ///
     /// The time is an argument, not read from a clock. So a test can play an hour in a
     /// millisecond, and a move counts from when it arrived, however busy the server is.
@@ -101,15 +101,9 @@ impl Hub {
             },
             Event::Closed(conn) => match self.players.on_connection(conn) {
                 Some(player) => self.lose_link(player),
-                None => {
-                    self.audience.remove(conn);
-                }
+                None => drop(self.audience.remove(conn)),
             },
             Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
-            Event::Instructed(instruction) => {
-                let outcome = self.run_instruction(*instruction);
-                self.out.answer_instructor(outcome);
-            }
             Event::Stalled => {
                 self.matches.restart_turns(self.now());
                 let live = self.matches.iter().map(|live| live.record().id);
@@ -202,8 +196,8 @@ impl Hub {
         };
         // After a restart the old request is known only from the match that it led to.
         let was_restored = self.players[player].address.is_none();
-        let (old, was_connected) =
-            (self.players[player].request.clone(), self.out.is_connected(player));
+        let was_connected = self.out.is_connected(player);
+        let old = self.players[player].request.clone();
         let changed = self.players.connect(player, conn, &arrival, &mut self.out);
         info!(name = self.players[player].name.as_str(), address = %arrival.address, "joined");
         self.out.timers.cancel(Timer::Result(player));
@@ -216,10 +210,8 @@ impl Hub {
         if let Place::Seated(id, side) = self.players[player].place {
             let differs = was_restored && restore::asks_for_another_game(&old, &arrival.request);
             if !arrival.redial && (changed || differs) {
-                self.out.notify(
-                    player,
-                    "Your old game resumes. The next one follows your new options.",
-                );
+                let sentence = "Your old game resumes. The next one follows your new options.";
+                self.out.notify(player, sentence);
             }
             self.resume(player, id, side, was_connected);
         } else if let Some(ended) = &arrival.past.ended
@@ -381,18 +373,13 @@ impl Hub {
         }
         self.recent.note_result(record.clone());
         for player in players.into_iter().flatten() {
-            self.tournaments
-                .change_for(player, |it, entry| it.rest_after_game(entry, &mut self.out));
+            self.tournaments.change_for(player, |it, entry| it.rest(entry, &mut self.out));
         }
         if self.matches.iter().len() == 0 && !self.audience.is_empty() {
             self.audience.show_next_match(record.id, &self.matches, &mut self.out);
         }
-        let rematch_is_possible = are_both_around
-            && !players
-                .into_iter()
-                .flatten()
-                .any(|player| self.skips_rematch_question(player, &record));
-        if rematch_is_possible {
+        let is_asked = |player| !self.skips_rematch_question(player, &record);
+        if are_both_around && players.into_iter().flatten().all(is_asked) {
             self.series.add(record.clone(), players);
         } else {
             self.out.record(Record::Closed(record.id));

@@ -1,4 +1,5 @@
 //! All that the hub's parts want done: messages to send, records to keep and timers to run.
+//! A part does none of these itself, so one argument gives it all that it may affect.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,7 +10,6 @@ use ttt_protocol::ServerMessage;
 use super::deadlines::Deadlines;
 use super::dismissal::Dismissal;
 use super::event::{ConnId, PlayerId};
-use super::refusal::InstructionResult;
 use crate::journal::Record;
 
 /// Something for a connection to send. It is passed around in an `Arc`, so that many can share one.
@@ -31,8 +31,6 @@ pub(super) const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(4);
 pub(crate) struct Output {
     messages: Vec<(ConnId, Arc<Outgoing>)>,
     records: Vec<Record>,
-    /// The answer to the latest instruction.
-    answer: Option<InstructionResult>,
     pub(super) timers: Deadlines,
     /// Where each player's messages go. This alone says who is connected.
     routes: HashMap<PlayerId, ConnId>,
@@ -47,20 +45,12 @@ impl Output {
     pub(crate) fn take_records(&mut self) -> impl Iterator<Item = Record> {
         self.records.drain(..)
     }
-
-    pub(crate) fn take_answer(&mut self) -> Option<InstructionResult> {
-        self.answer.take()
-    }
 }
 
 // The hub's parts fill it.
 impl Output {
     pub(super) fn record(&mut self, record: Record) {
         self.records.push(record);
-    }
-
-    pub(super) fn answer_instructor(&mut self, answer: InstructionResult) {
-        self.answer = Some(answer);
     }
 
     pub(super) fn is_connected(&self, player: PlayerId) -> bool {

@@ -287,7 +287,7 @@ impl WallView {
             MainArea::Boards(places) => {
                 boards.extend(places.iter().map(|it| it.as_ref().map(MatchView::new)))
             }
-            MainArea::Table(last) => table = Some(TableView::new(&last.room, &last.standings)),
+            MainArea::Table(room, standings) => table = Some(TableView::new(&room, &standings)),
             MainArea::Bracket(room, rounds) => bracket = Some(BracketView { room, rounds }),
         }
         let mut summary = counted(wall.live, "live game");

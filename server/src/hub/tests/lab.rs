@@ -226,9 +226,10 @@ impl Lab {
     }
 
     pub(super) fn instruct(&mut self, instruction: Instruction) -> InstructionResult {
-        self.handle(Event::Instructed(Box::new(instruction)));
+        let outcome = self.engine.hub.instruct(self.now, instruction);
+        self.engine.hub.check_invariants();
         self.deliver();
-        self.engine.hub.out.take_answer().unwrap()
+        outcome
     }
 
     pub(super) fn open(&mut self, word: &str, format: Format) -> InstructionResult {

@@ -17,10 +17,10 @@ fn places(lab: &Lab, layout: &mut WallLayout) -> Vec<Option<(u64, bool)>> {
 }
 
 fn table_names(lab: &Lab) -> Vec<String> {
-    let MainArea::Table(table) = lab.engine.hub.wall(&mut WallLayout::default()).main else {
+    let MainArea::Table(_, standings) = lab.engine.hub.wall(&mut WallLayout::default()).main else {
         return vec![];
     };
-    table.standings.iter().map(|line| line.name.to_string()).collect()
+    standings.iter().map(|line| line.name.to_string()).collect()
 }
 
 #[test]

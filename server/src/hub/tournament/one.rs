@@ -403,7 +403,7 @@ impl Tournament {
     }
 
     /// A person gets time to see the result of any game, in this tournament or not.
-    pub(crate) fn rest_after_game(&mut self, entry: EntryId, out: &mut Output) {
+    pub(crate) fn rest(&mut self, entry: EntryId, out: &mut Output) {
         self.entries.change(entry, |it| {
             it.plays_elsewhere_until = it.plays_elsewhere_until.and(Some(out.timers.now()))
         });

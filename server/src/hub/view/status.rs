@@ -183,11 +183,9 @@ impl Hub {
             let is_missed = player.is_seated() || entry.is_some();
             return (is_missed && !is_redialling).then(|| "away".into());
         }
-        if player.activity.refusals >= MANY_REFUSALS {
-            return Some(format!(
-                "refused or forfeited {} times in a row",
-                player.activity.refusals
-            ));
+        let refusals = player.activity.refusals;
+        if refusals >= MANY_REFUSALS {
+            return Some(format!("refused or forfeited {refusals} times in a row"));
         }
         if entry.is_some_and(|(tournament, entry)| tournament.must_rejoin(entry)) {
             return Some("ran out of time twice; must rejoin".into());

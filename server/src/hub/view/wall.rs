@@ -42,7 +42,7 @@ pub(crate) struct Wall {
 pub(crate) enum MainArea {
     /// A board or a gap for each place in the grid.
     Boards(Vec<Option<Snapshot>>),
-    Table(FinalTable),
+    Table(Name, Vec<Standing>),
     Bracket(Name, Bracket),
 }
 
@@ -75,18 +75,14 @@ impl Hub {
             }
         };
         let mut tournaments = self.unfinished_tournaments();
-        if let Some((FinalTable { room, mut standings, .. }, _)) =
-            table.filter(|_| !matches!(main, MainArea::Table(_)))
-        {
-            let (phase, entrants) = (Phase::Finished, standings.len());
-            standings.truncate(3);
+        if let Some((last, _)) = table.filter(|_| !matches!(main, MainArea::Table(..))) {
             tournaments.push(WallTournament {
-                room,
-                phase,
+                room: last.room,
+                phase: Phase::Finished,
                 takes_entrants: false,
-                entrants,
+                entrants: last.standings.len(),
                 arena_left: None,
-                standings,
+                standings: last.standings.into_iter().take(3).collect(),
             });
         }
         let is_waiting =
@@ -124,14 +120,8 @@ impl Hub {
         }
         let (rows, count) = (table.standings.len(), table.standings.len().div_ceil(ROWS_A_PAGE));
         let page = |number: usize| {
-            let standings =
-                table.standings[number * rows / count..(number + 1) * rows / count].to_vec();
-            MainArea::Table(FinalTable {
-                id: table.id,
-                room: table.room.clone(),
-                standings,
-                bracket: Vec::new(),
-            })
+            let lines = &table.standings[number * rows / count..(number + 1) * rows / count];
+            MainArea::Table(table.room.clone(), lines.to_vec())
         };
         (0..count).map(page).collect()
     }
@@ -139,10 +129,10 @@ impl Hub {
     /// Only its last rounds fit. A banned name is left out.
     fn bracket(&self, room: &Name, mut rounds: Bracket) -> MainArea {
         rounds.drain(..rounds.len().saturating_sub(ROUNDS));
-        for side in
-            rounds.iter_mut().flatten().flat_map(|tie| [&mut tie.a, &mut tie.b, &mut tie.winner])
-        {
-            side.take_if(|name| self.players.is_banned(name));
+        for tie in rounds.iter_mut().flatten() {
+            for side in [&mut tie.a, &mut tie.b, &mut tie.winner] {
+                side.take_if(|name| self.players.is_banned(name));
+            }
         }
         MainArea::Bracket(room.clone(), rounds)
     }
@@ -164,10 +154,8 @@ impl Hub {
         let age = recent.age + (self.now() - recent.noted_at);
         let mut table = recent.table.clone();
         table.standings.retain(|line| !self.players.is_banned(&line.name));
-        let is_over = self
-            .tournaments
-            .iter()
-            .any(|it| it.record().phase != Phase::Open && it.record().id > table.id);
+        let mut later = self.tournaments.iter().map(|it| it.record()).filter(|it| it.id > table.id);
+        let is_over = later.any(|it| it.phase != Phase::Open);
         (age < TABLE_STAYS_FOR && !is_over).then_some((table, age))
     }
 
@@ -179,18 +167,14 @@ impl Hub {
             let record = tournament.record();
             // A knockout's bracket says more than its ranks do.
             let rows = if record.draw.is_empty() { STANDINGS / shown.len() } else { 0 };
+            let lines = tournament.standings().into_iter().take(rows);
             tournaments.push(WallTournament {
                 room: record.word.clone(),
                 phase: record.phase,
                 takes_entrants: tournament.takes_entrants(),
                 entrants: tournament.entrants(),
                 arena_left: tournament.time_left(),
-                standings: tournament
-                    .standings()
-                    .into_iter()
-                    .take(rows)
-                    .map(|(_, line)| line)
-                    .collect(),
+                standings: lines.map(|(_, line)| line).collect(),
             });
         }
         tournaments

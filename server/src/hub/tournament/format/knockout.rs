@@ -185,10 +185,8 @@ fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Optio
     let Some(other) = tie.opponent_of(entry) else {
         return Some("You have a bye in round 1.".into());
     };
-    let (name, [own, others]) = (
-        &scoreboard.entry(other).name,
-        [(entry, other), (other, entry)].map(|(a, b)| scoreboard.between(a, b)),
-    );
+    let name = &scoreboard.entry(other).name;
+    let (own, others) = (scoreboard.between(entry, other), scoreboard.between(other, entry));
     let start = if has_won { format!("You beat {name}") } else { format!("{name} beat you") };
     let [own_time, others_time] = [own, others].map(|it| f64::from(it.thinking_micros) / 1e6);
     let digits = if (own_time - others_time).abs() < 0.1 { 6 } else { 1 };
@@ -238,8 +236,8 @@ impl Rules for Knockout {
         words.round = self.name_of_round(round);
         words.waits_for = match tie.opponent_of(entry) {
             Some(other) => {
-                let (name, game) =
-                    (&scoreboard.entry(other).name, scoreboard.between(entry, other).ended + 1);
+                let name = &scoreboard.entry(other).name;
+                let game = scoreboard.between(entry, other).ended + 1;
                 words.round += &format!(", against {name}: game {game} of {GAMES_A_TIE}");
                 let is_away =
                     matches!(now.entries.state(other), EntryState::Away | EntryState::Gone);
