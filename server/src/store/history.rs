@@ -18,14 +18,6 @@ pub(crate) struct StoredMatch {
     pub tournament: Option<String>,
 }
 
-#[derive(Clone)]
-pub(crate) struct Sighting {
-    pub date: Date,
-    pub name: Name,
-    /// Otherwise the player was leaving.
-    pub joined: bool,
-}
-
 impl Store {
     /// Visits each match that began in the period, finished or not. With `word`, it visits only
     /// those of the tournaments that have had that word.
@@ -42,17 +34,11 @@ impl Store {
                      ORDER BY matches.id LIMIT 1000";
         let mut after: MatchId = 0;
         loop {
-            let page = self.query(
-                query,
-                params![after, period.start, period.end, word.map(Name::folded)],
-                |row| {
-                    Ok(StoredMatch {
-                        record: read_match(row)?,
-                        started: row.get("started")?,
-                        tournament: row.get("word")?,
-                    })
-                },
-            )?;
+            let values = params![after, period.start, period.end, word.map(Name::folded)];
+            let page = self.query(query, values, |row| {
+                let (started, tournament) = (row.get("started")?, row.get("word")?);
+                Ok(StoredMatch { record: read_match(row)?, started, tournament })
+            })?;
             let Some(last) = page.last() else { return Ok(()) };
             after = last.record.id;
             page.into_iter().try_for_each(&mut visit)?;
@@ -67,21 +53,18 @@ impl Store {
         })
     }
 
-    /// Nothing waits for a reader here, so one query will do.
+    /// Visits each name with its date, and whether it was joining or leaving. Nothing waits for a
+    /// reader here, so one query will do.
     pub(crate) fn for_each_sighting(
         &self,
         period: &Range<Date>,
-        mut visit: impl FnMut(Sighting),
+        mut visit: impl FnMut(Name, Date, bool),
     ) -> Result<(), StoreError> {
-        self.query(
-            "SELECT * FROM sightings WHERE date >= ? AND date < ?",
-            [period.start, period.end],
-            |row| {
-                let name = row.get::<_, NameColumn>("name")?.0;
-                visit(Sighting { date: row.get("date")?, name, joined: row.get("joined")? });
-                Ok(())
-            },
-        )?;
+        let query = "SELECT * FROM sightings WHERE date >= ? AND date < ?";
+        self.query(query, [period.start, period.end], |row| {
+            visit(row.get::<_, NameColumn>("name")?.0, row.get("date")?, row.get("joined")?);
+            Ok(())
+        })?;
         Ok(())
     }
 }

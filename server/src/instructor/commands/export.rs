@@ -5,15 +5,15 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use serde_json::Value;
 use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
-pub(super) struct Export<const N: usize> {
+pub(super) struct Export {
     out: BufWriter<StdoutLock<'static>>,
-    columns: [&'static str; N],
+    columns: &'static [&'static str],
     json: bool,
     is_empty: bool,
 }
 
-impl<const N: usize> Export<N> {
-    pub(super) fn begin(columns: [&'static str; N], json: bool) -> io::Result<Export<N>> {
+impl Export {
+    pub(super) fn begin(columns: &'static [&'static str], json: bool) -> io::Result<Export> {
         let mut out = BufWriter::new(io::stdout().lock());
         if json {
             write!(out, "[")?;
@@ -23,9 +23,11 @@ impl<const N: usize> Export<N> {
         Ok(Export { out, columns, json, is_empty: true })
     }
 
-    pub(super) fn row(&mut self, values: [Value; N]) -> io::Result<()> {
+    /// `row` is a JSON list, with a value for each column.
+    pub(super) fn row(&mut self, row: &Value) -> io::Result<()> {
+        let values = row.as_array().into_iter().flatten();
         if !self.json {
-            return self.out.write_all(csv_line(values.iter().map(cell)).as_bytes());
+            return self.out.write_all(csv_line(values.map(cell)).as_bytes());
         }
         let fields =
             self.columns.iter().zip(values).map(|(key, value)| format!("\"{key}\":{value}"));
