@@ -24,7 +24,7 @@ pub(super) struct Case {
     pub should: String,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Failure {
     case: Box<Case>,
     /// What the function did instead, in whole sentences.
@@ -50,15 +50,8 @@ impl Case {
     }
 
     pub(super) fn failed(&self, happened: impl ToString) -> Failure {
-        Failure {
-            case: Box::new(self.clone()),
-            happened: happened.to_string(),
-            after: None,
-            hint: String::new(),
-            printed: Vec::new(),
-            is_time_out: false,
-            has_returned: false,
-        }
+        let case = Box::new(self.clone());
+        Failure { case, happened: happened.to_string(), ..Failure::default() }
     }
 
     fn draw(&self, caption: &str, board: Board, ascii: bool) -> Vec<String> {

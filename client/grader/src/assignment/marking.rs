@@ -232,15 +232,15 @@ impl Marker<'_> {
                     && function.takes(part.parameters, assignment.language)
             };
             let function = functions.iter().find(fits).cloned();
-            let (failures, notes) = (Vec::new(), Notes::default());
+            let (failures, notes, has_timed_out, was_helped) = Default::default();
             parts.push(Tried {
                 part,
                 points,
                 function,
                 failures,
-                has_timed_out: false,
+                has_timed_out,
                 notes,
-                was_helped: false,
+                was_helped,
             });
         }
         parts
@@ -341,8 +341,7 @@ impl Marker<'_> {
     }
 
     fn to_marks(&self, parts: &[Tried]) -> Marks {
-        let mut marks =
-            Marks { parts: Vec::new(), cause: None, remarks: Vec::new(), doubts: Vec::new() };
+        let mut marks = Marks::default();
         for tried in parts.iter().filter(|it| it.points != Score(0)) {
             let name = tried.part.name();
             let mut remarks = tried.notes.remarks.clone();

@@ -1,11 +1,9 @@
 //! What a student got, part by part.
 
-use serde::{Deserialize, Serialize};
-
 use super::points::Score;
 use super::{Assignment, Points};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Marks {
     /// Only the parts that are graded.
     pub(crate) parts: Vec<PartMarks>,
@@ -17,7 +15,6 @@ pub struct Marks {
     pub(crate) doubts: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub(crate) struct PartMarks {
     pub name: String,
     pub points: Score,
@@ -25,13 +22,12 @@ pub(crate) struct PartMarks {
     pub remarks: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub(crate) struct CheckMark {
     pub sentence: String,
     pub failure: Option<Explanation>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Explanation {
     /// Two checks that fail with the same cause show one fault.
     pub cause: String,
@@ -50,7 +46,7 @@ impl Marks {
             let checks = part.checks.iter().map(failed).collect();
             parts.push(PartMarks { name: part.name().into(), points, checks, remarks: Vec::new() });
         }
-        Marks { parts, cause: Some(cause), remarks: Vec::new(), doubts: Vec::new() }
+        Marks { parts, cause: Some(cause), ..Marks::default() }
     }
 
     pub fn score(&self) -> Score {

@@ -56,19 +56,13 @@ pub(super) struct Notes {
 impl Student<'_> {
     /// Calls the function. A crash or any other fault fails the check.
     pub(super) fn call(&mut self, case: &Case) -> Result<Called, Failure> {
-        let called = self.try_call(case)?;
-        expect_no_fault(case, &called)?;
-        expect_input_open(case, &called)?;
-        Ok(called)
+        expect_clean_return(case, self.try_call(case)?)
     }
 
     /// As `call`, for a search. After any time-out a longer wait would tell nothing new.
     pub(super) fn call_patiently(&mut self, case: &Case) -> Result<Called, Failure> {
         let limit = if self.has_timed_out { TIME_FOR_A_CALL } else { Limit::of(self.timeout) };
-        let called = self.call_within(case, limit)?;
-        expect_no_fault(case, &called)?;
-        expect_input_open(case, &called)?;
-        Ok(called)
+        expect_clean_return(case, self.call_within(case, limit)?)
     }
 
     /// Calls the function, and leaves any fault for the check to judge.
@@ -150,11 +144,12 @@ pub(super) fn expect_no_fault(case: &Case, called: &Called) -> Checked {
         .hint_if(reads_needlessly, "This function must not ask for anything. Use its parameters."))
 }
 
-fn expect_input_open(case: &Case, called: &Called) -> Checked {
+fn expect_clean_return(case: &Case, called: Called) -> Result<Called, Failure> {
+    expect_no_fault(case, &called)?;
     if called.closed_input {
         return Err(case.failed("It closed the keyboard's input, so the game can read no more."));
     }
-    Ok(())
+    Ok(called)
 }
 
 /// Fails with the sentence "It returned …" unless `is_right`.

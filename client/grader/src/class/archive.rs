@@ -54,16 +54,16 @@ impl Archive {
     }
 
     fn list_folder(&mut self, folder: &Path, above: &[String]) -> Result<()> {
-        ensure!(above.len() < MAX_FOLDERS_DEEP, "its folders are more than 100 deep");
-        let own_name = above.last().map_or("", String::as_str);
+        ensure!(
+            above.len() < MAX_FOLDERS_DEEP,
+            "its folders are more than {MAX_FOLDERS_DEEP} deep"
+        );
         let is_environment = folder.join("pyvenv.cfg").exists();
         let mut children = folder.read_dir()?.collect::<io::Result<Vec<_>>>()?;
         children.sort_by_cached_key(|child| child.file_name());
         for child in children {
             let name = child.file_name().to_string_lossy().into_owned();
-            if entry::is_litter(&name)
-                || (is_environment && entry::is_part_of_environment(own_name, &name))
-            {
+            if entry::is_litter(&name, above, is_environment) {
                 continue;
             }
             // This describes a link itself, not what it leads to.
@@ -112,10 +112,7 @@ impl Archive {
         for (index, mut entry) in found.into_iter().enumerate() {
             let path = &entry.path;
             let is_litter = |&at: &usize| {
-                let folder = path[..at].last().map_or("", String::as_str);
-                entry::is_litter(&path[at])
-                    || (environments.contains(&path[..at])
-                        && entry::is_part_of_environment(folder, &path[at]))
+                entry::is_litter(&path[at], &path[..at], environments.contains(&path[..at]))
             };
             // The folder stays, because a student who handed in only litter still gets a row.
             if let Some(at) = (above.len()..path.len()).find(is_litter) {
@@ -195,10 +192,8 @@ impl Archive {
             Location::InZip { zip, index } => (zip, index),
         };
         if !self.open_zips.borrow().contains_key(&number) {
-            self.keep_open(
-                number,
-                ZipArchive::new(BufReader::new(File::open(&self.zips[number])?))?,
-            );
+            let file = BufReader::new(File::open(&self.zips[number])?);
+            self.keep_open(number, ZipArchive::new(file)?);
         }
         let mut open = self.open_zips.borrow_mut();
         let zip = open.get_mut(&number).context("the zip is not open")?;

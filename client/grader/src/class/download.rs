@@ -64,13 +64,8 @@ impl Class {
             count <= MAX_STUDENTS,
             "{name} has {count} students, and the limit is 2,000; grade it in parts"
         );
-        Ok(Class {
-            layout,
-            archive,
-            submissions,
-            adapters,
-            assignment: options.assignment.assignment,
-        })
+        let assignment = options.assignment.assignment;
+        Ok(Class { layout, archive, submissions, adapters, assignment })
     }
 
     pub fn size(&self) -> usize {

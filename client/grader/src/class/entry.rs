@@ -13,6 +13,7 @@ const LITTER: [&str; 13] = [
     ".ipynb_checkpoints", "__pycache__", "node_modules", "venv", ".venv",
 ];
 const LITTER_ENDINGS: [&str; 2] = ["class", "pyc"];
+const ENVIRONMENT: [&str; 7] = ["bin", "scripts", "lib", "lib64", "include", "share", "pyvenv.cfg"];
 const PICTURE_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "heic", "bmp"];
 /// ttt cannot unpack these.
 const OTHER_ARCHIVE_ENDINGS: [&str; 7] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz"];
@@ -49,17 +50,15 @@ impl Entry {
     }
 }
 
-pub(super) fn is_litter(name: &str) -> bool {
-    name.starts_with("._")
-        || LITTER.contains(&name.to_lowercase().as_str())
-        || LITTER_ENDINGS.contains(&ending(name).as_str())
-}
-
 /// A Python environment has `pyvenv.cfg`. One that was made in the project's own folder must not
 /// take the project with it, so there only its own parts are litter.
-pub(super) fn is_part_of_environment(folder: &str, name: &str) -> bool {
-    let own_parts = ["bin", "scripts", "lib", "lib64", "include", "share", "pyvenv.cfg"];
-    folder.to_lowercase().contains("env") || own_parts.contains(&name.to_lowercase().as_str())
+pub(super) fn is_litter(name: &str, above: &[String], is_in_environment: bool) -> bool {
+    let lower = name.to_lowercase();
+    let is_only_environment = || above.last().is_some_and(|it| it.to_lowercase().contains("env"));
+    name.starts_with("._")
+        || LITTER.contains(&lower.as_str())
+        || LITTER_ENDINGS.contains(&ending(name).as_str())
+        || (is_in_environment && (is_only_environment() || ENVIRONMENT.contains(&lower.as_str())))
 }
 
 pub(super) fn is_picture(name: &str) -> bool {
