@@ -12,6 +12,7 @@ use crate::program::Fault;
     Clone,
     Copy,
     Debug,
+    Default,
     PartialEq,
     PartialOrd,
     Serialize,
@@ -22,6 +23,7 @@ use crate::program::Fault;
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
+    #[default]
     #[value(skip)]
     Broken,
     Legal,
@@ -82,7 +84,8 @@ pub(crate) struct Example {
     pub output: Vec<String>,
 }
 
-#[derive(Serialize)]
+/// It is filled in answer by answer, and then finished.
+#[derive(Default, Serialize)]
 pub struct Grade {
     #[serde(flatten)]
     pub(crate) both: Counts,
@@ -126,17 +129,7 @@ pub(crate) fn all_positions() -> Vec<Game> {
     positions
 }
 
-#[derive(Default)]
-pub(crate) struct Judge {
-    both: Counts,
-    sides: [Counts; 2],
-    examples: BTreeMap<Mistake, Example>,
-    times_made: BTreeMap<Mistake, usize>,
-    moves: HashMap<Board, Square>,
-    reachable_faults: usize,
-}
-
-impl Judge {
+impl Grade {
     /// The legal move that the program made here, if it made one.
     pub(crate) fn move_in(&self, game: &Game) -> Option<Square> {
         self.moves.get(game.board()).copied()
@@ -157,7 +150,8 @@ impl Judge {
             }
             Err(ref fault) => vec![(kind_of(fault), best_move(game))],
         };
-        for counts in [&mut self.both, &mut self.sides[game.turn()]] {
+        let side = if game.turn() == Mark::X { &mut self.first } else { &mut self.second };
+        for counts in [&mut self.both, side] {
             counts.positions += 1;
             for (mistake, _) in &mistakes {
                 counts.add(*mistake);
@@ -175,36 +169,21 @@ impl Judge {
         }
     }
 
-    pub(crate) fn finish(mut self, planned: usize) -> Grade {
+    pub(crate) fn finish(&mut self, planned: usize) {
         self.count_writing_over_its_own_mark_as_taken();
         let losses = Mark::BOTH.into_iter().filter_map(|side| self.shortest_loss(side));
-        let losing_game = losses.min_by_key(Game::ply);
-        let complete = self.both.positions == planned;
-        let verdict = if self.both.illegal + self.both.failed > 0 || self.both.positions == 0 {
+        self.losing_game = losses.min_by_key(Game::ply);
+        self.complete = self.both.positions == planned;
+        self.timeouts = self.times_made.get(&Mistake::TimeOut).copied().unwrap_or(0);
+        self.verdict = if self.both.illegal + self.both.failed > 0 || self.both.positions == 0 {
             Verdict::Broken
-        } else if losing_game.is_some() || !complete {
+        } else if self.losing_game.is_some() || !self.complete {
             Verdict::Legal
         } else if self.both.blunders > 0 {
             Verdict::Unbeaten
         } else {
             Verdict::Perfect
         };
-        let Judge { both, sides: [first, second], examples, times_made, moves, reachable_faults } =
-            self;
-        let timeouts = times_made.get(&Mistake::TimeOut).copied().unwrap_or(0);
-        Grade {
-            both,
-            first,
-            second,
-            losing_game,
-            verdict,
-            complete,
-            timeouts,
-            reachable_faults,
-            moves,
-            examples,
-            times_made,
-        }
     }
 
     /// An O that is written over an O changes nothing. If that happens only on boards with an O, and

@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{Board, Game, Mark, Shape, Square};
 
-use super::judge::{Grade, Judge, live_positions};
+use super::judge::{Grade, live_positions};
 use super::player::{Answer, Program};
 use super::question::ProgramKind;
 use crate::program::timer::{Limit, wait_out};
@@ -69,7 +69,7 @@ pub struct Check<'a> {
 /// What has been learned so far. It is kept when the asking is cut short.
 #[derive(Default)]
 struct Notes {
-    judge: Judge,
+    grade: Grade,
     kind: ProgramKind,
     cause: Option<String>,
     /// The first position that failed although an earlier one had been answered.
@@ -84,7 +84,13 @@ struct Notes {
     equal_exits: usize,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// For one student of a class. Nobody watches its progress.
+    pub(crate) fn in_a_class(side: GradedSides, budget: Option<Duration>) -> Check<'a> {
+        let known_moves = HashMap::new();
+        Check { side, budget, is_in_a_hurry: true, known_moves, progress: &|_, _| {} }
+    }
+
     /// Fails only if the program cannot be run at all.
     pub async fn run(
         self,
@@ -124,15 +130,10 @@ impl Check<'_> {
                  endless loop outside its functions"
             )));
         }
-        let Notes { judge, kind, cause, .. } = notes;
-        let grade = judge.finish(positions.len());
-        Ok(Findings {
-            early_end: early_end.filter(|_| !grade.complete),
-            grade,
-            kind,
-            planned: positions.len(),
-            cause,
-        })
+        let Notes { mut grade, kind, cause, planned, .. } = notes;
+        grade.finish(planned);
+        let early_end = early_end.filter(|_| !grade.complete);
+        Ok(Findings { grade, kind, planned, early_end, cause })
     }
 
     /// The positions of the program's own games come first, because they matter most.
@@ -156,7 +157,7 @@ impl Check<'_> {
             if is_programs_turn && let Some(end) = self.ask(program, &game, true, notes).await? {
                 return Ok(Some(end));
             }
-            let chosen = notes.judge.move_in(&game);
+            let chosen = notes.grade.move_in(&game);
             let possible = game
                 .successors()
                 .filter(|&(square, _)| !is_programs_turn || chosen == Some(square));
@@ -221,7 +222,7 @@ impl Check<'_> {
             }
             Err(_) => {}
         }
-        notes.judge.add(game, answer, is_reachable);
+        notes.grade.add(game, answer, is_reachable);
         Ok(end)
     }
 }

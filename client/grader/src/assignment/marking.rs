@@ -206,13 +206,7 @@ impl Marker<'_> {
         };
         let limit = if student.has_timed_out { TIME_FOR_A_CALL } else { limit };
         student.runner.use_stand_ins(Vec::new(), "");
-        let check = Check {
-            side,
-            budget,
-            is_in_a_hurry: true,
-            known_moves: student.moves,
-            progress: &|_, _| {},
-        };
+        let check = Check { known_moves: student.moves, ..Check::in_a_class(side, budget) };
         let start = Program::of_runner(student.runner, file, adapter, limit);
         Ok((marks, self.runtime.block_on(check.run(start, self.stop.cancelled())).ok()))
     }

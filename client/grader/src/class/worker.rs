@@ -1,7 +1,6 @@
 //! Grades one submission in a process of its own. That process can then kill all that the program
 //! leaves behind, without touching a classmate's.
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
@@ -165,13 +164,7 @@ async fn grade(job: Job, stop: &CancellationToken) -> Result<Outcome> {
         return Ok(Outcome { ai: findings.map(AiResult::of), ..Outcome::of_marks(&marks) });
     }
     let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
-    let check = Check {
-        side,
-        budget,
-        is_in_a_hurry: true,
-        known_moves: HashMap::new(),
-        progress: &|_, _| {},
-    };
+    let check = Check::in_a_class(side, budget);
     let findings = check.run(Program::start(&options, purpose), stop.cancelled()).await?;
     Ok(Outcome {
         reason: ai::report::reason(&findings),

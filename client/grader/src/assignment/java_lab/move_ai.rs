@@ -7,7 +7,7 @@ use ttt_protocol::{Game, Mark, Square};
 
 use super::{board_after, on};
 use crate::ai::Answer;
-use crate::ai::judge::Judge;
+use crate::ai::judge::Grade;
 use crate::assignment::board::{Board, EMPTY, FREE, live, square};
 use crate::assignment::case::{Checked, Failure};
 use crate::assignment::student::Student;
@@ -156,11 +156,11 @@ fn does_more_than_was_asked(student: &Student) -> bool {
             Mark::BOTH.into_iter().flat_map(|it| game.board().winning_squares(it)).collect();
         urgent.is_empty() || urgent.contains(chosen)
     });
-    let mut judge = Judge::default();
+    let mut grade = Grade::default();
     for &(game, square) in &moves {
-        judge.add(game, Answer { outcome: Ok(square), output: Vec::new() }, false);
+        grade.add(game, Answer { outcome: Ok(square), output: Vec::new() }, false);
     }
-    let grade = judge.finish(live().filter(|game| game.turn() == Mark::O).count());
+    grade.finish(live().filter(|game| game.turn() == Mark::O).count());
     let never_loses =
         if grade.complete { grade.losing_game.is_none() } else { grade.both.blunders == 0 };
     // If it failed early on, its few moves show nothing.
