@@ -6,12 +6,12 @@ import { after, before, test } from "node:test";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
-import { CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
+import { CHROMIUM, CHROMIUM_FLAGS, Programs } from "./programs.js";
 
 let browser;
 
 before(async () => {
-  browser = await chromium.launch({ executablePath: onPath("chromium"), args: CHROMIUM_FLAGS });
+  browser = await chromium.launch({ executablePath: CHROMIUM, args: CHROMIUM_FLAGS });
 });
 
 after(() => browser.close());

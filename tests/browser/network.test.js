@@ -6,14 +6,14 @@ import { setTimeout } from "node:timers/promises";
 
 import puppeteer from "puppeteer-core";
 
-import { CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
+import { CHROMIUM, CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
 import { Relay } from "./relay.js";
 
 // Chromium refuses to start as root with its sandbox on.
 const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
 
 const BROWSERS = {
-  Chromium: { executablePath: onPath("chromium"), args: [...CHROMIUM_FLAGS, ...AS_ROOT] },
+  Chromium: { executablePath: CHROMIUM, args: [...CHROMIUM_FLAGS, ...AS_ROOT] },
   Firefox: { browser: "firefox", executablePath: onPath("firefox-esr") },
 };
 

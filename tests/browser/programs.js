@@ -11,6 +11,9 @@ const { TTT, TTT_SERVER, PATH } = process.env;
 // Unlike localhost, this name is no secure context, just as a lab's address is none.
 export const HOST = "lab.test";
 
+// The shell draws pages as the whole browser does, with half the processor time.
+export const CHROMIUM = onPath("chromium-headless-shell") ?? onPath("chromium");
+
 export const CHROMIUM_FLAGS = [
   `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
   "--no-proxy-server",
