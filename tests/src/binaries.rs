@@ -21,7 +21,7 @@ static BUILT: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     }
     // With `--tests`, features resolve as they did for `cargo test`, so little is built again.
     let build = if cfg!(debug_assertions) {
-        build.tests().examples()
+        build.tests().examples().args(["--profile", "test"])
     } else {
         build.example("load").release()
     };
