@@ -2,7 +2,7 @@
 //! and records come out. It reads no clock and draws only seeded numbers, so a whole lab can be
 //! replayed from a seed.
 //!
-//! Each part owns its state, and no part calls another. This file connects them. It follows a
+//! Each part owns its state, and no part changes another. This file connects them. It follows a
 //! player's visit: joining, finding a game, playing it, and leaving. `casual`, `entrants` and
 //! `watchers` follow the other visits.
 
