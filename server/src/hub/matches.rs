@@ -143,10 +143,17 @@ impl Match {
     pub(super) fn shorten_move_time(&mut self, time: Duration, why: &str, out: &mut Output) {
         if self.move_time.is_none_or(|old| old > time) {
             let timer = Timer::Move(self.record.id);
-            out.timers.set(timer, time.min(out.timers.left(timer).unwrap_or(time)));
+            if !self.is_out_of_time(out) {
+                out.timers.set(timer, time.min(out.timers.left(timer).unwrap_or(time)));
+            }
             self.move_time = Some(time);
             self.people().for_each(|(_, player)| out.notify(player, why));
         }
+    }
+
+    /// With both players away, a match can be out of time and not yet over.
+    fn is_out_of_time(&self, out: &Output) -> bool {
+        self.move_time.is_some() && !out.timers.is_running(Timer::Move(self.record.id))
     }
 
     pub(super) fn hold_seat(&self, side: Mark, grace: Duration, out: &mut Output) {
@@ -186,7 +193,7 @@ impl Match {
             all_gone.then_some(Ending { winner: None, reason: Reason::Absent })
         } else if let Some((gone, _)) = who_is(Presence::Gone) {
             lost_by(gone, Reason::Absent)
-        } else if self.move_time.is_some() && !out.timers.is_running(Timer::Move(self.record.id)) {
+        } else if self.is_out_of_time(out) {
             lost_by(self.record.game.turn(), Reason::Time)
         } else {
             None

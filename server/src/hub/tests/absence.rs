@@ -66,6 +66,20 @@ fn with_both_away_nobody_wins_unless_one_returns() {
 }
 
 #[test]
+fn a_tournaments_start_does_not_restart_a_clock_that_has_run_out() {
+    let (mut lab, ada, bob) = Lab::with_match();
+    lab.open("cup", ROUND_ROBIN).unwrap();
+    lab.instruct(Instruction::AddAll(name("cup"))).unwrap();
+    lab.advance(MOVE_TIME - SECOND);
+    lab.unplug(ada);
+    lab.unplug(bob);
+    lab.advance(SECOND * 2);
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
+    lab.redial(bob);
+    assert_eq!(lab.sees(bob).ending, won(Mark::O, Reason::Time));
+}
+
+#[test]
 fn after_a_stall_every_clock_starts_again() {
     let (mut lab, ada, bob) = Lab::with_match();
     lab.unplug(bob);
