@@ -18,6 +18,14 @@ pub(crate) struct StoredMatch {
     pub tournament: Option<String>,
 }
 
+#[derive(Clone)]
+pub(crate) struct Sighting {
+    pub date: Date,
+    pub name: Name,
+    /// Otherwise the player was leaving.
+    pub joined: bool,
+}
+
 impl Store {
     /// Visits each match that began in the period, finished or not. With `word`, it visits only
     /// those of the tournaments that have had that word.
@@ -34,11 +42,17 @@ impl Store {
                      ORDER BY matches.id LIMIT 1000";
         let mut after: MatchId = 0;
         loop {
-            let values = params![after, period.start, period.end, word.map(Name::folded)];
-            let page = self.query(query, values, |row| {
-                let (started, tournament) = (row.get("started")?, row.get("word")?);
-                Ok(StoredMatch { record: read_match(row)?, started, tournament })
-            })?;
+            let page = self.query(
+                query,
+                params![after, period.start, period.end, word.map(Name::folded)],
+                |row| {
+                    Ok(StoredMatch {
+                        record: read_match(row)?,
+                        started: row.get("started")?,
+                        tournament: row.get("word")?,
+                    })
+                },
+            )?;
             let Some(last) = page.last() else { return Ok(()) };
             after = last.record.id;
             page.into_iter().try_for_each(&mut visit)?;
@@ -53,18 +67,21 @@ impl Store {
         })
     }
 
-    /// Visits each name with its date, and whether it was joining or leaving. Nothing waits for a
-    /// reader here, so one query will do.
+    /// Nothing waits for a reader here, so one query will do.
     pub(crate) fn for_each_sighting(
         &self,
         period: &Range<Date>,
-        mut visit: impl FnMut(Name, Date, bool),
+        mut visit: impl FnMut(Sighting),
     ) -> Result<(), StoreError> {
-        let query = "SELECT * FROM sightings WHERE date >= ? AND date < ?";
-        self.query(query, [period.start, period.end], |row| {
-            visit(row.get::<_, NameColumn>("name")?.0, row.get("date")?, row.get("joined")?);
-            Ok(())
-        })?;
+        self.query(
+            "SELECT * FROM sightings WHERE date >= ? AND date < ?",
+            [period.start, period.end],
+            |row| {
+                let name = row.get::<_, NameColumn>("name")?.0;
+                visit(Sighting { date: row.get("date")?, name, joined: row.get("joined")? });
+                Ok(())
+            },
+        )?;
         Ok(())
     }
 }

@@ -108,21 +108,30 @@ pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
         }
         anyhow::Ok(())
     })?;
-    store.for_each_sighting(&period, |name, date, joined| {
-        let attendee = attendance.attendee(&name);
+    store.for_each_sighting(&period, |sighting| {
+        let attendee = attendance.attendee(&sighting.name);
         // Someone who only left in this period came for the one before.
-        if joined || attendee.first_seen.is_some() {
-            attendee.note_seen(date);
+        if sighting.joined || attendee.first_seen.is_some() {
+            attendee.note_seen(sighting.date);
         }
     })?;
-    let mut export = Export::begin(&COLUMNS, options.json)?;
+    let mut export = Export::begin(COLUMNS, options.json)?;
     for attendee in attendance.by_folded_name.into_values() {
         let Attendee { name, id, first_seen, last_seen, games, wins, ties, losses } = attendee;
         if first_seen.is_some()
             || name.parse().is_ok_and(|name| attendance.roster.find(&name).is_ok())
         {
-            let [first, last] = [first_seen, last_seen].map(|date| date.map(date_text));
-            export.row(&json!([name, id, first, last, games, wins, ties, losses]))?;
+            let [first, last] = [first_seen, last_seen].map(|date| json!(date.map(date_text)));
+            export.row([
+                json!(name),
+                json!(id),
+                first,
+                last,
+                json!(games),
+                json!(wins),
+                json!(ties),
+                json!(losses),
+            ])?;
         }
     }
     Ok(export.end()?)

@@ -5,15 +5,15 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use serde_json::Value;
 use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
-pub(super) struct Export {
+pub(super) struct Export<const N: usize> {
     out: BufWriter<StdoutLock<'static>>,
-    columns: &'static [&'static str],
+    columns: [&'static str; N],
     json: bool,
     is_empty: bool,
 }
 
-impl Export {
-    pub(super) fn begin(columns: &'static [&'static str], json: bool) -> io::Result<Export> {
+impl<const N: usize> Export<N> {
+    pub(super) fn begin(columns: [&'static str; N], json: bool) -> io::Result<Export<N>> {
         let mut out = BufWriter::new(io::stdout().lock());
         if json {
             write!(out, "[")?;
@@ -23,11 +23,9 @@ impl Export {
         Ok(Export { out, columns, json, is_empty: true })
     }
 
-    /// `row` is a JSON list, with a value for each column.
-    pub(super) fn row(&mut self, row: &Value) -> io::Result<()> {
-        let values = row.as_array().into_iter().flatten();
+    pub(super) fn row(&mut self, values: [Value; N]) -> io::Result<()> {
         if !self.json {
-            return self.out.write_all(csv_line(values.map(cell)).as_bytes());
+            return self.out.write_all(csv_line(values.iter().map(cell)).as_bytes());
         }
         let fields =
             self.columns.iter().zip(values).map(|(key, value)| format!("\"{key}\":{value}"));

@@ -6,7 +6,6 @@ use ttt_protocol::Name;
 
 use super::export::Export;
 use super::when::{Period, date_text};
-use crate::journal::MatchRecord;
 use crate::store::Store;
 use crate::store::history::StoredMatch;
 use crate::store::words::StoredWord;
@@ -36,19 +35,28 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
         let is_known = store.tournaments()?.iter().any(|it| it.word.folded() == word.folded());
         ensure!(is_known, "there is no tournament called {word}; see ttt-server tournament list");
     }
-    let mut export = Export::begin(&COLUMNS, options.json)?;
+    let mut export = Export::begin(COLUMNS, options.json)?;
     store.for_each_match(&period, word, |StoredMatch { record, started, tournament }| {
         let Some(ending) = record.ending else { return anyhow::Ok(()) };
-        let MatchRecord { id, seats: [x, o], game, .. } = &record;
-let (shape, no_winner) = (game.shape(), if ending.is_tie() { "tie" } else { "none" });
-let result = ending.winner.map_or(no_winner, StoredWord::word);
-let moves: Vec<usize> = game.moves().iter().map(|&it| shape.position(it)).collect();
-#[rustfmt::skip]
-let row = json!([
-            id, date_text(started), x.name, o.name, game.first(), shape.size(), shape.win(), result,
-            ending.reason.word(), moves, tournament, record.tournament, kind_word(x.kind), kind_word(o.kind),
-        ]);
-Ok(export.row(&row)?)
+        let game = &record.game;
+        let [x, o] = &record.seats;
+        let no_winner = if ending.is_tie() { "tie" } else { "none" };
+        Ok(export.row([
+            json!(record.id),
+            json!(date_text(started)),
+            json!(x.name),
+            json!(o.name),
+            json!(game.first()),
+            json!(game.shape().size()),
+            json!(game.shape().win()),
+            json!(ending.winner.map_or(no_winner, StoredWord::word)),
+            json!(ending.reason.word()),
+            game.moves().iter().map(|&square| game.shape().position(square)).collect(),
+            json!(tournament),
+            json!(record.tournament),
+            json!(kind_word(x.kind)),
+            json!(kind_word(o.kind)),
+        ])?)
     })?;
     Ok(export.end()?)
 }

@@ -7,12 +7,12 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use clap::Subcommand;
 use clap::error::ErrorKind;
-use serde_json::{Value, json};
+use serde_json::json;
 use ttt_protocol::{Name, Shape, Standing};
 
 use super::bracket;
 use super::columns::in_columns;
-use super::export::{Export, cell};
+use super::export::Export;
 use super::values::{MoveTime, games_a_pair, move_time, positive_time};
 use super::when::date_text;
 use crate::hub::event::Instruction;
@@ -123,30 +123,37 @@ pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
 }
 
 fn print_list(store: &Store, json: bool) -> Result<()> {
-    let mut rows = Vec::new();
-    for Summary { record, opened, entrants, games } in store.tournament_summaries()? {
-        let (format, phase) = (record.format.to_string(), record.phase.word());
-        rows.push(json!([
-            record.id,
-            record.word,
-            format,
-            phase,
-            date_text(opened),
-            entrants,
-            games
-        ]));
-    }
+    let rows = store.tournament_summaries()?.into_iter().map(
+        |Summary { record, opened, entrants, games }| {
+            let format = record.format.to_string();
+            let phase = record.phase.word();
+            let opened = date_text(opened);
+            [
+                json!(record.id),
+                json!(record.word),
+                json!(format),
+                json!(phase),
+                json!(opened),
+                json!(entrants),
+                json!(games),
+            ]
+        },
+    );
     if json {
-        let columns = &["id", "room", "format", "phase", "opened", "entrants", "games"];
-        let mut export = Export::begin(columns, true)?;
-        rows.iter().try_for_each(|row| export.row(row))?;
+        let mut export =
+            Export::begin(["id", "room", "format", "phase", "opened", "entrants", "games"], true)?;
+        for row in rows {
+            export.row(row)?;
+        }
         return Ok(export.end()?);
     }
     let header = ["ID", "ROOM", "FORMAT", "PHASE", "OPENED", "ENTRANTS", "GAMES"];
-    let cells = |row: &Value| std::array::from_fn(|column| cell(&row[column]));
-    let table = in_columns(header, rows.iter().map(cells)).join("\n");
-    let advice = "There are no tournaments yet. Make one with: ttt-server tournament open";
-    Ok(writeln!(io::stdout(), "{}", if rows.is_empty() { advice } else { &table })?)
+    let mut lines = in_columns(header, rows.map(|row| row.each_ref().map(super::export::cell)));
+    if lines.is_empty() {
+        lines
+            .push("There are no tournaments yet. Make one with: ttt-server tournament open".into());
+    }
+    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }
 
 /// The latest tournament with this word, or the one with this number.
@@ -165,11 +172,19 @@ fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bo
     let lines = store.standings(record.id)?;
     if csv {
         let mut export =
-            Export::begin(&["rank", "name", "points", "wins", "ties", "losses", "kind"], false)?;
+            Export::begin(["rank", "name", "points", "wins", "ties", "losses", "kind"], false)?;
         for (line, kind) in &lines {
             let Standing { rank, name, wins, ties, losses } = line;
-            let points = line.points().to_string();
-            export.row(&json!([rank, name, points, wins, ties, losses, kind.word()]))?;
+            let points = json!(line.points().to_string());
+            export.row([
+                json!(rank),
+                json!(name),
+                points,
+                json!(wins),
+                json!(ties),
+                json!(losses),
+                json!(kind.word()),
+            ])?;
         }
         return Ok(export.end()?);
     }
