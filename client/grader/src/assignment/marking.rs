@@ -226,15 +226,14 @@ impl Marker<'_> {
                     && function.takes(part.parameters, assignment.language)
             };
             let function = functions.iter().find(fits).cloned();
-            let (failures, notes, has_timed_out, was_helped) = Default::default();
             parts.push(Tried {
                 part,
                 points,
                 function,
-                failures,
-                has_timed_out,
-                notes,
-                was_helped,
+                failures: Vec::new(),
+                has_timed_out: false,
+                notes: Notes::default(),
+                was_helped: false,
             });
         }
         parts

@@ -54,8 +54,8 @@ impl Scoreboard {
     pub(crate) fn set(&mut self, entry: EntryRecord) {
         self.by_name.insert(entry.name.folded(), entry.id);
         let Some(line) = self.lines.get_mut(&entry.id) else {
-            let (total, last_opponent, against) = Default::default();
-            self.lines.insert(entry.id, Line { entry, total, last_opponent, against });
+            let (total, against) = (Tally::default(), HashMap::default());
+            self.lines.insert(entry.id, Line { entry, total, last_opponent: None, against });
             return;
         };
         if std::mem::replace(&mut line.entry, entry).is_removed != line.entry.is_removed {
