@@ -48,4 +48,4 @@ pub use wire::secret::{BadPassword, Key, Password};
 pub use wire::snapshot::{Kind, Seat, Snapshot};
 pub use wire::standing::Standing;
 pub use wire::text::Text;
-pub use wire::{DEFAULT_PORT, SILENCE_LIMIT};
+pub use wire::{DEFAULT_PORT, RECONNECT_LIMIT, SILENCE_LIMIT};

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use tokio::sync::{mpsc, oneshot};
+use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::warn;
 
@@ -50,13 +51,24 @@ impl<J: Journal> Engine<J> {
         Ok(())
     }
 
-    /// Commit first: a move that was shown must survive a crash.
+    /// Commit first: a move that was shown must survive a crash or a power cut.
     pub(crate) fn commit(
         &mut self,
     ) -> Result<impl Iterator<Item = (ConnId, Arc<Outgoing>)>, J::Error> {
         self.write()?;
         self.journal.commit()?;
         Ok(self.hub.out.take_messages())
+    }
+
+    /// Does the slow part of `commit` on another thread. While the disk works, this one goes on
+    /// answering pings and noting when each move arrives.
+    async fn wait_for_disk(mut self: Box<Self>) -> Result<Box<Self>, J::Error> {
+        self.write()?;
+        if !self.journal.has_uncommitted() {
+            return Ok(self);
+        }
+        let commit = move || self.journal.commit().map(|()| self);
+        spawn_blocking(commit).await.expect("a commit does not panic")
     }
 
     fn write(&mut self) -> Result<(), J::Error> {
@@ -94,7 +106,7 @@ impl Driver {
         let (sender, inbox) = mpsc::channel(INBOX);
         let serve = async move {
             let mut outboxes = Outboxes::default();
-            let (why, outcome) = match run(engine, inbox, &mut outboxes).await {
+            let (why, outcome) = match run(Box::new(engine), inbox, &mut outboxes).await {
                 Ok(why) => (why, Ok(())),
                 Err(error) => (Dismissal::because_of(&error), Err(error)),
             };
@@ -139,7 +151,7 @@ impl Driver {
 
 /// Returns why it was stopped.
 async fn run<J: Journal>(
-    mut engine: Engine<J>,
+    mut engine: Box<Engine<J>>,
     mut inbox: mpsc::Receiver<Job>,
     outboxes: &mut Outboxes,
 ) -> Result<Dismissal, J::Error> {
@@ -192,11 +204,13 @@ async fn run<J: Journal>(
             engine.handle(now - start, Event::Tick)?;
         }
         // If the commit fails, the server stops here, before anyone has seen what was not stored.
+        engine = engine.wait_for_disk().await?;
         for (conn, outgoing) in engine.commit()? {
             if let Some(outbox) = outboxes.get(&conn) {
                 let _ = outbox.send(outgoing);
             }
         }
+        engine.hub.note_sent(start.elapsed());
         for answer in after_commit {
             answer(&engine.hub);
         }

@@ -15,6 +15,8 @@ pub(crate) type MatchId = u64;
 pub(crate) type TournamentId = u64;
 /// Entries are numbered in the order in which they were made.
 pub(crate) type EntryId = u32;
+/// A knockout's rounds are numbered from 0.
+pub(crate) type Round = usize;
 /// Seconds since 1970, in UTC.
 pub(crate) type Date = i64;
 
@@ -24,11 +26,12 @@ pub(crate) fn date_now() -> Date {
 }
 
 /// Where records are kept.
-pub(crate) trait Journal {
-    type Error: std::fmt::Display;
+pub(crate) trait Journal: Send + 'static {
+    type Error: std::fmt::Display + Send;
 
     fn write(&mut self, record: &Record) -> Result<(), Self::Error>;
-    /// Makes all that has been written survive a crash.
+    fn has_uncommitted(&self) -> bool;
+    /// Makes all that has been written survive a crash or a power cut. It waits for the disk.
     fn commit(&mut self) -> Result<(), Self::Error>;
     /// Sees all that has been written, committed or not.
     fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, Self::Error>;
@@ -42,6 +45,10 @@ impl Journal for NoJournal {
 
     fn write(&mut self, _: &Record) -> Result<(), Infallible> {
         Ok(())
+    }
+
+    fn has_uncommitted(&self) -> bool {
+        false
     }
 
     fn commit(&mut self) -> Result<(), Infallible> {
@@ -87,6 +94,8 @@ pub(crate) enum Record {
     Cancelled(TournamentId),
     /// An entry is new, has a new player, or has been removed.
     Entry(TournamentId, EntryRecord),
+    /// A knockout's entrant goes no further than this round, whatever their games say.
+    Retired(TournamentId, EntryId, Round),
     /// An entrant has gone before the start.
     EntryWithdrawn(TournamentId, EntryId),
     /// A tournament has ended, with this line for each entry.
@@ -101,6 +110,10 @@ pub(crate) enum Record {
     Left(Name),
     Banned(Ban),
     Unbanned(Name),
+    /// The instructor has sent this player away, who may not have heard it.
+    SentAway(KeyHash, SentAway),
+    /// That is over, or the player knows of it.
+    Readmitted(KeyHash),
 }
 
 /// The facts of a match: enough to continue it after a restart.
@@ -172,9 +185,9 @@ pub(crate) struct FinalTable {
 }
 
 impl FinalTable {
-    /// Whether any game counted.
+    /// Whether any game counted. A knockout can be decided without one.
     pub(crate) fn has_results(&self) -> bool {
-        self.standings.iter().any(|line| line.wins + line.ties > 0)
+        !self.bracket.is_empty() || self.standings.iter().any(|line| line.wins + line.ties > 0)
     }
 }
 
@@ -189,6 +202,13 @@ pub(crate) struct Ban {
     pub until: Date,
 }
 
+/// A kick, a ban or a removal from a tournament.
+#[derive(Clone, Debug)]
+pub(crate) struct SentAway {
+    /// The word of the tournament, for a removal.
+    pub tournament: Option<Name>,
+}
+
 /// What the hub has forgotten, but a joining player may need.
 #[derive(Default)]
 pub(crate) struct Past {
@@ -197,6 +217,7 @@ pub(crate) struct Past {
     /// A final table that the player may have missed.
     pub table: Option<Arc<FinalTable>>,
     pub table_was_sent: bool,
+    pub sent_away: Option<SentAway>,
 }
 
 impl MatchRecord {

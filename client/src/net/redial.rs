@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep};
-use ttt_protocol::ClientMessage;
+use ttt_protocol::{ClientMessage, RECONNECT_LIMIT};
 
 use super::dial::{Connection, DialError, Dialer};
 use super::link_task::{LinkEnd, LinkEvent, LinkTask};
@@ -13,7 +13,6 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// A forwarded port whose server is restarting looks like a server without TLS, but not for long.
 const TIME_WITHOUT_TLS: Duration = Duration::from_secs(10);
-const GIVE_UP_AFTER: Duration = Duration::from_secs(10 * 60);
 
 /// Runs the task on one connection after another, until a quit or an error that redialling
 /// cannot fix.
@@ -68,7 +67,7 @@ impl Outage {
         F: Future<Output = Result<W, DialError>>,
     {
         let mut lacks_tls_since = None;
-        while self.since.elapsed() < GIVE_UP_AFTER {
+        while self.since.elapsed() < RECONNECT_LIMIT {
             // The random part keeps a whole class from dialling at the same instant.
             sleep(self.pause.mul_f64(rand::random_range(0.5..1.0))).await;
             self.pause = (self.pause * 2).min(LONGEST_PAUSE);

@@ -17,7 +17,7 @@ use std::time::Duration;
 pub use self::rejoin::Rejoin;
 pub use self::replay::{Moment, TurningPoint};
 pub use self::view::{Countdown, View};
-pub use self::words::{HURRY, clock_text, rematch_offer, table_text};
+pub use self::words::{HURRY, clock_text, place, rematch_offer, table_text};
 use crate::{Board, ClientMessage, IllegalMove, Name, Shape, Snapshot, Square, Standing, Text};
 
 /// The time since some fixed moment, which the caller chooses.
@@ -231,7 +231,10 @@ impl Screen {
 
     /// Shows a sentence of the front end's own, until the next move.
     pub fn set_remark(&mut self, sentence: String) {
-        self.remark = Some(sentence);
+        // While the link is down the screen says only that. This would show when it was stale.
+        if self.offline.is_none() {
+            self.remark = Some(sentence);
+        }
     }
 
     /// The last board and its result, to leave behind on the screen.

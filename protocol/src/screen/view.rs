@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{HURRY, Prompt, Role, Screen, Time, words};
+use super::{HURRY, Role, Screen, Time, words};
 use crate::{Mark, Name, Snapshot};
 
 /// The warning comes this long before a move's time runs out, or halfway if that is later.
@@ -71,7 +71,8 @@ impl Screen {
                 .iter()
                 .find(|it| Some(it.name.folded()) == self.name().map(Name::folded))?;
             let is_alone = table.standings.iter().filter(|it| it.rank == own.rank).count() == 1;
-            let place = format!("Your place: {} of {}", own.rank, table.standings.len());
+            let place =
+                format!("Your place: {}", words::place(own.rank, table.standings.len() as u32));
             return Some((
                 if own.rank == 1 && is_alone { "You won the tournament".into() } else { place },
                 None,
@@ -115,7 +116,7 @@ impl Screen {
         if (self.finished || self.is_watching())
             && let Some(table) = self.table()
         {
-            return format!("The tournament {} is over.", table.room);
+            return words::table_title(table);
         }
         if !self.shows_result()
             && let Some(waiting) = self.waiting.as_ref()
@@ -182,7 +183,7 @@ impl Screen {
             return Some(Countdown { words, left });
         }
         // The absent player's clock keeps running, and may run out first.
-        if self.prompt() != Some(Prompt::Move) {
+        if snapshot.turn() == Some(side) {
             left = left.min(self.move_clock(now).unwrap_or(left));
         }
         Some(Countdown { words: format!("{} is away: you win in", seat.name), left })

@@ -19,7 +19,14 @@ pub fn clock_text(time: Duration) -> String {
 }
 
 pub fn table_text(table: &ShownTable) -> String {
-    format!("The tournament {} is over.\n{}", table.room, Standing::table(&table.standings))
+    format!("{}\n{}", table_title(table), Standing::table(&table.standings))
+}
+
+/// A knockout that was stopped, or whose finalists have both left, has nobody in first place.
+pub(super) fn table_title(table: &ShownTable) -> String {
+    let has_champion = table.standings.iter().any(|line| line.rank == 1);
+    let remark = if has_champion { "" } else { " It has no champion." };
+    format!("The tournament {} is over.{remark}", table.room)
 }
 
 /// Released clients print only notices, so the server sends an offer both as a message and as this
@@ -46,7 +53,12 @@ pub(super) fn turn(mark: Mark) -> String {
 }
 
 pub(super) fn standing(standing: &Standing, of: u32) -> String {
-    format!("Rank {} of {of}, points {}", standing.rank, standing.points())
+    format!("Rank {}, points {}", place(standing.rank, of), standing.points())
+}
+
+/// Such as `3 of 8`. Once both finalists are removed, the only entrant left is second.
+pub fn place(rank: u32, entrants: u32) -> String {
+    format!("{rank} of {}", entrants.max(rank))
 }
 
 /// How a match ended, or nothing if it has not.

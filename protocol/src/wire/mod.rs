@@ -17,3 +17,6 @@ pub const DEFAULT_PORT: u16 = 7333;
 
 /// Either end gives up a link that has been silent for this long.
 pub const SILENCE_LIMIT: Duration = Duration::from_secs(15);
+
+/// A client tries to connect again for this long, so the server waits as long after an outage.
+pub const RECONNECT_LIMIT: Duration = Duration::from_secs(10 * 60);

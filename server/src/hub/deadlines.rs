@@ -9,6 +9,10 @@ use ttt_protocol::Mark;
 use super::event::{PlayerId, Time};
 use crate::journal::{EntryId, MatchId, TournamentId};
 
+/// A timer that goes on after a pause has at least this long. After an outage the clients come back
+/// within seconds of each other, and the first must not win by that.
+pub(super) const LEAST_AFTER_A_PAUSE: Duration = Duration::from_secs(10);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Timer {
     /// The AI takes the seat that this player is waiting to have filled.
@@ -16,6 +20,8 @@ pub(super) enum Timer {
     /// An absent player's seat is held no longer.
     Seat(MatchId, Mark),
     Move(MatchId),
+    /// Nobody has come back to this match, so it ends with no result.
+    Deserted(MatchId),
     /// An absent player's place at the result is held no longer.
     Result(PlayerId),
     /// This player's offer of a rematch lapses.
@@ -35,6 +41,8 @@ pub(super) enum TournamentTimer {
     Second,
     /// An absent entrant's grace has passed.
     Absence(EntryId),
+    /// The tournament has waited long enough for half of its entrants to be back.
+    Outage,
     /// An entrant may start their next game.
     Rest(EntryId),
     /// Entrants are told who else has entered.
@@ -49,6 +57,8 @@ pub(super) struct Deadlines {
     in_order: BTreeSet<(Time, Timer)>,
     /// When each timer is due, and how long it was set for.
     running: HashMap<Timer, (Time, Duration)>,
+    /// How long each paused timer has left, and how long it was set for.
+    paused: HashMap<Timer, (Duration, Duration)>,
 }
 
 impl Deadlines {
@@ -58,32 +68,60 @@ impl Deadlines {
 
     /// Starts a timer, or starts it again.
     pub(super) fn set(&mut self, timer: Timer, length: Duration) {
-        let due = self.now + length;
-        if let Some((old, _)) = self.running.insert(timer, (due, length)) {
-            self.in_order.remove(&(old, timer));
-        }
+        self.cancel(timer);
+        self.run_until(timer, self.now + length, length);
+    }
+
+    fn run_until(&mut self, timer: Timer, due: Time, length: Duration) {
+        self.running.insert(timer, (due, length));
         self.in_order.insert((due, timer));
     }
 
-    /// Starts a timer, unless it is running already.
+    /// Starts a timer, unless it is set already.
     pub(super) fn set_once(&mut self, timer: Timer, length: Duration) {
-        if !self.is_running(timer) {
+        if !self.is_set(timer) {
             self.set(timer, length);
         }
     }
 
+    /// Sets a timer that does not run until [`Deadlines::resume`].
+    pub(super) fn set_paused(&mut self, timer: Timer, length: Duration) {
+        self.cancel(timer);
+        self.paused.insert(timer, (length, length));
+    }
+
+    pub(super) fn pause(&mut self, timer: Timer) {
+        if let Some((due, length)) = self.running.remove(&timer) {
+            self.in_order.remove(&(due, timer));
+            self.paused.insert(timer, (due.saturating_sub(self.now), length));
+        }
+    }
+
+    /// Lets a paused timer run from the moment `from`, which may be a little after `now`.
+    pub(super) fn resume(&mut self, timer: Timer, from: Time) {
+        if let Some((left, length)) = self.paused.remove(&timer) {
+            let left = left.max(LEAST_AFTER_A_PAUSE).min(length);
+            self.run_until(timer, from + left, length);
+        }
+    }
+
     pub(super) fn cancel(&mut self, timer: Timer) {
+        self.paused.remove(&timer);
         if let Some((due, _)) = self.running.remove(&timer) {
             self.in_order.remove(&(due, timer));
         }
     }
 
-    pub(super) fn is_running(&self, timer: Timer) -> bool {
-        self.running.contains_key(&timer)
+    /// Whether the timer is running or paused.
+    pub(super) fn is_set(&self, timer: Timer) -> bool {
+        self.left(timer).is_some()
     }
 
     pub(super) fn left(&self, timer: Timer) -> Option<Duration> {
-        self.running.get(&timer).map(|(due, _)| due.saturating_sub(self.now))
+        match self.running.get(&timer) {
+            Some(&(due, length)) => Some(due.saturating_sub(self.now).min(length)),
+            None => self.paused.get(&timer).map(|&(left, _)| left),
+        }
     }
 
     pub(super) fn next(&self) -> Option<Time> {
@@ -103,7 +141,7 @@ impl Deadlines {
         None
     }
 
-    /// Gives every timer its whole length again, from `now`.
+    /// Gives every running timer its whole length again, from `now`.
     pub(super) fn restart(&mut self, now: Time) {
         self.now = self.now.max(now);
         for (_, timer) in std::mem::take(&mut self.in_order) {

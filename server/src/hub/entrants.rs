@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tracing::info;
+use ttt_protocol::screen::place;
 use ttt_protocol::{Name, Opponent, ServerMessage};
 
 use super::deadlines::TournamentTimer;
@@ -108,6 +109,7 @@ impl Hub {
 
     /// Starts the games that can start, or ends the tournament if it is over.
     pub(super) fn continue_tournament(&mut self, id: TournamentId) {
+        self.take_attendance(id);
         let tournament = self.tournaments.change(id);
         match tournament.begin_games(|| self.matches.new_id(), &mut self.out) {
             Some(games) => {
@@ -115,6 +117,22 @@ impl Hub {
             }
             None if tournament.is_over() => self.end_tournament(id),
             None => self.tournaments.note_up_to_date(id),
+        }
+    }
+
+    /// While a tournament waits for its entrants, so do its games.
+    fn take_attendance(&mut self, id: TournamentId) {
+        let tournament = self.tournaments.change(id);
+        if !tournament.take_attendance(&mut self.out) {
+            return;
+        }
+        let waits = tournament.is_waiting();
+        for match_id in tournament.live_matches() {
+            let live = self.matches.change(match_id);
+            live.set_tournament_waits(waits);
+            if live.people().any(|(_, player)| !self.out.is_reachable(player)) {
+                self.update_match(match_id);
+            }
         }
     }
 
@@ -233,7 +251,7 @@ impl Hub {
         let name = self.players[player].name.folded();
         // Released clients skip the table, but print the notice.
         if let Some(line) = standings.iter().find(|line| line.name.folded() == name) {
-            let rank = format!("{} of {}", line.rank, standings.len());
+            let rank = place(line.rank, standings.len() as u32);
             self.out.notify(player, &format!("In the tournament {room} your rank was {rank}."));
         }
         self.out.send(player, ServerMessage::PastTable { room, standings });

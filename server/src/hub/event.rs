@@ -33,6 +33,10 @@ pub(crate) enum Event {
     WatcherJoined(ConnId, Box<Watcher>),
     Received(ConnId, ClientMessage),
     Closed(ConnId),
+    /// A ping is overdue, and nothing has been heard for this long. The link may be down.
+    Quiet(ConnId, Duration),
+    /// A quiet link works again.
+    Heard(ConnId),
     Failed(Box<Failure>),
     /// Only time has passed.
     Tick,

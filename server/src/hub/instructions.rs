@@ -73,7 +73,7 @@ impl Hub {
         self.players.ban(Ban { name: name.clone(), key, until }, &mut self.out);
         let entry_in = |it: &Tournament| Some((it.record().id, it.entry_named(&name)?.id));
         for (id, entry) in self.tournaments.iter().filter_map(entry_in).collect::<Vec<_>>() {
-            self.tournaments.change(id).remove(entry, &mut self.out);
+            self.tournaments.change(id).remove(&[entry], &mut self.out);
         }
         self.recent.hide_results_of(&name);
         let Some(player) = player else {
@@ -157,7 +157,7 @@ impl Hub {
 
     fn stop_tournament(&mut self, room: Name) -> InstructionResult {
         let tournament = self.find_tournament(&room)?;
-        let (id, games) = (tournament.record().id, tournament.live_games());
+        let id = tournament.record().id;
         if tournament.record().phase == Phase::Open {
             self.end_tournament(id);
             return Ok(format!(
@@ -165,6 +165,14 @@ impl Hub {
             ));
         }
         self.tournaments.change(id).set_phase(Phase::Closing, &mut self.out);
+        let mut games = 0;
+        for match_id in self.tournaments.change(id).live_matches() {
+            if self.matches.change(match_id).is_deserted(&self.out) {
+                self.end_by_absence(match_id, None);
+            } else {
+                games += 1;
+            }
+        }
         Ok(format!("Stopped {room}. Games left to finish: {games}."))
     }
 
@@ -219,13 +227,13 @@ impl Hub {
         for name in names {
             let entry = tournament.entry_named(name).filter(|it| !it.is_removed);
             let missing = InstructionError::NotEntered { name: name.clone(), room: room.clone() };
-            entries.push((name, entry.ok_or(missing)?.id));
+            entries.push(entry.ok_or(missing)?.id);
         }
-        for (name, entry) in entries {
+        for name in names {
             self.recent.hide_results_of(name);
-            if let Some(player) = self.tournaments.change(id).remove(entry, &mut self.out) {
-                self.dismiss(player, Dismissal::Removed(room.clone()));
-            }
+        }
+        for player in self.tournaments.change(id).remove(&entries, &mut self.out) {
+            self.dismiss(player, Dismissal::Removed(room.clone()));
         }
         let entrants = counted(self.find_tournament(&room)?.entrants(), "entrant");
         Ok(format!("Removed. Their games count for nobody, and {room} now has {entrants}."))

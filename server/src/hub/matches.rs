@@ -1,15 +1,19 @@
 //! Live games, their clocks, and the seats that are held for absent players.
+//!
+//! A clock runs only while the player who would win by it is there. So nobody wins while they are
+//! away, and an outage that takes both players costs neither of them anything.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use rand::Rng;
-use ttt_protocol::{Ending, Kind, Mark, Reason, ServerMessage, Snapshot, Square};
+use ttt_protocol::{Ending, Kind, Mark, RECONNECT_LIMIT, Reason, ServerMessage, Snapshot, Square};
 
-use super::deadlines::Timer;
+use super::deadlines::{Timer, TournamentTimer};
 use super::event::{PlayerId, Time};
 use super::output::{Output, millis};
 use super::refusal::Refusal;
+use super::thinking::Thinking;
 use crate::ai;
 use crate::journal::{MatchId, MatchRecord, Record};
 
@@ -19,32 +23,47 @@ const GRACE_FACTOR_AGAINST_AI: u32 = 10;
 /// X's player, then O's. The AI has none.
 pub(super) type Sides = [Option<PlayerId>; 2];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Presence {
-    Here,
-    Away,
-    /// Away for longer than the seat is held.
-    Gone,
-}
-
 #[derive(Debug)]
 pub(super) struct Match {
     record: MatchRecord,
     players: Sides,
     move_time: Option<Duration>,
-    /// After a restart it is `None` until the mover is back, so that costs them no thinking time.
-    turn_began: Option<Time>,
-    /// Each side's time since the server started. It is `None` where it decides nothing.
-    thinking: Option<[Duration; 2]>,
+    grace: Duration,
+    thinking: Thinking,
+    /// Only a knockout stores its thinking times.
+    stores_thinking: bool,
+    /// The board of this turn has left the server. Until then the turn has not begun, so a slow
+    /// disk costs the mover no time.
+    is_sent: bool,
+    /// The match's tournament waits for its entrants, so absence does not count.
+    tournament_waits: bool,
 }
 
 impl Match {
-    pub(super) fn new(record: MatchRecord, players: Sides, move_time: Option<Duration>) -> Match {
-        Match { record, players, move_time, turn_began: None, thinking: None }
+    pub(super) fn new(
+        record: MatchRecord,
+        players: Sides,
+        move_time: Option<Duration>,
+        grace: Duration,
+    ) -> Match {
+        Match {
+            record,
+            players,
+            move_time,
+            grace,
+            thinking: Thinking::default(),
+            stores_thinking: false,
+            is_sent: false,
+            tournament_waits: false,
+        }
     }
 
-    pub(super) fn count_thinking(&mut self) {
-        self.thinking = Some([Duration::ZERO; 2]);
+    pub(super) fn store_thinking(&mut self) {
+        self.stores_thinking = true;
+    }
+
+    pub(super) fn set_tournament_waits(&mut self, waits: bool) {
+        self.tournament_waits = waits;
     }
 
     pub(super) fn record(&self) -> &MatchRecord {
@@ -53,7 +72,9 @@ impl Match {
 
     /// The record, the players, and their thinking times.
     pub(super) fn into_parts(self) -> (MatchRecord, Sides, [Duration; 2]) {
-        (self.record, self.players, self.thinking.unwrap_or_default())
+        let thinking =
+            if self.stores_thinking { self.thinking.totals() } else { Default::default() };
+        (self.record, self.players, thinking)
     }
 
     /// The sides that the AI does not play.
@@ -62,7 +83,7 @@ impl Match {
     }
 
     pub(super) fn time_of_turn(&self, now: Time) -> Duration {
-        now - self.turn_began.unwrap_or(now)
+        self.thinking.time_of_turn(now)
     }
 
     /// The rules are checked here again, because a client can send anything.
@@ -109,32 +130,43 @@ impl Match {
     pub(super) fn snapshot(&self, you: Option<Mark>, out: &Output) -> Snapshot {
         let mut snapshot = self.record.snapshot(you);
         if snapshot.ending.is_none() {
-            snapshot.clock_ms = out.timers.left(Timer::Move(snapshot.id)).map(millis);
-            for side in Mark::BOTH {
-                if self.presence(side, out) != Presence::Here {
-                    let left = out.timers.left(Timer::Seat(snapshot.id, side));
-                    snapshot.seats[side].held_ms = Some(left.map_or(0, millis));
+            if self.move_clock_counts(out) {
+                snapshot.clock_ms = out.timers.left(Timer::Move(snapshot.id)).map(millis);
+            }
+            for (side, player) in self.people() {
+                if !out.is_connected(player) {
+                    snapshot.seats[side].held_ms = Some(millis(self.seat_held_for(side, out)));
                 }
             }
         }
         snapshot
     }
 
+    /// How long this absent player's seat is held, if nobody comes or goes meanwhile.
+    fn seat_held_for(&self, side: Mark, out: &Output) -> Duration {
+        let left = |timer| out.timers.left(timer).unwrap_or_default();
+        if let Some(time) = out.timers.left(Timer::Deserted(self.record.id)) {
+            return time;
+        }
+        let seat = left(Timer::Seat(self.record.id, side));
+        match self.record.tournament {
+            Some(id) => seat + left(Timer::Tournament(id, TournamentTimer::Outage)),
+            None => seat,
+        }
+    }
+
     fn begin_turn(&mut self, out: &mut Output) {
-        self.turn_began = Some(out.timers.now());
+        self.is_sent = false;
         if let Some(length) = self.move_time {
-            out.timers.set(Timer::Move(self.record.id), length);
+            out.timers.set_paused(Timer::Move(self.record.id), length);
         }
     }
 
     /// The time is stored move by move, so that a restart changes nobody's.
     fn end_turn(&mut self, side: Mark, out: &mut Output) {
         let mut times = [Duration::ZERO; 2];
-        // Only whole microseconds are stored, so only they may count.
-        times[side] = Duration::from_micros(self.time_of_turn(out.timers.now()).as_micros() as u64);
-        self.turn_began = None;
-        if let Some(thinking) = &mut self.thinking {
-            thinking[side] += times[side];
+        times[side] = self.thinking.end_turn(side, out.timers.now());
+        if self.stores_thinking {
             out.record(Record::Thought(self.record.id, times));
         }
     }
@@ -143,72 +175,102 @@ impl Match {
     pub(super) fn shorten_move_time(&mut self, time: Duration, why: &str, out: &mut Output) {
         if self.move_time.is_none_or(|old| old > time) {
             let timer = Timer::Move(self.record.id);
-            if !self.is_out_of_time(out) {
-                out.timers.set(timer, time.min(out.timers.left(timer).unwrap_or(time)));
-            }
+            out.timers.set_paused(timer, time.min(out.timers.left(timer).unwrap_or(time)));
             self.move_time = Some(time);
             self.people().for_each(|(_, player)| out.notify(player, why));
         }
     }
 
-    /// With both players away, a match can be out of time and not yet over.
-    fn is_out_of_time(&self, out: &Output) -> bool {
-        self.move_time.is_some() && !out.timers.is_running(Timer::Move(self.record.id))
+    pub(super) fn hold_seat(&self, side: Mark, out: &mut Output) {
+        out.timers.set_paused(Timer::Seat(self.record.id, side), self.grace);
     }
 
-    pub(super) fn hold_seat(&self, side: Mark, grace: Duration, out: &mut Output) {
-        let factor = if self.players.contains(&None) { GRACE_FACTOR_AGAINST_AI } else { 1 };
-        out.timers.set(Timer::Seat(self.record.id, side), grace * factor);
-    }
-
-    pub(super) fn return_to_seat(&mut self, side: Mark, out: &mut Output) {
+    pub(super) fn return_to_seat(&self, side: Mark, out: &mut Output) {
         out.timers.cancel(Timer::Seat(self.record.id, side));
+    }
+
+    /// The time since this side was last heard is not thinking time.
+    pub(super) fn note_silence(&mut self, side: Mark, since: Time) {
         if self.record.game.turn() == side {
-            self.turn_began.get_or_insert(out.timers.now());
+            self.thinking.stop(since);
         }
     }
 
-    fn presence(&self, side: Mark, out: &Output) -> Presence {
-        if self.players[side].is_none_or(|player| out.is_connected(player)) {
-            Presence::Here
-        } else if out.timers.is_running(Timer::Seat(self.record.id, side)) {
-            Presence::Away
+    /// The AI is always here.
+    fn is_here(&self, side: Mark, out: &Output) -> bool {
+        self.players[side].is_none_or(|player| out.is_reachable(player))
+    }
+
+    pub(super) fn is_deserted(&self, out: &Output) -> bool {
+        self.people().all(|(_, player)| !out.is_connected(player))
+    }
+
+    /// Whether the mover could lose on time now.
+    pub(super) fn move_clock_counts(&self, out: &Output) -> bool {
+        let mover = self.record.game.turn();
+        let is_excused = self.tournament_waits && !self.is_here(mover, out);
+        self.move_time.is_some() && self.is_here(mover.other(), out) && !is_excused
+    }
+
+    /// Starts and stops the clocks, by who is here. Those that start do so at the moment `at`.
+    pub(super) fn update_clocks(&mut self, at: Time, out: &mut Output) {
+        let id = self.record.id;
+        if self.is_sent && self.is_here(self.record.game.turn(), out) {
+            self.thinking.start(at);
         } else {
-            Presence::Gone
+            self.thinking.stop(at);
         }
-    }
-
-    pub(super) fn is_anyone_gone(&self, out: &Output) -> bool {
-        self.people().any(|(side, _)| self.presence(side, out) == Presence::Gone)
-    }
-
-    /// Nobody wins by waiting while they are away themselves. So with both away, nothing is
-    /// decided until one returns or both are gone.
-    fn ending_by_clocks(&self, out: &Output) -> Option<Ending> {
-        let who_is =
-            |presence| self.people().find(|&(side, _)| self.presence(side, out) == presence);
-        let lost_by = |loser: Mark, reason| Some(Ending { winner: Some(loser.other()), reason });
-        if who_is(Presence::Here).is_none() {
-            let all_gone = who_is(Presence::Away).is_none();
-            all_gone.then_some(Ending { winner: None, reason: Reason::Absent })
-        } else if let Some((gone, _)) = who_is(Presence::Gone) {
-            lost_by(gone, Reason::Absent)
-        } else if self.is_out_of_time(out) {
-            lost_by(self.record.game.turn(), Reason::Time)
+        if self.is_sent && self.move_clock_counts(out) {
+            out.timers.resume(Timer::Move(id), at);
         } else {
-            None
+            out.timers.pause(Timer::Move(id));
         }
+        let is_deserted = self.is_deserted(out);
+        for side in Mark::BOTH {
+            if self.is_here(side.other(), out) && !is_deserted && !self.tournament_waits {
+                out.timers.resume(Timer::Seat(id, side), at);
+            } else {
+                out.timers.pause(Timer::Seat(id, side));
+            }
+        }
+        if is_deserted && !self.tournament_waits {
+            out.timers.set_once(Timer::Deserted(id), self.wait_when_deserted());
+        } else {
+            out.timers.cancel(Timer::Deserted(id));
+        }
+    }
+
+    fn wait_when_deserted(&self) -> Duration {
+        if self.players.contains(&None) {
+            self.grace * GRACE_FACTOR_AGAINST_AI
+        } else {
+            self.grace.max(RECONNECT_LIMIT)
+        }
+    }
+
+    /// A mover who is not there has lost by absence, and has not been thinking for too long.
+    pub(super) fn run_out_of_time(&mut self, out: &Output) {
+        let mover = self.record.game.turn();
+        let reason = if self.is_here(mover, out) { Reason::Time } else { Reason::Absent };
+        self.record.ending = Some(Ending { winner: Some(mover.other()), reason });
+    }
+
+    /// With no winner, both players have stayed away.
+    pub(super) fn end_by_absence(&mut self, winner: Option<Mark>) {
+        self.record.ending = Some(Ending { winner, reason: Reason::Absent });
     }
 }
 
 pub(super) struct Matches {
     live: BTreeMap<MatchId, Box<Match>>,
     last_id: MatchId,
+    /// The matches that have been shown since the hub's messages were last sent.
+    unsent: Vec<MatchId>,
 }
 
 impl Matches {
     pub(super) fn new(last_id: MatchId) -> Matches {
-        Matches { live: BTreeMap::new(), last_id }
+        Matches { live: BTreeMap::new(), last_id, unsent: Vec::new() }
     }
 
     pub(super) fn last_id(&self) -> MatchId {
@@ -244,24 +306,42 @@ impl Matches {
 
     pub(super) fn add(&mut self, mut new: Match, out: &mut Output) {
         new.begin_turn(out);
-        if new.presence(new.record.game.turn(), out) != Presence::Here {
-            new.turn_began = None;
-        }
         self.live.insert(new.record.id, Box::new(new));
     }
 
     /// Nobody could move while the server stood still.
-    pub(super) fn restart_turns(&mut self, now: Time) {
-        self.live.values_mut().for_each(|live| live.turn_began = live.turn_began.and(Some(now)));
+    pub(super) fn restart_turns(&mut self) {
+        for live in self.live.values_mut() {
+            live.thinking.restart_turn();
+        }
     }
 
-    /// Takes the match out if it is over, and records how it ended.
-    pub(super) fn take_if_over(&mut self, id: MatchId, out: &mut Output) -> Option<Box<Match>> {
+    /// The hub's messages have left the server, so the turns that they show begin.
+    pub(super) fn note_sent(&mut self, at: Time, out: &mut Output) {
+        for id in self.unsent.drain(..) {
+            if let Some(live) = self.live.get_mut(&id) {
+                live.is_sent = true;
+                live.update_clocks(at, out);
+            }
+        }
+    }
+
+    /// Brings a match's clocks up to date. If it is over, this takes it out and records the result.
+    pub(super) fn update(&mut self, id: MatchId, out: &mut Output) -> Option<Box<Match>> {
         let live = self.live.get_mut(&id)?;
-        let ending = live.record.ending.or_else(|| live.ending_by_clocks(out))?;
+        let Some(ending) = live.record.ending else {
+            live.update_clocks(out.timers.now(), out);
+            if !live.is_sent {
+                self.unsent.push(id);
+            }
+            return None;
+        };
         live.end_turn(live.record.game.turn(), out);
-        live.record.ending = Some(ending);
         out.timers.cancel(Timer::Move(id));
+        out.timers.cancel(Timer::Deserted(id));
+        for side in Mark::BOTH {
+            out.timers.cancel(Timer::Seat(id, side));
+        }
         out.record(Record::Ended { id, game: live.record.game.clone(), ending });
         self.live.remove(&id)
     }

@@ -25,12 +25,14 @@ pub(crate) mod settings;
 mod terms;
 #[cfg(all(test, feature = "standalone"))]
 mod tests;
+mod thinking;
 pub(crate) mod tournament;
 pub(crate) mod view;
 mod watchers;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 use rand::rngs::ChaCha8Rng;
 use tracing::info;
@@ -49,7 +51,7 @@ use self::refusal::Refusal;
 use self::series::AllSeries;
 use self::settings::Settings;
 use self::tournament::Tournaments;
-use crate::journal::{MatchId, MatchRecord, Phase, Record};
+use crate::journal::{MatchId, MatchRecord, Phase, Record, SentAway};
 
 const SLOW_STEPS_A_BATCH: usize = 25;
 
@@ -103,15 +105,31 @@ impl Hub {
                 Some(player) => self.lose_link(player),
                 None => drop(self.audience.remove(conn)),
             },
+            Event::Quiet(conn, silence) => {
+                if let Some(player) = self.players.on_connection(conn) {
+                    self.note_quiet_link(player, silence);
+                }
+            }
+            Event::Heard(conn) => {
+                if let Some(player) = self.players.on_connection(conn) {
+                    self.change_reach(player, Output::note_heard);
+                }
+            }
             Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
             Event::Stalled => {
-                self.matches.restart_turns(self.now());
+                self.matches.restart_turns();
                 let live = self.matches.iter().map(|live| live.record().id);
                 self.steps.extend(live.map(Step::UpdateMatch));
             }
             Event::Tick => {}
         }
         self.follow_up();
+    }
+
+    /// The driver calls this once it has sent the hub's messages. The hub's own time stays behind,
+    /// because events that arrived during the commit are still to come.
+    pub(crate) fn note_sent(&mut self, at: Time) {
+        self.matches.note_sent(at, &mut self.out);
     }
 
     pub(crate) fn next_deadline(&self) -> Option<Time> {
@@ -137,7 +155,12 @@ impl Hub {
     fn fire(&mut self, timer: Timer) {
         match timer {
             Timer::Fill(player) => self.start_casual_game(Pairing { host: player, guest: None }),
-            Timer::Seat(id, _) | Timer::Move(id) => self.update_match(id),
+            Timer::Seat(id, absent) => self.end_by_absence(id, Some(absent.other())),
+            Timer::Deserted(id) => self.end_by_absence(id, None),
+            Timer::Move(id) => {
+                self.matches.change(id).run_out_of_time(&self.out);
+                self.update_match(id);
+            }
             Timer::Result(player) => self.free_place(player),
             Timer::Offer(player) => self.find_game(player),
             Timer::NextMatch(id) => self.audience.show_next_match(id, &self.matches, &mut self.out),
@@ -155,7 +178,7 @@ impl Hub {
             self.continue_tournament(id);
             self.run_steps();
         }
-        if !self.slow_steps.is_empty() && !self.out.timers.is_running(Timer::SlowSteps) {
+        if !self.slow_steps.is_empty() && !self.out.timers.is_set(Timer::SlowSteps) {
             let count = self.slow_steps.len().min(SLOW_STEPS_A_BATCH);
             self.steps.extend(self.slow_steps.drain(..count));
             if count == SLOW_STEPS_A_BATCH {
@@ -196,10 +219,18 @@ impl Hub {
         };
         // After a restart the old request is known only from the match that it led to.
         let was_restored = self.players[player].address.is_none();
-        let was_connected = self.out.is_connected(player);
+        let was_reachable = self.out.is_reachable(player);
         let old = self.players[player].request.clone();
         let changed = self.players.connect(player, conn, &arrival, &mut self.out);
         info!(name = self.players[player].name.as_str(), address = %arrival.address, "joined");
+        if let Some(sent_away) = &arrival.past.sent_away {
+            self.out.record(Record::Readmitted(arrival.key));
+            if let Some(room) = &sent_away.tournament {
+                let sentence =
+                    format!("The instructor has taken you out of the tournament {room}.");
+                self.out.notify(player, &sentence);
+            }
+        }
         self.out.timers.cancel(Timer::Result(player));
         self.lobby.leave_queue(player, &mut self.out);
         self.update_entry(player, !arrival.redial, changed);
@@ -213,7 +244,7 @@ impl Hub {
                 let sentence = "Your old game resumes. The next one follows your new options.";
                 self.out.notify(player, sentence);
             }
-            self.resume(player, id, side, was_connected);
+            self.resume(player, id, side, was_reachable);
         } else if let Some(ended) = &arrival.past.ended
             && !self.skips_rematch_question(player, ended)
         {
@@ -223,9 +254,9 @@ impl Hub {
         }
     }
 
-    fn resume(&mut self, player: PlayerId, id: MatchId, side: Mark, was_connected: bool) {
+    fn resume(&mut self, player: PlayerId, id: MatchId, side: Mark, was_reachable: bool) {
         let live = self.matches.change(id);
-        if was_connected {
+        if was_reachable {
             // Only the connection is new, so nobody else needs to know.
             self.out.send(player, ServerMessage::Match(live.snapshot(Some(side), &self.out)));
         } else {
@@ -280,9 +311,12 @@ impl Hub {
             // Nobody is timed against the AI.
             None => self.settings.move_time.filter(|_| !players.contains(&None)),
         };
-        let mut new = Match::new(record, players, move_time);
-        if tournament.is_some_and(|it| it.format.counts_thinking()) {
-            new.count_thinking();
+        let mut new = Match::new(record, players, move_time, self.settings.grace);
+        if let Some(tournament) = tournament {
+            if tournament.format.counts_thinking() {
+                new.store_thinking();
+            }
+            new.set_tournament_waits(self.tournaments.is_waiting(tournament.id));
         }
         self.matches.add(new, &mut self.out);
         players.into_iter().flatten().for_each(|player| self.time_other_game(player));
@@ -341,10 +375,15 @@ impl Hub {
         self.update_match(id);
     }
 
+    fn end_by_absence(&mut self, id: MatchId, winner: Option<Mark>) {
+        self.matches.change(id).end_by_absence(winner);
+        self.update_match(id);
+    }
+
     /// Shows a match as it is now, and then ends it or lets the AI move. A move, a clock and a lost
     /// link all lead here, so there is one place where a game can end.
     fn update_match(&mut self, id: MatchId) {
-        let ended = self.matches.take_if_over(id, &mut self.out);
+        let ended = self.matches.update(id, &mut self.out);
         let Some(shown) = ended.as_deref().or(self.matches.get(id)) else { return };
         shown.show(&mut self.out);
         if !self.audience.is_empty() {
@@ -360,7 +399,7 @@ impl Hub {
     // The game ends, and the player may play again.
 
     fn end_match(&mut self, ended: Match) {
-        let are_both_around = !ended.is_anyone_gone(&self.out);
+        let are_both_around = ended.record().ending.is_some_and(|end| end.reason != Reason::Absent);
         let (record, players, thinking) = ended.into_parts();
         let record = Arc::new(record);
         let [x, o] = record.seats.each_ref().map(|seat| seat.name.as_str());
@@ -397,13 +436,39 @@ impl Hub {
 
     // The player leaves.
 
+    /// When Wi-Fi drops, a link goes quiet long before it is given up.
+    fn note_quiet_link(&mut self, player: PlayerId, silence: Duration) {
+        if let Place::Seated(id, side) = self.players[player].place {
+            let since = self.now().saturating_sub(silence);
+            self.matches.change(id).note_silence(side, since);
+        }
+        self.change_reach(player, Output::note_quiet);
+    }
+
+    /// Notes that a link has gone quiet or works again, which may stop or start some clocks.
+    fn change_reach(&mut self, player: PlayerId, note: fn(&mut Output, PlayerId)) {
+        self.tournaments.note_change_for(player);
+        let Place::Seated(id, _) = self.players[player].place else {
+            return note(&mut self.out, player);
+        };
+        let now = self.now();
+        let live = self.matches.change(id);
+        let clock_counted = live.move_clock_counts(&self.out);
+        note(&mut self.out, player);
+        live.update_clocks(now, &mut self.out);
+        // Only the move's clock shows on a screen.
+        if live.move_clock_counts(&self.out) != clock_counted {
+            self.update_match(id);
+        }
+    }
+
     /// The link has dropped, but the player has not quit, so their place is held.
     fn lose_link(&mut self, player: PlayerId) {
         self.players.disconnect(player, &mut self.out);
         info!(name = self.players[player].name.as_str(), "disconnected");
         self.tournaments.change_for(player, |it, entry| it.note_absence(entry, &mut self.out));
         if let Place::Seated(id, side) = self.players[player].place {
-            self.matches.change(id).hold_seat(side, self.settings.grace, &mut self.out);
+            self.matches.change(id).hold_seat(side, &mut self.out);
             return self.update_match(id);
         }
         self.lobby.leave_queue(player, &mut self.out);
@@ -459,7 +524,11 @@ impl Hub {
             self.tournaments.change_for(player, |it, entry| it.give_up_entry(entry, &mut self.out));
         }
         if is_sent_away {
-            self.players.remember_kick(player);
+            let tournament = match &why {
+                Dismissal::Removed(room) => Some(room.clone()),
+                _ => None,
+            };
+            self.out.record(Record::SentAway(self.players[player].key, SentAway { tournament }));
         }
         self.tournaments.change_for(player, |it, entry| it.note_absence(entry, &mut self.out));
         if let Some(conn) = self.players.disconnect(player, &mut self.out) {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use ttt_protocol::ServerMessage;
 
 use super::deadlines::Deadlines;
@@ -34,6 +34,8 @@ pub(crate) struct Output {
     pub(super) timers: Deadlines,
     /// Where each player's messages go. This alone says who is connected.
     routes: HashMap<PlayerId, ConnId>,
+    /// Connected players whose link has gone quiet.
+    quiet: HashSet<PlayerId>,
 }
 
 // The driver takes the output away.
@@ -57,8 +59,22 @@ impl Output {
         self.routes.contains_key(&player)
     }
 
+    /// Whether the player is connected, and their link works as far as we can tell.
+    pub(super) fn is_reachable(&self, player: PlayerId) -> bool {
+        self.is_connected(player) && !self.quiet.contains(&player)
+    }
+
+    pub(super) fn note_quiet(&mut self, player: PlayerId) {
+        self.quiet.insert(player);
+    }
+
+    pub(super) fn note_heard(&mut self, player: PlayerId) {
+        self.quiet.remove(&player);
+    }
+
     /// Returns the connection that the player had.
     pub(super) fn set_route(&mut self, player: PlayerId, conn: Option<ConnId>) -> Option<ConnId> {
+        self.quiet.remove(&player);
         match conn {
             Some(conn) => self.routes.insert(player, conn),
             None => self.routes.remove(&player),

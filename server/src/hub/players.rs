@@ -1,6 +1,6 @@
 //! Who is here: keys, names, connections, places and bans.
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{BTreeMap, HashMap};
 use std::hash::Hash;
 use std::net::IpAddr;
 use std::ops::Index;
@@ -13,8 +13,6 @@ use super::event::{Arrival, ConnId, PlayerId, Time};
 use super::output::Output;
 use super::settings::Settings;
 use crate::journal::{Ban, FinalTable, KeyHash, MatchId, Record};
-
-const KICKS_REMEMBERED: usize = 500;
 
 /// Where a player is. Only [`Players::move_to`] changes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,8 +88,6 @@ pub(super) struct Players {
     wanting_board: HashMap<Shape, usize>,
     /// Absent players for whom nothing may be held any more.
     possible_departures: Vec<PlayerId>,
-    /// A client that was away when it was sent away learns of it when it redials.
-    kicked: VecDeque<KeyHash>,
     bans: Vec<Ban>,
 }
 
@@ -165,10 +161,12 @@ impl Players {
         if has_banned_name || self.bans.iter().any(|ban| ban.key == Some(arrival.key)) {
             return Err(Dismissal::Banned);
         }
-        if arrival.redial && self.kicked.contains(&arrival.key) {
-            return Err(Dismissal::Kicked);
+        // A client that was away when it was sent away learns of it when it redials.
+        if arrival.redial
+            && let Some(sent_away) = &arrival.past.sent_away
+        {
+            return Err(sent_away.tournament.clone().map_or(Dismissal::Kicked, Dismissal::Removed));
         }
-        self.kicked.retain(|&key| key != arrival.key);
         Ok(())
     }
 
@@ -298,11 +296,6 @@ impl Players {
                 }
             }
         }
-    }
-
-    pub(super) fn remember_kick(&mut self, id: PlayerId) {
-        self.kicked.push_front(self[id].key);
-        self.kicked.truncate(KICKS_REMEMBERED);
     }
 
     pub(super) fn is_banned(&self, name: &Name) -> bool {

@@ -57,6 +57,7 @@ impl Hub {
         for record in saved.matches {
             hub.restore_match(record);
         }
+        hub.follow_up();
         hub
     }
 
@@ -100,7 +101,7 @@ impl Hub {
             }
             if is_live {
                 self.players.move_to(player, Place::Seated(id, side), &self.out);
-                self.matches.change(id).hold_seat(side, self.settings.grace, &mut self.out);
+                self.matches.change(id).hold_seat(side, &mut self.out);
                 self.time_other_game(player);
             } else {
                 self.hold_place_at_result(player);

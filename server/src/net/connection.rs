@@ -11,7 +11,7 @@ use tokio::time::{Instant, sleep, timeout};
 use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError};
 
 use super::admission::{Admission, Peer};
-use super::heartbeat::Heartbeat;
+use super::heartbeat::{Beat, Heartbeat};
 use crate::driver::Outbox;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{ConnId, Event};
@@ -121,8 +121,13 @@ async fn relay(
             biased;
             outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
             message = transport.receive() => {
+                let message = message?;
+                let was_quiet = heartbeat.is_quiet();
                 let now = heartbeat.note_heard();
-                match message? {
+                if was_quiet {
+                    admission.driver.send_event(now, Event::Heard(conn)).await;
+                }
+                match message {
                     ClientMessage::Pong => heartbeat.note_pong()?,
                     message => admission.driver.send_event(now, Event::Received(conn, message)).await,
                 }
@@ -134,9 +139,15 @@ async fn relay(
                 continue;
             }
             // When Wi-Fi drops, TCP tells nobody. Only a ping with no answer shows it.
-            due = heartbeat.ping_due(), if admission.heartbeats => {
-                due.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))?;
-                Arc::new(Outgoing::Message(ServerMessage::Ping))
+            beat = heartbeat.next_beat(), if admission.heartbeats => {
+                match beat.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))? {
+                    Beat::Ping => Arc::new(Outgoing::Message(ServerMessage::Ping)),
+                    Beat::Quiet(silence) => {
+                        let event = Event::Quiet(conn, silence);
+                        admission.driver.send_event(Instant::now(), event).await;
+                        continue;
+                    }
+                }
             }
         };
         if send_all(transport, first, outbox, &mut heartbeat).await? == Sent::Goodbye {
@@ -165,8 +176,10 @@ async fn send_all(
     while let Some(outgoing) = next {
         match &*outgoing {
             Outgoing::Message(message) => {
-                if let ServerMessage::Refused(_) = message {
-                    heartbeat.note_refusal()?;
+                match message {
+                    ServerMessage::Refused(_) => heartbeat.note_refusal()?,
+                    ServerMessage::Match(shown) => heartbeat.note_shown(shown),
+                    _ => {}
                 }
                 transport.queue(message).await?;
             }

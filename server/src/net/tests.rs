@@ -138,6 +138,26 @@ async fn a_server_that_was_suspended_costs_nobody_the_game() {
     let before = snapshot(&mut clients[0]).await;
     // Time jumps past the move's clock, with no task running meanwhile.
     advance(Duration::from_secs(600)).await;
-    let after = snapshot(&mut join(&driver, 1).await).await;
+    let mut back = [join(&driver, 1).await, join(&driver, 2).await];
+    let after = snapshot(&mut back[1]).await;
     assert_eq!((after.id, after.ending, after.clock_ms), (before.id, None, Some(120_000)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_link_that_goes_quiet_wins_nothing_until_it_is_heard_again() {
+    let driver = start_driver();
+    let mut clients = [join(&driver, 1).await, join(&driver, 2).await];
+    let first = snapshot(&mut clients[0]).await;
+    if first.turn() != first.you {
+        clients.reverse();
+        snapshot(&mut clients[0]).await;
+    }
+    let [mover, quiet] = &mut clients;
+    let began = Instant::now();
+    assert_eq!(mover.next().await.unwrap().unwrap(), ServerMessage::Ping);
+    mover.send(&ClientMessage::Pong).await.unwrap();
+    assert_eq!((snapshot(mover).await.clock_ms, began.elapsed().as_secs()), (None, 6));
+    sleep(Duration::from_secs(3)).await;
+    quiet.send(&ClientMessage::Pong).await.unwrap();
+    assert_eq!(snapshot(mover).await.clock_ms, Some(114_000));
 }

@@ -36,6 +36,15 @@ pub(super) fn private_file(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// A new file survives a power cut only once the folders that lead to it are on the disk too.
+/// Windows cannot open a folder, and needs no such step, so a failure is no error.
+pub(super) fn sync_folders_above(file: &Path) {
+    let Ok(file) = std::path::absolute(file) else { return };
+    for folder in file.ancestors().skip(1) {
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
+}
+
 /// The files that a server has open. It could go on writing to them after they were deleted, and
 /// then lose everything.
 #[derive(Clone)]

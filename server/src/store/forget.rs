@@ -40,14 +40,14 @@ impl Store {
         })
     }
 
-    pub(crate) fn forget_before(mut self, date: Date, now: Date) -> Result<(), StoreError> {
-        self.checkpointer = None;
+    pub(crate) fn forget_before(self, date: Date, now: Date) -> Result<(), StoreError> {
         self.db.execute_batch("BEGIN IMMEDIATE")?;
         self.execute("INSERT INTO last_ids VALUES (?, ?)", self.last_ids()?)?;
         for statement in [
             format!("DELETE FROM matches WHERE id IN ({OLD_MATCHES})"),
             format!("DELETE FROM tournaments WHERE id IN ({OLD_TOURNAMENTS})"),
             "DELETE FROM sightings WHERE date < ?1".into(),
+            "DELETE FROM sent_away WHERE date < ?1".into(),
         ] {
             self.execute(&statement, [date])?;
         }
@@ -59,6 +59,7 @@ impl Store {
              DELETE FROM current_matches WHERE id NOT IN (SELECT id FROM matches);
              DELETE FROM entrants WHERE tournament NOT IN (SELECT id FROM tournaments);
              DELETE FROM removed_entrants WHERE tournament NOT IN (SELECT id FROM tournaments);
+             DELETE FROM retirements WHERE tournament NOT IN (SELECT id FROM tournaments);
              DELETE FROM draws WHERE id NOT IN (SELECT id FROM tournaments);
              DELETE FROM thinking WHERE id NOT IN (SELECT id FROM matches);
              DELETE FROM students WHERE name NOT IN

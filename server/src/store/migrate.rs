@@ -5,30 +5,36 @@ use super::{Store, StoreError};
 use crate::hub::tournament::format;
 use crate::journal::{Journal, Phase, Record};
 
-pub(super) const SCHEMA_VERSION: u32 = 3;
+pub(super) const SCHEMA_VERSION: u32 = 4;
 /// "ttt!", to tell our database from another program's.
 pub(super) const APPLICATION_ID: u32 = 0x7474_7421;
 const READ_SCHEMA_1: &str = include_str!("sql/read_schema_1.sql");
 const MATCHES: &str = include_str!("sql/matches.sql");
 const SCHEMA: &str = include_str!("sql/schema.sql");
 const SCHEMA_3: &str = include_str!("sql/schema_3.sql");
+const SCHEMA_4: &str = include_str!("sql/schema_4.sql");
 const CHANGED_TABLES: [&str; 3] = ["current_matches", "tournaments", "entrants"];
+
+fn tables_added_since(version: u32) -> String {
+    if version < 3 { format!("{SCHEMA_3} {SCHEMA_4}") } else { SCHEMA_4.into() }
+}
 
 impl Store {
     pub(super) fn create_schema(&mut self) -> Result<(), StoreError> {
-        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA} {SCHEMA_3}"))?;
+        self.db
+            .execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA} {SCHEMA_3} {SCHEMA_4}"))?;
         self.commit_schema()
     }
 
     /// Lets an older file be read like a new one, without changing it.
     pub(super) fn read_older_schema(&self, version: u32) -> Result<(), StoreError> {
         let views = if version == 1 { READ_SCHEMA_1 } else { "" };
-        let empty_tables = SCHEMA_3.replace("CREATE TABLE", "CREATE TEMP TABLE");
+        let empty_tables = tables_added_since(version).replace("CREATE TABLE", "CREATE TEMP TABLE");
         Ok(self.db.execute_batch(&format!("PRAGMA temp_store = MEMORY; {views} {empty_tables}"))?)
     }
 
     pub(super) fn migrate(&mut self, version: u32) -> Result<(), StoreError> {
-        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {SCHEMA_3}"))?;
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {}", tables_added_since(version)))?;
         if version == 1 {
             self.change_tables_of_schema_1()?;
         }

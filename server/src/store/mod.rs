@@ -1,6 +1,5 @@
 //! SQLite storage: the journal that the server writes, and the history that commands read.
 
-mod checkpoint;
 mod error;
 pub(crate) mod folder;
 pub(crate) mod forget;
@@ -21,7 +20,6 @@ pub(crate) use self::error::StoreError;
 use crate::journal::FinalTable;
 
 pub(crate) struct Store {
-    checkpointer: Option<checkpoint::Checkpointer>,
     db: Connection,
     /// The final table that was last read. A class that redials asks for the same one.
     last_table: Option<Arc<FinalTable>>,
@@ -30,7 +28,7 @@ pub(crate) struct Store {
 impl Store {
     fn new(db: Connection) -> Store {
         db.set_prepared_statement_cache_capacity(32);
-        Store { checkpointer: None, db, last_table: None }
+        Store { db, last_table: None }
     }
 
     /// Returns the number of rows changed.

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use super::checkpoint::{Checkpointer, MAX_LOG_PAGES};
-use super::folder::{DATABASE, LOG, private_file};
+use super::folder::{DATABASE, LOG, private_file, sync_folders_above};
 use super::migrate::{APPLICATION_ID, SCHEMA_VERSION};
 use super::{Store, StoreError};
 use crate::hub::restore::Saved;
@@ -29,17 +28,18 @@ impl Store {
         // SQLite gives its log the permissions of this file.
         private_file(&path)?;
         let mut store = Store::new(Connection::open(&path)?);
-        // Commits survive a killed process. Only a power cut can take back the last of them.
+        // Each commit waits for the disk, so it survives a power cut. macOS needs `fullfsync` too.
         store.db.execute_batch(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = OFF",
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+             PRAGMA foreign_keys = OFF",
         )?;
         let saved = match found {
             Some((SCHEMA_VERSION, saved)) => saved,
             Some((older, saved)) => store.migrate(older).map(|()| saved)?,
             None => store.create_schema().map(|()| Saved::default())?,
         };
-        store.db.pragma_update(None, "wal_autocheckpoint", MAX_LOG_PAGES)?;
-        store.checkpointer = Some(Checkpointer::start(Connection::open(path)?));
+        // SQLite syncs the files in the folder, but the folder itself may be new.
+        sync_folders_above(&path);
         Ok((store, saved))
     }
 

@@ -226,6 +226,10 @@ impl Store {
         for entry in &entries {
             scoreboard.set(entry.clone());
         }
+        let query = "SELECT entry, round FROM retirements WHERE tournament = ?";
+        for (entry, round) in self.query(query, [id], |row| Ok((row.get(0)?, row.get(1)?)))? {
+            scoreboard.retire(entry, round);
+        }
         let query = "SELECT id, x, o, winner, reason, x_micros, o_micros
                      FROM matches LEFT JOIN endings USING (id) LEFT JOIN thinking USING (id)
                      WHERE tournament = ? ORDER BY id";

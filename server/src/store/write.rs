@@ -3,10 +3,15 @@
 use rusqlite::params;
 use ttt_protocol::{Ending, Game, Name};
 
-use super::rows::{moves_text, read_match};
+use super::rows::{NameColumn, moves_text, read_match};
 use super::words::StoredWord;
 use super::{Store, StoreError};
-use crate::journal::{Journal, KeyHash, MatchId, MatchRecord, Past, Record, date_now};
+use crate::journal::{
+    Date, Journal, KeyHash, MatchId, MatchRecord, Past, Record, SentAway, date_now,
+};
+
+/// In seconds. By the next day's lab, nobody needs to hear of a kick or a removal.
+const SENT_AWAY_IS_NEWS_FOR: Date = 12 * 60 * 60;
 
 impl Journal for Store {
     type Error = StoreError;
@@ -39,6 +44,10 @@ impl Journal for Store {
             }
             Record::Tournament(record) => self.write_tournament(record)?,
             Record::Entry(tournament, entry) => self.write_entry(*tournament, entry)?,
+            Record::Retired(tournament, entry, round) => {
+                let values = params![tournament, entry, round];
+                self.execute("INSERT INTO retirements VALUES (?, ?, ?)", values)?
+            }
             Record::Cancelled(id) => {
                 self.execute("DELETE FROM entrants WHERE tournament = ?", [id])?;
                 self.execute("DELETE FROM removed_entrants WHERE tournament = ?", [id])?;
@@ -69,16 +78,24 @@ impl Journal for Store {
             Record::Unbanned(name) => {
                 self.execute("DELETE FROM bans WHERE folded_name = ?", [name.folded()])?
             }
+            Record::SentAway(key, SentAway { tournament }) => {
+                let values = params![key.0, tournament.as_ref().map(Name::as_str), date_now()];
+                self.execute("REPLACE INTO sent_away VALUES (?, ?, ?)", values)?
+            }
+            Record::Readmitted(key) => {
+                self.execute("DELETE FROM sent_away WHERE key = ?", [key.0])?
+            }
         };
         Ok(())
     }
 
+    fn has_uncommitted(&self) -> bool {
+        !self.db.is_autocommit()
+    }
+
     fn commit(&mut self) -> Result<(), StoreError> {
-        if !self.db.is_autocommit() {
+        if self.has_uncommitted() {
             self.execute("COMMIT", [])?;
-            if let Some(checkpointer) = &mut self.checkpointer {
-                checkpointer.note_commit();
-            }
         }
         Ok(())
     }
@@ -95,6 +112,13 @@ impl Journal for Store {
             past.table = Some(table);
             past.table_was_sent = was_sent;
         }
+        let query = "SELECT tournament FROM sent_away WHERE key = ? AND date > ?";
+        let values = params![key.0, date_now() - SENT_AWAY_IS_NEWS_FOR];
+        let mut found = self.query(query, values, |row| {
+            let word: Option<NameColumn> = row.get("tournament")?;
+            Ok(SentAway { tournament: word.map(|word| word.0) })
+        })?;
+        past.sent_away = found.pop();
         Ok(past)
     }
 }

@@ -11,7 +11,7 @@ use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 use super::site::Site;
 use crate::hub::dismissal::Field;
 use crate::hub::tournament::format::knockout::Bracket;
-use crate::hub::view::wall::{MainArea, Wall};
+use crate::hub::view::wall::{MainArea, Wall, WallBracket};
 use crate::net::invitation::query_for;
 use crate::store::words::StoredWord;
 
@@ -263,9 +263,11 @@ struct ResultView {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct BracketView {
     room: Name,
     rounds: Bracket,
+    has_no_champion: bool,
 }
 
 #[derive(Serialize)]
@@ -275,6 +277,8 @@ struct TournamentView {
     entrants: usize,
     arena_ms: Option<u128>,
     table: TableView,
+    awaited: Vec<Name>,
+    all_awaited: usize,
 }
 
 impl WallView {
@@ -288,7 +292,9 @@ impl WallView {
                 boards.extend(places.iter().map(|it| it.as_ref().map(MatchView::new)))
             }
             MainArea::Table(room, standings) => table = Some(TableView::new(&room, &standings)),
-            MainArea::Bracket(room, rounds) => bracket = Some(BracketView { room, rounds }),
+            MainArea::Bracket(WallBracket { room, rounds, has_no_champion }) => {
+                bracket = Some(BracketView { room, rounds, has_no_champion })
+            }
         }
         let mut summary = counted(wall.live, "live game");
         if wall.pages > 1 {
@@ -299,6 +305,8 @@ impl WallView {
             entrants: it.entrants,
             arena_ms: millis(it.arena_left),
             table: TableView::new(&it.room, &it.standings),
+            awaited: it.awaited.clone(),
+            all_awaited: it.all_awaited,
         });
         Box::new(WallView {
             command: invitation.command_for(open),

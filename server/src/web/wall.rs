@@ -18,7 +18,7 @@ use super::view::{ToPage, WallView};
 use crate::hub::dismissal::Dismissal;
 use crate::net::admission::Peer;
 use crate::net::connection;
-use crate::net::heartbeat::Heartbeat;
+use crate::net::heartbeat::{Beat, Heartbeat};
 
 const REFRESH: Duration = Duration::from_millis(500);
 
@@ -58,10 +58,10 @@ async fn send_views(
                 heartbeat.note_pong()?;
                 continue;
             }
-            due = heartbeat.ping_due() => {
-                due?;
-                socket::queue_ping(socket).await?;
-            }
+            beat = heartbeat.next_beat() => match beat? {
+                Beat::Ping => socket::queue_ping(socket).await?,
+                Beat::Quiet(_) => continue,
+            },
             _ = refresh.tick() => {
                 let view = latest_view(site).await.ok_or(Dismissal::Shutdown)?;
                 if view == shown {

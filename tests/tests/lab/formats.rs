@@ -6,7 +6,7 @@ use serde_json::Value;
 use ttt_protocol::*;
 use ttt_tests::*;
 
-const OLDER_SCHEMAS: [&str; 2] = ["schema-1", "schema-2"];
+const OLDER_SCHEMAS: [&str; 3] = ["schema-1", "schema-2", "schema-3"];
 
 fn home_with(fixture: &str) -> Home {
     let home = Home::default();

@@ -50,43 +50,13 @@ fn the_clock_keeps_running_while_the_mover_is_away() {
 }
 
 #[test]
-fn with_both_away_nobody_wins_unless_one_returns() {
-    for (away, ending) in [
-        (GRACE - SECOND, won(Mark::O, Reason::Time)),
-        (GRACE, Some(Ending { winner: None, reason: Reason::Absent })),
-    ] {
-        let (mut lab, ada, bob) = Lab::with_match();
-        lab.advance(MOVE_TIME - SECOND);
-        lab.unplug(ada);
-        lab.unplug(bob);
-        lab.advance(away);
-        lab.redial(bob);
-        assert_eq!(lab.sees(bob).ending, ending);
-    }
-}
-
-#[test]
-fn a_tournaments_start_does_not_restart_a_clock_that_has_run_out() {
-    let (mut lab, ada, bob) = Lab::with_match();
-    lab.open("cup", ROUND_ROBIN).unwrap();
-    lab.instruct(Instruction::AddAll(name("cup"))).unwrap();
-    lab.advance(MOVE_TIME - SECOND);
-    lab.unplug(ada);
-    lab.unplug(bob);
-    lab.advance(SECOND * 2);
-    lab.instruct(Instruction::Start(name("cup"))).unwrap();
-    lab.redial(bob);
-    assert_eq!(lab.sees(bob).ending, won(Mark::O, Reason::Time));
-}
-
-#[test]
 fn after_a_stall_every_clock_starts_again() {
     let (mut lab, ada, bob) = Lab::with_match();
-    lab.unplug(bob);
+    lab.unplug(ada);
     lab.advance(GRACE - SECOND);
     lab.stall(MOVE_TIME * 5);
-    let seen = lab.sees(ada);
-    assert_eq!((seen.clock_ms, seen.seat(Mark::O).held_ms), (Some(120_000), Some(60_000)));
+    let seen = lab.sees(bob);
+    assert_eq!((seen.clock_ms, seen.seat(Mark::X).held_ms), (Some(120_000), Some(60_000)));
 }
 
 #[test]

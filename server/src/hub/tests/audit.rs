@@ -115,6 +115,10 @@ impl Journal for Audit {
         }
     }
 
+    fn has_uncommitted(&self) -> bool {
+        self.store.has_uncommitted()
+    }
+
     fn commit(&mut self) -> Result<(), StoreError> {
         for (id, record) in std::mem::take(&mut self.uncommitted) {
             match record.ending {

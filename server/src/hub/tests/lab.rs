@@ -187,6 +187,24 @@ impl Lab {
         }
     }
 
+    /// The link stays open, but nothing has been heard on it for two seconds.
+    pub(super) fn go_quiet(&mut self, who: Who) {
+        if let Some(conn) = self.clients[who].conn {
+            self.handle(Event::Quiet(conn, SECOND * 2));
+        }
+    }
+
+    pub(super) fn be_heard(&mut self, who: Who) {
+        if let Some(conn) = self.clients[who].conn {
+            self.handle(Event::Heard(conn));
+        }
+    }
+
+    pub(super) fn remove(&mut self, names: &[&str]) -> InstructionResult {
+        let names = names.iter().map(|called| name(called)).collect();
+        self.instruct(Instruction::Remove { room: name("cup"), names })
+    }
+
     pub(super) fn say(&mut self, who: Who, message: ClientMessage) {
         let client = &mut self.clients[who];
         let Some(conn) = client.conn else { return };
@@ -308,6 +326,7 @@ impl Lab {
                 }
             }
         }
+        self.engine.hub.note_sent(self.now);
     }
 
     pub(super) fn sees(&self, who: Who) -> &Snapshot {

@@ -5,6 +5,8 @@ mod audit;
 mod invariants;
 mod knockout;
 mod lab;
+mod outage_simulation;
+mod outages;
 mod pairing;
 mod series;
 mod simulation;

@@ -8,6 +8,8 @@ use ttt_protocol::*;
 
 use super::lab::*;
 use super::simulation::{any_move, for_each_seed};
+use crate::hub::tournament::format::knockout::champion;
+use crate::journal::MatchRecord;
 
 /// Forty seeds give every field from 2 to 21 in both formats. `.ci/run` goes on to 41.
 fn simulate(seed: u64) {
@@ -30,6 +32,12 @@ fn play(seed: u64, field: usize, format: Format) {
         assert!(round < 20_000, "the tournament never ended");
         if lab.engine.hub.tournaments.iter().count() == 0 {
             break;
+        }
+        // With everyone gone or frozen it would wait for ever, so they all come back.
+        if round % 1000 == 999 {
+            left.fill(false);
+            frozen.fill(false);
+            (0..field).for_each(|who| lab.start_again(who, room("cup")));
         }
         for who in 0..field {
             match rng.random_range(0..1000) {
@@ -68,7 +76,7 @@ fn play(seed: u64, field: usize, format: Format) {
     lab.empty_out();
 }
 
-fn check(lab: &Lab, field: usize, format: Format) {
+pub(super) fn check(lab: &Lab, field: usize, format: Format) {
     let (mut openings, mut half_points) = (BTreeMap::new(), BTreeMap::new());
     for record in lab.engine.journal.matches.values().filter(|record| record.tournament.is_some()) {
         let names = record.seats.each_ref().map(|seat| seat.name.to_string());
@@ -110,54 +118,67 @@ fn every_tournament_ends_with_its_games_played_once_and_its_points_right() {
 }
 
 /// Works the bracket out again from the stored games, by other means than the hub's.
-fn check_knockout(lab: &Lab, field: usize) {
+pub(super) fn check_knockout(lab: &Lab, field: usize) {
     let store = &lab.engine.journal.store;
     let bracket = store.bracket(&store.tournaments().unwrap()[0]).unwrap();
     let table: Vec<Standing> = store.standings(1).unwrap().into_iter().map(|it| it.0).collect();
     let is_in_table = |name: &Name| table.iter().any(|line| line.name == *name);
-    let (mut places, mut games_in_ties) = (BTreeMap::new(), 0);
+    let mut places = BTreeMap::new();
+    let mut games_in_ties = 0;
     let games: Vec<_> =
         lab.engine.journal.matches.values().filter(|it| it.tournament.is_some()).collect();
     for (number, round) in bracket.iter().enumerate() {
         for (position, tie) in round.iter().enumerate() {
-            let (a, winner) = (tie.a.as_ref().unwrap(), tie.winner.as_ref().unwrap());
-            let Some(b) = &tie.b else {
-                assert!(number == 0 && winner == a);
-                continue;
-            };
+            assert!(tie.by.is_some(), "{tie:?} is not decided");
             if let Some(before) = number.checked_sub(1).map(|it| &bracket[it][2 * position..]) {
                 assert_eq!([&tie.a, &tie.b], [&before[0].winner, &before[1].winner]);
             }
-            let loser = if winner == a { b } else { a };
-            assert!(places.insert(loser.to_string(), round.len() as u32 + 1).is_none());
+            let sides: Vec<&Name> = tie.a.iter().chain(&tie.b).collect();
             let own: Vec<_> = games
                 .iter()
-                .filter(|it| it.seats.iter().all(|seat| [a, b].contains(&&seat.name)))
+                .filter(|game| game.seats.iter().all(|seat| sides.contains(&&seat.name)))
                 .collect();
-            let wins = |who: &Name| {
-                own.iter()
-                    .filter(|it| {
-                        it.ending.unwrap().winner.is_some_and(|side| it.seats[side].name == *who)
-                    })
-                    .count()
-            };
             games_in_ties += own.len();
-            match own[..] {
-                [first, second] => assert!(
-                    first.seats[0].name == second.seats[1].name && wins(winner) >= wins(loser)
-                ),
-                _ => assert!(own.len() < 2 && !is_in_table(loser), "{tie:?}"),
+            let has_won = |game: &MatchRecord, who: &Name| {
+                game.ending.unwrap().winner.is_some_and(|side| game.seats[side].name == *who)
+            };
+            let wins = |who: &Name| own.iter().filter(|game| has_won(game, who)).count();
+            let left_the_last_game = |who: &Name| {
+                own.get(1).is_some_and(|last| {
+                    let reason = last.ending.unwrap().reason;
+                    [Reason::Resigned, Reason::Absent, Reason::Forfeit].contains(&reason)
+                        && !has_won(last, who)
+                })
+            };
+            if let [first, second] = own[..] {
+                assert_eq!(first.seats[0].name, second.seats[1].name);
+            }
+            for side in sides {
+                if tie.winner.as_ref() == Some(side) {
+                    assert!(!left_the_last_game(side), "{tie:?}");
+                    continue;
+                }
+                assert!(places.insert(side.to_string(), round.len() as u32 + 1).is_none());
+                let was_beaten =
+                    own.len() == 2 && tie.winner.as_ref().is_some_and(|it| wins(it) >= wins(side));
+                assert!(was_beaten || left_the_last_game(side) || !is_in_table(side), "{tie:?}");
             }
         }
     }
-    assert_eq!((games_in_ties, places.len()), (games.len(), field - 1));
-    let removed =
-        places.iter().find(|(called, _)| !is_in_table(&name(called))).map(|(_, &place)| place);
+    let champion = champion(&bracket);
+    assert_eq!((games_in_ties, places.len() + champion.iter().count()), (games.len(), field));
     for line in &table {
-        let place = places.get(line.name.as_str()).copied().unwrap_or(1);
-        assert_eq!(line.rank, place - u32::from(removed.is_some_and(|it| it < place)), "{table:?}");
+        let Some(&place) = places.get(line.name.as_str()) else { continue };
+        let removed_above =
+            places.iter().filter(|&(called, &it)| it < place && !is_in_table(&name(called)));
+        assert_eq!(line.rank, (place - removed_above.count() as u32).max(2), "{table:?}");
     }
-    assert_eq!(table.iter().filter(|line| line.rank == 1).count(), 1);
+    let firsts: Vec<&Name> = table.iter().filter(|it| it.rank == 1).map(|it| &it.name).collect();
+    assert_eq!(firsts, Vec::from_iter(champion));
+    for who in 0..field {
+        let is_champion = champion == Some(&name(&format!("p{who}")));
+        assert!(is_champion || !lab.was_told(who, "You are the champion"));
+    }
     assert!(
         (0..field)
             .filter_map(|who| lab.clients[who].screen.table())

@@ -248,17 +248,15 @@ fn those_who_are_playing_in_the_room_finish_and_then_play_in_the_tournament() {
 
 #[test]
 fn a_deserted_round_robin_is_forfeited_a_little_at_a_time() {
-    let (mut lab, entrants) =
-        Lab::with_tournament(Format::RoundRobin { games: 1000 }, ["ada", "bob", "cy"]);
-    for who in entrants {
-        lab.unplug(who);
-    }
+    let (mut lab, [_, bob]) =
+        Lab::with_tournament(Format::RoundRobin { games: 1000 }, ["ada", "bob"]);
+    lab.say(bob, Quit);
     lab.advance(GRACE);
     assert_eq!(lab.engine.journal.matches.len(), 101);
     lab.advance(SECOND);
     assert_eq!(
         (lab.engine.journal.matches.len(), lab.engine.hub.status().tournaments.len()),
-        (3000, 0)
+        (1000, 0)
     );
 }
 

@@ -106,6 +106,33 @@ impl Entries {
         self.get(id).is_some_and(|entry| matches!(entry.state, EntryState::Free | EntryState::Gone))
     }
 
+    /// Whether the entry's player is there to play.
+    pub(super) fn is_here(&self, id: EntryId, out: &Output) -> bool {
+        let is_absent = matches!(self.state(id), EntryState::Away | EntryState::Gone);
+        !is_absent && self.player(id).is_some_and(|player| out.is_reachable(player))
+    }
+
+    pub(super) fn pause_absences(&self, out: &mut Output) {
+        for id in self.ids() {
+            out.timers.pause(self.timer(TournamentTimer::Absence(id)));
+        }
+    }
+
+    pub(super) fn resume_absences(&self, out: &mut Output) {
+        let now = out.timers.now();
+        for id in self.ids() {
+            out.timers.resume(self.timer(TournamentTimer::Absence(id)), now);
+        }
+    }
+
+    /// A paused timer never runs out, so it would stay for ever.
+    pub(super) fn cancel_absences(&self, out: &mut Output) {
+        out.timers.cancel(self.timer(TournamentTimer::Outage));
+        for id in self.ids() {
+            out.timers.cancel(self.timer(TournamentTimer::Absence(id)));
+        }
+    }
+
     pub(super) fn is_anyone_resting(&self) -> bool {
         self.all.values().any(|entry| entry.state == EntryState::Resting)
     }
@@ -161,7 +188,7 @@ impl Entries {
     /// The only place where an entry's state changes.
     pub(super) fn set_state(&mut self, id: EntryId, mut state: EntryState, out: &mut Output) {
         let absence = self.timer(TournamentTimer::Absence(id));
-        let is_resting = out.timers.is_running(self.timer(TournamentTimer::Rest(id)));
+        let is_resting = out.timers.is_set(self.timer(TournamentTimer::Rest(id)));
         let Some(entry) = self.all.get_mut(&id) else { return };
         if entry.must_rejoin() && state != EntryState::Gone {
             state = EntryState::Away;

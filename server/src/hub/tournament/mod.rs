@@ -1,5 +1,6 @@
 //! The unfinished tournaments. A player has an entry in at most one of them.
 
+mod attendance;
 mod entries;
 pub(crate) mod format;
 mod one;
@@ -45,6 +46,17 @@ impl Tournaments {
 
     pub(super) fn of_match(&self, record: &MatchRecord) -> Option<&TournamentRecord> {
         self.get(record.tournament?).map(Tournament::record)
+    }
+
+    pub(super) fn is_waiting(&self, id: TournamentId) -> bool {
+        self.get(id).is_some_and(Tournament::is_waiting)
+    }
+
+    /// Something has happened to this player that their tournament should look at.
+    pub(super) fn note_change_for(&mut self, player: PlayerId) {
+        if let Some((tournament, _)) = self.of(player) {
+            self.changed.insert(tournament.record().id);
+        }
     }
 
     pub(super) fn change(&mut self, id: TournamentId) -> &mut Tournament {

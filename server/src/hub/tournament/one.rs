@@ -1,16 +1,18 @@
 //! One tournament, from its opening to its last game. This is the same in every format.
 
 mod telling;
+mod waiting;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Standing};
 
+use super::attendance::Attendance;
 use super::entries::{Entries, EntryState};
 use super::format::knockout::{self, Bracket};
 use super::format::{self, GAMES_A_BATCH, Outlook, Rules, Situation};
-use super::scoreboard::Scoreboard;
+use super::scoreboard::{Scoreboard, has_given_up};
 use crate::hub::deadlines::TournamentTimer;
 use crate::hub::dismissal::Dismissal;
 use crate::hub::event::{PlayerId, Time};
@@ -40,6 +42,8 @@ pub(crate) struct Tournament {
     live: BTreeMap<MatchId, Option<[EntryId; 2]>>,
     /// The cost of the games that have begun since the last pause.
     cost_of_batch: usize,
+    attendance: Attendance,
+    is_waiting: bool,
 }
 
 // What the hub may ask.
@@ -54,6 +58,10 @@ impl Tournament {
 
     pub(crate) fn live_games(&self) -> usize {
         self.live.len()
+    }
+
+    pub(crate) fn live_matches(&self) -> Vec<MatchId> {
+        self.live.keys().copied().collect()
     }
 
     /// It may have been removed.
@@ -162,7 +170,16 @@ impl Tournament {
     ) -> Tournament {
         let entries = Entries::new(record.id, grace);
         let rules = format::rules(&record, &scoreboard);
-        Tournament { record, scoreboard, rules, entries, live: BTreeMap::new(), cost_of_batch: 0 }
+        Tournament {
+            record,
+            scoreboard,
+            rules,
+            entries,
+            live: BTreeMap::new(),
+            cost_of_batch: 0,
+            attendance: Attendance::AtLeastHalf,
+            is_waiting: false,
+        }
     }
 
     /// Gives the player a new entry, or the one under their name.
@@ -178,6 +195,9 @@ impl Tournament {
 
     /// Makes an entry count, also one that was removed. It has no player yet.
     pub(crate) fn take_back(&mut self, entry: EntryId, out: &mut Output) {
+        if let EntryRecord { is_removed: true, key: Some(key), .. } = self.scoreboard.entry(entry) {
+            out.record(Record::Readmitted(*key));
+        }
         self.change_record(entry, out, |record| (record.is_removed, record.key) = (false, None));
         self.assign(entry, None, out);
         out.timers.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
@@ -198,15 +218,30 @@ impl Tournament {
         out.timers.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
     }
 
-    /// Only the instructor can bring the entry back. Returns its player.
-    pub(crate) fn remove(&mut self, entry: EntryId, out: &mut Output) -> Option<PlayerId> {
-        let player = self.entries.remove(entry, out);
-        self.change_record(entry, out, |record| record.is_removed = true);
+    /// Takes the entries out at one moment, so that none goes on because of another's removal.
+    /// Only the instructor can bring them back. Returns their players.
+    pub(crate) fn remove(&mut self, entries: &[EntryId], out: &mut Output) -> Vec<PlayerId> {
+        let mut players = Vec::new();
+        for &entry in entries {
+            self.retire(entry, out);
+            players.extend(self.entries.remove(entry, out));
+            self.change_record(entry, out, |record| record.is_removed = true);
+        }
         self.rules = format::rules(&self.record, &self.scoreboard);
         out.timers.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
         // Everyone's points may have changed.
         self.tell_all(true, out);
-        player
+        players
+    }
+
+    /// In a knockout, the entrant wins nothing more. What has been decided stands.
+    fn retire(&mut self, entry: EntryId, out: &mut Output) {
+        if self.scoreboard.retired_in(entry).is_none()
+            && let Some(round) = self.rules.undecided_round(entry)
+        {
+            self.scoreboard.retire(entry, round);
+            out.record(Record::Retired(self.record.id, entry, round));
+        }
     }
 
     fn change_record(&mut self, id: EntryId, out: &mut Output, act: impl Fn(&mut EntryRecord)) {
@@ -260,7 +295,7 @@ impl Tournament {
         self.record.draw = format::draw(&self.record, &self.scoreboard, seed);
         self.entries.start(out);
         // The latest entrants must be named first, unless that would delay a large start.
-        let are_names_due = out.timers.is_running(self.entries.timer(TournamentTimer::Names));
+        let are_names_due = out.timers.is_set(self.entries.timer(TournamentTimer::Names));
         if are_names_due && self.entrants() <= GAMES_A_BATCH {
             self.entries.ids().for_each(|entry| self.tell_names(entry, out));
         }
@@ -296,15 +331,17 @@ impl Tournament {
             TournamentTimer::Rest(entry) if self.entries.state(entry) == EntryState::Resting => {
                 self.entries.set_state(entry, EntryState::Free, out)
             }
-            // After a pause, the next call of `begin_games` does the work.
-            TournamentTimer::Rest(_) | TournamentTimer::Pause => {}
+            // The next calls of `take_attendance` and `begin_games` do the work.
+            TournamentTimer::Rest(_) | TournamentTimer::Pause | TournamentTimer::Outage => {}
         }
         Vec::new()
     }
 
     /// Returns the entrants who play elsewhere, since they may have to be called back.
     fn count_second(&mut self, out: &mut Output) -> Vec<PlayerId> {
-        if let Some(left) = self.time_left() {
+        if let Some(left) = self.time_left()
+            && !self.is_waiting
+        {
             self.record.format.set_time_left(left.saturating_sub(SECOND));
             self.set_phase(if left <= SECOND { Phase::Closing } else { Phase::Running }, out);
         } else {
@@ -323,8 +360,15 @@ impl Tournament {
         out: &mut Output,
     ) -> Option<Vec<(MatchRecord, Sides)>> {
         let pause = self.entries.timer(TournamentTimer::Pause);
-        let may_begin = self.record.phase == Phase::Running && !out.timers.is_running(pause);
-        let pairs = if may_begin { self.rules.next_games(&self.situation()) } else { Vec::new() };
+        let may_begin = self.record.phase == Phase::Running && !out.timers.is_set(pause);
+        let mut pairs =
+            if may_begin { self.rules.next_games(&self.situation()) } else { Vec::new() };
+        if self.is_waiting {
+            // Those who are here may play, but not in an arena, where more games mean more points.
+            let is_arena = self.time_left().is_some();
+            let is_free = |&entry: &EntryId| self.entries.state(entry) == EntryState::Free;
+            pairs.retain(|sides| !is_arena && sides.iter().all(is_free));
+        }
         if pairs.is_empty() {
             self.cost_of_batch = 0;
             return None;
@@ -398,6 +442,13 @@ impl Tournament {
 
     fn score(&mut self, sides: [EntryId; 2], times: [Duration; 2], end: Ending, out: &mut Output) {
         self.scoreboard.note_play(sides, times, Some(end));
+        let is_last_game = knockout::are_games_over(sides, &self.scoreboard);
+        for side in Mark::BOTH {
+            // Otherwise someone could go on, or be champion, by the very game that they left.
+            if is_last_game && has_given_up(side, end) {
+                self.retire(sides[side], out);
+            }
+        }
         self.rules = format::rules(&self.record, &self.scoreboard);
         sides.into_iter().for_each(|entry| self.tell_words(entry, out));
     }
@@ -420,6 +471,7 @@ impl Tournament {
     /// One that has not started is cancelled: it has no table, and leaves no trace.
     pub(crate) fn end(&self, out: &mut Output) -> Option<FinalTable> {
         let TournamentRecord { id, word: room, phase, .. } = self.record.clone();
+        self.entries.cancel_absences(out);
         if phase == Phase::Open {
             out.record(Record::Cancelled(id));
             return None;

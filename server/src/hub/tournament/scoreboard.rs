@@ -6,7 +6,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use ttt_protocol::{Ending, Kind, Mark, Name, Reason, Standing};
 
-use crate::journal::{EntryId, EntryRecord, MatchId};
+use crate::journal::{EntryId, EntryRecord, MatchId, Round};
 
 /// One entry's games, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,6 +33,12 @@ impl Tally {
     }
 }
 
+/// Whether this side resigned, forfeited or stayed away.
+pub(super) fn has_given_up(side: Mark, ending: Ending) -> bool {
+    let was_given_up = matches!(ending.reason, Reason::Resigned | Reason::Absent | Reason::Forfeit);
+    was_given_up && ending.winner != Some(side)
+}
+
 #[derive(Debug)]
 struct Line {
     entry: EntryRecord,
@@ -47,6 +53,8 @@ struct Line {
 pub(crate) struct Scoreboard {
     lines: BTreeMap<EntryId, Line>,
     by_name: HashMap<String, EntryId>,
+    /// The round of a knockout that each of these entrants cannot win.
+    retired: HashMap<EntryId, Round>,
 }
 
 impl Scoreboard {
@@ -106,6 +114,14 @@ impl Scoreboard {
         id
     }
 
+    pub(crate) fn retire(&mut self, entry: EntryId, round: Round) {
+        self.retired.insert(entry, round);
+    }
+
+    pub(super) fn retired_in(&self, entry: EntryId) -> Option<Round> {
+        self.retired.get(&entry).copied()
+    }
+
     pub(super) fn total(&self, entry: EntryId) -> Tally {
         self.lines[&entry].total
     }
@@ -139,14 +155,12 @@ impl Scoreboard {
         self.count(sides, |tally, side| {
             let micros = u32::try_from(thinking[side].as_micros()).unwrap_or(u32::MAX);
             tally.thinking_micros = tally.thinking_micros.saturating_add(micros);
-            let Some(ending @ Ending { winner, reason }) = ending else { return };
-            let was_given_up =
-                matches!(reason, Reason::Resigned | Reason::Absent | Reason::Forfeit);
+            let Some(ending @ Ending { winner, .. }) = ending else { return };
             tally.ended += 1;
             tally.wins += u32::from(winner == Some(side));
             tally.ties += u32::from(ending.is_tie());
             tally.losses += u32::from(winner == Some(side.other()));
-            tally.given_up += u32::from(was_given_up && winner != Some(side));
+            tally.given_up += u32::from(has_given_up(side, ending));
         });
     }
 

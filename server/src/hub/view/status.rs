@@ -84,6 +84,8 @@ pub(crate) struct TournamentStatus {
     pub started: bool,
     pub entrants: usize,
     pub live_games: usize,
+    /// The entrants who are away, while too few are here for the tournament to go on.
+    pub waiting_for: Vec<Name>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -126,6 +128,7 @@ impl Hub {
             started: tournament.record().phase != Phase::Open,
             entrants: tournament.entrants(),
             live_games: tournament.live_games(),
+            waiting_for: tournament.awaited(&self.out),
         });
         let failures = self.recent.failures().map(|RecentFailure { failure, last_at, times }| {
             let Failure { address, name, reason } = failure.clone();

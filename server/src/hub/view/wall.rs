@@ -8,7 +8,7 @@ use ttt_protocol::{Name, Snapshot, Standing};
 use super::wall_layout::{WallLayout, WallPage};
 use crate::hub::Hub;
 use crate::hub::players::Place;
-use crate::hub::tournament::format::knockout::Bracket;
+use crate::hub::tournament::format::knockout::{Bracket, champion};
 use crate::journal::{FinalTable, Phase};
 
 pub(in crate::hub) const TIME_A_PAGE: Duration = Duration::from_secs(8);
@@ -43,7 +43,14 @@ pub(crate) enum MainArea {
     /// A board or a gap for each place in the grid.
     Boards(Vec<Option<Snapshot>>),
     Table(Name, Vec<Standing>),
-    Bracket(Name, Bracket),
+    Bracket(WallBracket),
+}
+
+pub(crate) struct WallBracket {
+    pub room: Name,
+    pub rounds: Bracket,
+    /// The knockout is over, and nobody has won it.
+    pub has_no_champion: bool,
 }
 
 pub(crate) struct WallTournament {
@@ -53,6 +60,9 @@ pub(crate) struct WallTournament {
     pub entrants: usize,
     pub arena_left: Option<Duration>,
     pub standings: Vec<Standing>,
+    /// The first few of the entrants for whom it waits during an outage.
+    pub awaited: Vec<Name>,
+    pub all_awaited: usize,
 }
 
 impl Hub {
@@ -83,6 +93,8 @@ impl Hub {
                 entrants: last.standings.len(),
                 arena_left: None,
                 standings: last.standings.into_iter().take(3).collect(),
+                awaited: Vec::new(),
+                all_awaited: 0,
             });
         }
         let is_waiting =
@@ -110,13 +122,17 @@ impl Hub {
     ) -> Vec<MainArea> {
         let running = self.tournaments.iter().rfind(|it| !it.record().draw.is_empty());
         if let Some(knockout) = running {
-            return vec![self.bracket(&knockout.record().word, knockout.bracket())];
+            return vec![MainArea::Bracket(
+                self.bracket(&knockout.record().word, knockout.bracket()),
+            )];
         }
         let Some((table, _)) = last.filter(|(_, age)| is_empty || *age < TABLE_SHARES_FOR) else {
             return Vec::new();
         };
         if !table.bracket.is_empty() {
-            return vec![self.bracket(&table.room, table.bracket.clone())];
+            let mut bracket = self.bracket(&table.room, table.bracket.clone());
+            bracket.has_no_champion = champion(&table.bracket).is_none();
+            return vec![MainArea::Bracket(bracket)];
         }
         let (rows, count) = (table.standings.len(), table.standings.len().div_ceil(ROWS_A_PAGE));
         let page = |number: usize| {
@@ -127,14 +143,14 @@ impl Hub {
     }
 
     /// Only its last rounds fit. A banned name is left out.
-    fn bracket(&self, room: &Name, mut rounds: Bracket) -> MainArea {
+    fn bracket(&self, room: &Name, mut rounds: Bracket) -> WallBracket {
         rounds.drain(..rounds.len().saturating_sub(ROUNDS));
         for tie in rounds.iter_mut().flatten() {
             for side in [&mut tie.a, &mut tie.b, &mut tie.winner] {
                 side.take_if(|name| self.players.is_banned(name));
             }
         }
-        MainArea::Bracket(room.clone(), rounds)
+        WallBracket { room: room.clone(), rounds, has_no_champion: false }
     }
 
     fn boards(&self, page: &WallPage) -> Vec<Option<Snapshot>> {
@@ -168,6 +184,7 @@ impl Hub {
             // A knockout's bracket says more than its ranks do.
             let rows = if record.draw.is_empty() { STANDINGS / shown.len() } else { 0 };
             let lines = tournament.standings().into_iter().take(rows);
+            let awaited = tournament.awaited(&self.out);
             tournaments.push(WallTournament {
                 room: record.word.clone(),
                 phase: record.phase,
@@ -175,6 +192,8 @@ impl Hub {
                 entrants: tournament.entrants(),
                 arena_left: tournament.time_left(),
                 standings: lines.map(|(_, line)| line).collect(),
+                all_awaited: awaited.len(),
+                awaited: awaited.into_iter().take(WAITING).collect(),
             });
         }
         tournaments

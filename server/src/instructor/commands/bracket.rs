@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::hub::tournament::format::Format;
 use crate::hub::tournament::format::knockout::{Bracket, By, Tie};
-use crate::journal::TournamentRecord;
+use crate::journal::{Phase, TournamentRecord};
 use crate::store::Store;
 
 pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Result<()> {
@@ -21,6 +21,9 @@ pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Res
     let text = match bracket.last().map(|round| &round[0].winner) {
         _ if json => serde_json::to_string(&bracket)?,
         None => format!("The draw of {room} is made when it starts."),
+        Some(None) if record.phase == Phase::Finished => {
+            format!("Tournament {room}, finished with no champion\n\n{}", draw(&bracket))
+        }
         Some(None) => format!("Tournament {room}, no champion yet\n\n{}", draw(&bracket)),
         Some(Some(champion)) => {
             format!("Tournament {room}, champion: {champion}\n\n{}", draw(&bracket))
@@ -34,7 +37,7 @@ fn draw(bracket: &Bracket) -> String {
     let name = |side: &Option<Name>, or: &str| side.as_ref().map_or(or.into(), Name::to_string);
     let winner = |tie: &Tie<Name>| match tie.by {
         Some(By::Time) => name(&tie.winner, "") + " (time)",
-        Some(By::Forfeit) => name(&tie.winner, "") + " (forfeit)",
+        Some(By::Forfeit) => name(&tie.winner, "nobody") + " (forfeit)",
         Some(By::Games | By::Bye) | None => name(&tie.winner, "?"),
     };
     let mut labels: Vec<String> =

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use terminal_size::{Height, Width, terminal_size_of};
-use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
+use ttt_protocol::{Name, Text};
 
 use super::columns::{in_columns, wrap};
 use crate::hub::view::status::{PlayerState, PlayerStatus, Status};
@@ -76,6 +76,15 @@ fn describe(status: &Status, width: usize, height: usize) -> String {
             it.room,
             counted(it.entrants, "entrant")
         ));
+        if !it.waiting_for.is_empty() {
+            let names: Vec<&str> = it.waiting_for.iter().map(Name::as_str).collect();
+            let line = format!(
+                "Too few are connected, so {} waits, and nobody forfeits. It waits for: {}.",
+                it.room,
+                names.join(", ")
+            );
+            lines.extend(wrap(line.split(' '), width));
+        }
     }
     for player in stuck {
         let reason = player.stuck.as_deref().unwrap_or_default();

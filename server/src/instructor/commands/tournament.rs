@@ -198,7 +198,11 @@ fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bo
         }
         json!({ "finished": finished, "standings": standings }).to_string()
     } else {
-        let state = if finished { "finished" } else { "not finished" };
+        let state = match (finished, lines.iter().any(|(line, _)| line.rank == 1)) {
+            (true, true) => "finished",
+            (true, false) => "finished with no champion",
+            (false, _) => "not finished",
+        };
         let standings: Vec<Standing> = lines.into_iter().map(|(line, _)| line).collect();
         format!("Tournament {}, {state}\n{}", record.word, Standing::table(&standings))
     };

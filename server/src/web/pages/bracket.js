@@ -8,9 +8,11 @@ import { byId, make, shrinkToFit } from "./dom.js";
 const MAX_ROWS = 16;
 
 /** @param {Bracket} bracket */
-export function drawBracket({ room, rounds }) {
+export function drawBracket({ room, rounds, hasNoChampion }) {
   const champion = rounds[rounds.length - 1][0].winner;
-  const title = champion ? `★ ${champion} is the champion of ${room}` : `Knockout ${room}`;
+  let title = `Knockout ${room}`;
+  if (champion) title = `★ ${champion} is the champion of ${room}`;
+  if (hasNoChampion) title = `${room} is over, with no champion`;
   // A full first round is wide, so it gives way once it is over.
   const isOver = rounds[0].every((tie) => tie.by !== null);
   const shown = isOver && isWide(rounds[0]) ? rounds.slice(1) : rounds;
@@ -53,8 +55,8 @@ function column(round) {
 }
 
 /** @param {Tie} tie */
-function box({ a, b, winner }) {
+function box({ a, b, winner, by }) {
   /** @param {string | null} name */
-  const side = (name) => make("p", winner ? (name === winner ? "on" : "out") : "", name ?? "");
+  const side = (name) => make("p", by ? (name === winner ? "on" : "out") : "", name ?? "");
   return make("div", "tie", side(a), side(b));
 }

@@ -3,8 +3,8 @@
 /** @import { Goodbye, Message, View, Wall } from "./types.js" */
 
 const SILENCE_MS = 15_000;
-/** The server answers a move at once, so a longer wait means that the link is dead. */
-const ANSWER_MS = 4000;
+/** A server whose disk is slow still pings within 5 s, so a longer wait means a dead link. */
+const ANSWER_MS = 6000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3000;
 

@@ -6,7 +6,7 @@
 /** @typedef {{rank: number, name: string, points: number, games: number, won: string, wins: number, ties: number, losses: number}} Row */
 /** @typedef {{room: string, rows: Row[]}} Table */
 /** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null}} Tie */
-/** @typedef {{room: string, rounds: Tie[][]}} Bracket */
+/** @typedef {{room: string, rounds: Tie[][], hasNoChampion: boolean}} Bracket */
 
 /**
  * @typedef {object} Match
@@ -63,7 +63,7 @@
  * @property {string[]} waiting
  * @property {number} allWaiting
  * @property {{text: string, match: Match}[]} results
- * @property {{phase: string, entrants: number, arenaMs: number | null, table: Table}[]} tournaments
+ * @property {{phase: string, entrants: number, arenaMs: number | null, table: Table, awaited: string[], allAwaited: number}[]} tournaments
  */
 
 /** @typedef {{type: "goodbye", redial: boolean, text: string, field: string | null}} Goodbye */

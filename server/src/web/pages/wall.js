@@ -123,12 +123,23 @@ function lists(wall) {
       table.rows.length > 0 ? standingsTable(table.rows) : make("p", "", `${entrants} entered`);
     return section([title, room, timeLeft], rows);
   });
-  if (wall.allWaiting > 0) {
-    const more = wall.allWaiting - wall.waiting.length;
-    const names = wall.waiting.join(", ") + (more > 0 ? ` and ${more} more` : "");
-    sections.push(section(["Waiting"], make("p", "names", names)));
+  for (const { table, awaited, allAwaited } of wall.tournaments) {
+    if (allAwaited === 0) continue;
+    const title = [make("strong", "", table.room), " waits for those who are away"];
+    sections.unshift(section(title, nameList(awaited, allAwaited)));
   }
+  if (wall.allWaiting > 0)
+    sections.push(section(["Waiting"], nameList(wall.waiting, wall.allWaiting)));
   return sections;
+}
+
+/**
+ * @param {string[]} names The first few.
+ * @param {number} all How many there are.
+ */
+function nameList(names, all) {
+  const more = all - names.length;
+  return make("p", "names", names.join(", ") + (more > 0 ? ` and ${more} more` : ""));
 }
 
 byId("form").onsubmit = (event) => {

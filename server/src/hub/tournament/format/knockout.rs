@@ -1,7 +1,7 @@
-//! A knockout. Two entrants play a tie of two games, and one of them goes on. Only the draw is
-//! stored: the whole bracket follows from it and the finished games.
+//! A knockout. Two entrants play a tie of two games, and one of them goes on. The bracket is
+//! not stored: it follows from the draw, the finished games and who has retired.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use rand::SeedableRng;
@@ -10,11 +10,12 @@ use rand::seq::SliceRandom;
 use serde::Serialize;
 use ttt_protocol::Name;
 use ttt_protocol::plural::counted;
+use ttt_protocol::screen::place;
 
 use super::{Outlook, Rules, Situation, Words};
 use crate::hub::tournament::entries::EntryState;
 use crate::hub::tournament::scoreboard::Scoreboard;
-use crate::journal::{EntryId, TournamentId};
+use crate::journal::{EntryId, Round, TournamentId};
 
 const GAMES_A_TIE: u32 = 2;
 
@@ -28,8 +29,8 @@ pub(crate) enum By {
     Bye,
 }
 
-/// A side is `None` until it is known, and `b` is `None` in a bye. With names, this is the shape
-/// of `standings --bracket --json`.
+/// With names, this is the shape of `standings --bracket --json`. The tie is decided once `by` is
+/// set. A side or the winner that is still `None` then is nobody: there was a bye, or both have left.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Tie<Entrant> {
     pub a: Option<Entrant>,
@@ -46,6 +47,10 @@ impl Tie<EntryId> {
 
 /// The rounds, from the first. Ties 2n and 2n + 1 of a round lead to tie n of the next.
 pub(crate) type Bracket = Vec<Vec<Tie<Name>>>;
+
+pub(crate) fn champion(bracket: &Bracket) -> Option<&Name> {
+    bracket.last()?.first()?.winner.as_ref()
+}
 
 pub(super) struct Knockout {
     rounds: Vec<Vec<Tie<EntryId>>>,
@@ -94,12 +99,13 @@ impl Knockout {
         let byes = 2 * ties - draw.len().min(2 * ties);
         let mut entrants = draw.iter().copied();
         let mut round: Vec<Tie<EntryId>> = Vec::new();
+        let stage = Stage { round: 0, is_final: ties == 1 };
         for position in 0..ties {
             let a = entrants.next();
             // This spreads the byes evenly over the first round.
             let is_bye = (position + 1) * byes / ties > position * byes / ties;
             let bye = Tie { a, b: None, winner: a, by: Some(By::Bye) };
-            round.push(if is_bye { bye } else { decide(a, entrants.next(), scoreboard) });
+            round.push(if is_bye { bye } else { decide(a, entrants.next(), stage, scoreboard) });
         }
         let (mut rounds, mut reached) = (Vec::new(), HashMap::default());
         reached.reserve(draw.len());
@@ -109,10 +115,16 @@ impl Knockout {
                     tie.a.into_iter().chain(tie.b).map(|entry| (entry, (rounds.len(), position))),
                 );
             }
-            let next = round
-                .chunks_exact(2)
-                .map(|two| decide(two[0].winner, two[1].winner, scoreboard))
-                .collect();
+            let stage = Stage { round: rounds.len() + 1, is_final: round.len() == 2 };
+            let mut next = Vec::new();
+            for two in round.chunks_exact(2) {
+                let (a, b) = (two[0].winner, two[1].winner);
+                if two[0].by.is_some() && two[1].by.is_some() {
+                    next.push(decide(a, b, stage, scoreboard));
+                } else {
+                    next.push(Tie { a, b, winner: None, by: None });
+                }
+            }
             rounds.push(std::mem::replace(&mut round, next));
         }
         Knockout { rounds, reached, removed: scoreboard.removed().map(|entry| entry.id).collect() }
@@ -141,7 +153,7 @@ impl Knockout {
         position: usize,
         scoreboard: &Scoreboard,
     ) -> String {
-        let is_open = |tie: &&Tie<EntryId>| tie.winner.is_none();
+        let is_open = |tie: &&Tie<EntryId>| tie.by.is_none();
         let open = self.rounds[round - 1][2 * position..].iter().find(is_open);
         let name = |entry| &scoreboard.entry(entry).name;
         match open.map(|tie| (tie.a, tie.b)) {
@@ -154,43 +166,99 @@ impl Knockout {
     }
 }
 
-fn decide(a: Option<EntryId>, b: Option<EntryId>, scoreboard: &Scoreboard) -> Tie<EntryId> {
-    let outcome = a.zip(b).and_then(|(a, b)| outcome(a, b, scoreboard));
-    Tie { a, b, winner: outcome.map(|(winner, _)| winner), by: outcome.map(|(_, by)| by) }
+/// Where in the bracket a tie is.
+#[derive(Clone, Copy)]
+struct Stage {
+    round: Round,
+    is_final: bool,
 }
 
-fn outcome(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> Option<(EntryId, By)> {
-    let of_a = scoreboard.between(a, b);
-    if of_a.ended < GAMES_A_TIE {
-        let is_removed = |entry| scoreboard.entry(entry).is_removed;
-        let is_given_up = of_a.ended == of_a.begun() && (is_removed(a) || is_removed(b));
-        return is_given_up.then(|| (if is_removed(b) { a } else { b }, By::Forfeit));
+pub(in crate::hub::tournament) fn are_games_over(
+    [a, b]: [EntryId; 2],
+    scoreboard: &Scoreboard,
+) -> bool {
+    scoreboard.between(a, b).ended >= GAMES_A_TIE
+}
+
+/// Whether this entrant cannot win the tie, whatever its games say.
+fn has_left(entry: EntryId, stage: Stage, games_are_over: bool, scoreboard: &Scoreboard) -> bool {
+    match scoreboard.retired_in(entry) {
+        Some(round) => round == stage.round,
+        // Schema 3 did not store the round of a removal.
+        None => scoreboard.entry(entry).is_removed && (stage.is_final || !games_are_over),
     }
-    let of_b = scoreboard.between(b, a);
-    // Giving a game up saves thinking time, so it must count before the time does.
-    let [merit_a, merit_b] =
-        [of_a, of_b].map(|it| (it.wins, Reverse(it.given_up), Reverse(it.thinking_micros)));
-    let (winner, won, lost) = if merit_a >= merit_b { (a, of_a, of_b) } else { (b, of_b, of_a) };
-    let by = match won.wins.cmp(&lost.wins) {
-        Ordering::Greater if lost.given_up < won.wins => By::Games,
-        Ordering::Equal if lost.given_up == won.given_up && won.wins + won.ties > 0 => By::Time,
-        _ => By::Forfeit,
+}
+
+/// Both sides are known. One that is `None` is nobody.
+fn decide(
+    a: Option<EntryId>,
+    b: Option<EntryId>,
+    stage: Stage,
+    scoreboard: &Scoreboard,
+) -> Tie<EntryId> {
+    let undecided = Tie { a, b, winner: None, by: None };
+    let mut games_are_over = false;
+    if let (Some(a), Some(b)) = (a, b) {
+        let games = scoreboard.between(a, b);
+        if games.ended < games.begun() {
+            return undecided;
+        }
+        games_are_over = are_games_over([a, b], scoreboard);
+    }
+    let mut staying: Vec<EntryId> = a.into_iter().chain(b).collect();
+    staying.retain(|&entry| !has_left(entry, stage, games_are_over, scoreboard));
+    let winner = match staying[..] {
+        [a, b] if games_are_over => Some(better_of(a, b, scoreboard)),
+        [_, _] => return undecided,
+        _ => staying.first().copied(),
     };
-    Some((winner, by))
+    let mut by = By::Forfeit;
+    if games_are_over
+        && let Some(winner) = winner
+        && let Some(loser) = undecided.opponent_of(winner)
+    {
+        let won = scoreboard.between(winner, loser);
+        let lost = scoreboard.between(loser, winner);
+        let is_level = won.wins == lost.wins && won.given_up == lost.given_up;
+        if won.wins > lost.wins && won.wins > lost.given_up {
+            by = By::Games;
+        } else if is_level && won.wins + won.ties > 0 && staying.contains(&loser) {
+            by = By::Time;
+        }
+    }
+    Tie { a, b, winner, by: Some(by) }
+}
+
+fn better_of(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> EntryId {
+    // Giving a game up saves thinking time, so it must count before the time does.
+    let merit = |entry, opponent| {
+        let games = scoreboard.between(entry, opponent);
+        (games.wins, Reverse(games.given_up), Reverse(games.thinking_micros))
+    };
+    if merit(a, b) >= merit(b, a) { a } else { b }
 }
 
 /// Why this entrant went on or out, if the tie is decided.
 fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Option<String> {
-    let has_won = tie.winner? == entry;
+    let by = tie.by?;
+    let has_won = tie.winner == Some(entry);
     let Some(other) = tie.opponent_of(entry) else {
-        return Some("You have a bye in round 1.".into());
+        let news = if by == By::Bye {
+            "You have a bye in round 1."
+        } else {
+            "Nobody was left to play you."
+        };
+        return Some(news.into());
     };
     let name = &scoreboard.entry(other).name;
+    if tie.winner.is_none() {
+        return Some(format!("Neither you nor {name} finished the last game, so neither goes on."));
+    }
     let (own, others) = (scoreboard.between(entry, other), scoreboard.between(other, entry));
     let start = if has_won { format!("You beat {name}") } else { format!("{name} beat you") };
     let [own_time, others_time] = [own, others].map(|it| f64::from(it.thinking_micros) / 1e6);
     let digits = if (own_time - others_time).abs() < 0.1 { 6 } else { 1 };
-    Some(match tie.by? {
+    Some(match by {
         By::Time => format!(
             "{start} on thinking time, as the games were level: you used {own_time:.digits$} s, and they {others_time:.digits$} s."
         ),
@@ -201,7 +269,7 @@ fn explain(tie: &Tie<EntryId>, entry: EntryId, scoreboard: &Scoreboard) -> Optio
 
 impl Rules for Knockout {
     fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
-        let open = self.rounds.iter().flatten().filter(|tie| tie.winner.is_none());
+        let open = self.rounds.iter().flatten().filter(|tie| tie.by.is_none());
         let can_play = |&(a, b): &(EntryId, EntryId)| {
             let games = || now.scoreboard.between(a, b);
             now.entries.is_free_or_gone(a)
@@ -224,8 +292,8 @@ impl Rules for Knockout {
                 words.round = "You are the champion".into();
                 return (Outlook::Done, words);
             }
-            let (place, all) = (self.rank(scoreboard, entry), now.entries.len());
-            words.round = format!("You are out, in place {place} of {all}");
+            let place = place(self.rank(scoreboard, entry), now.entries.len() as u32);
+            words.round = format!("You are out, in place {place}");
             words.waits_for += " (to play meanwhile, leave and join again with no room)";
             return (Outlook::Out, words);
         }
@@ -250,8 +318,24 @@ impl Rules for Knockout {
 
     fn rank(&self, _: &Scoreboard, entry: EntryId) -> u32 {
         // Before the draw, all are level.
-        let place = if self.rounds.is_empty() { 1 } else { self.place(entry) };
+        if self.rounds.is_empty() {
+            return 1;
+        }
+        let place = self.place(entry);
         let removed_above = self.removed.iter().filter(|&&it| self.place(it) < place).count();
-        place.saturating_sub(removed_above as u32).max(1)
+        // Others' removal moves an entrant up, but only the champion is first.
+        if place == 1 { 1 } else { place.saturating_sub(removed_above as u32).max(2) }
+    }
+
+    fn is_out(&self, entry: EntryId) -> bool {
+        let Some(&(round, position)) = self.reached.get(&entry) else { return false };
+        let tie = &self.rounds[round][position];
+        tie.by.is_some() && tie.winner != Some(entry)
+    }
+
+    fn undecided_round(&self, entry: EntryId) -> Option<Round> {
+        let &(round, position) = self.reached.get(&entry)?;
+        let is_decided = self.rounds[round][position].by.is_some();
+        Some(if is_decided { round + 1 } else { round })
     }
 }

@@ -1,5 +1,5 @@
 //! The formats of tournaments. Entries, absence, rest between games and the final table are the
-//! same for all of them, so a format answers only the three questions of [`Rules`].
+//! same for all of them, so a format answers only the questions of [`Rules`].
 
 mod arena;
 pub(crate) mod knockout;
@@ -12,7 +12,7 @@ use ttt_protocol::Standing;
 
 use super::entries::Entries;
 use super::scoreboard::Scoreboard;
-use crate::journal::{EntryId, TournamentRecord};
+use crate::journal::{EntryId, Round, TournamentRecord};
 
 /// No more games than this are forfeited at once.
 pub(super) const GAMES_A_BATCH: usize = 100;
@@ -63,6 +63,16 @@ pub(super) trait Rules: Send {
     /// What is the ranking?
     fn rank(&self, scoreboard: &Scoreboard, entry: EntryId) -> u32 {
         scoreboard.rank_by_points(entry)
+    }
+
+    /// Has this entrant been knocked out?
+    fn is_out(&self, _: EntryId) -> bool {
+        false
+    }
+
+    /// In a format with rounds, which is the first that is not decided for this entrant?
+    fn undecided_round(&self, _: EntryId) -> Option<Round> {
+        None
     }
 }
 

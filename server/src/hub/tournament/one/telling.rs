@@ -6,7 +6,7 @@ use super::Tournament;
 use crate::hub::event::PlayerId;
 use crate::hub::output::{Output, millis};
 use crate::hub::tournament::entries::{EntryState, Told};
-use crate::hub::tournament::format::Words;
+use crate::hub::tournament::format::{Outlook, Words};
 use crate::journal::{EntryId, Phase};
 
 const RANKS_A_SECOND: usize = 150;
@@ -39,9 +39,12 @@ impl Tournament {
     /// Tells an entrant their round, and what they wait for, if that has changed.
     pub(super) fn tell_words(&mut self, entry: EntryId, out: &mut Output) {
         let Some((player, told)) = self.listener(entry) else { return };
-        let mut words = self.rules.outlook(&self.situation(), entry).1;
+        let (outlook, mut words) = self.rules.outlook(&self.situation(), entry);
         match self.record.phase {
             Phase::Open => words.waits_for = "the tournament to start".into(),
+            Phase::Running if self.is_waiting && outlook != Outlook::Out => {
+                words.waits_for = "the entrants who are away to come back".into()
+            }
             Phase::Running if !words.waits_for.is_empty() => {}
             Phase::Running => {
                 words.waits_for = "your next opponent, or the end of the tournament".into()
@@ -92,7 +95,11 @@ impl Tournament {
         if self.record.phase == Phase::Open {
             return;
         }
-        let left_ms = self.record.format.time_left().map(|_| self.time_left().map_or(0, millis));
+        // A screen counts the time down by itself, so it is not given one that stands still.
+        let mut left_ms = None;
+        if self.record.format.time_left().is_some() && !self.is_waiting {
+            left_ms = Some(self.time_left().map_or(0, millis));
+        }
         let of = self.entrants() as u32;
         let mut ranks_told = 0;
         for (entry, standing) in self.standings() {

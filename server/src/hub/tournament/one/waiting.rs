@@ -1,0 +1,73 @@
+//! A tournament during an outage.
+
+use std::time::Duration;
+
+use ttt_protocol::Name;
+
+use super::Tournament;
+use crate::hub::deadlines::TournamentTimer;
+use crate::hub::output::Output;
+use crate::hub::tournament::attendance::Attendance;
+use crate::hub::tournament::entries::EntryState;
+use crate::journal::{EntryId, Phase};
+
+impl Tournament {
+    /// Whether too few entrants are here for absence to count.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.is_waiting
+    }
+
+    fn still_in(&self) -> impl Iterator<Item = EntryId> {
+        self.entries.ids().filter(|&entry| !self.rules.is_out(entry))
+    }
+
+    /// The entrants for whom the tournament waits. It is empty if it does not wait.
+    pub(crate) fn awaited(&self, out: &Output) -> Vec<Name> {
+        let mut names = Vec::new();
+        for entry in self.still_in() {
+            if self.is_waiting && !self.entries.is_here(entry, out) {
+                names.push(self.scoreboard.entry(entry).name.clone());
+            }
+        }
+        names
+    }
+
+    fn count_attendance(&self, out: &Output) -> Attendance {
+        let mut here = 0;
+        let mut away = 0;
+        let mut gone = 0;
+        for entry in self.still_in() {
+            if self.entries.is_here(entry, out) {
+                here += 1;
+            } else if self.entries.state(entry) == EntryState::Gone {
+                gone += 1;
+            } else {
+                away += 1;
+            }
+        }
+        Attendance::of(here, away, gone)
+    }
+
+    /// Starts or ends the wait, by who is here. Tells whether anything has changed.
+    pub(crate) fn take_attendance(&mut self, out: &mut Output) -> bool {
+        // An arena whose time is up waits for its last games. One that was stopped does not.
+        let was_stopped = self.record.phase == Phase::Closing
+            && self.record.format.time_left() != Some(Duration::ZERO);
+        let counted =
+            if was_stopped { Attendance::AtLeastHalf } else { self.count_attendance(out) };
+        let attendance_before = self.attendance;
+        let was_waiting = self.is_waiting;
+        let outage = self.entries.timer(TournamentTimer::Outage);
+        self.is_waiting = self.attendance.update(counted, outage, &mut out.timers);
+        if self.is_waiting {
+            self.entries.pause_absences(out);
+        } else if was_waiting {
+            self.entries.resume_absences(out);
+        }
+        if self.is_waiting != was_waiting && self.time_left().is_some() {
+            // An arena's time stops or goes on.
+            self.tell_all(true, out);
+        }
+        self.is_waiting != was_waiting || self.attendance != attendance_before
+    }
+}
