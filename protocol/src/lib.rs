@@ -23,6 +23,8 @@ mod rules;
 #[doc(hidden)]
 pub mod screen;
 #[doc(hidden)]
+pub mod shell;
+#[doc(hidden)]
 pub mod spreadsheet;
 mod wire;
 
@@ -39,7 +41,7 @@ pub use rules::illegal::IllegalMove;
 pub use rules::mark::Mark;
 pub use rules::shape::{BadShape, Shape, Square};
 pub use wire::codec::{ClientCodec, MAX_CLIENT_FRAME, ServerCodec, WireError};
-pub use wire::greeting::{VERSION, read_greeting, write_greeting};
+pub use wire::greeting::{USE_TLS, VERSION, read_greeting, write_greeting};
 pub use wire::level::Level;
 pub use wire::message::{ClientMessage, ServerMessage};
 pub use wire::name::{BadName, Name};

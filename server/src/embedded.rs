@@ -39,7 +39,7 @@ impl Embedded {
         let (ours, theirs) = tokio::io::duplex(PIPE_BYTES);
         let admission = self.0.clone();
         let peer = Peer::new(Ipv4Addr::LOCALHOST.into(), 1, None);
-        tokio::spawn(async move { framed::serve(ours, &admission, peer, None).await });
+        tokio::spawn(async move { framed::serve(ours, &admission, peer).await });
         theirs
     }
 }

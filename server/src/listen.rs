@@ -141,21 +141,28 @@ async fn serve<S>(
 {
     let Services { admission, web, inviter, .. } = services;
     match (kind, web) {
+        (PeerKind::Client, _) if lacks_tls => {
+            let why = Dismissal::NeedsTls(inviter.best().command);
+            Box::pin(framed::ask_for_tls(stream, &why)).await
+        }
         (PeerKind::Client, _) => {
-            let refusal = lacks_tls
-                .then(|| inviter.best())
-                .map(|it| Dismissal::NeedsTls { command: it.command, url: it.url });
-            let (admission, refusal) = (admission.clone(), refusal.map(Box::new));
+            let admission = admission.clone();
             // A task keeps the memory of all its steps for its whole life, so a player gets a new one.
             tokio::spawn(async move {
-                framed::serve(stream, &admission, peer, refusal).await;
+                framed::serve(stream, &admission, peer).await;
                 drop(connection);
             });
         }
         (PeerKind::Browser, Some(web)) => {
             Box::pin(web.serve(stream, peer, lacks_tls, connection)).await
         }
-        (PeerKind::Browser | PeerKind::Person, _) => {
+        (PeerKind::Browser, None) => {
+            admission.report(&peer, &Dismissal::NoWeb).await;
+            let command = inviter.best().command;
+            let text = format!("This ttt server has no pages. To play, run: {command}");
+            framed::answer_in_http(stream, "404 Not Found", &text).await;
+        }
+        (PeerKind::Person, _) => {
             admission.report(&peer, &Dismissal::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);
             framed::answer_and_close(stream, &help).await;

@@ -7,6 +7,8 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 
 const { TTT, TTT_SERVER, PATH } = process.env;
+/** In a network namespace, a test can reach the server as another machine would. */
+const IP = process.env.TTT_IP ?? "127.0.0.1";
 
 // Unlike localhost, this name is no secure context, just as a lab's address is none.
 export const HOST = "lab.test";
@@ -15,7 +17,7 @@ export const HOST = "lab.test";
 export const CHROMIUM = onPath("chromium-headless-shell") ?? onPath("chromium");
 
 export const CHROMIUM_FLAGS = [
-  `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  `--host-resolver-rules=MAP ${HOST} ${IP}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
   "--no-proxy-server",
 ];
 
@@ -47,7 +49,7 @@ export class Programs {
 
   async serve(flags) {
     this.flags = flags;
-    this.server = this.start(TTT_SERVER, ["--listen", `127.0.0.1:${this.port}`, ...flags]);
+    this.server = this.start(TTT_SERVER, ["--listen", `${IP}:${this.port}`, ...flags]);
     this.port = Number((await this.server.expect("\n")).split(":").pop());
     this.origin = `${flags.includes("--cert") ? "https" : "http"}://${HOST}:${this.port}`;
   }
@@ -65,7 +67,7 @@ export class Programs {
   }
 
   terminal(...args) {
-    return this.start(TTT, ["join", `127.0.0.1:${this.port}`, ...args]);
+    return this.start(TTT, ["join", `${IP}:${this.port}`, ...args]);
   }
 
   async close() {

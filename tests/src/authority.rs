@@ -1,6 +1,7 @@
 //! A certificate authority for one test.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, date_time_ymd,
@@ -26,11 +27,17 @@ impl Authority {
 
     /// Writes `FILE.crt` and `FILE.key`.
     pub fn issue(&self, home: &Home, file: &str, hosts: &[&str], last_year: i32) {
+        let years = u64::try_from(last_year - 1970).unwrap() + 1;
+        self.issue_until(home, file, hosts, Duration::from_secs(years * 365 * 24 * 60 * 60));
+    }
+
+    /// `expiry` is counted from 1970.
+    pub fn issue_until(&self, home: &Home, file: &str, hosts: &[&str], expiry: Duration) {
         let key = KeyPair::generate().unwrap();
         let mut facts =
             CertificateParams::new(hosts.iter().map(|it| it.to_string()).collect::<Vec<_>>())
                 .unwrap();
-        facts.not_after = date_time_ymd(last_year, 12, 31);
+        facts.not_after = date_time_ymd(1970, 1, 1) + expiry;
         facts.use_authority_key_identifier_extension = true;
         home.write(&format!("{file}.crt"), facts.signed_by(&key, &self.0).unwrap().pem());
         home.write(&format!("{file}.key"), key.serialize_pem());

@@ -19,7 +19,7 @@ pub use binaries::{Home, binary};
 pub use marks::{Marks, on_every_core, solution};
 pub use player::Player;
 pub use process::{Process, Transcript};
-pub use proxy::{lose_first_move, record};
+pub use proxy::{Relay, lose_first_move, record};
 pub use raw::Raw;
 pub use rustix::process::Signal;
 pub use server::Server;

@@ -72,3 +72,41 @@ pub fn record(server: SocketAddr) -> (u16, Arc<Mutex<Vec<u8>>>) {
     });
     (port, all)
 }
+
+/// A way to the server that a test can cut and mend.
+pub struct Relay {
+    pub address: SocketAddr,
+    /// Both ends of each open link. It is `None` while the relay is cut.
+    links: Arc<Mutex<Option<Vec<TcpStream>>>>,
+}
+
+impl Relay {
+    pub fn to(server: SocketAddr) -> Relay {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let links = Arc::new(Mutex::new(Some(Vec::new())));
+        let relay = Relay { address: listener.local_addr().unwrap(), links: links.clone() };
+        thread::spawn(move || {
+            for near in listener.incoming().flatten() {
+                let mut links = links.lock().unwrap();
+                let Some(links) = links.as_mut() else { continue };
+                let Ok(far) = TcpStream::connect(server) else { continue };
+                for (from, to) in [(&near, &far), (&far, &near)] {
+                    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+                    thread::spawn(move || io::copy(&mut from, &mut to));
+                }
+                links.extend([near, far]);
+            }
+        });
+        relay
+    }
+
+    pub fn cut(&self) {
+        for link in self.links.lock().unwrap().take().unwrap() {
+            let _ = link.shutdown(Shutdown::Both);
+        }
+    }
+
+    pub fn mend(&self) {
+        *self.links.lock().unwrap() = Some(Vec::new());
+    }
+}

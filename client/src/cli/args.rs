@@ -18,6 +18,7 @@ use crate::marking::check::CheckOptions;
 use crate::marking::starter::StarterOptions;
 use crate::net::{Address, Remote};
 use crate::text::look::Look;
+use crate::text::output::quoted;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -138,10 +139,10 @@ struct Play {
 
 #[derive(clap::Args)]
 struct ServerOptions {
-    /// The server: a name or an address, with or without a port, and with tls:// if it has TLS
+    /// The server: a name or an address, with or without a port. With tls:// it must have TLS
     #[arg(value_name = "ADDR")]
     address: Address,
-    /// With tls://, also trust the authority in this PEM file
+    /// For a server with a certificate, also trust the authority in this PEM file
     #[arg(long, value_name = "FILE")]
     ca: Option<PathBuf>,
 }
@@ -249,7 +250,7 @@ impl Args {
                     anyhow::ensure!(
                         Language::of(&file).is_some(),
                         "{0} is not a .java, .py or .ipynb file; if it is a server, run: ttt join {0}",
-                        file.display()
+                        quoted(&file)
                     );
                     let timeout = parse_duration(DEFAULT_TIMEOUT)?;
                     let program =
@@ -317,10 +318,6 @@ fn internal_task(words: &[OsString]) -> Option<Task> {
 impl ServerOptions {
     fn into_remote(self, name: Option<Name>, password: Option<&str>) -> anyhow::Result<Remote> {
         let ServerOptions { address, ca } = self;
-        anyhow::ensure!(
-            address.has_tls || ca.is_none(),
-            "--ca is only for TLS; give the address as tls://{address}"
-        );
         // An empty `TTT_PASSWORD` means no password.
         let password = password
             .filter(|word| !word.trim().is_empty())

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use ttt_grader::program::Language;
+use ttt_protocol::shell;
 
 fn is_source(word: &str) -> bool {
     Language::of(Path::new(word)).is_some()
@@ -35,13 +36,20 @@ pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
     words
 }
 
+/// The words as they must be typed.
+fn command(words: &[&str]) -> String {
+    let quoted: Vec<String> = words.iter().map(|word| shell::quoted(word)).collect();
+    quoted.join(" ")
+}
+
 /// For a command line that could not be understood.
 pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<String> {
     let words: Vec<&str> = words.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
     let (&first, rest) = words.split_first()?;
     if is_source(first) || Path::new(first).is_file() {
         return Some(format!(
-            "{first} is a file, not a command; to grade it, run: ttt check {first}"
+            "{first} is a file, not a command; to grade it, run: ttt check {}",
+            shell::quoted(first)
         ));
     }
     if let Some(at) = words.iter().position(|&word| word == "--name") {
@@ -49,9 +57,9 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
             |word: &&&str| !word.starts_with('-') && !is_address(word) && !is_source(word);
         let name: Vec<&str> = words[at + 1..].iter().take_while(is_part).copied().collect();
         if name.len() > 1 {
-            let quoted = format!("\"{}\"", name.join(" "));
+            let whole_name = name.join(" ");
             let meant =
-                [&words[..=at], &[&quoted], &words[at + 1 + name.len()..]].concat().join(" ");
+                command(&[&words[..=at], &[&whole_name], &words[at + 1 + name.len()..]].concat());
             return Some(format!("a name with a space needs quotation marks; run: ttt {meant}"));
         }
     }
@@ -64,7 +72,7 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
         }
         _ => false,
     };
-    let meant = [&[first, "192.0.2.7"], rest].concat().join(" ");
+    let meant = command(&[&[first, "192.0.2.7"], rest].concat());
     (lacks_address && (lacks_an_argument || rest.iter().any(|word| word.contains(['/', '\\']))))
         .then(|| format!("the server's address is missing; give the one on the whiteboard, as in: ttt {meant}"))
 }

@@ -7,11 +7,14 @@ use std::str::FromStr;
 use ttt_protocol::{DEFAULT_PORT, Name};
 use unicode_normalization::UnicodeNormalization;
 
+const UNKNOWN_SCHEME: &str = "ttt does not know what stands before the ://; write tls://, https:// \
+    or wss:// for TLS, or else tcp://, http://, ws:// or nothing";
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Address {
     pub host: String,
     pub port: u16,
-    /// Only `tls://` asks for it. A pasted `https://` may be a proxy that is only for browsers.
+    /// The scheme demands TLS. Without that, it is still used if the server asks for it.
     pub has_tls: bool,
     /// A pasted address may have these after its `?`.
     pub room: Option<Name>,
@@ -34,7 +37,11 @@ impl FromStr for Address {
         let name = option("name")?;
         let text: String = text.trim().nfkc().collect();
         let (scheme, text) = text.split_once("://").unwrap_or(("", &text));
-        let has_tls = scheme.eq_ignore_ascii_case("tls");
+        let has_tls = match scheme.to_lowercase().as_str() {
+            "tls" | "https" | "wss" => true,
+            "" | "tcp" | "http" | "ws" => false,
+            _ => return Err(UNKNOWN_SCHEME),
+        };
         let text = text.split(['/', '?', '#']).next().unwrap_or_default();
         let is_ipv6 =
             |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
@@ -94,7 +101,9 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", ":80", "lab:", "lab:0", "lab:99999", "a b", "a:b:1", "\x1b[2J"] {
+        for text in
+            ["", ":80", "lab:", "lab:0", "lab:99999", "a b", "a:b:1", "\x1b[2J", "tsl://lab"]
+        {
             assert!(text.parse::<Address>().is_err(), "{text:?}");
         }
     }

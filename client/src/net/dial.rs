@@ -2,6 +2,8 @@
 
 use std::io;
 use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use anyhow::Context;
@@ -13,7 +15,7 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
 use tokio_util::either::Either;
-use ttt_protocol::{VERSION, WireError, read_greeting, write_greeting};
+use ttt_protocol::{USE_TLS, VERSION, WireError, read_greeting, write_greeting};
 
 use super::{Address, Remote, tls, trace::Traced};
 
@@ -46,13 +48,19 @@ pub(super) enum DialError {
     #[error("the server's certificate {0}")]
     Untrusted(String),
     #[error(
-        "the server does not speak TLS; check the port, or ask the instructor whether to leave out tls://"
+        "the server does not speak TLS; check the port. If this address is for browsers, use the \
+         whiteboard's line for terminals, such as: ttt join {0}"
     )]
-    NoTls,
+    NoTls(String),
+    #[error("the server needs TLS, and {0:#}")]
+    CannotUseTls(anyhow::Error),
+    #[error("the server asks for TLS")]
+    AsksForTls,
     #[error(
-        "something else is on that port: it is not a ttt server, or not answering as one; check the port"
+        "something else is on that port: it is not a ttt server, or not answering as one; check the \
+         port. If this address is for browsers, use the whiteboard's line for terminals, such as: ttt join {0}"
     )]
-    NotTtt,
+    NotTtt(String),
     #[error(
         "the server speaks protocol version {0} and this client version {VERSION}; upgrade the {older}",
         older = if *.0 > VERSION { "client" } else { "server" }
@@ -74,8 +82,18 @@ pub(super) type Connection = Framed<Either<TcpStream, Box<TlsStream<TcpStream>>>
 /// All that is needed to dial one server, again and again.
 pub(super) struct Dialer {
     pub address: Address,
-    tls: Option<TlsConnector>,
+    ca: Option<PathBuf>,
+    /// Once this is set it stays, so that nobody can talk the client out of TLS.
+    tls: OnceLock<TlsConnector>,
     trace: bool,
+}
+
+/// Where a name led.
+pub(super) struct Reached {
+    /// The address that answered.
+    pub peer: SocketAddr,
+    /// All the addresses of the name.
+    pub all: Vec<SocketAddr>,
 }
 
 impl Dialer {
@@ -83,30 +101,51 @@ impl Dialer {
     pub(super) async fn dial_first(
         remote: &Remote,
         trace: bool,
-    ) -> anyhow::Result<(Dialer, Connection)> {
+    ) -> anyhow::Result<(Dialer, Connection, Reached)> {
         let address = remote.address.clone();
-        let tls = address.has_tls.then(|| tls::connector(remote.ca.as_deref())).transpose()?;
-        let dialer = Dialer { address, tls, trace };
-        let connection =
+        let mut tls = OnceLock::new();
+        if address.has_tls {
+            tls = tls::connector(remote.ca.as_deref())?.into();
+        }
+        let dialer = Dialer { address, ca: remote.ca.clone(), tls, trace };
+        let (connection, reached) =
             dialer.dial().await.with_context(|| format!("cannot reach {}", dialer.address))?;
-        Ok((dialer, connection))
+        Ok((dialer, connection, reached))
     }
 
-    pub(super) async fn dial(&self) -> Result<Connection, DialError> {
-        let stream = open_socket(&self.address).await?;
-        let stream = match &self.tls {
+    /// Whether TLS is in use although the address did not ask for it.
+    pub(super) fn has_switched_to_tls(&self) -> bool {
+        self.tls.get().is_some() && !self.address.has_tls
+    }
+
+    pub(super) async fn dial(&self) -> Result<(Connection, Reached), DialError> {
+        let outcome = self.dial_once().await;
+        if !matches!(outcome, Err(DialError::AsksForTls)) || self.tls.get().is_some() {
+            return outcome;
+        }
+        let connector = tls::connector(self.ca.as_deref()).map_err(DialError::CannotUseTls)?;
+        self.tls.get_or_init(|| connector);
+        self.dial_once().await
+    }
+
+    async fn dial_once(&self) -> Result<(Connection, Reached), DialError> {
+        let (stream, reached) = open_socket(&self.address).await?;
+        let host = &self.address.host;
+        let stream = match self.tls.get() {
             Some(connector) => {
-                let handshake =
-                    timeout(TIME_A_STEP, tls::connect(connector, &self.address.host, stream));
-                Either::Right(Box::new(handshake.await.map_err(|_| DialError::NotTtt)??))
+                let handshake = timeout(TIME_A_STEP, tls::connect(connector, host, stream));
+                Either::Right(Box::new(
+                    handshake.await.map_err(|_| DialError::NotTtt(host.clone()))??,
+                ))
             }
             None => Either::Left(stream),
         };
-        timeout(TIME_A_STEP, greet(stream, self.trace)).await.map_err(|_| DialError::NotTtt)?
+        let greeting = timeout(TIME_A_STEP, greet(stream, host, self.trace));
+        Ok((greeting.await.map_err(|_| DialError::NotTtt(host.clone()))??, reached))
     }
 }
 
-async fn open_socket(address: &Address) -> Result<TcpStream, DialError> {
+async fn open_socket(address: &Address) -> Result<(TcpStream, Reached), DialError> {
     let asked = Instant::now();
     let found = timeout(TIME_TO_LOOK_UP, lookup_host((address.host.as_str(), address.port))).await;
     let found = found.map_err(|_| DialError::LookupTimedOut)?.map_err(|_| {
@@ -117,11 +156,13 @@ async fn open_socket(address: &Address) -> Result<TcpStream, DialError> {
             DialError::UnknownHost
         }
     })?;
+    let all: Vec<SocketAddr> = found.collect();
     let stream =
-        timeout(TIME_A_STEP, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
+        timeout(TIME_A_STEP, connect(all.clone())).await.map_err(|_| DialError::TimedOut)??;
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
-    Ok(stream)
+    let peer = stream.peer_addr().map_err(|_| DialError::Closed)?;
+    Ok((stream, Reached { peer, all }))
 }
 
 async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError> {
@@ -148,7 +189,11 @@ async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError>
     Err(failure)
 }
 
-pub(super) async fn greet<S>(mut stream: S, trace: bool) -> Result<Framed<S, Traced>, DialError>
+pub(super) async fn greet<S>(
+    mut stream: S,
+    host: &str,
+    trace: bool,
+) -> Result<Framed<S, Traced>, DialError>
 where
     S: AsyncRead + AsyncWrite + Unpin,
 {
@@ -157,13 +202,14 @@ where
     codec.greeting('>', VERSION).await;
     let version = read_greeting(&mut stream).await.map_err(|error| match error {
         WireError::Io(_) => DialError::Closed,
-        _ => DialError::NotTtt,
+        _ => DialError::NotTtt(host.into()),
     })?;
     codec.greeting('<', version).await;
-    if version != VERSION {
-        return Err(DialError::Version(version));
+    match version {
+        VERSION => Ok(Framed::new(stream, codec)),
+        USE_TLS => Err(DialError::AsksForTls),
+        other => Err(DialError::Version(other)),
     }
-    Ok(Framed::new(stream, codec))
 }
 
 #[cfg(test)]

@@ -25,7 +25,7 @@ impl Link {
         request: Request,
         trace: bool,
     ) -> Result<Link> {
-        let frames = greet(server.connect(), trace).await?;
+        let frames = greet(server.connect(), "localhost", trace).await?;
         let (link, mut task) = Link::new(FirstMessage::Join(Rejoin(new_join(name, request)), None));
         tokio::spawn(async move { task.run(frames, false).await });
         Ok(link)
@@ -37,7 +37,7 @@ impl Link {
         program: bool,
         trace: bool,
     ) -> Result<Link> {
-        let (dialer, frames) = Dialer::dial_first(&remote, trace).await?;
+        let (dialer, frames, reached) = Dialer::dial_first(&remote, trace).await?;
         let Remote { address, name, password, .. } = remote;
         let renumber = name.is_none();
         let mut join = Join {
@@ -46,7 +46,7 @@ impl Link {
             program,
             ..new_join(name.unwrap_or_else(login_name), request)
         };
-        let seat = SeatFile::claim(&address, &mut join).inspect_err(|error| {
+        let seat = SeatFile::claim(&address, &reached, &mut join).inspect_err(|error| {
             let _ = writeln!(
                 io::stderr(),
                 "note: your seat's key cannot be saved ({error}), so keep this terminal open"
@@ -58,7 +58,7 @@ impl Link {
     }
 
     pub(crate) async fn watcher(remote: Remote, follow: Option<Name>, trace: bool) -> Result<Link> {
-        let (dialer, frames) = Dialer::dial_first(&remote, trace).await?;
+        let (dialer, frames, _) = Dialer::dial_first(&remote, trace).await?;
         let (link, task) = Link::new(FirstMessage::Watch(ClientMessage::Watch {
             name: login_name(),
             password: remote.password,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep};
-use ttt_protocol::{ClientMessage, RECONNECT_LIMIT};
+use ttt_protocol::{ClientMessage, RECONNECT_LIMIT, ServerMessage};
 
 use super::dial::{Connection, DialError, Dialer};
 use super::link_task::{LinkEnd, LinkEvent, LinkTask};
@@ -13,12 +13,19 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 /// A forwarded port whose server is restarting looks like a server without TLS, but not for long.
 const TIME_WITHOUT_TLS: Duration = Duration::from_secs(10);
+const SWITCHED_TO_TLS: &str = "The server has a certificate, so this link is encrypted with TLS.";
 
 /// Runs the task on one connection after another, until a quit or an error that redialling
 /// cannot fix.
 pub(super) async fn stay_connected(mut task: LinkTask, mut connection: Connection, dialer: Dialer) {
     let mut outage = None;
+    let mut has_told_of_tls = false;
     let error = loop {
+        if dialer.has_switched_to_tls() && !has_told_of_tls {
+            has_told_of_tls = true;
+            let notice = ServerMessage::Notice(SWITCHED_TO_TLS.into());
+            let _ = task.incoming.send(Ok(LinkEvent::Message(notice))).await;
+        }
         let why = match task.run(connection, true).await {
             LinkEnd::Quit => return,
             LinkEnd::Fatal(error) => break error,
@@ -37,7 +44,7 @@ pub(super) async fn stay_connected(mut task: LinkTask, mut connection: Connectio
             () = wait_for_quit(&mut task) => Err(anyhow::anyhow!("you left before it was back")),
         };
         match outcome {
-            Ok(new) => connection = new,
+            Ok((new, _)) => connection = new,
             Err(error) => break error.context(format!("lost the server at {}", dialer.address)),
         }
     };
@@ -73,8 +80,12 @@ impl Outage {
             self.pause = (self.pause * 2).min(LONGEST_PAUSE);
             match dial().await {
                 Ok(connection) => return Ok(connection),
-                Err(error @ (DialError::Version(_) | DialError::Untrusted(_))) => bail!(error),
-                Err(error @ DialError::NoTls)
+                Err(
+                    error @ (DialError::Version(_)
+                    | DialError::Untrusted(_)
+                    | DialError::CannotUseTls(_)),
+                ) => bail!(error),
+                Err(error @ DialError::NoTls(_))
                     if lacks_tls_since.get_or_insert_with(Instant::now).elapsed()
                         > TIME_WITHOUT_TLS =>
                 {

@@ -3,13 +3,16 @@
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Seek, Write};
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{Join, Key, Name};
 
 use super::Address;
+use super::dial::Reached;
 use crate::system;
 
 #[derive(Serialize, Deserialize)]
@@ -20,6 +23,9 @@ struct Contents {
     name: Name,
     room: Option<Name>,
     live_match: Option<u64>,
+    /// The addresses that the server's name had when this key was made. Older files have none.
+    #[serde(default)]
+    addresses: Vec<SocketAddr>,
 }
 
 /// Locked for as long as this client runs, so that a second terminal is a second player.
@@ -30,20 +36,33 @@ pub(super) struct SeatFile {
 
 impl SeatFile {
     /// Puts a saved key that no running client holds in `join`, or else saves the key of `join`.
-    pub(super) fn claim(address: &Address, join: &mut Join) -> io::Result<SeatFile> {
+    pub(super) fn claim(
+        address: &Address,
+        reached: &Reached,
+        join: &mut Join,
+    ) -> io::Result<SeatFile> {
         let home = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-        let server = format!("{}_{}", address.host.replace(':', "_"), address.port);
-        let folder =
-            home.state_dir().unwrap_or_else(|| home.data_dir()).join("ttt/seats").join(server);
-        SeatFile::claim_in(&folder, join)
+        let seats = home.state_dir().unwrap_or_else(|| home.data_dir()).join("ttt/seats");
+        SeatFile::claim_in(&seats, address, reached, join)
     }
 
-    fn claim_in(folder: &Path, join: &mut Join) -> io::Result<SeatFile> {
-        let mut seat = reuse(folder, join).map_or_else(|| create(folder, join), Ok)?;
+    fn claim_in(
+        seats: &Path,
+        address: &Address,
+        reached: &Reached,
+        join: &mut Join,
+    ) -> io::Result<SeatFile> {
+        let folder = seats.join(folder_name(&address.host, address.port));
+        let mut seat = match reuse(saved_for(seats, &folder, reached.peer), join) {
+            Some(seat) => seat,
+            None => create(&folder, reached, join)?,
+        };
         join.key = seat.contents.key;
         join.last_match = seat.contents.live_match;
         seat.contents.room = join.request.room().cloned();
         seat.save()?;
+        // The server must not hear of a key that a power cut could still take from us.
+        seat.file.sync_all()?;
         Ok(seat)
     }
 
@@ -64,12 +83,40 @@ impl SeatFile {
     }
 }
 
-fn reuse(folder: &Path, join: &Join) -> Option<SeatFile> {
-    let read = |entry: fs::DirEntry| -> Option<(PathBuf, Contents, _)> {
-        let contents = serde_json::from_slice(&fs::read(entry.path()).ok()?).ok()?;
-        Some((entry.path(), contents, entry.metadata().ok()?.modified().ok()?))
-    };
-    let mut seats: Vec<_> = fs::read_dir(folder).ok()?.flatten().filter_map(read).collect();
+fn folder_name(host: &str, port: u16) -> String {
+    format!("{}_{port}", host.replace(':', "_"))
+}
+
+/// A seat's file, what it holds, and when it was last written.
+type Saved = (PathBuf, Contents, SystemTime);
+
+fn read(path: PathBuf) -> Option<Saved> {
+    let contents = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+    let modified = path.metadata().ok()?.modified().ok()?;
+    Some((path, contents, modified))
+}
+
+fn paths_in(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    entries.flatten().map(|entry| entry.path()).collect()
+}
+
+/// The seats on this server, under any spelling of its address. A key must never go to another
+/// server, so two spellings are the same only if one has led to the address that now answers.
+fn saved_for(seats: &Path, own_folder: &Path, peer: SocketAddr) -> Vec<Saved> {
+    let peers_folder = seats.join(folder_name(&peer.ip().to_string(), peer.port()));
+    let mut found = Vec::new();
+    for folder in paths_in(seats) {
+        for (path, seat, modified) in paths_in(&folder).into_iter().filter_map(read) {
+            if folder == own_folder || folder == peers_folder || seat.addresses.contains(&peer) {
+                found.push((path, seat, modified));
+            }
+        }
+    }
+    found
+}
+
+fn reuse(mut seats: Vec<Saved>, join: &Join) -> Option<SeatFile> {
     let name = join.name.folded();
     let room = join.request.room().map(Name::folded);
     seats.retain(|(_, seat, _)| {
@@ -92,16 +139,27 @@ fn reuse(folder: &Path, join: &Join) -> Option<SeatFile> {
     })
 }
 
-fn create(folder: &Path, join: &Join) -> io::Result<SeatFile> {
+fn create(folder: &Path, reached: &Reached, join: &Join) -> io::Result<SeatFile> {
     system::create_private_folder(folder)?;
     let path = folder.join(format!("{:016x}.json", rand::random::<u64>()));
     let file = system::private_file_options().write(true).create_new(true).open(path)?;
     file.try_lock()?;
+    // A new file is safe only once its folders are synced too. Windows cannot do that, or need it.
+    for above in folder.ancestors() {
+        let _ = File::open(above).and_then(|above| above.sync_all());
+    }
     let asked = join.name.clone();
     let name = join.name.clone();
     Ok(SeatFile {
         file,
-        contents: Contents { key: join.key, asked, name, room: None, live_match: None },
+        contents: Contents {
+            key: join.key,
+            asked,
+            name,
+            room: None,
+            live_match: None,
+            addresses: reached.all.clone(),
+        },
     })
 }
 
@@ -110,9 +168,33 @@ mod tests {
     use super::*;
     use crate::net::{fixed_name, link::new_join};
 
-    fn claim(folder: &Path, name: &'static str, renumber: bool) -> (SeatFile, Join) {
-        let mut join = Join { renumber, ..new_join(fixed_name(name), Default::default()) };
-        (SeatFile::claim_in(folder, &mut join).unwrap(), join)
+    /// `peer` is the address that `typed` has led to.
+    fn claim_at(seats: &Path, typed: &str, peer: &str, mut join: Join) -> (SeatFile, Join) {
+        let peer = peer.parse().unwrap();
+        let reached = Reached { peer, all: vec![peer] };
+        (SeatFile::claim_in(seats, &typed.parse().unwrap(), &reached, &mut join).unwrap(), join)
+    }
+
+    fn claim(seats: &Path, name: &'static str, renumber: bool) -> (SeatFile, Join) {
+        let join = Join { renumber, ..new_join(fixed_name(name), Default::default()) };
+        claim_at(seats, "lab", "192.0.2.7:7333", join)
+    }
+
+    #[test]
+    fn a_key_goes_to_every_spelling_of_its_server_and_to_no_other_server() {
+        for first in ["lab", "192.0.2.7"] {
+            let seats = tempfile::tempdir().unwrap();
+            let key_for = |typed, peer| {
+                let join = new_join(fixed_name("ada"), Default::default());
+                claim_at(seats.path(), typed, peer, join).1.key
+            };
+            let key = key_for(first, "192.0.2.7:7333");
+            for typed in ["192.0.2.7", "lab", "tls://lab.example", "https://LAB.example.:7333/"] {
+                assert_eq!(key_for(typed, "192.0.2.7:7333"), key);
+            }
+            assert_ne!(key_for("other", "192.0.2.8:7333"), key);
+            assert_ne!(key_for("lab:80", "192.0.2.7:80"), key);
+        }
     }
 
     #[test]
@@ -123,7 +205,7 @@ mod tests {
         let (first, idle) = claim(folder.path(), "ada", true);
         assert_ne!(idle.key, seated.key);
         drop((first, second));
-        fs::write(folder.path().join("damaged.json"), b"\xff{").unwrap();
+        fs::write(folder.path().join("lab_7333/damaged.json"), b"\xff{").unwrap();
 
         let (_, reused) = claim(folder.path(), "ADA", true);
         assert_eq!((reused.key, reused.last_match), (seated.key, Some(7)));

@@ -56,7 +56,9 @@ pub(super) async fn connect(
 fn explain(error: &io::Error, host: &str) -> DialError {
     use CertificateError::*;
     let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
-    let Some(rustls::Error::InvalidCertificate(flaw)) = cause else { return DialError::NoTls };
+    let Some(rustls::Error::InvalidCertificate(flaw)) = cause else {
+        return DialError::NoTls(host.into());
+    };
     DialError::Untrusted(match flaw {
         UnknownIssuer | BadSignature => UNKNOWN_AUTHORITY.into(),
         NotValidForName | NotValidForNameContext { .. } => {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use ttt_protocol::Text;
 use ttt_protocol::screen::News;
+use ttt_protocol::{Text, shell};
 
 use super::grid;
 use super::look::Look;
@@ -31,6 +31,5 @@ pub(crate) fn text_of(news: &News, look: Look) -> String {
 
 /// A path as it must be typed in a command.
 pub(crate) fn quoted(path: &Path) -> String {
-    let path = Text::from(path.to_string_lossy().as_ref()).to_string();
-    if path.contains([' ', '(', '\'', '&']) { format!("\"{path}\"") } else { path }
+    shell::quoted(&Text::from(path.to_string_lossy().as_ref()).to_string())
 }

@@ -167,3 +167,12 @@ fn the_next_connection_names_the_match_on_screen_until_the_player_moves_on() {
     rejoin.note_received(&waiting());
     assert_eq!(rejoin.0.last_match, None);
 }
+
+#[test]
+fn what_was_said_while_the_link_was_down_is_gone_when_it_is_back() {
+    let mut screen = after([snapshot(Mark::X, &[1, 2])]);
+    screen.lose_link("the connection was lost");
+    screen.set_remark(format!("Sorry, {}.", NoMove::Offline));
+    screen.receive(START, ServerMessage::Match(snapshot(Mark::X, &[1, 2])));
+    assert_eq!(screen.view(START).remark, "");
+}

@@ -10,6 +10,10 @@ use super::codec::WireError;
 /// The newest version of the protocol.
 pub const VERSION: u16 = 1;
 
+/// A server with a certificate greets with this in place of a version, if a client on another
+/// machine has come without TLS. The client has then sent no secret yet, and can dial again.
+pub const USE_TLS: u16 = u16::MAX;
+
 /// Lower case, unlike every HTTP method, so one byte tells a client from a browser.
 const MAGIC: &[u8] = b"ttt:";
 /// Makes a line-based service on the wrong port answer at once instead of waiting for more.

@@ -66,8 +66,10 @@ pub(crate) enum Dismissal {
     Tls,
     #[error("its TLS handshake failed: {0}")]
     Handshake(Text),
-    #[error("this server needs TLS; run: {command}. If you did, get a newer ttt from {url}get")]
-    NeedsTls { command: String, url: String },
+    #[error("this server needs TLS; run: {0}")]
+    NeedsTls(String),
+    #[error("it asked for a page, and the server was started with --no-web")]
+    NoWeb,
     #[error(
         "a page from the origin {0} tried to connect; behind a proxy, give its URL with --advertise"
     )]

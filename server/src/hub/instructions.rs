@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use ttt_protocol::plural::counted;
-use ttt_protocol::{Name, Shape};
+use ttt_protocol::{Name, Shape, shell};
 
 use super::dismissal::Dismissal;
 use super::event::{Instruction, PlayerId, Time};
@@ -242,11 +242,9 @@ impl Hub {
 
 /// The flag with which a student enters this room, as any shell will take it.
 pub(crate) fn room_flag(room: &Name) -> String {
-    if room.as_str().chars().all(char::is_alphanumeric) {
-        format!("--room {room}")
-    } else {
-        format!("--room=\"{room}\"")
-    }
+    let word = shell::quoted(room.as_str());
+    // Without the `=`, such a word would be read as a flag.
+    if room.as_str().starts_with('-') { format!("--room={word}") } else { format!("--room {word}") }
 }
 
 fn check_size(format: Format, count: usize, is_starting: bool) -> Result<(), InstructionError> {

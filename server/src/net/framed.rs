@@ -10,7 +10,7 @@ use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio_util::bytes::{Buf, BytesMut};
 use tokio_util::codec::{Encoder, FramedRead};
 use ttt_protocol::{
-    ClientMessage, Kind, ServerCodec, ServerMessage, VERSION, WireError, read_greeting,
+    ClientMessage, Kind, ServerCodec, ServerMessage, USE_TLS, VERSION, WireError, read_greeting,
     write_greeting,
 };
 
@@ -22,16 +22,12 @@ use crate::hub::dismissal::{Dismissal, Field};
 const BUFFER_BYTES: usize = 96;
 
 /// Greets even a client that is refused, so that it can read why.
-pub(crate) async fn serve<S>(
-    mut stream: S,
-    admission: &Admission,
-    peer: Peer,
-    refusal: Option<Box<Dismissal>>,
-) where
+pub(crate) async fn serve<S>(mut stream: S, admission: &Admission, peer: Peer)
+where
     S: AsyncRead + AsyncWrite + Unpin,
 {
     let refusal = match peer.in_time(read_greeting(&mut stream)).await {
-        Ok(Ok(VERSION)) => refusal.map(|why| *why),
+        Ok(Ok(VERSION)) => None,
         Ok(Ok(other)) => Some(Dismissal::Version(other)),
         Ok(Err(error)) => Some(error.into()),
         Err(late) => Some(late),
@@ -39,11 +35,18 @@ pub(crate) async fn serve<S>(
     if write_greeting(&mut stream, VERSION).await.is_err() {
         return;
     }
-    let frames = FramedRead::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
-    let mut transport = FramedStream { frames, unsent: BytesMut::new() };
+    let mut transport = FramedStream::new(stream);
     match refusal {
         None => connection::serve(&mut transport, admission, peer).await,
         Some(why) => Box::pin(connection::refuse(&mut transport, admission, &peer, &why)).await,
+    }
+}
+
+/// The greeting itself says so, because a client sends its secrets as soon as it has been greeted.
+/// Our client then dials again, so this is no failure to tell the instructor of.
+pub(crate) async fn ask_for_tls(mut stream: impl AsyncRead + AsyncWrite + Unpin, why: &Dismissal) {
+    if write_greeting(&mut stream, USE_TLS).await.is_ok() {
+        connection::say_goodbye(&mut FramedStream::new(stream), why).await;
     }
 }
 
@@ -51,6 +54,13 @@ pub(crate) async fn serve<S>(
 struct FramedStream<S> {
     frames: FramedRead<S, ServerCodec>,
     unsent: BytesMut,
+}
+
+impl<S: AsyncRead> FramedStream<S> {
+    fn new(stream: S) -> FramedStream<S> {
+        let frames = FramedRead::with_capacity(stream, ServerCodec::default(), BUFFER_BYTES);
+        FramedStream { frames, unsent: BytesMut::new() }
+    }
 }
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
@@ -120,4 +130,16 @@ pub(crate) async fn answer_and_close(mut stream: impl AsyncRead + AsyncWrite + U
         close_without_reset(&mut stream).await;
     };
     let _ = tokio::time::timeout(connection::TIME_TO_CLOSE, send_and_close).await;
+}
+
+/// Answers a browser with a sentence, where no page can be served.
+pub(crate) async fn answer_in_http(
+    stream: impl AsyncRead + AsyncWrite + Unpin,
+    status: &str,
+    text: &str,
+) {
+    let head = format!(
+        "HTTP/1.1 {status}\r\ncontent-type: text/plain; charset=utf-8\r\nconnection: close"
+    );
+    answer_and_close(stream, &format!("{head}\r\n\r\n{text}\n")).await;
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
-use ttt_protocol::{DEFAULT_PORT, Name};
+use ttt_protocol::{DEFAULT_PORT, Name, shell};
 
 use crate::hub::instructions::room_flag;
 
@@ -69,6 +69,16 @@ impl FromStr for Advertised {
     }
 }
 
+impl Advertised {
+    pub(crate) fn host_without_port(&self) -> &str {
+        let host = match self.host.rsplit_once(':') {
+            Some((host, _)) if host.ends_with(']') || !host.contains(':') => host,
+            _ => &self.host,
+        };
+        host.trim_matches(['[', ']'])
+    }
+}
+
 /// One way to reach this server.
 pub(crate) struct Invitation {
     pub command: String,
@@ -131,11 +141,7 @@ fn join_command(host: &str, has_tls: bool) -> String {
         Some(bare) => bare.trim_matches(['[', ']']).into(),
         None => host.into(),
     };
-    if address.contains('[') {
-        format!("ttt join \"{address}\"")
-    } else {
-        format!("ttt join {address}")
-    }
+    format!("ttt join {}", shell::quoted(&address))
 }
 
 /// Each as `host:port`.
@@ -143,14 +149,19 @@ fn candidates(bound: SocketAddr, advertise: Option<&str>) -> Vec<String> {
     if let Some(host) = advertise {
         return vec![with_port(host, bound.port())];
     }
+    let addresses = own_addresses(bound).into_iter();
+    addresses.map(|ip| SocketAddr::new(ip, bound.port()).to_string()).collect()
+}
+
+/// Best first.
+pub(crate) fn own_addresses(bound: SocketAddr) -> Vec<IpAddr> {
     if !bound.ip().is_unspecified() {
-        return vec![bound.to_string()];
+        return vec![bound.ip()];
     }
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let up = interfaces.iter().filter(|interface| interface.is_oper_up());
     let usable = up.filter(|interface| bound.is_ipv6() || interface.ip().is_ipv4());
-    let ranked = rank(usable.map(|interface| (interface.name.as_str(), interface.ip())).collect());
-    ranked.into_iter().map(|ip| SocketAddr::new(ip, bound.port()).to_string()).collect()
+    rank(usable.map(|interface| (interface.name.as_str(), interface.ip())).collect())
 }
 
 fn rank(mut found: Vec<(&str, IpAddr)>) -> Vec<IpAddr> {

@@ -28,7 +28,7 @@ async fn greet(driver: &Driver) -> Client {
     let admission =
         Admission { driver: driver.clone(), password: None, roster: None, heartbeats: true };
     let peer = Peer::new([127, 0, 0, 1].into(), 1, None);
-    tokio::spawn(async move { framed::serve(ours, &admission, peer, None).await });
+    tokio::spawn(async move { framed::serve(ours, &admission, peer).await });
     write_greeting(&mut theirs, VERSION).await.unwrap();
     read_greeting(&mut theirs).await.unwrap();
     Framed::new(theirs, ClientCodec::default())

@@ -98,13 +98,8 @@ impl Web {
             let _ = timeout(TIME_TO_RESPOND, exchange).await;
         } else if let Some(parts) = exchange.into_parts() {
             self.site.admission.report(&web_peer.peer, &late).await;
-            let head =
-                "HTTP/1.1 408 Request Timeout\r\ncontent-type: text/plain\r\nconnection: close";
-            framed::answer_and_close(
-                parts.io.into_inner(),
-                &format!("{head}\r\n\r\nSorry, {late}.\n"),
-            )
-            .await;
+            let text = format!("Sorry, {late}.");
+            framed::answer_in_http(parts.io.into_inner(), "408 Request Timeout", &text).await;
         }
     }
 }
@@ -134,6 +129,10 @@ async fn check_request(
     next: Next,
 ) -> Response {
     web_peer.has_asked.store(true, Ordering::Relaxed);
+    // A page that was open before the server had a certificate asks this while it redials.
+    if web_peer.lacks_tls && request.uri().path().ends_with("/icon.svg") {
+        return StatusCode::UPGRADE_REQUIRED.into_response();
+    }
     if web_peer.lacks_tls {
         let origin: Vec<String> =
             site.inviter.best().url.split('/').take(3).map(Into::into).collect();

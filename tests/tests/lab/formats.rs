@@ -51,7 +51,11 @@ fn a_database_of_schema_1_opens_whole() {
         (&[Square::new(1, 1)][..], "Score: Zoë 1, bob 0, ties 1.".into())
     );
     Raw::join(server.address, "third", room("owls")).assert_dismissed("full");
-    let entrant = Raw::join(server.address, "fay", room("plate")).snapshot();
+    // The clock runs once both players are back.
+    let mut fay = Raw::join(server.address, "fay", room("plate"));
+    let shown = fay.snapshot();
+    let opponent = &shown.seat(shown.you.unwrap().other()).name;
+    let entrant = Raw::join(server.address, opponent.as_str(), room("plate")).snapshot();
     assert!(entrant.tournament && entrant.clock_ms > Some(200_000));
     assert_eq!(entrant.game.shape(), Shape::new(5, Some(4)).unwrap());
     server.home.output("ttt-server tournament start arena --data .");
@@ -107,11 +111,10 @@ fn a_database_of_schema_2_opens_whole() {
 fn a_database_of_schema_3_opens_whole_and_its_knockout_goes_on() {
     let home = home_with("schema-3");
     assert_reads_whole(&home, "schema-3");
-    let server = Server::start_in(home, "env TTT_DATA=.", "--grace 1ms");
-    let table = || server.json("tournament standings plate --data .");
-    eventually("the absent entrants forfeited", || table()["finished"] == true);
-    let table = table();
-    let ranks: Vec<&Value> =
-        table["standings"].as_array().unwrap().iter().map(|it| &it["rank"]).collect();
-    assert!(ranks.len() == 4 && ranks[..2] == [1, 2], "{table}");
+    let server = Server::start_in(home, "env TTT_DATA=.", "");
+    assert_reads_whole(&server.home, "schema-3");
+    assert_eq!(server.json("status --data .")["matches"][0]["o"], "cy");
+    server.home.output("ttt-server tournament remove plate ann --data .");
+    let bracket = server.json("tournament standings plate --bracket --data .");
+    assert_eq!(bracket[1][1]["winner"], "cy");
 }

@@ -19,6 +19,7 @@ mod mutants;
 mod namespaces;
 mod offline;
 mod other_builds;
+mod outages;
 mod resuming;
 mod sheet;
 mod storage;

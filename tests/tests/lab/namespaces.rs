@@ -114,28 +114,100 @@ fn a_host_that_swallows_packets_is_a_time_out() {
 }
 
 #[test]
-#[ignore = "needs root, curl and the releases, which .ci/run builds"]
-fn with_tls_another_machine_is_sent_to_the_secure_address() {
+#[ignore = "needs root and curl"]
+fn with_tls_a_browser_on_another_machine_is_sent_to_the_secure_address() {
     let network = Network::new("tls");
     Authority::new(&network.home, "ca").issue(&network.home, "lab", &["192.0.2.1"], 2999);
     let (_server, command) = network.serve("--cert lab.crt --key lab.key");
     assert_eq!(command, "ttt join tls://192.0.2.1");
-    for release in RELEASES {
-        network.home.fails(
-            &network.on(2, &format!("{} join 192.0.2.1", released(release, "ttt"))),
-            1,
-            &command,
-        );
-    }
     let curl = "curl --head --noproxy * http://192.0.2.1:7333/wall?a=1";
-    assert!(
-        network
-            .home
-            .output(&network.on(2, curl))
-            .contains("location: https://192.0.2.1:7333/wall?a=1")
-    );
-    network
-        .home
-        .start(&network.on(2, &format!("{command} --ca ca.pem --vs ai")))
-        .expect("Your move");
+    let answer = network.home.output(&network.on(2, curl));
+    assert!(answer.contains("location: https://192.0.2.1:7333/wall?a=1"));
+}
+
+/// The key in the only seat file under this home.
+fn saved_key(home: &Home) -> Vec<u8> {
+    let file = home.output("find .local/state/ttt/seats -type f");
+    let seat: serde_json::Value =
+        serde_json::from_str(&home.output(&format!("cat {file}"))).unwrap();
+    serde_json::from_value(seat["key"].clone()).unwrap()
+}
+
+#[test]
+#[ignore = "needs root and strace"]
+fn no_way_of_writing_the_address_sends_a_secret_in_plain_text() {
+    let network = Network::new("secrets");
+    let home = &network.home;
+    Authority::new(home, "ca").issue(home, "lab", &["192.0.2.1"], 2999);
+    let _secure = network.serve("--cert lab.crt --key lab.key --password hootingowl");
+    let _plain = network.serve("--listen 8000 --data plain --password hootingowl");
+    let join = |address: &str| {
+        let record = "strace -f -xx -s 65536 -yy -e trace=write,writev,sendto,sendmsg -o calls";
+        let flags = "--ca ca.pem --name lovelace --password hootingowl --vs ai";
+        let (_, out, _) =
+            home.run(&network.on(2, &format!("{record} ttt join {address} {flags}")), "quit\n");
+        assert!(out.contains("Your move"), "{address}: {out}");
+        let calls = home.output("grep -F <TCP calls");
+        let is_sent = |secret: &[u8]| {
+            calls.contains(&secret.iter().map(|byte| format!("\\x{byte:02x}")).collect::<String>())
+        };
+        ([b"lovelace", &b"hootingowl"[..], &saved_key(home)].map(is_sent), out)
+    };
+    for (address, switches) in [
+        ("tls://192.0.2.1", false),
+        ("https://192.0.2.1:7333/", false),
+        ("WSS://192.0.2.1:7333/socket", false),
+        ("192.0.2.1", true),
+        ("192.0.2.1 7333", true),
+        ("http://192.0.2.1:7333/", true),
+        ("ws://192.0.2.1", true),
+        ("tcp://192.0.2.1", true),
+    ] {
+        let (sent, out) = join(address);
+        assert_eq!((sent, out.contains("encrypted with TLS")), ([false; 3], switches), "{address}");
+    }
+    // The same search finds all three on the way to a server with no certificate.
+    home.output("rm -r .local/state");
+    assert_eq!(join("192.0.2.1:8000").0, [true; 3]);
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_student_keeps_their_seat_when_the_server_gains_a_certificate() {
+    let network = Network::new("gains");
+    let home = &network.home;
+    Authority::new(home, "ca").issue(home, "lab", &["lab.test"], 2999);
+    // `ip netns exec` gives each command mounts of its own.
+    home.write("hosts", "192.0.2.1 lab.test\n");
+    home.write("named.sh", "mount --bind hosts /etc/hosts && exec \"$@\"");
+    let join = |name: &str, address: &str| {
+        let line = format!("sh named.sh ttt join {address} --ca ca.pem --name {name} --vs ai");
+        home.start(&network.on(2, &line))
+    };
+    let (server, _) = network.serve("");
+    let mut students = [join("ada", "lab.test"), join("bob", "192.0.2.1")];
+    for student in &mut students {
+        student.play(5);
+        student.expect("Your move");
+    }
+    drop(server);
+    let (_server, command) = network.serve("--cert lab.crt --key lab.key");
+    assert_eq!(command, "ttt join tls://lab.test");
+    let [mut ada, mut bob] = students;
+    ada.expect("encrypted with TLS");
+    ada.expect("Your move");
+    assert!(bob.status() == 1 && bob.errors.all().contains("use the name that the server printed"));
+    assert!(join("bob", "tls://lab.test").expect("Your move").contains("│ X │"));
+}
+
+#[test]
+#[ignore = "needs root, Chromium and the packages of tests/browser"]
+fn a_browser_keeps_its_seat_when_the_server_gains_a_certificate() {
+    let network = Network::new("page");
+    let [ttt, server] = ["ttt", "ttt-server"].map(|name| binary(name).display().to_string());
+    Authority::new(&network.home, "ca").issue(&network.home, "lab", &["lab.test"], 2999);
+    let story = project_file("tests/browser/certificate.story.js");
+    let line = format!("env TTT={ttt} TTT_SERVER={server} TTT_IP=192.0.2.1 node --test {story}");
+    let (status, out, _) = network.home.run(&network.on(1, &line), "");
+    assert_eq!(status, 0, "{out}");
 }

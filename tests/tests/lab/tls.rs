@@ -2,6 +2,7 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::time::{Duration, UNIX_EPOCH};
 
 use ttt_tests::*;
 
@@ -12,8 +13,7 @@ fn no_name_password_or_key_crosses_the_network_through_a_game_and_a_restart() {
         server.process.expect(&format!("ttt join tls://localhost:{}", server.address.port()));
         server.process.expect("https://localhost:");
         let (port, seen) = record(server.address);
-        let ca = if scheme.is_empty() { "" } else { "--ca ca.pem" };
-        let reach = format!("{scheme}localhost:{port} {ca} --password hootingowl");
+        let reach = format!("{scheme}localhost:{port} --ca ca.pem --password hootingowl");
         let mut watcher = server.home.start(&format!("ttt watch {reach} --trace"));
         let mut player = server.home.start(&format!("ttt join {reach} --name lovelace --vs ai"));
         player.play(5);
@@ -40,12 +40,16 @@ fn no_name_password_or_key_crosses_the_network_through_a_game_and_a_restart() {
 fn a_bad_certificate_or_key_stops_the_start_with_its_cause() {
     let home = Home::default();
     let authority = Authority::new(&home, "ca");
-    for (file, host, year) in
-        [("lab", "localhost", 2999), ("old", "localhost", 2001), ("any", "*.lab.test", 2999)]
-    {
+    for (file, host, year) in [
+        ("lab", "localhost", 2999),
+        ("old", "localhost", 2001),
+        ("any", "*.lab.test", 2999),
+        ("far", "192.0.2.9", 2999),
+    ] {
         authority.issue(&home, file, &[host], year);
     }
     let whole = home.output("cat lab.crt");
+    authority.issue(&home, "campus", &["*.uni.test", "uni.test"], 2999);
     home.write("cut.crt", &whole[..200]);
     for (cert, key, cause) in [
         ("none.crt", "lab.key", "cannot read none.crt"),
@@ -56,11 +60,34 @@ fn a_bad_certificate_or_key_stops_the_start_with_its_cause() {
         ("lab.key", "lab.crt", "swap"),
         ("lab.crt", "lab.crt", "no private key"),
         ("any.crt", "any.key", "--advertise"),
+        ("campus.crt", "campus.key", "--advertise"),
+        ("far.crt", "far.key", "--advertise"),
+        ("lab.crt", "lab.key --advertise lab.test:80", "is for localhost, and not for lab.test"),
     ] {
         home.fails(&format!("ttt-server --listen 127.0.0.1:0 --cert {cert} --key {key}"), 1, cause);
     }
     home.write("both.pem", home.output("cat lab.key lab.crt"));
     home.start("ttt-server --listen 127.0.0.1:0 --cert both.pem").expect("tls://localhost");
+    let flags = "--cert campus.crt --key campus.key --advertise lab.uni.test";
+    home.start(&format!("ttt-server --listen 127.0.0.1:0 {flags}")).expect("tls://lab.uni.test");
+}
+
+#[test]
+fn the_server_warns_of_a_missing_intermediate_and_of_the_last_week() {
+    let home = Home::default();
+    let authority = Authority::new(&home, "ca");
+    for (days, chain) in [(6, "lab.crt"), (8, "lab.crt ca.pem")] {
+        let expiry = UNIX_EPOCH.elapsed().unwrap() + Duration::from_secs(days * 24 * 60 * 60);
+        authority.issue_until(&home, "lab", &["localhost"], expiry);
+        home.write("chain.pem", home.output(&format!("cat {chain}")));
+        let mut server =
+            home.start("ttt-server --listen 127.0.0.1:0 --cert chain.pem --key lab.key");
+        server.expect("Data folder");
+        home.output("ttt-server status");
+        server.signal(Signal::TERM);
+        let log = server.errors.all();
+        assert_eq!([log.contains("no intermediate"), log.contains("expires at")], [days == 6; 2]);
+    }
 }
 
 #[test]
@@ -76,7 +103,12 @@ fn a_client_that_cannot_trust_the_server_says_why_and_sends_nothing() {
     ] {
         server.home.fails(&format!("ttt join tls://{address} --ca {ca}"), 1, cause);
     }
-    server.home.fails(&format!("ttt join localhost:{port} --ca ca.pem"), 2, "tls://");
+    server.home.fails(&format!("ttt join tsl://localhost:{port}"), 2, "tls://, https://");
+    server.home.fails(
+        &format!("ttt join https://{}/ --ca ca.pem", plain.address),
+        1,
+        "ttt join 127.",
+    );
     assert!(
         server.json("attendance") == serde_json::json!([])
             && plain.json("attendance") == serde_json::json!([])

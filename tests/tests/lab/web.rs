@@ -76,10 +76,9 @@ fn pages_come_with_a_strict_policy_unless_the_web_is_off() {
         );
     }
     let mut server = Server::start("--no-web");
-    assert!(
-        !get(&server, "/").contains("HTTP/")
-            && !server.process.expect("Data folder").contains("http:")
-    );
+    let answer = get(&server, "/");
+    assert!(answer.starts_with("HTTP/1.1 404") && answer.contains("run: ttt join"), "{answer}");
+    assert!(!server.process.expect("Data folder").contains("http:"));
     server.assert_playable();
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
 
@@ -24,7 +24,7 @@ use crate::net::invitation::Inviter;
 use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
-use crate::tls::Tls;
+use crate::tls::{Certificate, Tls};
 use crate::web::Web;
 
 const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
@@ -36,19 +36,14 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let asked_to_stop = system::prepare()?;
     let roster_file = |path| RosterFile { path, columns: args.roster_columns.clone() };
     let roster = args.roster.clone().map(roster_file).map(CurrentRoster::open).transpose()?;
-    let tls = args
-        .cert
-        .as_ref()
-        .map(|cert| Tls::load(cert, args.key.as_ref().unwrap_or(cert)))
-        .transpose()?;
-    let advertised = args
-        .advertise
-        .clone()
-        .or_else(|| tls.as_ref()?.names.iter().find_map(|name| name.parse().ok()));
-    ensure!(
-        advertised.is_some() || tls.as_ref().is_none_or(|tls| tls.names.is_empty()),
-        "the certificate has only a name with *; give this machine's own name with --advertise"
-    );
+    let mut advertised = args.advertise.clone();
+    let mut tls = None;
+    if let Some(file) = &args.cert {
+        let certificate = Certificate::read(file)?;
+        tls = Some(Tls::start(&certificate, args.key.as_ref().unwrap_or(file))?);
+        advertised = Some(certificate.host_to_print(advertised, args.listen)?);
+        tokio::spawn(certificate.warn_of_problems());
+    }
     let listener = listen::bind(args.listen).map_err(|error| cannot_listen(args.listen, &error))?;
     let _lock = folder::lock(folder)?;
     if system::is_on_network(folder) {

@@ -7,6 +7,7 @@ const SILENCE_MS = 15_000;
 const ANSWER_MS = 6000;
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 3000;
+const UPGRADE_REQUIRED = 426;
 
 /**
  * @typedef {object} Listener
@@ -14,6 +15,7 @@ const LONGEST_PAUSE_MS = 3000;
  * @property {(message: View | Wall) => void} receive
  * @property {(why: string) => void} lost The link is down, and is being dialled again.
  * @property {(goodbye: Goodbye) => void} dismissed The server has ended it for good.
+ * @property {() => void} needsTls The server has gained a certificate. A reload leads to it.
  */
 
 export class Link {
@@ -72,7 +74,10 @@ export class Link {
     const request = fetch("icon.svg", { method: "HEAD", cache: "no-store", signal: probe.signal });
     const response = await request.catch(() => undefined);
     if (probe.signal.aborted) return;
-    if (response && response.status < 500) this.#dial();
+    if (response?.status === UPGRADE_REQUIRED) {
+      this.close();
+      this.listener.needsTls();
+    } else if (response && response.status < 500) this.#dial();
     else this.#redial("the connection was lost");
   }
 

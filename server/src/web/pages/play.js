@@ -4,7 +4,7 @@ import { listenForSteps, makePlayable } from "./board.js";
 import { byId } from "./dom.js";
 import { field, fill, hideForm, showForm } from "./form.js";
 import { clearScreen, showStatus } from "./screen.js";
-import { leaveThisTab, save, unattended } from "./seats.js";
+import { leaveThisTab, save, takeCarried, unattended } from "./seats.js";
 import { INPUT_PAUSE_MS, Session, quit } from "./session.js";
 
 /** @import { Player } from "./seats.js" */
@@ -73,6 +73,12 @@ function followsLink() {
 
 async function start() {
   byId("too-old").remove();
+  const carried = takeCarried();
+  if (carried) {
+    save(carried);
+    fill(Object.entries(carried));
+    return join(carried);
+  }
   const { thisTab, others } = await unattended();
   unsentQuits = others.filter((player) => player.mustQuit).map((player) => quit(player));
   if (thisTab) fill(Object.entries(thisTab));

@@ -21,6 +21,7 @@ import { attempt } from "./dom.js";
 
 const PREFIX = "ttt.seat.";
 const THIS_TAB = "ttt.player";
+const CARRIED = "#seat=";
 const KEEP_MS = 4 * 60 * 60 * 1000;
 const TIME_TO_ANSWER_MS = 250;
 
@@ -57,6 +58,26 @@ export function useInThisTab(player) {
 export function leaveThisTab() {
   attempt(() => sessionStorage.removeItem(THIS_TAB));
   mine = undefined;
+}
+
+/**
+ * The secure page has another address, so it cannot read this one's storage. The seat goes along
+ * after the `#`, which survives the redirect and is never sent to a server.
+ * @param {Player} player
+ */
+export function reloadWith(player) {
+  const seat = encodeURIComponent(JSON.stringify({ ...player, password: "" }));
+  history.replaceState(null, "", CARRIED + seat);
+  location.reload();
+}
+
+/** @returns {Player | undefined} The player whom `reloadWith` has brought here. */
+export function takeCarried() {
+  if (!location.hash.startsWith(CARRIED)) return undefined;
+  const seat = location.hash.slice(CARRIED.length);
+  history.replaceState(null, "", location.pathname + location.search);
+  const player = attempt(() => JSON.parse(decodeURIComponent(seat)));
+  return Array.isArray(player?.key) ? player : undefined;
 }
 
 /**

@@ -4,7 +4,7 @@ import { locate, squaresOf, stepped } from "./board.js";
 import { byId } from "./dom.js";
 import { Link } from "./link.js";
 import { draw, drawTournament } from "./screen.js";
-import { save, useInThisTab } from "./seats.js";
+import { reloadWith, save, useInThisTab } from "./seats.js";
 
 /** @import { Screen } from "./screen.js" */
 /** @import { Player } from "./seats.js" */
@@ -35,6 +35,7 @@ export function quit(player, link) {
       firstMessages: () => [joinMessage(player, true), { type: "quit" }],
       receive() {},
       lost() {},
+      needsTls: () => location.reload(),
       dismissed() {
         save({ ...player, mustQuit: false });
         resolve();
@@ -71,6 +72,7 @@ export class Session {
         this.screen.offline = `Reconnecting: ${why}.`;
         this.#draw();
       },
+      needsTls: () => reloadWith(player),
       dismissed,
     });
     this.#draw();

@@ -26,6 +26,7 @@ function connect(word) {
       if (message.type === "wall") draw(message);
     },
     lost: (why) => setText("status", `Reconnecting: ${why}.`),
+    needsTls: () => location.reload(),
     dismissed({ text, field }) {
       const needsFirstPassword = field === "password" && !word;
       setText("status", needsFirstPassword ? "This server needs its password." : `Sorry, ${text}.`);
