@@ -27,6 +27,8 @@ jobs:
         run: cargo test --locked
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace --exclude ttt-tests
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - run: .ci/release build ${{ matrix.system }}
       - run: .ci/release try ${{ matrix.system }}
       - uses: actions/upload-artifact@v4

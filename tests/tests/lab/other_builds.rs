@@ -148,7 +148,7 @@ fn on_windows_an_error_keeps_its_window_open() {
 
 #[test]
 #[ignore = "needs root, curl and the archive that .ci/run makes"]
-fn the_client_from_an_archives_server_plays_in_an_empty_chroot() {
+fn the_client_from_an_archives_server_finds_a_name_and_plays_on_glibc_2_17() {
     let home = Home::default();
     home.output(&format!("tar -xf {}", project_file("target/dist/ttt-lab-linux-x86_64.tar.gz")));
     let server = Server::start_program(&format!(
@@ -156,10 +156,15 @@ fn the_client_from_an_archives_server_plays_in_an_empty_chroot() {
         home.path().display()
     ));
     let curl = format!("curl --fail --noproxy * http://{}/get", server.address);
-    home.output(&format!("{curl}/ttt-linux-x86_64 --create-dirs --output empty/ttt"));
-    let (page, hash) = (home.output(&curl), home.output("sha256sum empty/ttt"));
+    let old = project_file("target/ci/glibc-x86_64");
+    home.write("old/etc/hosts", format!("{} lab.test\n", server.address.ip()));
+    home.write("old/etc/nsswitch.conf", "hosts: files\n");
+    home.output(&format!("cp -r {old}/x86_64-conda-linux-gnu/sysroot/lib64 old"));
+    home.output(&format!("cp {old}/lib/libgcc_s.so.1 old/lib64"));
+    home.output(&format!("{curl}/ttt-linux-x86_64 --output old/ttt"));
+    let (page, hash) = (home.output(&curl), home.output("sha256sum old/ttt"));
     assert!(page.contains(&hash[..64]) && page.contains("ttt-windows-x86_64.exe"), "{page}");
-    home.output("chmod +x empty/ttt");
-    let mut player = home.start(&format!("chroot empty /ttt join {} --vs ai", server.address));
+    home.output("chmod +x old/ttt");
+    let mut player = home.start(&format!("chroot old /ttt join lab.test:{} --vs ai", server.address.port()));
     assert!(player.play_out().contains("It looks like"));
 }
