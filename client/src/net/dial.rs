@@ -88,29 +88,21 @@ pub(super) struct Dialer {
     trace: bool,
 }
 
-/// Where a name led.
-pub(super) struct Reached {
-    /// The address that answered.
-    pub peer: SocketAddr,
-    /// All the addresses of the name.
-    pub all: Vec<SocketAddr>,
-}
-
 impl Dialer {
     /// A server that was never there is an error at once; only one that was lost is dialled again.
     pub(super) async fn dial_first(
         remote: &Remote,
         trace: bool,
-    ) -> anyhow::Result<(Dialer, Connection, Reached)> {
+    ) -> anyhow::Result<(Dialer, Connection, SocketAddr)> {
         let address = remote.address.clone();
         let mut tls = OnceLock::new();
         if address.has_tls {
             tls = tls::connector(remote.ca.as_deref())?.into();
         }
         let dialer = Dialer { address, ca: remote.ca.clone(), tls, trace };
-        let (connection, reached) =
+        let (connection, peer) =
             dialer.dial().await.with_context(|| format!("cannot reach {}", dialer.address))?;
-        Ok((dialer, connection, reached))
+        Ok((dialer, connection, peer))
     }
 
     /// Whether TLS is in use although the address did not ask for it.
@@ -118,7 +110,8 @@ impl Dialer {
         self.tls.get().is_some() && !self.address.has_tls
     }
 
-    pub(super) async fn dial(&self) -> Result<(Connection, Reached), DialError> {
+    /// Also returns the address that answered.
+    pub(super) async fn dial(&self) -> Result<(Connection, SocketAddr), DialError> {
         let outcome = self.dial_once().await;
         if !matches!(outcome, Err(DialError::AsksForTls)) || self.tls.get().is_some() {
             return outcome;
@@ -128,8 +121,8 @@ impl Dialer {
         self.dial_once().await
     }
 
-    async fn dial_once(&self) -> Result<(Connection, Reached), DialError> {
-        let (stream, reached) = open_socket(&self.address).await?;
+    async fn dial_once(&self) -> Result<(Connection, SocketAddr), DialError> {
+        let (stream, peer) = open_socket(&self.address).await?;
         let host = &self.address.host;
         let stream = match self.tls.get() {
             Some(connector) => {
@@ -141,11 +134,11 @@ impl Dialer {
             None => Either::Left(stream),
         };
         let greeting = timeout(TIME_A_STEP, greet(stream, host, self.trace));
-        Ok((greeting.await.map_err(|_| DialError::NotTtt(host.clone()))??, reached))
+        Ok((greeting.await.map_err(|_| DialError::NotTtt(host.clone()))??, peer))
     }
 }
 
-async fn open_socket(address: &Address) -> Result<(TcpStream, Reached), DialError> {
+async fn open_socket(address: &Address) -> Result<(TcpStream, SocketAddr), DialError> {
     let asked = Instant::now();
     let found = timeout(TIME_TO_LOOK_UP, lookup_host((address.host.as_str(), address.port))).await;
     let found = found.map_err(|_| DialError::LookupTimedOut)?.map_err(|_| {
@@ -156,13 +149,12 @@ async fn open_socket(address: &Address) -> Result<(TcpStream, Reached), DialErro
             DialError::UnknownHost
         }
     })?;
-    let all: Vec<SocketAddr> = found.collect();
     let stream =
-        timeout(TIME_A_STEP, connect(all.clone())).await.map_err(|_| DialError::TimedOut)??;
+        timeout(TIME_A_STEP, connect(found.collect())).await.map_err(|_| DialError::TimedOut)??;
     // A move is one small write, which must not wait for more to be added to it.
     let _ = stream.set_nodelay(true);
     let peer = stream.peer_addr().map_err(|_| DialError::Closed)?;
-    Ok((stream, Reached { peer, all }))
+    Ok((stream, peer))
 }
 
 async fn connect(mut addresses: Vec<SocketAddr>) -> Result<TcpStream, DialError> {

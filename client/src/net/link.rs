@@ -37,7 +37,7 @@ impl Link {
         program: bool,
         trace: bool,
     ) -> Result<Link> {
-        let (dialer, frames, reached) = Dialer::dial_first(&remote, trace).await?;
+        let (dialer, frames, peer) = Dialer::dial_first(&remote, trace).await?;
         let Remote { address, name, password, .. } = remote;
         let renumber = name.is_none();
         let mut join = Join {
@@ -46,7 +46,7 @@ impl Link {
             program,
             ..new_join(name.unwrap_or_else(login_name), request)
         };
-        let seat = SeatFile::claim(&address, &reached, &mut join).inspect_err(|error| {
+        let seat = SeatFile::claim(&address, peer, &mut join).inspect_err(|error| {
             let _ = writeln!(
                 io::stderr(),
                 "note: your seat's key cannot be saved ({error}), so keep this terminal open"

@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 use ttt_protocol::{Join, Key, Name};
 
 use super::Address;
-use super::dial::Reached;
 use crate::system;
 
 #[derive(Serialize, Deserialize)]
@@ -23,9 +22,8 @@ struct Contents {
     name: Name,
     room: Option<Name>,
     live_match: Option<u64>,
-    /// The addresses that the server's name had when this key was made. Older files have none.
-    #[serde(default)]
-    addresses: Vec<SocketAddr>,
+    /// The address at which the server last answered. Older files have none.
+    address: Option<SocketAddr>,
 }
 
 /// Locked for as long as this client runs, so that a second terminal is a second player.
@@ -38,28 +36,29 @@ impl SeatFile {
     /// Puts a saved key that no running client holds in `join`, or else saves the key of `join`.
     pub(super) fn claim(
         address: &Address,
-        reached: &Reached,
+        peer: SocketAddr,
         join: &mut Join,
     ) -> io::Result<SeatFile> {
         let home = etcetera::choose_base_strategy().map_err(io::Error::other)?;
         let seats = home.state_dir().unwrap_or_else(|| home.data_dir()).join("ttt/seats");
-        SeatFile::claim_in(&seats, address, reached, join)
+        SeatFile::claim_in(&seats, address, peer, join)
     }
 
     fn claim_in(
         seats: &Path,
         address: &Address,
-        reached: &Reached,
+        peer: SocketAddr,
         join: &mut Join,
     ) -> io::Result<SeatFile> {
         let folder = seats.join(folder_name(&address.host, address.port));
-        let mut seat = match reuse(saved_for(seats, &folder, reached.peer), join) {
+        let mut seat = match reuse(saved_for(seats, &folder, peer), join) {
             Some(seat) => seat,
-            None => create(&folder, reached, join)?,
+            None => create(&folder, join)?,
         };
         join.key = seat.contents.key;
         join.last_match = seat.contents.live_match;
         seat.contents.room = join.request.room().cloned();
+        seat.contents.address = Some(peer);
         seat.save()?;
         // The server must not hear of a key that a power cut could still take from us.
         seat.file.sync_all()?;
@@ -108,7 +107,7 @@ fn saved_for(seats: &Path, own_folder: &Path, peer: SocketAddr) -> Vec<Saved> {
     let mut found = Vec::new();
     for folder in paths_in(seats) {
         for (path, seat, modified) in paths_in(&folder).into_iter().filter_map(read) {
-            if folder == own_folder || folder == peers_folder || seat.addresses.contains(&peer) {
+            if folder == own_folder || folder == peers_folder || seat.address == Some(peer) {
                 found.push((path, seat, modified));
             }
         }
@@ -139,7 +138,7 @@ fn reuse(mut seats: Vec<Saved>, join: &Join) -> Option<SeatFile> {
     })
 }
 
-fn create(folder: &Path, reached: &Reached, join: &Join) -> io::Result<SeatFile> {
+fn create(folder: &Path, join: &Join) -> io::Result<SeatFile> {
     system::create_private_folder(folder)?;
     let path = folder.join(format!("{:016x}.json", rand::random::<u64>()));
     let file = system::private_file_options().write(true).create_new(true).open(path)?;
@@ -158,7 +157,7 @@ fn create(folder: &Path, reached: &Reached, join: &Join) -> io::Result<SeatFile>
             name,
             room: None,
             live_match: None,
-            addresses: reached.all.clone(),
+            address: None,
         },
     })
 }
@@ -171,8 +170,7 @@ mod tests {
     /// `peer` is the address that `typed` has led to.
     fn claim_at(seats: &Path, typed: &str, peer: &str, mut join: Join) -> (SeatFile, Join) {
         let peer = peer.parse().unwrap();
-        let reached = Reached { peer, all: vec![peer] };
-        (SeatFile::claim_in(seats, &typed.parse().unwrap(), &reached, &mut join).unwrap(), join)
+        (SeatFile::claim_in(seats, &typed.parse().unwrap(), peer, &mut join).unwrap(), join)
     }
 
     fn claim(seats: &Path, name: &'static str, renumber: bool) -> (SeatFile, Join) {

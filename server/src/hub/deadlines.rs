@@ -9,8 +9,8 @@ use ttt_protocol::Mark;
 use super::event::{PlayerId, Time};
 use crate::journal::{EntryId, MatchId, TournamentId};
 
-/// A timer that goes on after a pause has at least this long. After an outage the clients come back
-/// within seconds of each other, and the first must not win by that.
+/// After an outage the clients come back within seconds of each other, and the first must not win by
+/// that. So a timer goes on with at least this long, or as long as its pause if that was shorter.
 pub(super) const LEAST_AFTER_A_PAUSE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -57,8 +57,15 @@ pub(super) struct Deadlines {
     in_order: BTreeSet<(Time, Timer)>,
     /// When each timer is due, and how long it was set for.
     running: HashMap<Timer, (Time, Duration)>,
-    /// How long each paused timer has left, and how long it was set for.
-    paused: HashMap<Timer, (Duration, Duration)>,
+    paused: HashMap<Timer, Paused>,
+}
+
+#[derive(Debug)]
+struct Paused {
+    since: Time,
+    left: Duration,
+    /// How long the timer was set for.
+    length: Duration,
 }
 
 impl Deadlines {
@@ -87,20 +94,22 @@ impl Deadlines {
     /// Sets a timer that does not run until [`Deadlines::resume`].
     pub(super) fn set_paused(&mut self, timer: Timer, length: Duration) {
         self.cancel(timer);
-        self.paused.insert(timer, (length, length));
+        self.paused.insert(timer, Paused { since: self.now, left: length, length });
     }
 
     pub(super) fn pause(&mut self, timer: Timer) {
         if let Some((due, length)) = self.running.remove(&timer) {
             self.in_order.remove(&(due, timer));
-            self.paused.insert(timer, (due.saturating_sub(self.now), length));
+            let left = due.saturating_sub(self.now);
+            self.paused.insert(timer, Paused { since: self.now, left, length });
         }
     }
 
     /// Lets a paused timer run from the moment `from`, which may be a little after `now`.
     pub(super) fn resume(&mut self, timer: Timer, from: Time) {
-        if let Some((left, length)) = self.paused.remove(&timer) {
-            let left = left.max(LEAST_AFTER_A_PAUSE).min(length);
+        if let Some(Paused { since, left, length }) = self.paused.remove(&timer) {
+            let least = LEAST_AFTER_A_PAUSE.min(from.saturating_sub(since));
+            let left = left.max(least).min(length);
             self.run_until(timer, from + left, length);
         }
     }
@@ -120,7 +129,7 @@ impl Deadlines {
     pub(super) fn left(&self, timer: Timer) -> Option<Duration> {
         match self.running.get(&timer) {
             Some(&(due, length)) => Some(due.saturating_sub(self.now).min(length)),
-            None => self.paused.get(&timer).map(|&(left, _)| left),
+            None => self.paused.get(&timer).map(|paused| paused.left),
         }
     }
 

@@ -251,7 +251,8 @@ impl Match {
     /// A mover who is not there has lost by absence, and has not been thinking for too long.
     pub(super) fn run_out_of_time(&mut self, out: &Output) {
         let mover = self.record.game.turn();
-        let reason = if self.is_here(mover, out) { Reason::Time } else { Reason::Absent };
+        let is_connected = self.players[mover].is_some_and(|player| out.is_connected(player));
+        let reason = if is_connected { Reason::Time } else { Reason::Absent };
         self.record.ending = Some(Ending { winner: Some(mover.other()), reason });
     }
 

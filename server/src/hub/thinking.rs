@@ -53,8 +53,9 @@ impl Thinking {
 
     /// Adds the turn to the mover's total, and returns how long it counts as.
     ///
-    /// A player can go on thinking with their link down. So that dropping it gains nothing, such a
-    /// turn counts as at least the opponent's average move, though never as more than it lasted.
+    /// A player can go on thinking with their link down, and the server cannot tell. So such a turn
+    /// counts as at least the opponent's average move, though never as more than it lasted. Nobody
+    /// can then become the quicker of the two by dropping their link.
     pub(super) fn end_turn(&mut self, mover: Mark, now: Time) -> Duration {
         let opponent = mover.other();
         let average = self.totals[opponent] / self.moves[opponent].max(1);

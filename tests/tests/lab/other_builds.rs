@@ -165,6 +165,7 @@ fn the_client_from_an_archives_server_finds_a_name_and_plays_on_glibc_2_17() {
     let (page, hash) = (home.output(&curl), home.output("sha256sum old/ttt"));
     assert!(page.contains(&hash[..64]) && page.contains("ttt-windows-x86_64.exe"), "{page}");
     home.output("chmod +x old/ttt");
-    let mut player = home.start(&format!("chroot old /ttt join lab.test:{} --vs ai", server.address.port()));
+    let mut player =
+        home.start(&format!("chroot old /ttt join lab.test:{} --vs ai", server.address.port()));
     assert!(player.play_out().contains("It looks like"));
 }

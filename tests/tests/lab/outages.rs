@@ -53,7 +53,8 @@ fn a_knockout_whose_links_are_all_cut_for_longer_than_the_grace_is_played_out() 
     });
     let games = server.json("results --tournament cup");
     let games = games.as_array().unwrap();
-    let was_played_out = |game: &serde_json::Value| game["reason"] == "line" || game["reason"] == "full";
+    let was_played_out =
+        |game: &serde_json::Value| game["reason"] == "line" || game["reason"] == "full";
     assert!(games.len() == 6 && games.iter().all(was_played_out), "{games:?}");
 }
 
@@ -125,7 +126,7 @@ fn play_games(server: &Server, players: usize, games: usize) -> Vec<Reason> {
 #[ignore = "needs strace"]
 fn a_slow_disk_costs_nobody_their_time_or_their_link() {
     // In the second case every sync takes longer than a move may.
-    for (sync, move_time, players, games) in [("20ms", "2m", 40, 3), ("1100ms", "1s", 2, 1)] {
+    for (sync, move_time, players, games) in [("20ms", "2m", 40, 3), ("600ms", "500ms", 2, 1)] {
         let slow = format!("--seccomp-bpf -e trace=fsync -e inject=fsync:delay_exit={sync}");
         let server = traced(&slow, &format!("--move-time {move_time}"));
         let reasons = play_games(&server, players, games);

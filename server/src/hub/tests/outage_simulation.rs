@@ -113,7 +113,9 @@ impl Simulation {
 
     fn play_a_second(&mut self, may_remove: bool) {
         let is_anyone_down = (0..self.links.len()).any(|who| self.is_down(who));
-        if !is_anyone_down && self.rng.random_ratio(1, 15) {
+        // One outage may begin during another, unless each takes the whole room.
+        let chance = if is_anyone_down { 400 } else { 15 };
+        if !(is_anyone_down && self.is_whole_room) && self.rng.random_ratio(1, chance) {
             self.begin_outage();
         }
         for who in 0..self.links.len() {
@@ -134,8 +136,7 @@ impl Simulation {
     /// Only a last game that was played to its end can be won by someone who has just gone.
     fn check_that_the_champion_is_here(&self) {
         let Some(champion) = self.champion() else { return };
-        let mut games = self.lab.engine.journal.matches.values();
-        let last = games.rfind(|game| game.seats.iter().any(|seat| seat.name == champion));
+        let last = self.lab.engine.journal.matches.values().next_back();
         let was_played = last.is_some_and(|game| game.game.ending().is_some());
         assert!(was_played || !self.is_down(number_of(&champion)), "{champion} won while away");
     }

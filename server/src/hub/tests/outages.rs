@@ -234,3 +234,32 @@ fn an_entrant_who_was_removed_while_away_is_told_however_they_come_back() {
         }
     }
 }
+
+#[test]
+fn a_link_that_keeps_lagging_cannot_keep_a_game_from_ending() {
+    let (mut lab, _, bob) = Lab::with_match();
+    for _ in 0..MOVE_TIME.as_secs() / 5 {
+        lab.go_quiet(bob);
+        lab.advance(SECOND);
+        lab.be_heard(bob);
+        lab.advance(SECOND * 5);
+    }
+    assert_eq!(lab.sees(bob).ending.unwrap().reason, Reason::Time);
+}
+
+#[test]
+fn an_entrant_whose_link_is_quiet_wins_by_forfeit_only_once_they_are_heard() {
+    let mut lab = Lab::new();
+    lab.open("cup", ROUND_ROBIN).unwrap();
+    let [ada, bob, cy] = ["ada", "bob", "cy"].map(|called| lab.join(called, room("cup")));
+    lab.unplug(cy);
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
+    lab.play_and_rest(ada);
+    lab.play_and_rest(ada);
+    lab.advance(GRACE - REST * 2 - SECOND);
+    lab.go_quiet(bob);
+    lab.advance(RECONNECT_LIMIT + GRACE);
+    assert_eq!(lab.engine.journal.matches.len(), 4);
+    lab.be_heard(bob);
+    assert_eq!(lab.table(bob).unwrap()[1], (1, "bob", 3.0));
+}

@@ -14,7 +14,7 @@ pub(super) enum Attendance {
 }
 
 impl Attendance {
-    /// `gone` have been away for their whole grace already, so nobody waits for them.
+    /// `gone` are not here either, but no outage is to blame, so nobody waits for them.
     pub(super) fn of(here: usize, away: usize, gone: usize) -> Attendance {
         if here == 0 && away + gone > 0 {
             Attendance::Nobody

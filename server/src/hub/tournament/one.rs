@@ -237,6 +237,7 @@ impl Tournament {
     /// In a knockout, the entrant wins nothing more. What has been decided stands.
     fn retire(&mut self, entry: EntryId, out: &mut Output) {
         if self.scoreboard.retired_in(entry).is_none()
+            && !self.scoreboard.entry(entry).is_removed
             && let Some(round) = self.rules.undecided_round(entry)
         {
             self.scoreboard.retire(entry, round);
@@ -369,6 +370,10 @@ impl Tournament {
             let is_free = |&entry: &EntryId| self.entries.state(entry) == EntryState::Free;
             pairs.retain(|sides| !is_arena && sides.iter().all(is_free));
         }
+        // A link that has gone quiet may be down, and then its entrant must not win by forfeit.
+        let is_gone = |entry| self.entries.state(entry) == EntryState::Gone;
+        let is_quiet = |entry| !is_gone(entry) && !self.entries.is_here(entry, out);
+        pairs.retain(|&[x, o]| !(is_gone(x) && is_quiet(o) || is_gone(o) && is_quiet(x)));
         if pairs.is_empty() {
             self.cost_of_batch = 0;
             return None;

@@ -4,7 +4,7 @@ import { listenForSteps, makePlayable } from "./board.js";
 import { byId } from "./dom.js";
 import { field, fill, hideForm, showForm } from "./form.js";
 import { clearScreen, showStatus } from "./screen.js";
-import { leaveThisTab, save, takeCarried, unattended } from "./seats.js";
+import { arrivalType, leaveThisTab, save, takeCarried, unattended } from "./seats.js";
 import { INPUT_PAUSE_MS, Session, quit } from "./session.js";
 
 /** @import { Player } from "./seats.js" */
@@ -65,10 +65,7 @@ function leave() {
 
 /** A link with options is a wish for a new game, unless one is under way or this is a reload. */
 function followsLink() {
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  return location.search !== "" && arrival?.type === "navigate";
+  return location.search !== "" && arrivalType() === "navigate";
 }
 
 async function start() {

@@ -71,13 +71,22 @@ export function reloadWith(player) {
   location.reload();
 }
 
+/** How the browser came to this page, such as "navigate" or "reload". */
+export function arrivalType() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return arrival?.type;
+}
+
 /** @returns {Player | undefined} The player whom `reloadWith` has brought here. */
 export function takeCarried() {
   if (!location.hash.startsWith(CARRIED)) return undefined;
   const seat = location.hash.slice(CARRIED.length);
   history.replaceState(null, "", location.pathname + location.search);
   const player = attempt(() => JSON.parse(decodeURIComponent(seat)));
-  return Array.isArray(player?.key) ? player : undefined;
+  // A link from someone else must not choose this player's key.
+  return arrivalType() === "reload" ? player : undefined;
 }
 
 /**

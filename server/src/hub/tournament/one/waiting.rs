@@ -9,6 +9,7 @@ use crate::hub::deadlines::TournamentTimer;
 use crate::hub::output::Output;
 use crate::hub::tournament::attendance::Attendance;
 use crate::hub::tournament::entries::EntryState;
+use crate::hub::tournament::format::Outlook;
 use crate::journal::{EntryId, Phase};
 
 impl Tournament {
@@ -32,6 +33,13 @@ impl Tournament {
         names
     }
 
+    /// The entrant's grace is over, or they sit idle, or they have no game left to play.
+    fn is_beyond_waiting(&self, entry: EntryId) -> bool {
+        self.entries.state(entry) == EntryState::Gone
+            || self.must_rejoin(entry)
+            || self.rules.outlook(&self.situation(), entry).0 == Outlook::Done
+    }
+
     fn count_attendance(&self, out: &Output) -> Attendance {
         let mut here = 0;
         let mut away = 0;
@@ -39,7 +47,7 @@ impl Tournament {
         for entry in self.still_in() {
             if self.entries.is_here(entry, out) {
                 here += 1;
-            } else if self.entries.state(entry) == EntryState::Gone {
+            } else if self.is_beyond_waiting(entry) {
                 gone += 1;
             } else {
                 away += 1;
