@@ -7,7 +7,7 @@ use std::str::FromStr;
 use ttt_protocol::{DEFAULT_PORT, Name};
 use unicode_normalization::UnicodeNormalization;
 
-const UNKNOWN_SCHEME: &str = "ttt does not know what stands before the ://; write tls://, https:// \
+const UNKNOWN_SCHEME: &str = "ttt does not know how this address starts; write tls://, https:// \
     or wss:// for TLS, or else tcp://, http://, ws:// or nothing";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,11 @@ impl FromStr for Address {
             "" | "tcp" | "http" | "ws" => false,
             _ => return Err(UNKNOWN_SCHEME),
         };
+        // `https//lab` and `tls:/lab` are no hosts.
+        let first_word = text.split([':', '/']).next().unwrap_or_default().to_lowercase();
+        if text.contains('/') && ["tls", "https", "wss", "http"].contains(&first_word.as_str()) {
+            return Err(UNKNOWN_SCHEME);
+        }
         let text = text.split(['/', '?', '#']).next().unwrap_or_default();
         let is_ipv6 =
             |host: &str| host.split('%').next().is_some_and(|ip| ip.parse::<Ipv6Addr>().is_ok());
@@ -101,9 +106,18 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in
-            ["", ":80", "lab:", "lab:0", "lab:99999", "a b", "a:b:1", "\x1b[2J", "tsl://lab"]
-        {
+        for text in [
+            "",
+            ":80",
+            "lab:",
+            "lab:0",
+            "lab:99999",
+            "a b",
+            "a:b:1",
+            "\x1b[2J",
+            "tsl://lab",
+            "https//lab",
+        ] {
             assert!(text.parse::<Address>().is_err(), "{text:?}");
         }
     }

@@ -62,7 +62,9 @@ fn explain(error: &io::Error, host: &str) -> DialError {
     DialError::Untrusted(match flaw {
         UnknownIssuer | BadSignature => UNKNOWN_AUTHORITY.into(),
         NotValidForName | NotValidForNameContext { .. } => {
-            format!("is for another name than {host}; use the name that the server printed")
+            format!(
+                "is for another name than {host}; use the name that the server printed, and any seat of yours is kept"
+            )
         }
         Expired | ExpiredContext { .. } => {
             "has expired; tell the instructor, and check this machine's date".into()

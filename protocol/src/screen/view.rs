@@ -49,7 +49,11 @@ impl View {
 impl Screen {
     pub fn view(&self, now: Time) -> View {
         let warning_in = self.warning_at().map(|at| at.saturating_sub(now));
-        let ends_at = self.tournament().and_then(|tournament| tournament.ends_at);
+        // During an outage an arena's time may stand still.
+        let mut ends_at = None;
+        if !self.finished && self.offline.is_none() {
+            ends_at = self.tournament().and_then(|tournament| tournament.ends_at);
+        }
         let casual_match = self.snapshot().filter(|snapshot| !snapshot.tournament);
         View {
             headline: self.headline(warning_in == Some(Duration::ZERO)),
@@ -59,7 +63,7 @@ impl Screen {
             warning_in,
             score: casual_match.map(Snapshot::score),
             standing: self.tournament().and_then(|it| it.round.clone().or(it.standing.clone())),
-            arena_left: ends_at.filter(|_| !self.finished).map(|at| at.saturating_sub(now)),
+            arena_left: ends_at.map(|at| at.saturating_sub(now)),
         }
     }
 

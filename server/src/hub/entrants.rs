@@ -123,15 +123,26 @@ impl Hub {
     /// While a tournament waits for its entrants, so do its games.
     fn take_attendance(&mut self, id: TournamentId) {
         let tournament = self.tournaments.change(id);
+        let was_waiting = tournament.is_waiting();
         if !tournament.take_attendance(&mut self.out) {
             return;
         }
         let waits = tournament.is_waiting();
+        let room = &tournament.record().word;
+        let news = if waits {
+            format!("Most of {room} is away, so it waits for them, and nobody forfeits.")
+        } else {
+            format!("The tournament {room} goes on, so absence counts again.")
+        };
         for match_id in tournament.live_matches() {
             let live = self.matches.change(match_id);
             live.set_tournament_waits(waits);
             if live.people().any(|(_, player)| !self.out.is_reachable(player)) {
+                let players: Vec<PlayerId> = live.people().map(|(_, player)| player).collect();
                 self.update_match(match_id);
+                if waits != was_waiting {
+                    players.into_iter().for_each(|player| self.out.notify(player, &news));
+                }
             }
         }
     }

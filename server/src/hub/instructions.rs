@@ -12,6 +12,7 @@ use super::players::Place;
 use super::refusal::{InstructionError, InstructionResult};
 use super::tournament::Tournament;
 use super::tournament::format::Format;
+use super::tournament::format::knockout::champion;
 use super::tournament::scoreboard::Scoreboard;
 use super::{Hub, Step};
 use crate::journal::{BAN_HOURS, Ban, Date, Phase, TournamentId, TournamentRecord};
@@ -72,7 +73,8 @@ impl Hub {
         let key = player.map(|player| self.players[player].key);
         self.players.ban(Ban { name: name.clone(), key, until }, &mut self.out);
         let entry_in = |it: &Tournament| Some((it.record().id, it.entry_named(&name)?.id));
-        for (id, entry) in self.tournaments.iter().filter_map(entry_in).collect::<Vec<_>>() {
+        let entries: Vec<_> = self.tournaments.iter().filter_map(entry_in).collect();
+        for &(id, entry) in &entries {
             self.tournaments.change(id).remove(&[entry], &mut self.out);
         }
         self.recent.hide_results_of(&name);
@@ -82,7 +84,16 @@ impl Hub {
             );
         };
         self.dismiss(player, Dismissal::Banned);
-        format!("Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.")
+        let champion: String = entries.iter().map(|&(id, _)| self.describe_champion(id)).collect();
+        format!(
+            "Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.{champion}"
+        )
+    }
+
+    /// A removal can decide a knockout, and that cannot be undone.
+    fn describe_champion(&self, id: TournamentId) -> String {
+        let bracket = self.tournaments.get(id).map(Tournament::bracket).unwrap_or_default();
+        champion(&bracket).map_or(String::new(), |name| format!(" That makes {name} the champion."))
     }
 
     /// On a tournament that has not started, this changes the settings.
@@ -236,7 +247,10 @@ impl Hub {
             self.dismiss(player, Dismissal::Removed(room.clone()));
         }
         let entrants = counted(self.find_tournament(&room)?.entrants(), "entrant");
-        Ok(format!("Removed. Their games count for nobody, and {room} now has {entrants}."))
+        let champion = self.describe_champion(id);
+        Ok(format!(
+            "Removed. Their games count for nobody, and {room} now has {entrants}.{champion}"
+        ))
     }
 }
 

@@ -54,6 +54,11 @@ impl Certificate {
             Some(webpki::Error::CertNotValidYet { .. }) => {
                 bail!("the certificate {file_name} is not valid yet; check this machine's date")
             }
+            Some(webpki::Error::RequiredEkuNotFoundContext(_)) => {
+                bail!(
+                    "the certificate {file_name} is not for a server; get one with the usage serverAuth"
+                )
+            }
             _ => Ok(certificate),
         }
     }
@@ -62,7 +67,7 @@ impl Certificate {
         EndEntityCert::try_from(&self.chain[0]).expect("`read` has parsed it")
     }
 
-    /// With no authorities to trust this always gives an error, but the dates are checked first.
+    /// With no authorities to trust this always gives an error, but the dates and the usage are checked first.
     fn check_dates(&self, from_now: Duration) -> Option<webpki::Error> {
         let now = Duration::from_secs(UnixTime::now().as_secs());
         let time = UnixTime::since_unix_epoch(now + from_now);
@@ -84,7 +89,11 @@ impl Certificate {
         let file_name = &self.file_name;
         let own = self.own();
         let names: Vec<&str> = own.valid_dns_names().collect();
-        let listed = if names.is_empty() { "no host name".into() } else { names.join(", ") };
+        let listed = if names.is_empty() {
+            "no name in its subjectAltName".into()
+        } else {
+            names.join(", ")
+        };
         if let Some(asked) = asked {
             let host = asked.host_without_port();
             ensure!(
@@ -102,7 +111,7 @@ impl Certificate {
         fitting.find_map(|host| host.parse().ok()).with_context(|| {
             format!(
                 "the certificate {file_name} is for {listed}, which does not tell the name of this \
-                 machine; give a name that it covers with --advertise"
+                 machine; give --advertise a name that it covers, or get a certificate for this machine"
             )
         })
     }

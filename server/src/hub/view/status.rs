@@ -186,6 +186,9 @@ impl Hub {
             let is_missed = player.is_seated() || entry.is_some();
             return (is_missed && !is_redialling).then(|| "away".into());
         }
+        if !self.out.is_reachable(player.id) {
+            return Some("their link has gone quiet".into());
+        }
         let refusals = player.activity.refusals;
         if refusals >= MANY_REFUSALS {
             return Some(format!("refused or forfeited {refusals} times in a row"));
