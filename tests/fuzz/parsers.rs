@@ -17,7 +17,7 @@ use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
 use ttt_grader::assignment::{Assignment, Points};
 use ttt_grader::class::entry::{Entry, Kind};
-use ttt_grader::class::gradebook::Import;
+use ttt_grader::class::gradebook::{GradebookOptions, Import};
 use ttt_grader::class::layout::{self, Download, Layout};
 use ttt_grader::class::sheet::Sheet;
 use ttt_grader::program::SourceFile;
@@ -44,8 +44,10 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             Path::new(["a.ipynb", "a.py", "A.java"][variant % 3]),
             bytes,
         )),
-        7 => import(b"student,id,score\nleeann,12,7.5\nBo Ng,,3\n", bytes),
-        8 => import(bytes, b"Student,ID,Section,Lab\n\"Lee, Ann\",12,A,\n"),
+        7 => import(b"student,id,score,out_of\nleeann,12,7.5,10\nBo Ng,,3\n", bytes),
+        8 => {
+            import(bytes, b"Student,ID,Section,Lab\n    Points Possible,,,10\n\"Lee, Ann\",12,A,\n")
+        }
         _ => read_layout(&text, variant),
     }
 });
@@ -58,7 +60,9 @@ fn decode(mut codec: impl Decoder, bytes: &[u8]) {
 /// An export is read by the same code as a roster.
 fn import(sheet: &[u8], export: &[u8]) {
     if let (Ok(sheet), Ok(export)) = (Table::from_bytes(sheet), Table::from_bytes(export)) {
-        let _ = Sheet::of(&sheet).and_then(|sheet| Import::of(&sheet, &export, "a"));
+        let mut options = GradebookOptions::default();
+        options.column = "a".into();
+        let _ = Sheet::of(&sheet).and_then(|sheet| Import::of(&sheet, &export, &options));
     }
 }
 

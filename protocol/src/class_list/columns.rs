@@ -53,7 +53,7 @@ impl Columns {
     }
 
     fn from_titles(header: usize, row: &Row) -> Option<Columns> {
-        let keys: Vec<String> = row.cells.iter().take(1000).map(|title| name_key(title)).collect();
+        let keys: Vec<String> = row.cells.iter().take(1000).map(name_key).collect();
         let all = |titles: &str| -> Vec<usize> {
             let position = |title| keys.iter().position(|key| *key == name_key(title));
             titles.split('|').filter_map(position).collect()

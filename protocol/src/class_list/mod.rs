@@ -20,6 +20,10 @@ pub enum ListError {
     Io(#[from] std::io::Error),
     #[error("it is over the limit of 5 MiB; keep only the columns that are needed")]
     TooLarge,
+    #[error("it has more than the limit of 25,000 rows; keep only the rows that are needed")]
+    TooManyRows,
+    #[error("it has more than the limit of 20,000 columns; keep only the columns that are needed")]
+    TooManyColumns,
     #[error("it is a workbook; open it in your spreadsheet, and save it as CSV")]
     Workbook,
     #[error("line {0} has a login or an ID, but no name; fill it in, or delete the line")]

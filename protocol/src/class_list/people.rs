@@ -38,7 +38,7 @@ pub fn people(table: &Table, columns: &Columns) -> Result<Vec<(usize, Person)>, 
     let mut people = Vec::new();
     for (number, row) in table.rows.iter().enumerate().skip(columns.header + 1) {
         // An open quotation mark makes one cell of the rows that follow it.
-        let has_rows_in_it = |cell: &String| {
+        let has_rows_in_it = |cell: &str| {
             cell.contains('\n') && cell.matches(table.separator).count() + 1 >= header.filled()
         };
         if row

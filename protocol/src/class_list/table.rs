@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use csv::StringRecord;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::ListError;
@@ -13,6 +14,10 @@ use crate::decode::decode;
 use crate::spreadsheet::quoted;
 
 const MAX_BYTES: usize = 5 * 1024 * 1024;
+/// Without these two, 5 MiB of tiny rows or of commas would take far more memory than that.
+const MAX_ROWS: usize = 25_000;
+const MAX_COLUMNS: usize = 20_000;
+const SEPARATORS: [char; 3] = ['\t', ';', ','];
 /// A header is looked for among this many rows, because a title may stand above it.
 pub(super) const FIRST_ROWS: usize = 30;
 
@@ -21,13 +26,19 @@ pub struct Row {
     /// Its line in the file, from 1.
     pub line: usize,
     /// They are exactly as in the file, with any spaces.
-    pub cells: Vec<String>,
+    pub cells: StringRecord,
 }
 
 impl Row {
     /// Without its spaces. It is empty if the row ends before that column.
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// The cells, up to the last that is not empty.
+    pub fn to_strings(&self) -> Vec<String> {
+        let empty_at_the_end = self.cells.iter().rev().take_while(|cell| cell.is_empty()).count();
+        self.cells.iter().take(self.cells.len() - empty_at_the_end).map(str::to_owned).collect()
     }
 
     /// How many cells are not empty.
@@ -69,6 +80,9 @@ impl Table {
         if !text.contains('\n') {
             text = text.replace('\r', "\n");
         }
+        if text.lines().any(|line| line.matches(SEPARATORS).count() > MAX_COLUMNS) {
+            return Err(ListError::TooManyColumns);
+        }
         // The right separator gives many rows of one great width. The last wins a tie.
         let cells_in_step = |separator: &char| {
             let mut cells: HashMap<usize, usize> = HashMap::new();
@@ -77,25 +91,23 @@ impl Table {
             }
             cells.into_values().max()
         };
-        let separator = ['\t', ';', ','].into_iter().max_by_key(cells_in_step).unwrap_or(',');
+        let separator = SEPARATORS.into_iter().max_by_key(cells_in_step).unwrap_or(',');
         let has_byte_order_mark = Encoding::for_bom(bytes).is_some();
-        Ok(Table {
-            rows: rows(&text, separator).collect(),
-            separator,
-            text,
-            encoding,
-            has_byte_order_mark,
-        })
+        let rows: Vec<Row> = rows(&text, separator).take(MAX_ROWS + 1).collect();
+        if rows.len() > MAX_ROWS {
+            return Err(ListError::TooManyRows);
+        }
+        Ok(Table { rows, separator, text, encoding, has_byte_order_mark })
     }
 
     /// The same file, read with another separator.
-    pub fn rows_at(&self, separator: char) -> Vec<Row> {
-        rows(&self.text, separator).collect()
+    pub fn rows_at(&self, separator: char) -> impl Iterator<Item = Row> {
+        rows(&self.text, separator)
     }
 
     /// One line with commas, as its cells.
     pub fn cells_of_line(line: &str) -> Vec<String> {
-        rows(line, ',').next().map_or(Vec::new(), |row| row.cells)
+        rows(line, ',').next().map_or(Vec::new(), |row| row.to_strings())
     }
 
     /// Other rows, as bytes in this file's own format.
@@ -121,13 +133,13 @@ impl Table {
 fn rows(text: &str, separator: char) -> impl Iterator<Item = Row> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator as u8).has_headers(false).flexible(true);
-    let to_row = |record: csv::StringRecord| {
+    let to_row = |record: StringRecord| {
         // The reader's position is before any line ends that it skipped.
         let (line, byte) =
             record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
         let skipped = text.as_bytes()[byte..].iter().take_while(|byte| b"\r\n".contains(byte));
         let line = line + skipped.filter(|&&byte| byte == b'\n').count();
-        Row { line, cells: record.iter().map(str::to_owned).collect() }
+        Row { line, cells: record }
     };
     let all = builder.from_reader(text.as_bytes()).into_records().flatten().map(to_row);
     all.filter(|row| row.filled() > 0)

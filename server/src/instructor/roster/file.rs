@@ -79,7 +79,8 @@ fn read_list(table: &Table, header: Option<usize>) -> Result<Vec<(usize, Person)
         rows.push(row);
         let is_data = |part: &&str| part.contains('@') || !part.contains(char::is_alphabetic);
         // `Lee, Ann` is a name, but `Etunimi,Sukunimi` may be a header in a language that ttt lacks.
-        let is_split = table.separator != ',' || !row.cells[1..].concat().starts_with(' ');
+        let is_split = table.separator != ','
+            || !row.cells.iter().skip(1).collect::<String>().starts_with(' ');
         let may_be_columns = parts.iter().any(is_data) || (is_split && header.is_none());
         if parts.len() > 3 || (parts.len() > 1 && may_be_columns) {
             let widest = rows.iter().find(|row| row.filled() > 1).unwrap_or(&row);
