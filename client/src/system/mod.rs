@@ -5,6 +5,8 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+use tokio_util::sync::CancellationToken;
+
 #[cfg(unix)]
 pub(crate) use self::unix::*;
 #[cfg(windows)]
@@ -15,6 +17,19 @@ pub(crate) enum Signal {
     Interrupt,
     /// Anything else, such as a closed terminal. A seat is held.
     Terminate,
+}
+
+impl Signals {
+    /// A token that the first signal cancels.
+    pub(crate) fn into_token(mut self) -> CancellationToken {
+        let stop = CancellationToken::new();
+        let on_signal = stop.clone();
+        tokio::spawn(async move {
+            self.next().await;
+            on_signal.cancel();
+        });
+        stop
+    }
 }
 
 /// The error with which the client ends when it is not the player who chose to.

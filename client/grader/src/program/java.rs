@@ -198,7 +198,7 @@ fn names_package(file: &SourceFile, part: &str) -> bool {
 }
 
 /// `files` ends with the student's own. Adds each neighbour whose class one of them uses.
-fn with_needed_neighbours(mut files: Vec<SourceFile>) -> Vec<SourceFile> {
+pub(super) fn with_needed_neighbours(mut files: Vec<SourceFile>) -> Vec<SourceFile> {
     let found = files.last().map(neighbours).unwrap_or_default();
     let mut others: Vec<(Vec<String>, SourceFile)> =
         found.into_iter().map(|file| (types(&file), file)).collect();

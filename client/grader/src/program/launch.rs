@@ -18,7 +18,7 @@ use super::tools::{self, Tool};
 /// Gets each line that a program prints.
 pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
-/// What `grade` sets up for a submission.
+/// What is set up for a program that runs in a copy of its files.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Grading {
     pub(crate) tool: Tool,
@@ -42,7 +42,7 @@ impl Grading {
         let cause = printable(printed.trim().lines().last().unwrap_or_default());
         ensure!(
             has_worked,
-            "the sandbox keeps {language} from starting ({cause}); grade with --no-sandbox"
+            "the sandbox keeps {language} from starting ({cause}); if you trust the code, add --no-sandbox"
         );
         Ok(())
     }

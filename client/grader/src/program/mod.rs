@@ -6,6 +6,7 @@ pub(crate) mod choose;
 pub(crate) mod fault;
 mod java;
 pub(crate) mod launch;
+pub(crate) mod needs;
 mod notebook;
 pub(crate) mod output;
 pub(crate) mod runner;
@@ -13,7 +14,9 @@ pub(crate) mod source;
 pub(crate) mod timer;
 mod tokens;
 pub(crate) mod tools;
+pub(crate) mod watchdog;
 
 pub use self::fault::{Fault, Unrunnable};
 pub use self::launch::{Echo, Purpose};
+pub use self::output::printable;
 pub use self::source::{Language, SourceFile};

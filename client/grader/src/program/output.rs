@@ -37,7 +37,7 @@ impl Tail {
 }
 
 /// The same lines, with nothing in them that could command a terminal.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let safe = |line: &str| Text::from(line.trim_end().replace('\t', "    ")).to_string();
     text.trim_end().lines().map(safe).collect::<Vec<_>>().join("\n")
 }

@@ -21,6 +21,7 @@ use super::output::{last_lines, printable};
 use super::source::{Function, Language, SourceFile};
 use super::timer::{Limit, within};
 use super::tools::use_unicode;
+use crate::system::signal_own_process;
 
 /// Compiling and loading are not thinking, so a short `--timeout` does not shorten this.
 pub(crate) const TIME_TO_LOAD: Duration = Duration::from_secs(60);
@@ -323,8 +324,13 @@ async fn exchange(
             Reply::Line(line) => serde_json::from_str(&line).unwrap_or_default(),
             Reply::Exited(status) => return Err(status),
         };
-        // Python asks for help with an imported file that is not in UTF-8.
-        let Some(bytes) = reply.get("decode") else { return Ok(reply) };
-        request = json!(decode(&Vec::<u8>::deserialize(bytes).unwrap_or_default()).0);
+        // Python may ask for help: with an imported file that is not in UTF-8, or with a signal.
+        if let Some(bytes) = reply.get("decode") {
+            request = json!(decode(&Vec::<u8>::deserialize(bytes).unwrap_or_default()).0);
+        } else if let Ok([process, signal]) = <[i32; 2]>::deserialize(&reply["signal"]) {
+            request = json!(signal_own_process(process, signal));
+        } else {
+            return Ok(reply);
+        }
     }
 }

@@ -16,6 +16,7 @@ use crate::system::PYTHONS;
 
 const JAVA_RUNNER: &str = include_str!("runners/TttRunner.java");
 const PYTHON_RUNNER: &str = include_str!("runners/runner.py");
+const PYTHON_IN_THE_SANDBOX: &str = include_str!("runners/ttt_confined.py");
 const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
 const OLDEST_PYTHON: (u32, u32) = (3, 8);
 /// Every Python, however old, can run this.
@@ -132,6 +133,7 @@ async fn find_python(folder: &Path) -> Result<Tool> {
         }
         let runner = folder.join("runner.py");
         std::fs::write(&runner, PYTHON_RUNNER)?;
+        std::fs::write(folder.join("ttt_confined.py"), PYTHON_IN_THE_SANDBOX)?;
         installation.extend(
             prefixes
                 .iter()

@@ -21,6 +21,14 @@ pub(crate) use self::unix::*;
 #[cfg(windows)]
 pub(crate) use self::windows::*;
 
+/// The most that a confined program may add to the disk.
+pub(crate) const MAX_DISK_BYTES: u64 = 100 << 20;
+
+/// The most processes and threads that a confined program may have. A pool has one for each core.
+pub(crate) fn max_threads() -> usize {
+    200 + 2 * std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// Totals since each thread began. Both are zero where the system does not tell.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ProcessorUse {

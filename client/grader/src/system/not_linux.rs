@@ -15,12 +15,26 @@ pub(crate) fn processor_use() -> ProcessorUse {
     ProcessorUse::default()
 }
 
-pub(crate) const CAN_CONFINE: bool = false;
+pub(crate) fn signal_own_process(_: i32, _: i32) -> bool {
+    false
+}
 
-pub fn missing_confinement() -> Option<&'static str> {
-    Some("only Linux can confine programs, so they run with all your rights")
+pub(crate) fn threads_used(_: usize) -> usize {
+    0
+}
+
+pub(crate) fn disk_used(_: &Path) -> u64 {
+    0
+}
+
+pub(crate) fn free_space(_: &Path) -> Option<u64> {
+    None
+}
+
+pub fn check_that_programs_can_be_confined() -> anyhow::Result<()> {
+    anyhow::bail!("only Linux can confine programs")
 }
 
 pub fn run_confined(_: &Path, _: &[PathBuf], _: &[OsString]) -> anyhow::Result<()> {
-    anyhow::bail!("only Linux can confine programs")
+    check_that_programs_can_be_confined()
 }

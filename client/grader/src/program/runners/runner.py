@@ -29,6 +29,7 @@ from typing import Any, Callable  # noqa: UP035
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 READS_BEFORE_GIVING_UP = 3
 MAX_ITEMS = 100
+IS_CONFINED = "TTT_CONFINED" in os.environ
 
 
 class Ttt:
@@ -53,7 +54,36 @@ class Ttt:
         except (SyntaxError, UnicodeDecodeError):
             self.reply({"decode": list(data)})
             text = json.loads(self.requests.readline())
+        prepare_for_multiprocessing(text)
         return compile(text, path, "exec", dont_inherit=True)
+
+    def pass_signals_on(self) -> None:
+        """On an older kernel the sandbox lets no signal reach a child, so ttt sends it for us."""
+        real_kill = os.kill
+        own_id = os.getpid()
+
+        def kill(process: int, signal: int) -> None:
+            try:
+                real_kill(process, signal)
+            except PermissionError:
+                if os.getpid() != own_id:
+                    raise
+                self.reply({"signal": [process, signal]})
+                was_sent = json.loads(self.requests.readline())
+                if not was_sent:
+                    raise
+
+        os.kill = kill
+
+
+def prepare_for_multiprocessing(text: str) -> None:
+    """That takes time, so it is done only for code that may need it."""
+    is_needed = IS_CONFINED and re.search("multiprocessing|ProcessPool", text)
+    if is_needed and "ttt_confined" not in sys.modules:
+        path = os.path.join(os.path.dirname(__file__), "ttt_confined.py")
+        module = sys.modules["ttt_confined"] = types.ModuleType("ttt_confined")
+        with open(path, encoding="utf-8") as source:
+            exec(source.read(), vars(module))  # noqa: S102
 
 
 class AskedAgain(BaseException):
@@ -183,6 +213,7 @@ class Runner:
         bad_cells = []
         for number, (path, text, cells) in enumerate(files):
             self.paths.append(path)
+            prepare_for_multiprocessing(text)
             flags = 0
             for count, cell in enumerate([text] if cells is None else cells, 1):
                 where = "" if cells is None else f"code cell {count}, "
@@ -313,6 +344,8 @@ class Runner:
 def main() -> None:
     ttt = Ttt(sys.argv[1])
     runner = Runner(ttt)
+    if IS_CONFINED:
+        ttt.pass_signals_on()
     for line in ttt.requests:
         method, *arguments = json.loads(line)
         ttt.reply(getattr(runner, method)(*arguments))
