@@ -15,6 +15,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use ttt_grader::program::printable;
 
 use crate::cli::args::{Args, Task};
 use crate::game::own_program::OwnProgram;
@@ -35,7 +36,7 @@ fn main() -> ExitCode {
         Err(error) => {
             // A closed pipe means that nobody is reading, and eprintln! would panic on one.
             if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
-                let _ = writeln!(io::stderr(), "error: {error:#}");
+                let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
             }
             system::keep_window_open();
             ExitCode::FAILURE

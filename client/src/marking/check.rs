@@ -1,12 +1,12 @@
 //! `ttt check`: marks one file's assignment, or grades its AI in every position.
 
-use std::collections::HashMap;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use ttt_grader::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use ttt_grader::assignment::{self, Assignment, AssignmentOptions, Marking, Points};
+use ttt_grader::assignment::{self, Assignment, AssignmentOptions, Points};
+use ttt_grader::class::SingleCheck;
 use ttt_grader::program::{Purpose, SourceFile};
 use ttt_protocol::parse_duration;
 
@@ -32,13 +32,16 @@ pub(crate) struct CheckOptions {
     /// Print one JSON object; with --assignment, it is Gradescope's results.json
     #[arg(long)]
     json: bool,
+    /// With --assignment, run the file where it is, with all your rights
+    #[arg(long, requires = "assignment")]
+    no_sandbox: bool,
     #[command(flatten)]
     program: ProgramOptions,
 }
 
 pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<ExitCode> {
     match options.assignment.marked() {
-        Some((assignment, points)) => mark(&options, assignment, points.clone(), look).await,
+        Some((assignment, points)) => mark(&options, assignment, points, look).await,
         None => grade_ai(&options, look).await.map(|()| ExitCode::SUCCESS),
     }
 }
@@ -46,25 +49,32 @@ pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<ExitCode> {
 async fn mark(
     options: &CheckOptions,
     assignment: &'static Assignment,
-    points: Points,
+    points: &Points,
     look: Look,
 ) -> Result<ExitCode> {
-    let mut signals = Signals::catch()?;
+    let stop = Signals::catch()?.into_token();
     let ProgramOptions { timeout, adapter, file, .. } = &options.program;
-    let marking = Marking {
+    let check = SingleCheck {
         assignment,
         points,
-        file: file
-            .clone()
+        path: file
+            .as_ref()
             .context("--assignment marks a source file; give its name, with no --")?,
-        adapter: adapter.clone(),
+        adapter: adapter.as_deref(),
         timeout: *timeout,
         budget: options.budget,
         ascii: look.ascii,
+        no_sandbox: options.no_sandbox,
     };
     let progress = progress_bar(0, "Marking")?;
-    let marks = assignment::mark(marking, signals.next()).await?;
+    let marks = check.run(&stop).await;
     drop(progress);
+    if options.json
+        && let Err(error) = &marks
+    {
+        print_line(&assignment::report::error_as_json(error).to_string())?;
+    }
+    let marks = marks?;
     if options.json {
         print_line(&assignment::report::as_json(&marks).to_string())?;
     } else {
@@ -84,13 +94,7 @@ async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
         bar.set_position(asked as u64);
     };
     let CheckOptions { side, budget, require, .. } = *options;
-    let check = Check {
-        side,
-        budget,
-        is_in_a_hurry: false,
-        known_moves: HashMap::new(),
-        progress: &progress,
-    };
+    let check = Check { side, budget, is_in_a_hurry: false, progress: &progress };
     let findings =
         check.run(Program::start(&options.program, Purpose::Check), signals.next()).await;
     drop(bar);

@@ -3,9 +3,8 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
-use tokio_util::sync::CancellationToken;
 use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
 use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
@@ -23,24 +22,27 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     let Some(out) = options.out.as_ref().filter(|_| !options.list) else {
         return Ok(print_line(class.list().trim_end())?);
     };
+    if !options.no_sandbox
+        && let Err(why) = ttt_grader::system::check_that_programs_can_be_confined()
+    {
+        bail!(
+            "{why}, so nothing was run; grade on Linux 5.13 or later, or in a spare account or a \
+             virtual machine with --no-sandbox, which gives the programs all your rights"
+        );
+    }
     let out = OutFolder::open(out, &class, &options)?;
-    let stop = CancellationToken::new();
-    let mut signals = Signals::catch()?;
-    let on_signal = stop.clone();
-    tokio::spawn(async move {
-        signals.next().await;
-        on_signal.cancel();
-    });
+    let stop = Signals::catch()?.into_token();
     print_line(&format!("{} ({})", counted(class.size(), "student"), class.layout))?;
     for file in class.unplaced() {
         print_note(&format!("note: {file} is unplaced: it is no student's, and is not graded"));
     }
-    if !options.no_sandbox
-        && let Some(missing) = ttt_grader::system::missing_confinement()
-    {
-        print_note(&format!("note: {missing}; a spare account or a virtual machine is safer"));
+    let unchanged = class.size() - out.wanted().len();
+    if unchanged > 0 {
+        print_line(&format!(
+            "{unchanged} of them are marked already, and their files have not changed."
+        ))?;
     }
-    let bar = progress_bar(class.size(), "Grading")?;
+    let bar = progress_bar(out.wanted().len(), "Grading")?;
     let running = RefCell::new(Vec::new());
     let tell = |progress: Progress| match progress {
         Progress::Began(student) => running.borrow_mut().push(student.to_owned()),
@@ -58,13 +60,13 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
         never = show_life(&bar, &running), if bar.is_hidden() => never,
     };
     bar.finish_and_clear();
-    let notes = Text::from(out.save(&rows, &options, stop.is_cancelled())?);
+    let (sheet, notes) = out.save(&class, &rows, &options, stop.is_cancelled())?;
     rows.retain(|row| row.is_done());
     print_line(&format!(
         "Graded {} of {}. {notes}\n\n{}",
         rows.len(),
         counted(class.size(), "student"),
-        summary::write(&rows, &options, look.ascii)
+        summary::write(&sheet, &rows, look.ascii)
     ))?;
     ensure!(!stop.is_cancelled(), "the grading was stopped before its end; run it again for all");
     Ok(())

@@ -12,13 +12,16 @@ pub(crate) fn run(options: &GradebookOptions) -> Result<()> {
         print_line(&line.to_string())?;
     }
     print_line(&format!("Wrote {}. Import it into your gradebook.", quoted(&options.out)))?;
-    if let Some(warning) = &import.warning {
+    if let Some(zip) = &options.feedback {
+        print_line(&format!("Wrote {}. {}", quoted(zip), import.advice))?;
+    }
+    for warning in &import.warnings {
         print_note(&format!("warning: {warning}"));
     }
     let unplaced: String = import.unplaced.iter().map(|line| format!("\n  {line}")).collect();
     ensure!(
         import.unplaced.is_empty(),
-        "{} could not be placed; mend the sheet and run this again, or enter them by hand:{unplaced}",
+        "{} could not be sent; mend the sheet and run this again, or enter them by hand:{unplaced}",
         counted(import.unplaced.len(), "score")
     );
     Ok(())

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use ttt_grader::program::printable;
 use ttt_protocol::screen::News;
 use ttt_protocol::{Text, shell};
 
@@ -15,7 +16,7 @@ pub(crate) fn print_line(text: &str) -> io::Result<()> {
 
 /// For what is not the command's result.
 pub(crate) fn print_note(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 pub(crate) fn print_news(news: &[News], look: Look) -> io::Result<()> {

@@ -123,7 +123,7 @@ impl Program {
         Ok(Program { process, kind: ProgramKind::Lines, limit: Limit::of(timeout), hint: None })
     }
 
-    pub(crate) async fn of_runner(
+    async fn of_runner(
         mut runner: Runner,
         file: &SourceFile,
         adapter: Option<&SourceFile>,

@@ -1,14 +1,14 @@
 //! Asks a program about each position, and looks for the causes of its faults.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::{HashSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
-use ttt_protocol::{Board, Game, Mark, Shape, Square};
+use ttt_protocol::{Game, Mark, Shape};
 
 use super::judge::{Grade, live_positions};
-use super::player::{Answer, Program};
+use super::player::Program;
 use super::question::ProgramKind;
 use crate::program::timer::{Limit, wait_out};
 use crate::program::{Fault, Unrunnable};
@@ -60,8 +60,6 @@ pub struct Check<'a> {
     pub budget: Option<Duration>,
     /// A time-out settles the verdict. In a class, others wait, so later moves then get less time.
     pub is_in_a_hurry: bool,
-    /// The legal moves that the program has made already. They are not asked for again.
-    pub known_moves: HashMap<Board, Square>,
     /// It is told how many positions have been asked, and how many are planned.
     pub progress: &'a dyn Fn(usize, usize),
 }
@@ -87,8 +85,7 @@ struct Notes {
 impl<'a> Check<'a> {
     /// For one student of a class. Nobody watches its progress.
     pub(crate) fn in_a_class(side: GradedSides, budget: Option<Duration>) -> Check<'a> {
-        let known_moves = HashMap::new();
-        Check { side, budget, is_in_a_hurry: true, known_moves, progress: &|_, _| {} }
+        Check { side, budget, is_in_a_hurry: true, progress: &|_, _| {} }
     }
 
     /// Fails only if the program cannot be run at all.
@@ -179,10 +176,7 @@ impl<'a> Check<'a> {
         notes: &mut Notes,
     ) -> Result<Option<EarlyEnd>> {
         let began = Instant::now();
-        let mut answer = match self.known_moves.get(game.board()) {
-            Some(&square) => Answer { outcome: Ok(square), output: Vec::new() },
-            None => program.ask(game).await?,
-        };
+        let mut answer = program.ask(game).await?;
         notes.asked += 1;
         (self.progress)(notes.asked, notes.planned);
         // What a program prints as it starts is not about its first move.

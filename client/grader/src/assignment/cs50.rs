@@ -277,8 +277,7 @@ fn expect_best_move(student: &mut Student, game: &Game) -> Checked {
     let is_chosen =
         |(square, _): &&(Square, _)| python_square(&called.returned) == Some(pair(*square));
     let chosen = game.prospects().iter().find(is_chosen);
-    if let Some(&(square, _)) = chosen {
-        student.note_move(game, square);
+    if chosen.is_some() {
         remark_on_type(student, &called, "tuple");
     }
     let hint = "With best play from both sides, that move ends worse for the player who makes it.";

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use tokio::runtime::Runtime;
 use tokio_util::sync::CancellationToken;
 
@@ -12,10 +12,6 @@ use super::marks::{CheckMark, Explanation, Marks, PartMarks};
 use super::points::{Points, Score};
 use super::student::{Notes, Student, TIME_FOR_A_CALL};
 use super::{Assignment, Part, near_miss};
-use crate::ai::questions::Findings;
-use crate::ai::{Check, GradedSides, Program};
-use crate::class;
-use crate::program::choose::Wanted;
 use crate::program::launch::Setup;
 use crate::program::runner::{Loading, Runner};
 use crate::program::source::Function;
@@ -23,10 +19,9 @@ use crate::program::timer::Limit;
 use crate::program::{Language, Purpose, SourceFile, Unrunnable};
 
 /// One file to mark.
-pub struct Marking {
+pub(crate) struct Marking {
     pub assignment: &'static Assignment,
     pub points: Points,
-    /// It may also be a folder with one student's work.
     pub file: PathBuf,
     pub adapter: Option<PathBuf>,
     /// How long a search may think about one move, and about all of them.
@@ -35,30 +30,17 @@ pub struct Marking {
     pub ascii: bool,
 }
 
-/// What `check` without an assignment finds, if the file has an AI that can be called.
-pub(crate) type AiCheck = Option<Findings>;
-
 /// Fails if it is stopped, or if the fault is not the student's. Then there is no score.
-pub async fn mark(marking: Marking, stop: impl Future) -> Result<Marks> {
-    Ok(mark_with_ai(marking, Purpose::Check, None, stop).await?.0)
-}
-
-/// With `sides`, it also checks the AI in every position, in the same process.
-pub(crate) async fn mark_with_ai(
-    marking: Marking,
-    purpose: Purpose,
-    sides: Option<GradedSides>,
-    stop: impl Future,
-) -> Result<(Marks, AiCheck)> {
+pub(crate) async fn mark(marking: Marking, purpose: Purpose, stop: impl Future) -> Result<Marks> {
     let token = CancellationToken::new();
     let own_token = token.clone();
     // The checks are plain functions that wait for each call, so they get a thread of their own.
     let mut work = tokio::task::spawn_blocking(move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let marker = Marker { marking: &marking, runtime: &runtime, stop: &own_token, sides };
+        let marker = Marker { marking: &marking, runtime: &runtime, stop: &own_token };
         marker.mark(purpose).or_else(|error| {
             let Unrunnable(cause) = error.downcast()?;
-            Ok((Marks::zero(marking.assignment, &marking.points, cause), None))
+            Ok(Marks::zero(marking.assignment, &marking.points, cause))
         })
     });
     tokio::select! {
@@ -74,7 +56,6 @@ struct Marker<'a> {
     marking: &'a Marking,
     runtime: &'a Runtime,
     stop: &'a CancellationToken,
-    sides: Option<GradedSides>,
 }
 
 /// What one run of a part's checks found.
@@ -117,19 +98,13 @@ impl Marker<'_> {
         self.runtime.block_on(self.stop.run_until_cancelled(work)).context("it was stopped")?
     }
 
-    fn mark(&self, purpose: Purpose) -> Result<(Marks, AiCheck)> {
+    fn mark(&self, purpose: Purpose) -> Result<Marks> {
         let Marking { assignment, file, adapter, .. } = self.marking;
         let (name, language) = (assignment.name, assignment.language);
         let adapter = adapter.as_deref().map(SourceFile::read).transpose();
         // The adapter is the instructor's, so none of its faults may become a score.
         let adapter = adapter.map_err(|error| anyhow!("cannot use the adapter: {error}"))?;
-        ensure!(
-            adapter.as_ref().is_none_or(|adapter| adapter.language == language),
-            "{name} is in {language}, so its adapter must be too"
-        );
-        let wanted = Wanted { assignment: Some(assignment), adapters: adapter.as_slice() };
-        let path = if file.is_dir() { class::find_program(file, wanted)? } else { file.clone() };
-        let file = SourceFile::read(&path)?;
+        let file = SourceFile::read(file)?;
         if file.language != language {
             let (shown, endings) = (file.name(), language.endings());
             bail!(Unrunnable(format!(
@@ -143,14 +118,14 @@ impl Marker<'_> {
         let setup = self.wait_for(Setup::new(language, purpose))?;
         let Some(adapter) = adapter else { return self.mark_through(&file, None, &setup) };
         let adapted = self.mark_through(&file, Some(&adapter), &setup);
-        if adapted.as_ref().is_ok_and(|(marks, _)| marks.are_full()) {
+        if adapted.as_ref().is_ok_and(Marks::are_full) {
             return adapted;
         }
         // A student who wrote the functions as ttt knows them needs no adapter.
-        let (plain, plain_ai) = self.mark_through(&file, None, &setup)?;
-        let (mut marks, ai) = match adapted {
+        let plain = self.mark_through(&file, None, &setup)?;
+        let mut marks = match adapted {
             Ok(adapted) => adapted,
-            Err(_) if plain.are_full() => return Ok((plain, plain_ai)),
+            Err(_) if plain.are_full() => return Ok(plain),
             Err(error) => bail!("the file runs alone, but not with the adapter: {error}"),
         };
         for (part, plain) in marks.parts.iter_mut().zip(plain.parts) {
@@ -158,7 +133,7 @@ impl Marker<'_> {
                 *part = plain;
             }
         }
-        Ok((marks, ai.or(plain_ai)))
+        Ok(marks)
     }
 
     fn mark_through(
@@ -166,7 +141,7 @@ impl Marker<'_> {
         file: &SourceFile,
         adapter: Option<&SourceFile>,
         setup: &Setup,
-    ) -> Result<(Marks, AiCheck)> {
+    ) -> Result<Marks> {
         let Marking { assignment, timeout, budget, .. } = *self.marking;
         // A file with a search in it may fill a table as it loads.
         let searches = assignment.ai.is_some() && assignment.language == Language::Python;
@@ -201,14 +176,7 @@ impl Marker<'_> {
                 marks.doubts.push(doubt.to_owned());
             }
         }
-        let Some(side) = self.sides.filter(|_| assignment.ai.is_some()) else {
-            return Ok((marks, None));
-        };
-        let limit = if student.has_timed_out { TIME_FOR_A_CALL } else { limit };
-        student.runner.use_stand_ins(Vec::new(), "");
-        let check = Check { known_moves: student.moves, ..Check::in_a_class(side, budget) };
-        let start = Program::of_runner(student.runner, file, adapter, limit);
-        Ok((marks, self.runtime.block_on(check.run(start, self.stop.cancelled())).ok()))
+        Ok(marks)
     }
 
     /// A part that is not graded is still tried, because a graded one may call it. Nothing calls the AI.
@@ -301,8 +269,9 @@ impl Marker<'_> {
         let mut tried = Tried { failures: Vec::new(), was_helped: false, ..before.clone() };
         let Some(function) = &before.function else {
             let text = near_miss::explain_missing(part, assignment, student.source);
-            tried.failures =
-                vec![Some(Explanation { cause: text.clone(), text }); part.checks.len()];
+            let diagnosis = Some("It is missing, or has another heading.".to_owned());
+            let explanation = Explanation { cause: text.clone(), text, diagnosis };
+            tried.failures = vec![Some(explanation); part.checks.len()];
             return Ok(tried);
         };
         student.function = function.clone();
@@ -326,7 +295,8 @@ impl Marker<'_> {
                     (true, false) => &failure.happened,
                     (true, true) => &text,
                 };
-                Explanation { cause: cause.clone(), text }
+                let diagnosis = failure.hint.lines().last().map(str::to_owned);
+                Explanation { cause: cause.clone(), text, diagnosis }
             }));
         }
         tried.notes = std::mem::take(&mut student.notes);

@@ -1,9 +1,14 @@
 //! What a student got, part by part.
 
+use serde::{Deserialize, Serialize};
+
 use super::points::Score;
 use super::{Assignment, Points};
 
-#[derive(Default)]
+/// In a mistake, this stands before a check whose failure ttt cannot explain.
+pub(crate) const NO_DIAGNOSIS: &str = "fails the check that it ";
+
+#[derive(Default, Serialize, Deserialize)]
 pub struct Marks {
     /// Only the parts that are graded.
     pub(crate) parts: Vec<PartMarks>,
@@ -15,6 +20,7 @@ pub struct Marks {
     pub(crate) doubts: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct PartMarks {
     pub name: String,
     pub points: Score,
@@ -22,16 +28,19 @@ pub(crate) struct PartMarks {
     pub remarks: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(crate) struct CheckMark {
     pub sentence: String,
     pub failure: Option<Explanation>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Explanation {
     /// Two checks that fail with the same cause show one fault.
     pub cause: String,
     pub text: String,
+    /// The common mistake that explains it, in a sentence, if ttt knows it.
+    pub diagnosis: Option<String>,
 }
 
 impl Marks {
@@ -69,6 +78,26 @@ impl Marks {
             names.extend(failed.map(|check| format!("{}: {}", part.name, check.sentence)));
         }
         names
+    }
+
+    /// One line for each fault: its diagnosis, or else the first check that shows it.
+    pub(crate) fn mistakes(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for part in &self.parts {
+            let mut causes = Vec::new();
+            for check in &part.checks {
+                let Some(failure) = &check.failure else { continue };
+                let line = match &failure.diagnosis {
+                    Some(diagnosis) => format!("{}: {diagnosis}", part.name),
+                    None => format!("{}: {NO_DIAGNOSIS}{}", part.name, check.sentence),
+                };
+                if !causes.contains(&&failure.cause) && !lines.contains(&line) {
+                    causes.push(&failure.cause);
+                    lines.push(line);
+                }
+            }
+        }
+        lines
     }
 }
 

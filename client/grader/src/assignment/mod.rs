@@ -22,9 +22,9 @@ pub mod report;
 mod student;
 
 use self::case::Checked;
-pub(crate) use self::marking::mark_with_ai;
-pub use self::marking::{Marking, mark};
+pub(crate) use self::marking::{Marking, mark};
 pub use self::marks::Marks;
+pub(crate) use self::marks::NO_DIAGNOSIS;
 pub use self::options::AssignmentOptions;
 pub use self::points::{Points, Score};
 use self::student::Student;

@@ -22,13 +22,14 @@ impl AssignmentOptions {
         Ok(())
     }
 
-    /// The same text for all ways of writing the same points. It is empty without an assignment.
-    pub(crate) fn as_flags(&self) -> String {
+    /// Such as `java-lab initBoard=2,moveAI=4`. It is the same for all ways of writing the same
+    /// points, and empty without an assignment.
+    pub(crate) fn describe(&self) -> String {
         let Some((assignment, points)) = self.marked() else { return String::new() };
         let parts = points.graded(assignment);
         let list: Vec<String> =
             parts.iter().map(|(part, score)| format!("{}={score}", part.name())).collect();
-        format!("--assignment {} --points {}", assignment.name, list.join(","))
+        format!("{} {}", assignment.name, list.join(","))
     }
 
     pub fn marked(&self) -> Option<(&'static Assignment, &Points)> {

@@ -4,12 +4,13 @@ use serde_json::{Value, json};
 
 use super::marks::{Marks, PartMarks};
 use super::points::Score;
+use crate::program::printable;
 
 /// It lists every check, and ends with the score.
 pub fn write(marks: &Marks) -> String {
     let mut blocks: Vec<String> = marks.parts.iter().map(describe_part).collect();
     blocks.push(summary(marks));
-    blocks.join("\n\n")
+    printable(&blocks.join("\n\n"))
 }
 
 fn summary(marks: &Marks) -> String {
@@ -71,11 +72,30 @@ pub fn as_json(marks: &Marks) -> Value {
                 "score": if text.is_none() { points } else { 0.0 },
                 "max_score": points,
                 "status": if text.is_none() { "passed" } else { "failed" },
-                "output": text.map_or("", String::as_str),
+                "output": printable(text.map_or("", String::as_str)),
             }));
         }
         output.extend(part.remarks.iter().map(|it| format!("Remark on {}: {it}", part.name)));
     }
     output.push(summary(marks));
-    json!({ "score": marks.score().as_number(), "output": output.join("\n\n"), "tests": tests })
+    let mut results = results_json(&output.join("\n\n"), tests);
+    results["score"] = json!(marks.score().as_number());
+    results
+}
+
+/// The `results.json` for a file that ttt could not mark. It has no score, so that none is wrong.
+pub fn error_as_json(error: &anyhow::Error) -> Value {
+    let output = printable(&format!("ttt could not mark this, so there is no score: {error:#}"));
+    let test = json!({ "name": "ttt could not mark this", "status": "failed", "output": output });
+    results_json(&output, vec![test])
+}
+
+/// Gradescope would otherwise take what a program printed for HTML.
+fn results_json(output: &str, tests: Vec<Value>) -> Value {
+    json!({
+        "output": printable(output),
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests,
+    })
 }

@@ -99,7 +99,7 @@ impl Student<'_> {
         }
     }
 
-    /// Keeps a legal move, so that the class's tournament need not ask for it again.
+    /// Keeps a legal move, so that a later check can look at all of them.
     pub(super) fn note_move(&mut self, game: &Game, square: Square) {
         if self.notes.stand_ins_called.is_empty() {
             self.moves.insert(game.board().clone(), square);

@@ -12,6 +12,7 @@ use tempfile::{NamedTempFile, TempPath};
 use zip::ZipArchive;
 
 use super::entry::{self, Entry, Kind};
+use super::layout;
 
 const MAX_ENTRIES: usize = 300_000;
 const MAX_FOLDERS_DEEP: usize = 100;
@@ -63,7 +64,7 @@ impl Archive {
         children.sort_by_cached_key(|child| child.file_name());
         for child in children {
             let name = child.file_name().to_string_lossy().into_owned();
-            if entry::is_litter(&name, above, is_environment) {
+            if is_litter(&name, above, is_environment) {
                 continue;
             }
             // This describes a link itself, not what it leads to.
@@ -112,7 +113,7 @@ impl Archive {
         for (index, mut entry) in found.into_iter().enumerate() {
             let path = &entry.path;
             let is_litter = |&at: &usize| {
-                entry::is_litter(&path[at], &path[..at], environments.contains(&path[..at]))
+                self::is_litter(&path[at], &path[..at], environments.contains(&path[..at]))
             };
             // The folder stays, because a student who handed in only litter still gets a row.
             if let Some(at) = (above.len()..path.len()).find(is_litter) {
@@ -199,6 +200,12 @@ impl Archive {
         let zip = open.get_mut(&number).context("the zip is not open")?;
         copy_at_most(zip.by_index(index)?, size, target)
     }
+}
+
+/// Where a system puts the student into each file's name, a compiled file may be all that shows them.
+fn is_litter(name: &str, above: &[String], is_in_environment: bool) -> bool {
+    let shows_a_student = entry::is_compiled(name) && layout::names_a_student(name);
+    !shows_a_student && entry::is_litter(name, above, is_in_environment)
 }
 
 /// A zip may lie about a file's size.

@@ -1,22 +1,37 @@
-//! Takes one submission to its outcome, in a temporary copy of its own.
+//! Takes one submission to a worker, in a temporary copy of its own.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
 use tokio::sync::OnceCell;
 use tokio_util::sync::CancellationToken;
 
-use super::options::GradeOptions;
-use super::worker::{self, Job, Outcome};
+use super::worker::{self, Answer, Failure, Job};
+use crate::ai::GradedSides;
+use crate::assignment::{Assignment, Points};
 use crate::program::Language;
 use crate::program::launch::Grading;
 use crate::program::tools::Tool;
 use crate::system;
 
+/// How every submission is checked.
+pub(super) struct Settings<'a> {
+    /// Their paths are absolute.
+    pub adapters: &'a [PathBuf],
+    pub marked: Option<(&'static Assignment, &'a Points)>,
+    pub side: GradedSides,
+    pub timeout: Duration,
+    pub budget: Option<Duration>,
+    pub ascii: bool,
+    pub is_confined: bool,
+    /// No program may read these folders.
+    pub private: Vec<PathBuf>,
+}
+
 pub(super) struct Checker<'a> {
-    options: &'a GradeOptions,
-    ascii: bool,
+    settings: &'a Settings<'a>,
     stop: &'a CancellationToken,
     warn: &'a dyn Fn(&str),
     /// Each is looked for once, when the first submission needs it.
@@ -27,15 +42,14 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub(super) fn new(
-        options: &'a GradeOptions,
-        ascii: bool,
+        settings: &'a Settings,
         stop: &'a CancellationToken,
         warn: &'a dyn Fn(&str),
     ) -> Result<Checker<'a>> {
         let tools_folder =
             TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
         let (java, python) = (OnceCell::new(), OnceCell::new());
-        Ok(Checker { options, ascii, stop, warn, java, python, tools_folder })
+        Ok(Checker { settings, stop, warn, java, python, tools_folder })
     }
 
     /// `unpack` fills a folder with the student's files. `file` is the path in it of the one to grade.
@@ -43,7 +57,18 @@ impl<'a> Checker<'a> {
         &self,
         file: &Path,
         unpack: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<Outcome> {
+    ) -> Answer {
+        match self.try_to_check(file, unpack).await {
+            Ok(answer) => answer,
+            Err(error) => Answer { found: Err(Failure::of(error)), was_greedy: false },
+        }
+    }
+
+    async fn try_to_check(
+        &self,
+        file: &Path,
+        unpack: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Answer> {
         let own = TempDir::new()?;
         let root = system::path_as_programs_see_it(own.path());
         let copy = root.join("submission");
@@ -51,33 +76,32 @@ impl<'a> Checker<'a> {
         std::fs::create_dir(&scratch)?;
         unpack(&copy)?;
         let language = Language::of(file).context("the file is in no language that ttt knows")?;
-        let options = self.options;
+        let settings = self.settings;
+        let mut adapters = settings.adapters.iter();
         let job = Job {
             file: file.file_name().unwrap_or_default().into(),
-            adapter: options.adapters.iter().find(|it| Language::of(it) == Some(language)).cloned(),
-            assignment: options
-                .marked()
+            adapter: adapters.find(|adapter| Language::of(adapter) == Some(language)).cloned(),
+            assignment: settings
+                .marked
                 .map(|(assignment, points)| (assignment.name.into(), points.clone())),
             grading: Grading {
                 tool: self.tool(language).await?,
                 confine_to: self.confine_to(&root),
             },
-            side: options.side,
-            timeout: options.timeout,
-            budget: options.budget,
-            ascii: self.ascii,
+            side: settings.side,
+            timeout: settings.timeout,
+            budget: settings.budget,
+            ascii: settings.ascii,
         };
         let folder = copy.join(file.parent().unwrap_or(Path::new("")));
-        let mut outcome = worker::start(&job, &folder, &scratch, self.stop).await?;
+        let answer = worker::start(&job, &folder, &scratch, self.stop).await?;
         // The copy's path means nothing to the student.
-        for text in [&mut outcome.report, &mut outcome.reason] {
-            *text = text.replace(&format!("{}{MAIN_SEPARATOR}", copy.display()), "");
-        }
-        Ok(outcome)
+        let in_json = serde_json::to_string(&format!("{}{MAIN_SEPARATOR}", copy.display()))?;
+        Ok(serde_json::from_str(&answer.replace(in_json.trim_matches('"'), ""))?)
     }
 
     fn confine_to(&self, folder: &Path) -> Option<PathBuf> {
-        (system::CAN_CONFINE && !self.options.no_sandbox).then(|| folder.to_owned())
+        self.settings.is_confined.then(|| folder.to_owned())
     }
 
     /// A language that cannot start is the instructor's to mend, so they are told once.
@@ -98,8 +122,8 @@ impl<'a> Checker<'a> {
     async fn find_tool(&self, language: Language) -> Result<Tool> {
         let mut tool = Tool::find(language, self.tools_folder.path()).await?;
         // PYTHONPATH or CLASSPATH may name a folder that holds the classmates' files too.
-        let out = self.options.out.clone().unwrap_or_default();
-        let private = [self.options.path.clone(), out, std::env::temp_dir()];
+        let mut private = self.settings.private.clone();
+        private.push(std::env::temp_dir());
         tool.installation.retain(|folder| {
             folder
                 .canonicalize()

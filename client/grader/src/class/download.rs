@@ -11,6 +11,7 @@ use super::archive::Archive;
 use super::entry::Kind;
 use super::layout::{self, Download, Layout};
 use super::options::GradeOptions;
+use super::row::yes_or_no;
 use super::submission::{self, Submission};
 use crate::assignment::Assignment;
 use crate::program::SourceFile;
@@ -108,11 +109,8 @@ impl Class {
                     *students += &format!(" & {student}");
                     *ids += &format!(" & {id}");
                 } else {
-                    let (late, file) = (
-                        if *late { "yes" } else { "no" },
-                        self.archive.entries[entry].path.join("/"),
-                    );
-                    rows.push([student, id, late, &file, usage].map(str::to_owned));
+                    let file = self.archive.entries[entry].path.join("/");
+                    rows.push([student, id, yes_or_no(*late), &file, usage].map(str::to_owned));
                 }
             }
         }

@@ -12,7 +12,7 @@ const LITTER: [&str; 13] = [
     "__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".github", ".idea", ".vscode",
     ".ipynb_checkpoints", "__pycache__", "node_modules", "venv", ".venv",
 ];
-const LITTER_ENDINGS: [&str; 2] = ["class", "pyc"];
+const COMPILED_ENDINGS: [&str; 2] = ["class", "pyc"];
 const ENVIRONMENT: [&str; 7] = ["bin", "scripts", "lib", "lib64", "include", "share", "pyvenv.cfg"];
 const PICTURE_ENDINGS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "heic", "bmp"];
 /// ttt cannot unpack these.
@@ -57,8 +57,12 @@ pub(super) fn is_litter(name: &str, above: &[String], is_in_environment: bool) -
     let is_only_environment = || above.last().is_some_and(|it| it.to_lowercase().contains("env"));
     name.starts_with("._")
         || LITTER.contains(&lower.as_str())
-        || LITTER_ENDINGS.contains(&ending(name).as_str())
+        || is_compiled(name)
         || (is_in_environment && (is_only_environment() || ENVIRONMENT.contains(&lower.as_str())))
+}
+
+pub(super) fn is_compiled(name: &str) -> bool {
+    COMPILED_ENDINGS.contains(&ending(name).as_str()) && !name.starts_with("._")
 }
 
 pub(super) fn is_picture(name: &str) -> bool {

@@ -10,14 +10,21 @@ mod grading;
 pub mod layout;
 mod options;
 mod out_folder;
+mod outcome;
+mod report;
 mod row;
 pub mod sheet;
+mod single;
 mod submission;
 pub mod summary;
+#[cfg(test)]
+mod tests;
+mod update;
+mod whole_file;
 pub mod worker;
 
 pub use self::download::Class;
 pub use self::grading::Progress;
 pub use self::options::GradeOptions;
 pub use self::out_folder::OutFolder;
-pub(crate) use self::submission::find_program;
+pub use self::single::SingleCheck;

@@ -22,9 +22,12 @@ pub struct GradeOptions {
     /// Only show whose each file is, as CSV
     #[arg(long, conflicts_with = "update")]
     pub list: bool,
-    /// Grade these students, and keep every other row of the sheet
+    /// Mark only the students whose files are new or changed, and keep every other row
     #[arg(long)]
     pub(super) update: bool,
+    /// With --update, mark all again, and also lower scores and replace those set by hand
+    #[arg(long, requires = "update")]
+    pub(super) overwrite: bool,
     /// How the files are named [default: found from all their names]
     #[arg(long, value_enum, ignore_case = true)]
     pub(super) layout: Option<Layout>,
@@ -48,7 +51,7 @@ pub struct GradeOptions {
     /// How many programs run at once [default: the number of cores]
     #[arg(long, value_name = "N")]
     pub(super) jobs: Option<NonZeroUsize>,
-    /// Do not confine the programs
+    /// Run the programs with all your rights
     #[arg(long)]
     pub no_sandbox: bool,
 }
@@ -75,7 +78,7 @@ impl GradeOptions {
         let nearest =
             out.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
         let overlaps = nearest.starts_with(&self.path)
-            || ["feedback", "unfinished"]
+            || ["feedback", "unfinished", "held", "originals"]
                 .iter()
                 .any(|own| out.join(own).canonicalize().is_ok_and(|it| self.path.starts_with(it)));
         ensure!(

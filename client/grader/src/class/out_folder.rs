@@ -3,23 +3,25 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use ttt_protocol::Text;
 use ttt_protocol::plural::counted;
 
 use super::download::Class;
 use super::entry::safe_name;
 use super::options::GradeOptions;
 use super::row::{self, Row};
-use super::sheet::Sheet;
+use super::sheet::{POINTS_FILE, Sheet, who};
 use super::submission::Submission;
+use super::update::{self, Changes, Decision};
+use super::whole_file::{move_file, sync_folder, write_whole};
+use super::{report, summary};
 
 const SHEET: &str = "grades.csv";
-const UNFINISHED: &str = "unfinished";
-/// It holds the flags that the scores in the sheet were made with.
-const POINTS: &str = ".points";
+const LOCK: &str = ".lock";
 /// Excel and LibreOffice make these while they have the sheet open.
 const SIGNS_OF_AN_OPEN_SHEET: [&str; 2] = ["~$grades.csv", ".~lock.grades.csv#"];
 const MAX_NAME_CHARS: usize = 50;
@@ -28,165 +30,236 @@ pub struct OutFolder {
     path: PathBuf,
     /// Where this run writes until it is done. The first run has nothing to spoil.
     work: PathBuf,
-    /// With `--update`, the sheet that is there.
-    old_sheet: Option<Sheet>,
-    /// For each submission, its row in that sheet, and the name of its feedback file.
-    old_rows: Vec<Option<usize>>,
-    feedback_names: Vec<String>,
+    /// The positions of the submissions that must be graded.
+    wanted: Vec<usize>,
+    gets_the_whole_class: bool,
+    /// One for each submission.
+    report_names: Vec<String>,
     _lock: File,
+}
+
+impl Drop for OutFolder {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(self.path.join(LOCK));
+    }
 }
 
 impl OutFolder {
     /// All that can refuse a run is tried here, before any time is spent on grading.
     pub fn open(path: &Path, class: &Class, options: &GradeOptions) -> Result<OutFolder> {
-        let sheet = path.join(SHEET);
+        let has_sheet = path.join(SHEET).exists();
         ensure!(
-            sheet.exists() || !options.update,
+            has_sheet || !options.update,
             "there is no {} to update; check --out, or leave out --update",
-            sheet.display()
+            path.join(SHEET).display()
         );
         fs::create_dir_all(path).with_context(|| cannot_write(path))?;
-        let lock = File::create(path.join(".lock")).with_context(|| cannot_write(path))?;
+        path.ancestors().for_each(sync_folder);
+        let lock = File::create(path.join(LOCK)).with_context(|| cannot_write(path))?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             bail!(
                 "another ttt grade is writing to {}; wait for it, or choose another --out",
                 path.display()
             );
         }
-        check_that_sheet_is_closed(path)?;
-        let old_sheet = options.update.then(|| read_old_sheet(path, options)).transpose()?;
-        let old_rows = match &old_sheet {
-            Some(sheet) => sheet.find_rows(&class.submissions)?,
-            None => vec![None; class.size()],
+        let is_first_run = !has_sheet && !path.join("feedback").exists();
+        let mut out = OutFolder {
+            path: path.into(),
+            work: if is_first_run { path.into() } else { path.join("unfinished") },
+            wanted: Vec::new(),
+            gets_the_whole_class: false,
+            report_names: Vec::new(),
+            _lock: lock,
         };
-        let feedback_names =
-            feedback_names(&class.submissions, &old_sheet.clone().unwrap_or_default(), &old_rows);
-        let work = if sheet.exists() { path.join(UNFINISHED) } else { path.into() };
-        fs::create_dir_all(work.join("feedback")).with_context(|| cannot_write(path))?;
-        Ok(OutFolder { path: path.into(), work, old_sheet, old_rows, feedback_names, _lock: lock })
+        check_that_sheet_is_closed(path)?;
+        let sheet = out.sheet_to_add_to(options)?;
+        let old_rows = sheet.find_rows(&class.submissions)?;
+        let mut rows_to_replace = 0;
+        for (number, (submission, old_row)) in class.submissions.iter().zip(&old_rows).enumerate() {
+            let is_up_to_date = |row| {
+                update::is_up_to_date(&sheet, row, &submission.checksum(&class.archive), options)
+            };
+            if !old_row.is_some_and(is_up_to_date) {
+                out.wanted.push(number);
+                rows_to_replace += old_row.iter().count();
+            }
+        }
+        out.gets_the_whole_class = rows_to_replace == sheet.len();
+        out.report_names = report_names(&class.submissions, &sheet, &old_rows);
+        fs::create_dir_all(out.work.join("feedback")).with_context(|| cannot_write(path))?;
+        Ok(out)
+    }
+
+    pub fn wanted(&self) -> &[usize] {
+        &self.wanted
     }
 
     pub(super) fn gets_the_whole_class(&self) -> bool {
-        self.old_sheet
-            .as_ref()
-            .is_none_or(|sheet| sheet.len() == self.old_rows.iter().flatten().count())
+        self.gets_the_whole_class
+    }
+
+    /// Without `--update` it is empty.
+    fn sheet_to_add_to(&self, options: &GradeOptions) -> Result<Sheet> {
+        if !options.update {
+            return Ok(Sheet::default());
+        }
+        let mut sheet = Sheet::read(&self.path.join(SHEET))?;
+        update::check_points(&sheet, options)?;
+        sheet.restore_own_cells(&row::part_columns(options));
+        Ok(sheet)
     }
 
     /// Returns the path that the file will have in the folder.
-    pub(super) fn write_feedback(&self, submission: usize, report: &str) -> Result<String> {
-        let path = format!("feedback/{}", self.feedback_names[submission]);
-        fs::write(self.work.join(&path), format!("{report}\n"))
+    pub(super) fn write_report(&self, row: &Row, options: &GradeOptions) -> Result<String> {
+        let path = format!("feedback/{}", self.report_names[row.number]);
+        let subject = options.marked().map_or("the AI", |(assignment, _)| assignment.name);
+        let heading = report::heading(&who(&row.submission.student, &row.submission.id), subject);
+        let text = format!("{heading}\n\n{}\n", row.outcome.report);
+        write_whole(&self.work.join(&path), text.as_bytes())
             .with_context(|| cannot_write(&self.path))?;
         Ok(path)
     }
 
-    /// Returns what the instructor should know about where the grades are.
-    pub fn save(&self, rows: &[Row], options: &GradeOptions, was_stopped: bool) -> Result<String> {
+    /// Canvas takes feedback only as the student's own file, so `gradebook` will need that.
+    /// Each upload has a name of its own, so none replaces another.
+    pub(super) fn keep_original(&self, row: &Row, bytes: &[u8]) -> Result<()> {
+        let folder = self.path.join("originals");
+        fs::create_dir_all(&folder)?;
+        Ok(write_whole(&folder.join(safe_name(&row.download_name)), bytes)?)
+    }
+
+    /// Returns the sheet as it now is, and what the instructor must know about it.
+    pub fn save(
+        &self,
+        class: &Class,
+        rows: &[Row],
+        options: &GradeOptions,
+        was_stopped: bool,
+    ) -> Result<(Sheet, String)> {
         let (path, new_path) = (self.path.join(SHEET), self.work.join(SHEET));
-        let mut notes = format!("The grades are in {}.", path.display());
-        let (text, taken) = self.merge(rows, options, &mut notes)?;
+        // It is read again, because the instructor may have saved it while the programs ran.
+        let mut sheet = self.sheet_to_add_to(options)?;
+        let text_before = sheet.to_text();
+        let old_rows = sheet.find_rows(&class.submissions)?;
+        let mut changes = Changes::default();
+        let (mut taken, mut held) = (HashSet::new(), Vec::new());
+        for row in rows {
+            let name = &self.report_names[row.number];
+            match changes.merge(&mut sheet, old_rows[row.number], row, options) {
+                Decision::Take if row.is_done() => drop(taken.insert(name.as_str())),
+                Decision::Hold => held.push(name),
+                _ => {}
+            }
+        }
+        let text = sheet.to_text();
         write_whole(&new_path, text.as_bytes()).with_context(|| cannot_write(&self.path))?;
         if was_stopped && !options.update && path != new_path {
-            return Ok(format!(
+            let notes = format!(
                 "{} is unchanged. This run's rows are in {}.",
                 path.display(),
                 new_path.display()
-            ));
+            );
+            return Ok((sheet, Text::from(notes).to_string()));
         }
-        let mut replace = || -> Result<()> {
-            check_that_sheet_is_closed(&self.path)?;
-            let old = fs::read(&path)?;
-            let has_changed = old != text.as_bytes();
-            if has_changed && (!options.update || self.old_rows.iter().any(Option::is_some)) {
-                let kept = if options.update {
-                    self.path.join("grades.before-update.csv")
-                } else {
-                    self.free_name("grades", ".csv")
-                };
-                write_whole(&kept, &old)?;
-                notes += &format!(" The sheet that was there is kept as {}.", kept.display());
+        let mut notes = format!("The grades are in {}.", path.display());
+        if options.update {
+            notes += &format!(
+                " It has {}, of which {} new.",
+                counted(sheet.len(), "row"),
+                changes.added
+            );
+        } else if path != new_path && path.exists() {
+            match Sheet::read(&path) {
+                Ok(old) => changes.compare(&old, &class.submissions, rows),
+                Err(_) => {
+                    notes +=
+                        " The sheet that was there cannot be read, so compare the scores yourself."
+                }
             }
-            if !options.update {
-                self.put_old_feedback_aside(|name| has_changed || !taken.contains(name))?;
+        }
+        if path != new_path {
+            let left = || format!("the new grades are left in {}", new_path.display());
+            let keeps_the_sheet = options.update && text == text_before;
+            notes += &self.replace(&taken, options, keeps_the_sheet).with_context(left)?;
+            for name in held {
+                self.hold_report(name).with_context(left)?;
             }
-            fs::create_dir_all(self.path.join("feedback"))?;
-            for name in &taken {
-                fs::rename(
-                    self.work.join("feedback").join(name),
-                    self.path.join("feedback").join(name),
-                )?;
-            }
-            fs::rename(&new_path, &path)?;
-            Ok(write_whole(&self.path.join(POINTS), options.assignment.as_flags().as_bytes())?)
-        };
-        replace().with_context(|| format!("the new grades are left in {}", new_path.display()))?;
-        if self.work != self.path {
             let _ = fs::remove_dir_all(&self.work);
         }
-        Ok(notes)
+        let page = self.path.join("summary.html");
+        write_whole(&page, summary::page(&sheet).as_bytes())
+            .with_context(|| cannot_write(&self.path))?;
+        notes += &format!(" For a picture of the class, open {}.", page.display());
+        let notes =
+            Text::from(notes).to_string() + &summary::describe_changes(&changes, &self.path);
+        Ok((sheet, notes))
     }
 
-    /// The new sheet, and the names of the feedback files that go with it.
-    fn merge(
+    /// Moves the new sheet and its reports into place, and all that they replace aside. Returns a
+    /// sentence about that.
+    fn replace(
         &self,
-        rows: &[Row],
+        reports: &HashSet<&str>,
         options: &GradeOptions,
-        notes: &mut String,
-    ) -> Result<(String, HashSet<String>)> {
-        let mut sheet = Sheet::default();
-        let mut old_rows = self.old_rows.clone();
-        if options.update {
-            // The instructor may have saved the sheet while the programs ran.
-            sheet = read_old_sheet(&self.path, options)?;
-            let students: Vec<Submission> = rows.iter().map(Row::student).collect();
-            old_rows = sheet.find_rows(&students)?;
+        keeps_the_sheet: bool,
+    ) -> Result<String> {
+        check_that_sheet_is_closed(&self.path)?;
+        let (path, new_path) = (self.path.join(SHEET), self.work.join(SHEET));
+        let is_free = |number: &u32| {
+            let names = [format!("grades.{number}.csv"), format!("feedback.{number}")];
+            names.iter().all(|name| !self.path.join(name).exists())
+        };
+        let number = (1..).find(is_free).unwrap_or_default();
+        let mut note = String::new();
+        let is_new_sheet = !keeps_the_sheet && !have_same_bytes(&path, &new_path);
+        if is_new_sheet && path.exists() {
+            let kept = self.path.join(format!("grades.{number}.csv"));
+            write_whole(&kept, &fs::read(&path)?)?;
+            note = format!(" The sheet that was there is kept as {}.", kept.display());
         }
-        let columns = row::columns(options);
-        let mut taken = HashSet::new();
-        let mut kept = Vec::new();
-        for ((row, old_row), name) in rows.iter().zip(old_rows).zip(&self.feedback_names) {
-            // A missing JDK or an interrupted run must not wipe a mark out.
-            let has_result = |at| {
-                !sheet.cell(at, "score").is_empty()
-                    || !["", "error"].contains(&&*sheet.cell(at, "verdict"))
-            };
-            if row.outcome.is_undecided && old_row.is_some_and(has_result) {
-                kept.push(&row.student[..]);
-                continue;
-            }
-            sheet.set_row(old_row, row, &columns);
-            taken.extend((!row.feedback.is_empty()).then(|| name.clone()));
-        }
-        if options.update {
-            let added = self.old_rows.iter().filter(|row| row.is_none()).count();
-            *notes += &format!(" It has {}, of which {added} new.", counted(sheet.len(), "row"));
-        }
-        if !kept.is_empty() {
-            *notes += &format!(
-                " These could not be graded, and keep their old rows: {}.",
-                kept.join(", ")
-            );
-        }
-        Ok((sheet.to_text(), taken))
-    }
-
-    /// An old report must not be sent out among the new ones.
-    fn put_old_feedback_aside(&self, is_old: impl Fn(&String) -> bool) -> io::Result<()> {
-        let aside = self.free_name("feedback", "");
-        for file in self.path.join("feedback").read_dir().into_iter().flatten() {
+        let (feedback, new_feedback) = (self.path.join("feedback"), self.work.join("feedback"));
+        for file in feedback.read_dir().into_iter().flatten() {
             let name = file?.file_name();
-            if is_old(&name.to_string_lossy().into_owned()) {
-                fs::create_dir_all(&aside)?;
-                fs::rename(self.path.join("feedback").join(&name), aside.join(name))?;
+            let goes_aside = match reports.contains(&*name.to_string_lossy()) {
+                true => {
+                    (is_new_sheet && !options.update)
+                        || !have_same_bytes(&feedback.join(&name), &new_feedback.join(&name))
+                }
+                // An old report must not be sent out among the new ones.
+                false => !options.update,
+            };
+            if goes_aside {
+                move_file(
+                    &feedback.join(&name),
+                    &self.path.join(format!("feedback.{number}")).join(&name),
+                )?;
             }
         }
-        Ok(())
+        for name in reports {
+            move_file(&new_feedback.join(name), &feedback.join(name))?;
+        }
+        if is_new_sheet {
+            move_file(&new_path, &path)?;
+            // The sheet itself now says what this did.
+            let _ = fs::remove_file(self.path.join(POINTS_FILE));
+        }
+        Ok(note)
     }
 
-    fn free_name(&self, start: &str, end: &str) -> PathBuf {
-        let mut paths = (1..).map(|number| self.path.join(format!("{start}.{number}{end}")));
-        paths.find(|path| !path.exists()).unwrap_or_default()
+    /// The latest one has the report's usual name, and an earlier one gets a number.
+    fn hold_report(&self, name: &str) -> io::Result<()> {
+        let (new, held) =
+            (self.work.join("feedback").join(name), self.path.join("held").join(name));
+        if held.exists() && !have_same_bytes(&held, &new) {
+            let mut numbered = (1..).map(|number| held.with_extension(format!("{number}.txt")));
+            move_file(&held, &numbered.find(|path| !path.exists()).unwrap_or_default())?;
+        }
+        move_file(&new, &held)
     }
+}
+
+fn have_same_bytes(one: &Path, other: &Path) -> bool {
+    matches!((fs::read(one), fs::read(other)), (Ok(one), Ok(other)) if one == other)
 }
 
 fn cannot_write(folder: &Path) -> String {
@@ -211,43 +284,20 @@ fn check_that_sheet_is_closed(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn read_old_sheet(folder: &Path, options: &GradeOptions) -> Result<Sheet> {
-    let mut sheet = Sheet::read(&folder.join(SHEET))?;
-    let flags = fs::read_to_string(folder.join(POINTS)).unwrap_or_default();
-    ensure!(
-        flags.is_empty() || flags == options.assignment.as_flags(),
-        "the scores in the sheet were made with {flags}; give the same flags, or leave out --update"
-    );
-    sheet.restore_own_cells(&row::part_columns(options));
-    Ok(sheet)
-}
-
-/// The file is either the old one or the whole new one, even after a full disk or `kill -9`.
-pub(super) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let half_written = path.with_added_extension("part");
-    let write = || {
-        let mut file = File::create(&half_written)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&half_written, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&half_written)))
-}
-
 /// A student keeps the name that their old row has. No two names differ only in case.
-fn feedback_names(
+fn report_names(
     submissions: &[Submission],
     old: &Sheet,
     old_rows: &[Option<usize>],
 ) -> Vec<String> {
-    let old_name = |row| {
-        let name = old.cell(row, "feedback").strip_prefix("feedback/")?.to_owned();
-        (safe_name(&name) == name).then_some(name)
-    };
-    let mut used: HashSet<String> =
-        (0..old.len()).filter_map(old_name).map(|name| name.to_lowercase()).collect();
-    let mut name_of = |Submission { student, id, .. }: &Submission| {
+    let old_names = (0..old.len()).filter_map(|row| old.report_name(row));
+    let mut used: HashSet<String> = old_names.map(|name| name.to_lowercase()).collect();
+    let mut names = Vec::new();
+    for (Submission { student, id, .. }, old_row) in submissions.iter().zip(old_rows) {
+        if let Some(name) = old_row.and_then(|row| old.report_name(row)) {
+            names.push(name);
+            continue;
+        }
         let name = if id.is_empty() || id == student {
             student.clone()
         } else {
@@ -255,12 +305,8 @@ fn feedback_names(
         };
         let name: String = safe_name(&name).chars().take(MAX_NAME_CHARS).collect();
         let others = (2..).map(|number| format!("{name}-{number}.txt"));
-        let mut names = [format!("{name}.txt")].into_iter().chain(others);
-        names.find(|name| used.insert(name.to_lowercase())).unwrap_or_default()
-    };
-    submissions
-        .iter()
-        .zip(old_rows)
-        .map(|(it, row)| row.and_then(old_name).unwrap_or_else(|| name_of(it)))
-        .collect()
+        let mut choices = [format!("{name}.txt")].into_iter().chain(others);
+        names.extend(choices.find(|name| used.insert(name.to_lowercase())));
+    }
+    names
 }

@@ -3,22 +3,23 @@
 use ttt_protocol::Text;
 
 use super::options::GradeOptions;
+use super::outcome::Outcome;
 use super::submission::Submission;
-use super::worker::Outcome;
 use crate::ai::round_robin;
 
-const FIRST_COLUMNS: [&str; 4] = ["student", "id", "late", "file"];
-const AI_COUNTS: [&str; 5] = ["complete", "positions", "illegal", "failed", "blunders"];
 pub(super) const TOURNAMENT: [&str; 2] = ["tournament_points", "tournament_rank"];
+/// This stands between two of a student's mistakes.
+pub(super) const BETWEEN_MISTAKES: &str = " | ";
 
-pub struct Row {
-    /// What tells the student from all others in the download.
-    key: String,
-    pub(super) student: String,
-    pub(super) id: String,
-    pub(super) late: bool,
+pub struct Row<'a> {
+    /// The submission's position in the class.
+    pub(super) number: usize,
+    pub(super) submission: &'a Submission,
+    pub(super) checksum: String,
     /// The file that was graded.
     pub(super) file: String,
+    /// The name under which the course's system takes feedback on it.
+    pub(super) download_name: String,
     /// The path of the feedback, under the output folder.
     pub(super) feedback: String,
     pub(super) outcome: Outcome,
@@ -31,80 +32,95 @@ pub(super) fn part_columns(options: &GradeOptions) -> Vec<&'static str> {
     parts.iter().flatten().map(|(part, _)| part.name()).collect()
 }
 
-pub(super) fn columns(options: &GradeOptions) -> Vec<&'static str> {
-    let mut columns = FIRST_COLUMNS.to_vec();
-    let Some((assignment, _)) = options.marked() else {
-        return [&columns[..], &["verdict", "reason"], &AI_COUNTS, &TOURNAMENT, &["feedback"]]
-            .concat();
-    };
-    columns.extend(["score", "reason", "feedback"]);
-    columns.extend(part_columns(options));
-    if assignment.ai.is_some() {
-        columns.extend([&["verdict"][..], &AI_COUNTS, &TOURNAMENT].concat());
+pub(super) fn yes_or_no(answer: Option<bool>) -> &'static str {
+    match answer {
+        Some(true) => "yes",
+        Some(false) => "no",
+        None => "",
     }
-    columns
 }
 
 /// Plays the round robin among these rows.
 pub(super) fn add_standings(rows: &mut [Row]) {
     let programs: Vec<&[u8]> =
         rows.iter().filter_map(|row| Some(&row.outcome.ai.as_ref()?.moves[..])).collect();
+    if programs.is_empty() {
+        return;
+    }
     let standings = round_robin::play(&programs);
     for (row, standing) in rows.iter_mut().filter(|row| row.outcome.ai.is_some()).zip(standings) {
         row.standing = Some(standing);
     }
 }
 
-impl Row {
-    pub(super) fn new(submission: &Submission, outcome: Outcome) -> Row {
-        let Submission { key, student, id, late, .. } = submission;
-        let (key, student, id) = (key.clone(), student.clone(), id.clone());
-        let (file, feedback) = (String::new(), String::new());
-        Row { key, student, id, late: *late, file, feedback, outcome, standing: None }
-    }
+/// An empty cell for nothing.
+fn text(value: Option<impl ToString>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
 
-    /// A submission with no files, to look the student up with.
-    pub(super) fn student(&self) -> Submission {
-        let (key, student, id) = (self.key.clone(), self.student.clone(), self.id.clone());
-        Submission { key, student, id, ..Submission::default() }
-    }
-
+impl Row<'_> {
     /// It is not if the run was stopped first.
     pub fn is_done(&self) -> bool {
         !self.feedback.is_empty()
     }
 
-    pub(super) fn verdict(&self) -> String {
-        self.outcome.ai.as_ref().map_or("error".into(), |ai| ai.verdict.to_string())
+    pub(super) fn score(&self) -> String {
+        text(self.outcome.scores.as_ref().map(|scores| scores.total))
     }
 
-    /// One cell for each of `columns`, which come from the function of that name.
-    pub(super) fn cells(&self, columns: &[&str]) -> Vec<String> {
-        let Outcome { reason, scores, ai, .. } = &self.outcome;
-        let yes_or_no = |is: bool| Some(if is { "yes" } else { "no" }.to_owned());
-        let mut parts = scores.iter().flat_map(|scores| &scores.parts);
-        let cell = |column: &&str| match *column {
-            "student" => Some(self.student.clone()),
-            "id" => Some(self.id.clone()),
-            "late" => yes_or_no(self.late),
-            "file" => Some(self.file.clone()),
-            "score" => scores.as_ref().map(|scores| scores.total.to_string()),
-            "reason" => Some(reason.trim().to_owned()),
-            "feedback" => Some(self.feedback.clone()),
-            "verdict" => Some(self.verdict()),
-            "complete" => yes_or_no(ai.as_ref().is_some_and(|ai| ai.complete)),
-            "positions" => ai.as_ref().map(|ai| ai.counts.positions.to_string()),
-            "illegal" => ai.as_ref().map(|ai| ai.counts.illegal.to_string()),
-            "failed" => ai.as_ref().map(|ai| ai.counts.failed.to_string()),
-            "blunders" => ai.as_ref().map(|ai| ai.counts.blunders.to_string()),
-            "tournament_points" => self.standing.map(|(points, _)| points.to_string()),
-            "tournament_rank" => self.standing.map(|(_, rank)| rank.to_string()),
-            _part => parts.next().map(ToString::to_string),
-        };
-        columns
-            .iter()
-            .map(cell)
-            .map(|cell| Text::from(cell.unwrap_or_default()).to_string())
-            .collect()
+    /// Each column's title with its cell, in the order of a new sheet.
+    pub(super) fn cells(&self, options: &GradeOptions) -> Vec<(&'static str, String)> {
+        let mut cells = vec![
+            ("student", self.submission.student.clone()),
+            ("id", self.submission.id.clone()),
+            ("late", yes_or_no(self.submission.late).into()),
+            ("file", self.file.clone()),
+        ];
+        if options.marked().is_some() {
+            cells.extend(self.cells_of_marks(options));
+        } else {
+            cells.extend(self.cells_of_ai());
+        }
+        cells.push(("checksum", self.checksum.clone()));
+        for (_, cell) in &mut cells {
+            *cell = Text::from(cell.trim()).to_string();
+        }
+        cells
+    }
+
+    fn cells_of_marks(&self, options: &GradeOptions) -> Vec<(&'static str, String)> {
+        let scores = self.outcome.scores.as_ref();
+        let mut cells = vec![
+            ("score", self.score()),
+            ("reason", self.outcome.reason.clone()),
+            ("feedback", self.feedback.clone()),
+        ];
+        for (position, part) in part_columns(options).into_iter().enumerate() {
+            cells.push((part, text(scores.map(|scores| scores.parts[position]))));
+        }
+        cells.extend([
+            ("out_of", text(options.marked().map(|(_, points)| points.total()))),
+            ("mistakes", text(scores.map(|scores| scores.mistakes.join(BETWEEN_MISTAKES)))),
+            ("ttt_score", self.score()),
+            ("assignment", options.assignment.describe()),
+            ("download_name", self.download_name.clone()),
+        ]);
+        cells
+    }
+
+    fn cells_of_ai(&self) -> Vec<(&'static str, String)> {
+        let ai = self.outcome.ai.as_ref();
+        vec![
+            ("verdict", ai.map_or("error".into(), |ai| ai.verdict.to_string())),
+            ("reason", self.outcome.reason.clone()),
+            ("complete", yes_or_no(Some(ai.is_some_and(|ai| ai.complete))).into()),
+            ("positions", text(ai.map(|ai| ai.counts.positions))),
+            ("illegal", text(ai.map(|ai| ai.counts.illegal))),
+            ("failed", text(ai.map(|ai| ai.counts.failed))),
+            ("blunders", text(ai.map(|ai| ai.counts.blunders))),
+            (TOURNAMENT[0], text(self.standing.map(|(points, _)| points))),
+            (TOURNAMENT[1], text(self.standing.map(|(_, rank)| rank))),
+            ("feedback", self.feedback.clone()),
+        ]
     }
 }

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use sha2::{Digest, Sha256};
+use ttt_protocol::Text;
 
 use super::archive::Archive;
 use super::entry::{self, Entry, Kind};
@@ -22,7 +24,9 @@ pub(super) struct Submission {
     pub key: String,
     pub student: String,
     pub id: String,
-    pub late: bool,
+    pub late: Option<bool>,
+    /// As in the first of the claims.
+    pub download_name: String,
     /// The files that count.
     pub files: Vec<Claim>,
     /// The positions of the entries that a later attempt or upload replaced.
@@ -50,9 +54,10 @@ pub(super) fn group(claims: Vec<Claim>, entries: &[Entry]) -> Vec<Submission> {
 
 impl Submission {
     fn of(mut claims: Vec<Claim>, entries: &[Entry]) -> Submission {
-        let Claim { key, student, id, .. } = claims[0].clone();
-        let late = claims.iter().any(|claim| claim.late);
-        let mut submission = Submission { key, student, id, late, ..Submission::default() };
+        let Claim { key, student, id, download_name, .. } = claims[0].clone();
+        let late = claims.iter().filter_map(|claim| claim.late).max();
+        let mut submission =
+            Submission { key, student, id, late, download_name, ..Submission::default() };
         claims.retain(|claim| entries[claim.entry].kind != Kind::Folder);
         let last_attempt = claims.iter().map(|claim| claim.attempt).max().flatten();
         claims.retain(|claim| {
@@ -80,12 +85,28 @@ impl Submission {
         submission
     }
 
+    /// It changes whenever the student's files do. It starts with letters, or a spreadsheet could
+    /// take it for a number.
+    pub(super) fn checksum(&self, archive: &Archive) -> String {
+        let may_be_read = self.check_limits(archive).is_ok();
+        let mut files: Vec<&Claim> = self.files.iter().collect();
+        files.sort_by_key(|file| &file.path);
+        let mut hash = Sha256::new();
+        for file in files {
+            let entry = &archive.entries[file.entry];
+            hash.update(format!("{:?} {} {}", file.path, file.upload, entry.size));
+            if may_be_read && is_to_be_copied(file, archive) {
+                hash.update(archive.read(file.entry).unwrap_or_default());
+            }
+        }
+        let digits: String =
+            hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        format!("sum-{digits}")
+    }
+
     /// The files that a program may need.
     fn files_to_copy<'a>(&'a self, archive: &'a Archive) -> impl Iterator<Item = &'a Claim> {
-        self.files.iter().filter(|file| {
-            let is_needed = file.path.last().is_some_and(|name| !entry::is_picture(name));
-            is_needed && archive.entries[file.entry].kind == Kind::File
-        })
+        self.files.iter().filter(|file| is_to_be_copied(file, archive))
     }
 
     /// A file's path in the copy. A student's only zip needs no folder of its own.
@@ -152,12 +173,13 @@ impl Submission {
     fn check_that_all_was_read(&self, archive: &Archive) -> Result<()> {
         for file in &self.files {
             let entry = &archive.entries[file.entry];
-            let name = file.path.last().map_or(entry.name(), String::as_str);
+            let name =
+                Text::from(file.path.last().map_or(entry.name(), String::as_str)).to_string();
             if let Kind::Unreadable(why) = &entry.kind {
                 bail!("cannot open {name}: {why}; ask for the files again");
             }
             ensure!(
-                !entry::is_other_archive(name),
+                !entry::is_other_archive(&name),
                 "ttt cannot unpack {name}; unpack it, and grade again with --update"
             );
         }
@@ -168,7 +190,7 @@ impl Submission {
         let describe = |name: &String| match name.as_str() {
             "text.html" | "onlinetext.html" => "text that was typed in".to_owned(),
             "link.html" => "a link".to_owned(),
-            _ => name.clone(),
+            _ => Text::from(name.as_str()).to_string(),
         };
         let names: Vec<String> =
             self.files.iter().filter_map(|file| file.path.last()).map(describe).collect();
@@ -202,12 +224,17 @@ impl Submission {
     }
 }
 
+fn is_to_be_copied(file: &Claim, archive: &Archive) -> bool {
+    let is_needed = file.path.last().is_some_and(|name| !entry::is_picture(name));
+    is_needed && archive.entries[file.entry].kind == Kind::File
+}
+
 fn cannot_read(file: &Claim) -> String {
-    format!("cannot read {}", file.path.join("/"))
+    format!("cannot read {}", Text::from(file.path.join("/")))
 }
 
 /// The file to mark in one student's own folder.
-pub(crate) fn find_program(folder: &Path, wanted: Wanted) -> Result<PathBuf> {
+pub(super) fn find_program(folder: &Path, wanted: Wanted) -> Result<PathBuf> {
     let archive = Archive::open(folder)?;
     let claim = |(entry, found): (usize, &Entry)| Claim {
         entry,

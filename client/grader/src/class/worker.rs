@@ -3,10 +3,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
@@ -17,8 +18,9 @@ use ttt_protocol::Game;
 use crate::ai::judge::{Counts, live_positions};
 use crate::ai::questions::Findings;
 use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use crate::assignment::{self, Assignment, Marking, Marks, Points, Score, mark_with_ai};
+use crate::assignment::{self, Assignment, Marking, Marks, Points};
 use crate::program::launch::Grading;
+use crate::program::watchdog::Watchdog;
 use crate::program::{Purpose, Unrunnable};
 
 /// The word after `ttt` that starts a worker.
@@ -34,29 +36,44 @@ pub(super) struct Job {
     pub grading: Grading,
     pub side: GradedSides,
     pub timeout: Duration,
-    pub budget: Duration,
+    pub budget: Option<Duration>,
     pub ascii: bool,
 }
 
-/// What became of one submission.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Outcome {
-    /// One line for the sheet.
-    pub reason: String,
-    /// The student's feedback.
-    pub report: String,
-    pub scores: Option<Scores>,
-    pub ai: Option<AiResult>,
-    /// The fault is the machine's or the instructor's, so the row says nothing about the student.
-    pub is_undecided: bool,
+/// All that a worker tells.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Answer {
+    pub found: Result<Found, Failure>,
+    /// The program may have left too few processes or too little space for others.
+    pub was_greedy: bool,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Scores {
-    pub total: Score,
-    pub parts: Vec<Score>,
-    pub failed_checks: Vec<String>,
-    pub has_doubts: bool,
+pub(super) enum Found {
+    Marks(Marks),
+    /// Without an assignment.
+    Ai {
+        reason: String,
+        report: String,
+        ai: AiResult,
+    },
+}
+
+/// An error, in a form that can go from one process to another.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Failure {
+    cause: String,
+    is_the_students: bool,
+}
+
+impl Failure {
+    pub(super) fn of(error: anyhow::Error) -> Failure {
+        Failure { cause: format!("{error:#}"), is_the_students: error.is::<Unrunnable>() }
+    }
+
+    pub(super) fn into_error(self) -> anyhow::Error {
+        if self.is_the_students { Unrunnable(self.cause).into() } else { anyhow!(self.cause) }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -66,57 +83,6 @@ pub(super) struct AiResult {
     pub counts: Counts,
     /// For each live position in order, the position from 1 that the program chose, or 0.
     pub moves: Box<[u8]>,
-}
-
-impl Outcome {
-    /// Only a fault in the student's own work scores 0.
-    pub(super) fn of_error(
-        error: &anyhow::Error,
-        marked: Option<(&'static Assignment, &Points)>,
-    ) -> Outcome {
-        let cause = format!("{error:#}");
-        let is_undecided = !error.is::<Unrunnable>();
-        let mut outcome = match marked {
-            Some((assignment, points)) if !is_undecided => {
-                Outcome::of_marks(&Marks::zero(assignment, points, cause.clone()))
-            }
-            _ => Outcome {
-                report: format!("Your program could not be run: {cause}"),
-                is_undecided,
-                ..Outcome::default()
-            },
-        };
-        outcome.reason = first_lines(&cause);
-        outcome
-    }
-
-    fn of_marks(marks: &Marks) -> Outcome {
-        let scores = Scores {
-            total: marks.score(),
-            parts: marks.parts.iter().map(|part| part.score()).collect(),
-            // A file that cannot be run says nothing about which checks are hard.
-            failed_checks: if marks.cause.is_some() { Vec::new() } else { marks.failed_checks() },
-            has_doubts: !marks.doubts.is_empty(),
-        };
-        Outcome {
-            reason: first_lines(&assignment::report::reason(marks)),
-            report: assignment::report::write(marks),
-            scores: Some(scores),
-            ..Outcome::default()
-        }
-    }
-}
-
-/// A compiler's first message is on an error's second line. Python names its error last.
-fn first_lines(error: &str) -> String {
-    let mut lines: Vec<&str> = error.lines().take(2).map(str::trim).collect();
-    lines.extend(
-        error
-            .lines()
-            .skip(2)
-            .find(|line| line.split(':').next().is_some_and(|it| it.ends_with("Error"))),
-    );
-    lines.join(": ")
 }
 
 impl AiResult {
@@ -142,45 +108,61 @@ pub async fn run(signal: impl Future) -> Result<()> {
         stop.cancel();
         std::future::pending().await
     };
-    let outcome = tokio::select! {
-        outcome = grade(job, &stop) => outcome.unwrap_or_else(|error| Outcome::of_error(&error, None)),
+    let answer = tokio::select! {
+        answer = grade_and_watch(job, &stop) => answer,
         never = listen => never,
     };
     // What was found after a stop is not to be trusted, so there is then no answer.
     if !stop.is_cancelled() {
-        writeln!(io::stdout(), "{}", serde_json::to_string(&outcome)?)?;
+        writeln!(io::stdout(), "{}", serde_json::to_string(&answer)?)?;
     }
     Ok(())
 }
 
-async fn grade(job: Job, stop: &CancellationToken) -> Result<Outcome> {
+async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
+    let Some(mut watchdog) = job.grading.confine_to.clone().map(Watchdog::new) else {
+        return Answer { found: grade(job, stop).await.map_err(Failure::of), was_greedy: false };
+    };
+    let stop_the_program = stop.child_token();
+    let mut grading = pin!(grade(job, &stop_the_program));
+    let found = tokio::select! {
+        found = &mut grading => watchdog.look().and(found),
+        excess = watchdog.wait_for_excess() => {
+            stop_the_program.cancel();
+            // The grading kills the program as it ends.
+            let _ = grading.await;
+            Err(excess)
+        }
+    };
+    Answer { found: found.map_err(Failure::of), was_greedy: watchdog.was_greedy }
+}
+
+async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
     let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
-    let (purpose, budget) = (Purpose::Grade(grading), Some(budget));
+    let purpose = Purpose::Grade(grading);
     if let Some((name, points)) = assignment {
         let assignment = Assignment::named(&name).map_err(|why| anyhow!(why))?;
         let marking = Marking { assignment, points, file, adapter, timeout, budget, ascii };
-        let (marks, findings) =
-            mark_with_ai(marking, purpose, Some(side), stop.cancelled()).await?;
-        return Ok(Outcome { ai: findings.map(AiResult::of), ..Outcome::of_marks(&marks) });
+        return Ok(Found::Marks(assignment::mark(marking, purpose, stop.cancelled()).await?));
     }
     let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
     let check = Check::in_a_class(side, budget);
     let findings = check.run(Program::start(&options, purpose), stop.cancelled()).await?;
-    Ok(Outcome {
+    Ok(Found::Ai {
         reason: ai::report::reason(&findings),
         report: ai::report::write(&findings, ascii),
-        ai: Some(AiResult::of(findings)),
-        ..Outcome::default()
+        ai: AiResult::of(findings),
     })
 }
 
-/// `grade`'s side. The program runs in `folder`. Its home and its temporary files are in `scratch`.
+/// The caller's side. The program runs in `folder`. Its home and its temporary files are in
+/// `scratch`. Returns the answer as JSON.
 pub(super) async fn start(
     job: &Job,
     folder: &Path,
     scratch: &Path,
     stop: &CancellationToken,
-) -> Result<Outcome> {
+) -> Result<String> {
     let mut command = Command::new(std::env::current_exe()?);
     command
         .arg(COMMAND)
@@ -196,6 +178,6 @@ pub(super) async fn start(
     stop.run_until_cancelled(output.read_line(&mut line)).await.transpose()?;
     drop(input);
     let status = worker.wait().await?;
-    serde_json::from_str(&line)
-        .with_context(|| format!("the check ended without a result ({status})"))
+    ensure!(line.ends_with('\n'), "the check ended without a result ({status})");
+    Ok(line)
 }

@@ -2,9 +2,24 @@
 
 use anyhow::{Context, Result, bail};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::{Columns, Person, Row, Table, people};
+use ttt_protocol::class_list::{Columns, Person, Row, Table, name_key, people};
 
 use crate::class::sheet::parse_score;
+
+const GROUP_TITLES: &str =
+    "group|groups|gruppe|gruppen|groupe|groupes|grupo|grupos|gruppo|groep|grupa|группа|グループ";
+/// The title of a worksheet's last column has one of these, if that column is for comments.
+const COMMENT_WORDS: [&str; 5] = ["feedback", "comment", "komment", "coment", "retroaction"];
+/// Systems write these where there is no score yet.
+const NO_SCORE_YET: [&str; 4] = ["", "-", "needs grading", "in progress"];
+
+/// What the import says about one student.
+#[derive(Clone)]
+pub(super) struct Sent {
+    pub score: f64,
+    /// A few words for Moodle's worksheet. It may be empty.
+    pub comment: String,
+}
 
 /// Where the systems differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -79,6 +94,14 @@ impl<'a> Export<'a> {
         if system == System::Canvas {
             kept_columns.extend(0..position("Section").unwrap_or(0));
         }
+        // With this column, Moodle refuses to replace a score that is newer than the export.
+        let last = header.cells.len() - 1;
+        let has_time = |(row, _): &(usize, Person)| {
+            table.rows[*row].cell(last).parse::<u32>().is_ok_and(|seconds| seconds > 1_000_000_000)
+        };
+        if system == System::Other && students.iter().all(has_time) {
+            kept_columns.push(last);
+        }
         kept_columns.push(column);
         kept_columns.sort();
         kept_columns.dedup();
@@ -96,39 +119,89 @@ impl<'a> Export<'a> {
         self.header_rows[0].cell(self.column).into()
     }
 
+    /// The most that the column takes, if the export says.
     pub(super) fn maximum(&self) -> Option<f64> {
         let title = self.header_rows[0].cell(self.column);
-        let in_title =
-            ["Total Pts:", "MaxPoints:"].iter().find_map(|words| title.split_once(words));
-        match self.system {
+        let maximum = match self.system {
             System::Canvas => parse_score(self.header_rows.last()?.cell(self.column)),
             System::MoodleWorksheet => parse_score(self.students.first()?.0.cell(self.column + 1)),
+            // It is not known whether the import of such a column wants points or a percentage.
+            System::Blackboard if title.contains("Percentage]") => None,
             System::Blackboard | System::Other => {
-                in_title?.1.split([' ', '>', ']']).find_map(parse_score)
+                let (_, end) = title.split_once("Total Pts:").or(title.split_once("MaxPoints:"))?;
+                end.split([' ', '>', ']']).find_map(parse_score)
             }
+        };
+        maximum.filter(|&maximum| maximum > 0.0)
+    }
+
+    fn column_with_title(&self, is_it: impl Fn(&str) -> bool) -> Option<usize> {
+        self.header_rows[0].cells.iter().position(|title| is_it(&name_key(title)))
+    }
+
+    /// Each student's group, in the order of the students. It is empty if the export names none.
+    pub(super) fn groups(&self) -> Vec<&'a str> {
+        let is_group = |key: &str| GROUP_TITLES.split('|').any(|title| name_key(title) == key);
+        let Some(column) = self.column_with_title(is_group) else { return Vec::new() };
+        self.students.iter().map(|(row, _)| row.cell(column)).collect()
+    }
+
+    /// What the gradebook has for this student already, if anything.
+    pub(super) fn present_score(&self, student: usize) -> Option<&'a str> {
+        let cell = self.students[student].0.cell(self.column);
+        (!NO_SCORE_YET.contains(&cell.to_lowercase().as_str())).then_some(cell)
+    }
+
+    /// Why Moodle would skip this row without a word, if it would.
+    pub(super) fn why_skipped(&self, student: usize, score: f64) -> Option<&'static str> {
+        let may_change = self.column_with_title(|key| key == "gradecanbechanged");
+        if self.system != System::MoodleWorksheet {
+            None
+        } else if may_change.is_some_and(|column| self.students[student].0.cell(column) == "No") {
+            Some("has a grade that Moodle has locked")
+        } else if self.maximum().is_some_and(|maximum| score > maximum) {
+            Some("is above the maximum, which Moodle's worksheet does not take")
+        } else {
+            None
         }
     }
 
-    /// The header rows, and the rows of the students who have a score, which is put in.
-    pub(super) fn rows_to_import(&self, scores: &[Option<f64>]) -> Vec<Vec<String>> {
-        let all_rows = self.header_rows.iter().chain(self.students.iter().map(|(row, _)| *row));
-        let mut cells = all_rows.map(|row| row.cell(self.column));
+    /// The column itself may be empty, so the other columns must show it.
+    fn has_decimal_commas(&self) -> bool {
+        let rows = self.header_rows.iter().chain(self.students.iter().map(|(row, _)| *row));
+        let mut cells = rows.flat_map(|row| &row.cells);
         // Moodle's worksheet reads a decimal point in every language.
-        let has_decimal_commas = self.system != System::MoodleWorksheet
-            && cells.any(|cell| cell.contains(',') && parse_score(cell).is_some());
-        let kept = |row: &Row, score: Option<f64>| -> Vec<String> {
-            let cell = |&column: &usize| match score {
-                Some(score) if column == self.column && has_decimal_commas => {
-                    score.to_string().replace('.', ",")
+        self.system != System::MoodleWorksheet
+            && cells.any(|cell| cell.contains(',') && parse_score(cell).is_some())
+    }
+
+    /// The header rows, and the rows of the students who have a score, which is put in.
+    pub(super) fn rows_to_import(&self, sent: &[Option<Sent>]) -> Vec<Vec<String>> {
+        let decimal_sign = if self.has_decimal_commas() { "," } else { "." };
+        let last = self.header_rows[0].cells.len() - 1;
+        let last_title = name_key(self.header_rows[0].cell(last));
+        let takes_comments = self.system == System::MoodleWorksheet
+            && COMMENT_WORDS.iter().any(|word| last_title.contains(word));
+        let kept_cells = |row: &Row, sent: Option<&Sent>| -> Vec<String> {
+            let cell = |&column: &usize| match sent {
+                Some(sent) if column == self.column => {
+                    sent.score.to_string().replace('.', decimal_sign)
                 }
-                Some(score) if column == self.column => score.to_string(),
-                _ => row.cells.get(column).cloned().unwrap_or_default(),
+                Some(sent) if column == last && takes_comments && row.cell(last).is_empty() => {
+                    sent.comment.clone()
+                }
+                _ => row.cells.get(column).unwrap_or_default().to_owned(),
             };
             self.kept_columns.iter().map(cell).collect()
         };
-        let scored = self.students.iter().zip(scores).filter(|(_, score)| score.is_some());
-        let headings = self.header_rows.iter().map(|row| kept(row, None));
-        headings.chain(scored.map(|((row, _), score)| kept(row, *score))).collect()
+        let mut rows: Vec<Vec<String>> =
+            self.header_rows.iter().map(|row| kept_cells(row, None)).collect();
+        for ((row, _), sent) in self.students.iter().zip(sent) {
+            if sent.is_some() {
+                rows.push(kept_cells(row, sent.as_ref()));
+            }
+        }
+        rows
     }
 }
 

@@ -2,68 +2,165 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ttt_protocol::class_list::NameIndex;
+use ttt_protocol::class_list::{NameIndex, name_key};
 
 use super::export::{Export, System};
 use crate::class::sheet::{Sheet, id_key};
 
-/// For each row of the sheet, a position among the export's students, or why there is none.
-pub(super) fn match_rows(sheet: &Sheet, export: &Export) -> Vec<Result<usize, String>> {
-    let mut names = NameIndex::default();
-    let mut ids: HashMap<&str, BTreeSet<usize>> = HashMap::new();
-    for (position, (_, person)) in export.students.iter().enumerate() {
-        names.add(person);
-        for id in person.ids.iter().filter(|_| export.system != System::Other) {
-            ids.entry(id_key(id)).or_default().insert(position);
-        }
-    }
-    let by_id = |row: usize| {
-        let id = sheet.cell(row, "id");
-        let is_number = id.chars().all(|letter| letter.is_ascii_digit());
-        let mut found =
-            ids.get(id_key(&id)).filter(|_| !id.is_empty()).cloned().unwrap_or_default();
-        // Canvas has two kinds of ID, and only the first is in a submission's name.
-        let is_first = |&at: &usize| id_key(&export.students[at].1.ids[0]) == id_key(&id);
-        if found.iter().any(is_first) {
-            found.retain(is_first);
-        }
-        let could_be_a_login = !is_number || (!id.is_empty() && export.system != System::Other);
-        if could_be_a_login && found.is_empty() {
-            found = names.with_login(&id);
-        }
-        found
-    };
-    let do_ids_work = (0..sheet.len()).any(|row| !by_id(row).is_empty());
-    let find = |row: usize| {
-        let (by_id, by_name) = (by_id(row), by_name(&names, &sheet.cell(row, "student")));
-        let found: Vec<usize> = match (by_id.is_empty(), by_name.is_empty()) {
-            (true, true) => return Err("is not in the export".to_owned()),
-            (true, false) if do_ids_work && !sheet.cell(row, "id").is_empty() => {
-                return Err("has another ID than the student of that name in the export".into());
-            }
-            (true, false) => by_name.into_iter().collect(),
-            (false, true) => by_id.into_iter().collect(),
-            (false, false) => by_id.intersection(&by_name).copied().collect(),
-        };
-        match found[..] {
-            [only] => Ok(only),
-            [] => Err("has the ID of one student in the export, and the name of another".into()),
-            _ => Err(format!("fits {} students in the export", found.len())),
-        }
-    };
-    let mut matches: Vec<Result<usize, String>> = (0..sheet.len()).map(find).collect();
+/// Positions among the export's students.
+type Students = BTreeSet<usize>;
+
+/// For each row of the sheet, its student, or a group's members, or why there are none.
+pub(super) fn match_rows(sheet: &Sheet, export: &Export) -> Vec<Result<Students, String>> {
+    let matcher = Matcher::new(sheet, export);
+    let do_ids_work = (0..sheet.len()).any(|row| !matcher.by_id(row).is_empty());
+    let mut matches: Vec<_> = (0..sheet.len()).map(|row| matcher.find(row, do_ids_work)).collect();
     let mut uses = vec![0; export.students.len()];
-    matches.iter().flatten().for_each(|&student| uses[student] += 1);
+    for &student in matches.iter().flatten().flatten() {
+        uses[student] += 1;
+    }
     for found in &mut matches {
-        if found.as_ref().is_ok_and(|&student| uses[student] > 1) {
+        if found.iter().flatten().any(|&student| uses[student] > 1) {
             *found = Err("fits the same student as another row of the sheet".into());
         }
     }
     matches
 }
 
+struct Matcher<'a> {
+    sheet: &'a Sheet,
+    export: &'a Export<'a>,
+    names: NameIndex,
+    /// These two are by `id_key`, because a spreadsheet drops the zeros of a number.
+    ids: HashMap<&'a str, Students>,
+    numbers_as_logins: HashMap<&'a str, Students>,
+    groups: HashMap<String, Students>,
+    /// Moodle has put the group before each member's name, as in `Team Red-Ann Lee`.
+    do_names_have_groups: bool,
+}
+
+impl<'a> Matcher<'a> {
+    fn new(sheet: &'a Sheet, export: &'a Export) -> Matcher<'a> {
+        let has_hyphen = |row| sheet.cell(row, "student").contains('-');
+        let mut matcher = Matcher {
+            sheet,
+            export,
+            names: NameIndex::default(),
+            ids: HashMap::new(),
+            numbers_as_logins: HashMap::new(),
+            groups: HashMap::new(),
+            do_names_have_groups: sheet.len() > 1 && (0..sheet.len()).all(has_hyphen),
+        };
+        for (position, (_, person)) in export.students.iter().enumerate() {
+            matcher.names.add(person);
+            if export.system != System::Other {
+                for id in &person.ids {
+                    matcher.ids.entry(id_key(id)).or_default().insert(position);
+                }
+            }
+            for login in person.logins.iter().filter(|login| is_number(login)) {
+                matcher.numbers_as_logins.entry(id_key(login)).or_default().insert(position);
+            }
+        }
+        for (position, group) in export.groups().into_iter().enumerate() {
+            matcher.groups.entry(name_key(group)).or_default().insert(position);
+        }
+        matcher.groups.remove("");
+        matcher
+    }
+
+    fn find(&self, row: usize, do_ids_work: bool) -> Result<Students, String> {
+        let name = self.sheet.cell(row, "student");
+        let by_name = self.by_name(&name);
+        // The number in a group's folder is the group's, and no participant's.
+        if by_name.is_empty()
+            && let Some(members) = self.groups.get(&name_key(&name))
+        {
+            return Ok(members.clone());
+        }
+        let by_id = self.by_id(row);
+        let found = match (by_id.is_empty(), by_name.is_empty()) {
+            (true, true) => return Err("is not in the export".into()),
+            (true, false) if do_ids_work && !self.sheet.cell(row, "id").is_empty() => {
+                return Err("has another ID than the student of that name in the export".into());
+            }
+            (true, false) => by_name,
+            (false, true) if !by_id.iter().all(|&student| self.could_be_called(student, &name)) => {
+                return Err(
+                    "has the number of a participant with another name, so it may be a group"
+                        .into(),
+                );
+            }
+            (false, true) => by_id,
+            (false, false) => &by_id & &by_name,
+        };
+        match found.len() {
+            1 => Ok(found),
+            0 => Err("has the ID of one student in the export, and the name of another".into()),
+            count => Err(format!("fits {count} students in the export")),
+        }
+    }
+
+    /// Only Moodle numbers its groups as it does its students. So there an ID is not enough, unless
+    /// the names are hidden or have a word in common.
+    fn could_be_called(&self, student: usize, name: &str) -> bool {
+        if self.export.system != System::MoodleWorksheet {
+            return true;
+        }
+        let (row, person) = &self.export.students[student];
+        let participant = name_key(row.cell(0).trim_end_matches(char::is_numeric));
+        let is_hidden = ["participant", &participant].contains(&name_key(name).as_str());
+        let own_words = words(&person.full_name);
+        is_hidden || words(name).iter().any(|word| own_words.contains(word))
+    }
+
+    fn by_login(&self, login: &str) -> Students {
+        let mut found = self.names.with_login(login);
+        // Without its zeros, a number could be that of either `0012` or `12`.
+        if is_number(login) && login == id_key(login) {
+            found.extend(self.numbers_as_logins.get(login).into_iter().flatten());
+        }
+        found
+    }
+
+    fn by_id(&self, row: usize) -> Students {
+        let id = self.sheet.cell(row, "id");
+        if id.is_empty() {
+            return Students::new();
+        }
+        let mut found = self.ids.get(id_key(&id)).cloned().unwrap_or_default();
+        // Canvas has two kinds of ID, and only the first is in a submission's name.
+        let is_first = |&at: &usize| id_key(&self.export.students[at].1.ids[0]) == id_key(&id);
+        if found.iter().any(is_first) {
+            found.retain(is_first);
+        }
+        let could_be_a_login = !is_number(&id) || self.export.system != System::Other;
+        if could_be_a_login && found.is_empty() { self.by_login(&id) } else { found }
+    }
+
+    fn by_name(&self, written: &str) -> Students {
+        let mut found = &self.by_login(written) | &by_folder_name(&self.names, written);
+        for (hyphen, _) in written.match_indices('-') {
+            let is_group = self.groups.contains_key(&name_key(&written[..hyphen]));
+            if found.is_empty() && (is_group || self.do_names_have_groups) {
+                found = self.names.with_full_name(&written[hyphen + 1..]);
+            }
+        }
+        found
+    }
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|letter| letter.is_ascii_digit())
+}
+
+/// Those of more than one letter.
+fn words(name: &str) -> Vec<String> {
+    name.split([' ', '-']).map(name_key).filter(|word| word.len() > 1).collect()
+}
+
 /// The name may be a folder's: `Section A/ann`, Sakai's `Lee, Ann(alee)` or ILIAS's `Lee_Ann_alee_6123`.
-fn by_name(names: &NameIndex, written: &str) -> BTreeSet<usize> {
+fn by_folder_name(names: &NameIndex, written: &str) -> Students {
     let written = written.rsplit('/').next().unwrap_or_default();
     let sakai = written.strip_suffix(')').and_then(|start| start.rsplit_once('('));
     let ilias = written.rsplit_once('_').filter(|(_, id)| id.parse::<u64>().is_ok());

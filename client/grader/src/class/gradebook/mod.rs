@@ -1,20 +1,24 @@
 //! `ttt gradebook`: puts a sheet's scores into a file that a course's system can import.
 
 mod export;
+mod feedback;
 mod matching;
+mod scale;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::Table;
+use ttt_protocol::class_list::{Table, name_key};
 use ttt_protocol::plural::counted;
 
-use self::export::Export;
-use super::out_folder::write_whole;
-use super::sheet::{Sheet, parse_score};
+use self::export::{Export, Sent};
+use self::feedback::{Feedback, Letter};
+use self::scale::{Scale, ScaleChoice};
+use super::sheet::{Sheet, is_same_score, parse_score};
+use super::whole_file::write_whole;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct GradebookOptions {
     /// The grades.csv that ttt grade wrote; you may have changed scores in it
     grades: PathBuf,
@@ -22,86 +26,178 @@ pub struct GradebookOptions {
     export: PathBuf,
     /// The title of the column for these scores, or a part of it
     #[arg(long, value_name = "TEXT")]
-    column: String,
+    pub column: String,
     /// The file to write, which you then import
     #[arg(long, value_name = "FILE")]
     pub out: PathBuf,
+    #[command(flatten)]
+    scale: ScaleChoice,
+    /// Also replace the scores that the gradebook has already
+    #[arg(long)]
+    overwrite: bool,
+    /// Also write the reports into this zip, which you then upload
+    #[arg(long, value_name = "ZIP")]
+    pub feedback: Option<PathBuf>,
 }
 
 #[derive(Default)]
 pub struct Import {
     bytes: Vec<u8>,
+    zip: Vec<u8>,
+    /// What to do with the zip.
+    pub advice: &'static str,
     /// What was matched, and who is left out for a good reason.
     pub report: Vec<Text>,
-    pub warning: Option<Text>,
+    pub warnings: Vec<Text>,
     /// One line for each score that is not in the file.
     pub unplaced: Vec<Text>,
 }
 
 pub fn write_import(options: &GradebookOptions) -> Result<Import> {
-    let GradebookOptions { grades, export, column, out } = options;
-    let is_input = |path: PathBuf| {
-        [grades, export].iter().any(|it| it.canonicalize().is_ok_and(|it| it == path))
-    };
-    ensure!(
-        !out.canonicalize().is_ok_and(is_input),
-        "--out is one of the two files that are read; choose another name"
-    );
+    let GradebookOptions { grades, export, out, feedback, .. } = options;
+    let mut in_use = vec![grades, export];
+    for (flag, path) in [("--out", Some(out)), ("--feedback", feedback.as_ref())] {
+        let Some(path) = path else { continue };
+        ensure!(
+            !in_use.iter().any(|other| is_same_file(path, other)),
+            "{flag} is one of this command's other files; choose another name"
+        );
+        in_use.push(path);
+    }
     let sheet = Sheet::read(grades)?;
     let table = Table::read(export).with_context(|| format!("cannot read {}", export.display()))?;
-    let import = Import::of(&sheet, &table, column)?;
-    write_whole(out, &import.bytes).with_context(|| {
-        format!("cannot write {}; close it, or choose another --out", out.display())
-    })?;
+    let import = Import::of(&sheet, &table, options)?;
+    let write = |path: &Path, bytes| {
+        write_whole(path, bytes).with_context(|| {
+            format!("cannot write {}; close it, or choose another name", path.display())
+        })
+    };
+    if let Some(path) = feedback {
+        write(path, &import.zip)?;
+    }
+    write(out, &import.bytes)?;
     Ok(import)
 }
 
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one == other || matches!((one.canonicalize(), other.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Places the sheet's scores one by one, and notes whoever must be named.
+struct Placing<'a> {
+    export: &'a Export<'a>,
+    sheet: &'a Sheet,
+    options: &'a GradebookOptions,
+    scale: Scale,
+    groups: Vec<&'a str>,
+    feedback: Feedback<'a>,
+    /// One for each of the export's students.
+    sent: Vec<Option<Sent>>,
+    import: Import,
+    excused: Vec<String>,
+}
+
+impl Placing<'_> {
+    /// `student` is a position in the export, and `row` one in the sheet.
+    fn place(&mut self, row: usize, student: usize, score: f64) {
+        let person = &self.export.students[student].1;
+        let group = self.groups.get(student).map(|group| name_key(group));
+        let is_for_a_group = group == Some(name_key(&self.sheet.cell(row, "student")));
+        let who = if is_for_a_group { person.full_name.clone() } else { self.sheet.who(row) };
+        let score = self.scale.convert(score);
+        let present = self.export.present_score(student);
+        if present.is_some_and(|cell| cell.eq_ignore_ascii_case("EX")) {
+            return self.excused.push(who);
+        }
+        if let Some(why) = self.export.why_skipped(student, score) {
+            return self
+                .import
+                .unplaced
+                .push(format!("{who}, with the score {score}, {why}").into());
+        }
+        if let Some(other) = present.filter(|cell| !is_same_score(cell, &score.to_string())) {
+            if !self.options.overwrite {
+                let line = format!(
+                    "{who} has {other} in the gradebook, which stays; --overwrite would make it {score}"
+                );
+                return self.import.unplaced.push(line.into());
+            }
+            self.import
+                .report
+                .push(format!("Replacing the score of {who}: from {other} to {score}.").into());
+        }
+        if let Some(maximum) = self.export.maximum().filter(|&maximum| score > maximum) {
+            self.import
+                .warnings
+                .push(format!("{who} gets {score}, and the column's maximum is {maximum}").into());
+        }
+        let mut comment = String::new();
+        if self.options.feedback.is_some() {
+            let letter = Letter { row, person, is_for_a_group, score: self.scale.describe(score) };
+            comment = self.feedback.summary(&letter);
+            if let Err(why) = self.feedback.add(&letter) {
+                self.import
+                    .warnings
+                    .push(format!("the zip has no report for {who}, because {why}").into());
+            }
+        }
+        self.sent[student] = Some(Sent { score, comment });
+    }
+}
+
 impl Import {
-    pub fn of(sheet: &Sheet, table: &Table, column: &str) -> Result<Import> {
+    pub fn of(sheet: &Sheet, table: &Table, options: &GradebookOptions) -> Result<Import> {
         ensure!(
             sheet.column("score").is_some(),
             "the sheet has no scores; grade the class with --assignment"
         );
-        ensure!(
-            sheet.count_columns("score") == 1,
-            "the sheet has two columns called score; rename one"
-        );
-        let export = Export::of(table, column).context("cannot use the export")?;
-        let mut import = Import::default();
-        let mut scores = vec![None; export.students.len()];
+        let export = Export::of(table, &options.column).context("cannot use the export")?;
+        let mut placing = Placing {
+            export: &export,
+            sheet,
+            options,
+            scale: Scale::between(sheet.out_of()?, export.maximum(), options.scale)?,
+            groups: export.groups(),
+            feedback: Feedback::new(sheet, export.system),
+            sent: vec![None; export.students.len()],
+            import: Import::default(),
+            excused: Vec::new(),
+        };
         let mut has_a_row = vec![false; export.students.len()];
-        let (mut excused, mut without_score) = (Vec::new(), Vec::new());
+        let mut without_score = Vec::new();
         for (row, found) in matching::match_rows(sheet, &export).into_iter().enumerate() {
-            let (student, id, written) =
-                (sheet.cell(row, "student"), sheet.cell(row, "id"), sheet.cell(row, "score"));
-            let who =
-                if id.is_empty() || id == student { student } else { format!("{student} ({id})") };
-            if let Ok(at) = found {
-                has_a_row[at] = true;
+            let (who, written) = (sheet.who(row), sheet.cell(row, "score"));
+            for &student in found.iter().flatten() {
+                has_a_row[student] = true;
             }
             match (found, parse_score(&written)) {
-                (Ok(at), _)
-                    if export.students[at].0.cell(export.column).eq_ignore_ascii_case("EX") =>
-                {
-                    excused.push(who)
+                _ if written.is_empty() && who.is_empty() => {}
+                _ if written.is_empty() => without_score.push(who),
+                (Ok(students), Some(score)) => {
+                    for student in students {
+                        placing.place(row, student, score);
+                    }
                 }
-                _ if written.is_empty() => {
-                    without_score.extend(Some(who).filter(|who| !who.is_empty()))
-                }
-                (Ok(at), Some(score)) => scores[at] = Some(score),
                 (_, None) => {
                     let why =
                         "which is not a plain number; a spreadsheet may have made a date of it";
-                    import.unplaced.push(format!("{who} has the score {written:?}, {why}").into());
+                    placing
+                        .import
+                        .unplaced
+                        .push(format!("{who} has the score {written:?}, {why}").into());
                 }
-                (Err(why), Some(_)) => {
-                    import.unplaced.push(format!("{who}, with the score {written}, {why}").into())
-                }
+                (Err(why), Some(_)) => placing
+                    .import
+                    .unplaced
+                    .push(format!("{who}, with the score {written}, {why}").into()),
             }
         }
 
-        let (count, title) = (counted(scores.iter().flatten().count(), "student"), export.title());
-        import.report.push(format!("Matched {count}, for the column {title}.").into());
+        let Placing { mut import, sent, feedback, excused, .. } = placing;
+        let count = counted(sent.iter().flatten().count(), "student");
+        import
+            .report
+            .insert(0, format!("Matched {count}, for the column {}.", export.title()).into());
         let absent = export.students.iter().zip(has_a_row).filter(|(_, has_a_row)| !has_a_row);
         let absent: Vec<String> = absent.map(|((_, person), _)| person.full_name.clone()).collect();
         let nothing = if import.unplaced.is_empty() {
@@ -118,11 +214,9 @@ impl Import {
                 import.report.push(format!("{heading}: {}.", names.join(", ")).into());
             }
         }
-        let highest = scores.iter().flatten().copied().fold(0.0, f64::max);
-        import.warning = export.maximum().filter(|&maximum| maximum < highest).map(|maximum| {
-            format!("the column's maximum is {maximum}, but a score is {highest}; grade with --points {maximum}").into()
-        });
-        import.bytes = table.write_alike(&export.rows_to_import(&scores));
+        import.bytes = table.write_alike(&export.rows_to_import(&sent));
+        import.zip = feedback.to_zip()?;
+        import.advice = feedback.advice();
         Ok(import)
     }
 }

@@ -31,7 +31,7 @@ fn read_name(name: &str) -> Option<Claim> {
     let upload = words[at + 1].parse::<u64>();
     let file = words[at + 1 + usize::from(upload.is_ok())..].join("_");
     Some(Claim {
-        late,
+        late: Some(late),
         upload: upload.unwrap_or(0),
         ..Claim::new(&who.join("_"), words[at], &file)
     })

@@ -47,6 +47,10 @@ pub struct Download<'a> {
     pub has_functions: &'a dyn Fn(usize) -> bool,
 }
 
+pub(super) fn names_a_student(name: &str) -> bool {
+    SYSTEMS.iter().any(|system| (system.read_name)(name).is_some())
+}
+
 /// `layout` and `depth` are the instructor's choice, if they made one.
 pub fn read(download: &Download, layout: Option<Layout>, depth: Option<usize>) -> Result<Reading> {
     if let Some(system) = SYSTEMS.iter().find(|system| Some(system.layout) == layout) {
@@ -114,6 +118,10 @@ impl System {
                     continue;
                 }
                 claim.entry = index;
+                // Only these two take feedback back, and they know its student by this name.
+                if matches!(self.layout, Layout::Canvas | Layout::Moodle) {
+                    claim.download_name = name.clone();
+                }
                 claim.path.retain(|name| !name.is_empty());
                 claim.path.extend_from_slice(&entry.path[depth + 1..]);
                 by_depth[depth].claims.push(claim);

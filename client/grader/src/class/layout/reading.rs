@@ -18,7 +18,10 @@ pub struct Claim {
     pub key: String,
     pub student: String,
     pub id: String,
-    pub late: bool,
+    /// It is `None` where the download does not tell.
+    pub late: Option<bool>,
+    /// The name that the course's system gave the file, or the student's folder.
+    pub download_name: String,
     /// The file's path among the student's own. It is empty for their folder, and for a receipt.
     pub path: Vec<String>,
     /// Of one student's attempts, only the greatest counts. A file with none is in all of them.

@@ -1,0 +1,111 @@
+//! What became of one submission, as the sheet and the student's report need it.
+
+use super::worker::{AiResult, Found};
+use crate::assignment::{self, Assignment, Marks, Points, Score};
+use crate::program::{Unrunnable, printable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum State {
+    /// The program ran.
+    #[default]
+    Ran,
+    /// It does not compile or load, by the student's own fault.
+    Unrunnable,
+    /// The upload holds no program.
+    NoProgram,
+    /// The fault is the machine's or the instructor's, so this says nothing about the student.
+    Undecided,
+}
+
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub state: State,
+    /// One line for the sheet.
+    pub reason: String,
+    /// The student's feedback.
+    pub report: String,
+    pub scores: Option<Scores>,
+    pub ai: Option<AiResult>,
+}
+
+pub(super) struct Scores {
+    pub total: Score,
+    pub parts: Vec<Score>,
+    pub mistakes: Vec<String>,
+    pub are_full: bool,
+    pub have_doubts: bool,
+}
+
+impl Outcome {
+    pub(super) fn of(found: Found) -> Outcome {
+        match found {
+            Found::Marks(marks) => Outcome::of_marks(&marks),
+            Found::Ai { reason, report, ai } => {
+                Outcome { reason, report, ai: Some(ai), ..Outcome::default() }
+            }
+        }
+    }
+
+    /// Only a fault in the student's own work scores 0.
+    pub(super) fn of_error(
+        error: &anyhow::Error,
+        marked: Option<(&'static Assignment, &Points)>,
+    ) -> Outcome {
+        let cause = printable(&format!("{error:#}"));
+        let state = if error.is::<Unrunnable>() { State::Unrunnable } else { State::Undecided };
+        match marked {
+            Some((assignment, points)) if state == State::Unrunnable => {
+                Outcome::of_marks(&Marks::zero(assignment, points, cause))
+            }
+            _ => Outcome {
+                state,
+                reason: first_lines(&cause),
+                report: format!("Your program could not be run: {cause}"),
+                ..Outcome::default()
+            },
+        }
+    }
+
+    fn of_marks(marks: &Marks) -> Outcome {
+        let has_run = marks.cause.is_none();
+        let scores = Scores {
+            total: marks.score(),
+            parts: marks.parts.iter().map(|part| part.score()).collect(),
+            // A file that cannot be run says nothing about which checks are hard.
+            mistakes: if has_run { marks.mistakes() } else { vec![NOTHING_RAN.into()] },
+            are_full: marks.are_full(),
+            have_doubts: !marks.doubts.is_empty(),
+        };
+        Outcome {
+            state: if has_run { State::Ran } else { State::Unrunnable },
+            reason: first_lines(&assignment::report::reason(marks)),
+            report: assignment::report::write(marks),
+            scores: Some(scores),
+            ai: None,
+        }
+    }
+
+    pub(super) fn without_program(mut self) -> Outcome {
+        self.state = State::NoProgram;
+        if let Some(scores) = &mut self.scores {
+            scores.mistakes = vec!["The upload holds no program.".into()];
+        }
+        self
+    }
+
+    /// Whether an instructor should look at it before the result is final.
+    pub(super) fn needs_a_look(&self) -> bool {
+        self.state != State::Ran || self.scores.as_ref().is_some_and(|scores| scores.have_doubts)
+    }
+}
+
+const NOTHING_RAN: &str = "The file does not compile, or does not load.";
+
+/// A compiler's first message is on an error's second line. Python names its error last.
+fn first_lines(error: &str) -> String {
+    let mut lines: Vec<&str> = error.lines().take(2).map(str::trim).collect();
+    let names_an_error =
+        |line: &&str| line.split(':').next().is_some_and(|start| start.ends_with("Error"));
+    lines.extend(error.lines().skip(2).find(names_an_error));
+    lines.join(": ")
+}

@@ -1,0 +1,187 @@
+//! `grades.csv`, as ttt wrote it or as a spreadsheet saved it again.
+
+mod find_rows;
+mod older;
+mod read;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use ttt_protocol::Text;
+use ttt_protocol::class_list::Table;
+use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, plain_csv_line, with_formula, without_formula};
+
+pub(super) use self::older::POINTS_FILE;
+use super::entry::safe_name;
+use super::report::Report;
+
+/// The cells are as they stand in the file. A row may end before its last columns.
+#[derive(Clone, Default)]
+pub struct Sheet {
+    columns: Vec<String>,
+    rows: Vec<Vec<String>>,
+    /// Where its reports are.
+    feedback_folder: PathBuf,
+}
+
+impl Sheet {
+    pub(super) fn read(path: &Path) -> Result<Sheet> {
+        let read = || Sheet::of(&Table::read(path)?);
+        let mut sheet = read().with_context(|| format!("cannot read {}", path.display()))?;
+        // The reports of `grades.1.csv` were put aside with it.
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let number = stem.strip_prefix("grades.").filter(|end| end.parse::<u32>().is_ok());
+        match number {
+            Some(number) => {
+                sheet.feedback_folder = path.with_file_name(format!("feedback.{number}"))
+            }
+            None => sheet.feedback_folder = path.with_file_name("feedback"),
+        }
+        let points_file = number.is_none().then(|| path.with_file_name(POINTS_FILE));
+        sheet.add_what_an_older_sheet_lacks(points_file.as_deref());
+        Ok(sheet)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn column(&self, title: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.trim().eq_ignore_ascii_case(title))
+    }
+
+    /// Without the apostrophe that keeps a name from being a formula.
+    pub(super) fn cell(&self, row: usize, title: &str) -> String {
+        let cell = self.column(title).and_then(|column| self.rows[row].get(column));
+        with_formula(cell.map_or("", |cell| cell.trim()))
+    }
+
+    /// A column that is not there yet is added at the end.
+    pub(super) fn set(&mut self, row: usize, title: &str, cell: &str) {
+        let column = self.column(title).unwrap_or_else(|| {
+            self.columns.push(title.into());
+            self.columns.len() - 1
+        });
+        let cells = &mut self.rows[row];
+        if cells.len() <= column {
+            cells.resize(column + 1, String::new());
+        }
+        cells[column] = without_formula(cell);
+    }
+
+    /// Returns its position.
+    pub(super) fn add_row(&mut self) -> usize {
+        self.rows.push(Vec::new());
+        self.rows.len() - 1
+    }
+
+    /// The row's student, for a message.
+    pub(super) fn who(&self, row: usize) -> String {
+        who(&self.cell(row, "student"), &self.cell(row, "id"))
+    }
+
+    /// Whether the score is another than ttt gave. One that was deleted counts too.
+    pub(super) fn is_set_by_hand(&self, row: usize) -> bool {
+        !is_same_score(&self.cell(row, "score"), &self.cell(row, "ttt_score"))
+    }
+
+    /// The name of the row's file in the folder `feedback`.
+    pub(super) fn report_name(&self, row: usize) -> Option<String> {
+        let name = self.cell(row, "feedback").strip_prefix("feedback/")?.to_owned();
+        (safe_name(&name) == name).then_some(name)
+    }
+
+    pub(super) fn report(&self, row: usize) -> Option<Report> {
+        Report::read(&self.feedback_folder.join(self.report_name(row)?))
+    }
+
+    /// Another file or folder in the sheet's own folder.
+    pub(super) fn beside(&self, name: &str) -> PathBuf {
+        self.feedback_folder.with_file_name(name)
+    }
+
+    /// The most that a score can be, if the sheet says. A row that was added by hand need not.
+    pub(super) fn out_of(&self) -> Result<Option<f64>> {
+        let mut first: Option<(usize, f64)> = None;
+        for row in 0..self.len() {
+            let written = self.cell(row, "out_of");
+            if written.is_empty() {
+                continue;
+            }
+            let Some(out_of) = parse_score(&written).filter(|&number| number > 0.0) else {
+                bail!(
+                    "the out_of of {} is {written:?}, which is no positive number; correct it",
+                    self.who(row)
+                );
+            };
+            let (first_row, first_out_of) = *first.get_or_insert((row, out_of));
+            if out_of != first_out_of {
+                bail!(
+                    "the score of {} is out of {first_out_of}, and that of {} is out of {out_of}; \
+                     put them on one scale, or grade the whole class again without --update",
+                    self.who(first_row),
+                    self.who(row)
+                );
+            }
+        }
+        Ok(first.map(|(_, out_of)| out_of))
+    }
+
+    /// ttt writes commas between the cells, so its own numbers must have decimal points again.
+    pub(super) fn restore_own_cells(&mut self, parts: &[&str]) {
+        let numbers = [parts, &["score", "out_of", "ttt_score", "tournament_points"]].concat();
+        for row in 0..self.len() {
+            for title in &numbers {
+                let cell = self.cell(row, title);
+                if let Some(number) = parse_score(&cell).filter(|_| cell.contains(',')) {
+                    self.set(row, title, &number.to_string());
+                }
+            }
+            // A spreadsheet may have dropped the apostrophe before a formula.
+            for title in ["student", "id", "file", "reason", "download_name"] {
+                let cell = self.cell(row, title);
+                if !cell.is_empty() {
+                    self.set(row, title, &cell);
+                }
+            }
+        }
+    }
+
+    pub(super) fn to_text(&self) -> String {
+        let mut text = format!("{BYTE_ORDER_MARK}{}", plain_csv_line(&self.columns));
+        for cells in &self.rows {
+            let cell = |column| cells.get(column).map_or("", String::as_str);
+            text += &plain_csv_line((0..self.columns.len()).map(cell));
+        }
+        text
+    }
+}
+
+/// A student, for a message.
+pub(super) fn who(student: &str, id: &str) -> String {
+    let who =
+        if id.is_empty() || id == student { student.into() } else { format!("{student} ({id})") };
+    Text::from(who).to_string()
+}
+
+/// A spreadsheet drops the zeros at the start of a number.
+pub(super) fn id_key(id: &str) -> &str {
+    id.trim_start_matches(['#', '0'])
+}
+
+/// `7.5` or `7,5`. A comma before three digits could also separate thousands.
+pub(super) fn parse_score(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let is_plain = text.chars().all(|letter| letter.is_ascii_digit() || ".,".contains(letter));
+    let is_unclear = text.split_once(',').is_some_and(|(_, end)| end.len() == 3);
+    let score: f64 = text.replace(',', ".").parse().ok()?;
+    (is_plain && !is_unclear && score.is_finite()).then_some(score)
+}
+
+/// `7.5` is the same as `7,50`.
+pub(super) fn is_same_score(one: &str, other: &str) -> bool {
+    match (parse_score(one), parse_score(other)) {
+        (Some(one), Some(other)) => one == other,
+        _ => one == other,
+    }
+}
