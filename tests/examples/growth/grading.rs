@@ -35,21 +35,27 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     compare(["time a student (ms)", "peak memory of ttt (KiB)"], &[40, 400], 1, async |students| {
         let home = Home::default();
         hand_in(&home, students)?;
-        time_and_memory(&home, students, "").await
+        time_and_memory(&home, students, "ttt grade").await
     })
     .await
 }
 
-/// Grades the folder `class`, in which every AI is legal.
-pub(crate) async fn time_and_memory(home: &Home, students: usize, flags: &str) -> Result<[f64; 2]> {
+/// Grades the folder `class`, in which every AI is legal and every assignment right.
+pub(crate) async fn time_and_memory(
+    home: &Home,
+    students: usize,
+    command: &str,
+) -> Result<[f64; 2]> {
     let (start, mut peak) = (Instant::now(), 0.0);
-    let grading = home.start(&format!("ttt grade class --out out {flags}"));
+    let grading = home.start(&format!("{command} class --out out"));
     while let Some(memory) = memory_kib(grading.id(), "VmHWM") {
         peak = memory;
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
     let took = start.elapsed();
-    let legal = home.output("cat out/grades.csv").matches(",legal,").count();
-    ensure!(legal == students, "only {legal} were graded");
+    let sheet = home.output("cat out/grades.csv");
+    let right =
+        sheet.lines().filter(|row| row.contains(",legal,") || row.contains(",100,,")).count();
+    ensure!(right == students, "only {right} were graded");
     Ok([took.as_secs_f64() * 1e3 / students as f64, peak])
 }

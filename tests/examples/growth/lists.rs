@@ -9,11 +9,12 @@ pub(crate) fn run() -> anyhow::Result<()> {
     let mut times = Vec::new();
     for students in [200, 2000] {
         let home = Home::default();
-        let mut sheet = String::from("student,id,score\n");
+        let mut sheet = String::from("student,id,score,out_of\n");
         let mut export = String::from("Student,ID,SIS User ID,SIS Login ID,Section,Lab (1)\n");
+        export += "    Points Possible,,,,,10\n";
         for id in 1..=students {
             home.write(&format!("class/last{id}first_{id}_7_tictactoe.py"), &program);
-            sheet += &format!("last{id}first,{id},7.5\n");
+            sheet += &format!("last{id}first,{id},7.5,10\n");
             export += &format!("\"Last{id}, First\",{id},,login{id},A,\n");
         }
         home.write("grades.csv", sheet);

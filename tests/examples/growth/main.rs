@@ -25,7 +25,7 @@ async fn main() -> Result<()> {
         Some("history") => history::run().await,
         Some("bystander") => bystander::run().await,
         Some("grading") => grading::run(std::env::args().nth(2)).await,
-        Some("marking") => marking::run().await,
+        Some("marking") => marking::run(std::env::args().nth(2)).await,
         Some("lists") => lists::run(),
         Some("tls") => tls::run().await,
         Some("day") => day::run().await,

@@ -1,4 +1,4 @@
-//! What `--assignment java-lab` costs, beside the same work without it.
+//! What `--assignment java-lab` costs, beside running the program, and beside another `ttt`.
 
 use std::time::Instant;
 
@@ -19,13 +19,13 @@ fn finished_lab(home: &Home) -> String {
     methods.trim_end().trim_end_matches('}').to_owned() + finished_part
 }
 
-async fn grade(source: &str, students: usize, flags: &str) -> Result<[f64; 2]> {
+async fn grade(source: &str, students: usize, ttt: &str) -> Result<[f64; 2]> {
     let home = Home::default();
     (0..students).for_each(|number| home.write(&format!("class/s{number}/TicTacToe.java"), source));
-    time_and_memory(&home, students, flags).await
+    time_and_memory(&home, students, &format!("{ttt} grade --assignment java-lab")).await
 }
 
-pub(crate) async fn run() -> Result<()> {
+pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     let home = Home::default();
     let source = finished_lab(&home);
     home.write("TicTacToe.java", &source);
@@ -38,9 +38,11 @@ pub(crate) async fn run() -> Result<()> {
         Ok([start.elapsed().as_secs_f64() * 1e3])
     })
     .await?;
-    let flags = ["", "--assignment java-lab"];
-    println!("40 students: 0 is without --assignment, and 1 is with it");
-    compare(LABELS, &[0, 1], 3, async |which| grade(&source, 40, flags[which]).await).await?;
-    println!("with --assignment");
-    compare(LABELS, &[40, 400], 1, async |students| grade(&source, students, flags[1]).await).await
+    if let Some(other) = other_ttt {
+        println!("40 students: 0 is {other}, and 1 is this ttt");
+        compare(LABELS, &[0, 1], 3, async |which| grade(&source, 40, [&other, "ttt"][which]).await)
+            .await?;
+    }
+    println!("by the number of students");
+    compare(LABELS, &[40, 400], 1, async |students| grade(&source, students, "ttt").await).await
 }

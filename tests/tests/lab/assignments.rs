@@ -55,7 +55,9 @@ fn a_file_that_cannot_be_run_scores_nothing_but_a_missing_tool_gives_no_score() 
     }
     let (status, out, errors) =
         home.run("env PATH=/nowhere ttt check --assignment java-lab --json A.java", "");
-    assert!(status == 1 && out.is_empty() && errors.contains("javac was not found"), "{errors}");
+    assert!(status == 1 && errors.contains("javac was not found"), "{errors}");
+    let results: Value = serde_json::from_str(&out).unwrap();
+    assert!(results["score"].is_null() && Marks(results).text().contains("javac was not found"));
 }
 
 /// `TTT_RUNS=20` repeats it. The other tests that run meanwhile keep the cores busy.
@@ -108,15 +110,15 @@ fn a_class_gets_a_score_for_each_part_and_a_picture_of_itself() {
     home.write("class/cy/Plain.java", right.replace("' ';", "' '"));
     let flags = "class --assignment java-lab --points initBoard=2,moveAI=4.5";
     let rows = grade(&home, flags);
-    let keys = ["student", "score", "initBoard", "moveAI", "verdict"];
+    let keys = ["student", "score", "initBoard", "moveAI", "out_of"];
     let seen: Vec<_> = rows.iter().map(|row| keys.map(|key| row[key].as_str())).collect();
     let expected = [
-        ["ann", "6.5", "2", "4.5", "legal"],
-        ["bo", "2", "2", "0", "broken"],
-        ["cy", "0", "0", "0", "error"],
+        ["ann", "6.5", "2", "4.5", "6.5"],
+        ["bo", "2", "2", "0", "6.5"],
+        ["cy", "0", "0", "0", "6.5"],
     ];
     assert_eq!(seen, expected);
-    assert!(!rows[0].contains_key("moveHuman") && rows[0]["positions"] == "4520");
+    assert!(!rows[0].contains_key("moveHuman") && !rows[0].contains_key("verdict"));
     assert!(rows[2]["reason"].contains("';' expected"), "{rows:?}");
     let feedback = home.output(&format!("cat out/{}", rows[1]["feedback"]));
     assert!(
@@ -134,14 +136,12 @@ fn a_class_gets_a_score_for_each_part_and_a_picture_of_itself() {
 
     home.write("class/bo/Plain.java", right.replace("row < 3", "row < 2"));
     let out = home.output(&format!("ttt grade --out out --ascii {flags}"));
-    assert!(
-        out.contains("6.5    1 #") && out.contains("1 student  initBoard: clears a full board"),
-        "{out}"
-    );
+    assert!(out.contains("6.5    1 #") && out.contains("1 student  initBoard: "), "{out}");
+    assert!(home.output("cat out/summary.html").contains("<p>bo</p>"));
 }
 
 #[test]
-#[ignore = "needs Java and Python"]
+#[ignore = "needs root and Java"]
 fn the_two_scripts_make_ttt_gradescopes_autograder() {
     let home = Home::default();
     let source = project_file("docs/gradescope");
@@ -149,7 +149,21 @@ fn the_two_scripts_make_ttt_gradescopes_autograder() {
     home.output(&format!("cp -r {source} autograder/source"));
     // Gradescope unpacks a zip, which may lose the right to run.
     home.output(&format!("install -m 644 {} autograder/source", binary("ttt").display()));
-    home.output("bash autograder/source/setup.sh");
+    // These stand for Gradescope's old tools, and for a package manager that only takes notes.
+    for (tool, script) in [
+        ("javac", "exit 2"),
+        ("python3", "exit 1"),
+        ("apt-cache", "printf 'openjdk-%s-jdk-headless - a JDK\\n' 11 25 8"),
+        ("apt-get", "echo \"$@\" >>~/installed"),
+        ("add-apt-repository", "true"),
+    ] {
+        home.write(&format!("old/{tool}"), format!("#!/bin/sh\n{script}"));
+    }
+    home.output("chmod -R +x old");
+    let path = format!("PATH={}/old:/usr/bin:/bin", home.path().display());
+    home.output(&format!("env {path} bash autograder/source/setup.sh"));
+    let installed = home.output("cat installed");
+    assert!(installed.contains("openjdk-25") && installed.contains("python3.13"), "{installed}");
     home.output("cp autograder/source/run_autograder autograder");
     let run = || -> Value {
         home.output("autograder/run_autograder");
@@ -157,7 +171,13 @@ fn the_two_scripts_make_ttt_gradescopes_autograder() {
     };
     home.write("autograder/submission/essay.pdf", "%PDF");
     assert_eq!(run()["score"], 0.0);
-    let forgets_negatives = solution("java-lab/Plain.java").replace("row < 0 || ", "");
+    home.write("autograder/submission/lab.rar", "");
+    assert!(run()["score"].is_null() && Marks(run()).text().contains("lab.rar"));
+    let is_not_root = r#"static { assert_ne(System.getProperty("user.name"), "root"); }
+        static void assert_ne(String a, String b) { if (a.equals(b)) throw new Error(a); }
+        static Scanner in"#;
+    let right = solution("java-lab/Plain.java").replace("static Scanner in", is_not_root);
+    let forgets_negatives = right.replace("row < 0 || ", "");
     home.write("autograder/submission/lab/src/TicTacToe.java", forgets_negatives);
     let results = run();
     let sum = |key: &str| {

@@ -10,10 +10,11 @@ const CANVAS: &str = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5500),Ti
     \"Oz, Cy\",14,,coz,A,,EX\n\"Student, Test\",99,,test,A,,\n";
 
 /// Returns the status, all that was printed, and the file.
-fn import(home: &Home, export: &[u8], column: &str) -> (i32, String, Vec<u8>) {
+fn import(home: &Home, export: &[u8], column_and_flags: &str) -> (i32, String, Vec<u8>) {
     home.write("export.csv", export);
-    let line =
-        format!("ttt gradebook out/grades.csv export.csv --column {column} --out import.csv");
+    let line = format!(
+        "ttt gradebook out/grades.csv export.csv --column {column_and_flags} --out import.csv"
+    );
     let (status, out, errors) = home.run(&line, "");
     (status, out + &errors, fs::read(home.path().join("import.csv")).unwrap_or_default())
 }
@@ -33,7 +34,7 @@ fn each_system_gets_its_own_file_also_after_a_german_excel() {
     let cases = [
         (
             "leeann_12_70_essay.pdf",
-            "tictactoe",
+            "tictactoe --overwrite",
             bytes(CANVAS),
             bytes(
                 "Student,ID,SIS User ID,SIS Login ID,Section,TicTacToe (5501)\n,,,,,Manual Posting\n    Points Possible,,,,,10.00\n\"Lee, Ann\",12,13,alee2,A,7.5\n",
@@ -52,7 +53,7 @@ fn each_system_gets_its_own_file_also_after_a_german_excel() {
         ),
         (
             "Zoë Lee_44_assignsubmission_file/essay.pdf",
-            "TicTacToe",
+            "TicTacToe --as-is",
             bytes(
                 "First name,Last name,ID number,Department,Assignment: TicTacToe (Real)\nZoë,Lee,7,,-\nBo,Ng,44,,-\n",
             ),
@@ -120,7 +121,7 @@ fn no_score_lands_on_a_guess_and_the_rest_are_still_written() {
         ("leeann,11,07. Mai", "not a plain number"),
         ("leeann,11,5\nalee,,6", "the same student"),
     ] {
-        home.write("out/grades.csv", format!("student,id,score\nngbo,13,12\n{rows}\n"));
+        home.write("out/grades.csv", format!("student,id,score,out_of\nngbo,13,12,10\n{rows}\n"));
         let (status, printed, written) = import(&home, CANVAS.as_bytes(), "TicTacToe");
         assert!(
             status == 1 && printed.contains(words) && printed.contains("maximum is 10"),
@@ -128,7 +129,7 @@ fn no_score_lands_on_a_guess_and_the_rest_are_still_written() {
         );
         assert!(String::from_utf8(written).unwrap().ends_with("10.00\n\"Ng, Bo\",13,,bng,A,12\n"));
     }
-    home.write("out/grades.csv", "student,id,score\nozcy,14,5\nngbo,13,\n");
+    home.write("out/grades.csv", "student,id,score,out_of\nozcy,14,5,10\nngbo,13,,10\n");
     let (status, printed, written) = import(&home, CANVAS.as_bytes(), "TicTacToe");
     assert!(
         status == 0 && printed.contains("Excused") && written.ends_with(b"10.00\n"),
@@ -143,4 +144,22 @@ fn no_score_lands_on_a_guess_and_the_rest_are_still_written() {
         1,
         "--out",
     );
+}
+
+#[test]
+fn a_score_that_the_gradebook_has_stays_and_an_unknown_scale_is_never_sent() {
+    let home = Home::default();
+    home.write("out/grades.csv", "student,id,score,out_of\nleeann,12,7,10\n");
+    let (status, printed, written) = import(&home, CANVAS.as_bytes(), "TicTacToe");
+    assert!(status == 1 && printed.contains("leeann (12) has 1 in the gradebook"), "{printed}");
+    assert!(written.ends_with(b"10.00\n"));
+    for (sheet, words) in [
+        ("student,id,score\nngbo,13,7\n", "does not say what its scores are out of"),
+        ("student,id,score,out_of\nngbo,13,7,10\nleeann,11,70,100\n", "one scale"),
+    ] {
+        let home = Home::default();
+        home.write("out/grades.csv", sheet);
+        let (status, printed, written) = import(&home, CANVAS.as_bytes(), "TicTacToe --scale");
+        assert!(status == 1 && printed.contains(words) && written.is_empty(), "{printed}");
+    }
 }

@@ -4,7 +4,10 @@ mod adapters;
 mod advice;
 mod assignments;
 mod class;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod crashes;
+mod feedback;
 mod forged;
 mod formats;
 mod gradebook;
@@ -33,6 +36,7 @@ mod term;
 mod terminal;
 mod tls;
 mod unreachable;
+mod updates;
 mod watching;
 mod web;
 mod wrong_solutions;

@@ -123,7 +123,9 @@ fn windows_checks_python_and_java_and_grades_a_class() {
         assert!(report.starts_with("Verdict: legal"), "{report}");
     }
     // Wine sees one core, so without `--jobs` the files would be graded one at a time.
-    home.output(&format!("{} grade class --out out --jobs 2", under_wine("ttt")));
+    let grade = format!("{} grade class --out out --jobs 2", under_wine("ttt"));
+    home.fails(&grade, 1, "--no-sandbox");
+    home.output(&format!("{grade} --no-sandbox"));
     let sheet = std::fs::read_to_string(home.path().join("out/grades.csv")).unwrap();
     assert_eq!(sheet.matches(",legal,").count(), 2, "{sheet}");
 }

@@ -69,7 +69,7 @@ fn an_update_never_guesses_a_row_mixes_points_or_wipes_a_score_out() {
     fs::remove_dir_all(home.path().join("late")).unwrap();
     home.write("late/bo/lab.rar", "");
     home.fails(update, 1, "--points");
-    assert!(home.output(&format!("{update} --points 10")).contains("keep their old rows: bo"));
+    assert!(home.output(&format!("{update} --points 10")).contains("could be marked:\n  bo: "));
     assert_eq!(read(&home, "out/grades.csv"), before);
 }
 

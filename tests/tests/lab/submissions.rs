@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::net::TcpListener;
 
 use ttt_tests::*;
 
@@ -72,32 +71,6 @@ fn an_endless_loop_costs_one_long_wait_and_the_waiting_is_shown() {
     assert!(status == 0 && errors.contains("0 of 1 done; now grading ann"), "{errors}");
     let row = &read_rows(&home)[0];
     assert!(row["failed"] == "3" && row["reason"].contains("no answer within 6s"), "{row:?}");
-}
-
-#[test]
-#[ignore = "needs Python, and a Linux with Landlock"]
-fn a_program_cannot_read_a_classmates_file_write_outside_or_connect() {
-    let (home, listener) = (Home::default(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let (at, port) = (home.path().display(), listener.local_addr().unwrap().port());
-    for (who, attempt) in [
-        ("connects", format!("socket.create_connection(('127.0.0.1', {port}))")),
-        ("keeps_a_note", "open('note', 'w')".into()),
-        ("reads", format!("open('{at}/class/connects.py').read()")),
-        ("writes", format!("open('{at}/written', 'w')")),
-    ] {
-        let source = format!(
-            "import socket\ndone = []\ndef minimax(b):\n    if not done: {attempt}; done.append(1)\n    return {}",
-            &PYTHON[23..]
-        );
-        home.write(&format!("class/{who}.py"), source);
-    }
-    let was_stopped = |rows: Vec<Row>| -> Vec<bool> {
-        rows.iter().map(|row| row["reason"].contains("PermissionError")).collect()
-    };
-    assert_eq!(was_stopped(grade(&home, "class")), [true, false, true, true]);
-    assert!(!home.path().join("written").exists());
-    assert_eq!(was_stopped(grade(&home, "class --no-sandbox")), [false; 4]);
-    assert!(home.path().join("written").exists());
 }
 
 #[test]
