@@ -139,7 +139,8 @@ fn rows(text: &str, separator: char) -> impl Iterator<Item = Row> {
             record.position().map_or((0, 0), |at| (at.line() as usize, at.byte() as usize));
         let skipped = text.as_bytes()[byte..].iter().take_while(|byte| b"\r\n".contains(byte));
         let line = line + skipped.filter(|&&byte| byte == b'\n').count();
-        Row { line, cells: record }
+        // The reader's record has room for the widest row so far, so only its cells are kept.
+        Row { line, cells: record.iter().collect() }
     };
     let all = builder.from_reader(text.as_bytes()).into_records().flatten().map(to_row);
     all.filter(|row| row.filled() > 0)
