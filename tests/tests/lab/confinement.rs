@@ -132,6 +132,22 @@ fn check_runs_in_a_copy_that_has_the_programs_own_modules() {
     let before = facts(&home, "work/helper.py");
     home.output("ttt check --assignment python-lab work/lab.py");
     assert!(facts(&home, "work/helper.py") == before);
+    home.write("work/1.txt", "");
+    home.write(
+        "work/helper.py",
+        solution("python-lab/plain.py") + "\ndef replay(): open(f'{1}.txt'); return input() == 'y'",
+    );
+    home.output("ttt check --assignment python-lab work");
+}
+
+#[test]
+#[ignore = "needs Python, and a Linux with Landlock"]
+fn a_program_that_the_sandbox_may_have_failed_gets_no_score() {
+    let home = Home::default();
+    let replay =
+        "import multiprocessing\ndef replay(): multiprocessing.Manager(); return input() == 'y'";
+    home.write("lab.py", solution("python-lab/plain.py") + replay);
+    home.fails("ttt check --assignment python-lab lab.py", 1, "--no-sandbox");
 }
 
 #[test]
@@ -141,6 +157,7 @@ fn right_programs_may_use_threads_temporary_files_and_multiprocessing() {
         from concurrent.futures import ProcessPoolExecutor\n\
         def replay():\n\
         \x20   with multiprocessing.Pool(2) as pool: assert pool.map(abs, [-1]) == [1]\n\
+        \x20   with multiprocessing.get_context('spawn').Pool(1) as pool: pool.map(abs, [-1])\n\
         \x20   with ProcessPoolExecutor(2) as pool: assert pool.submit(abs, -1).result() == 1\n\
         \x20   with tempfile.NamedTemporaryFile() as file: shutil.copy2(file.name, 'copy')\n\
         \x20   thread = threading.Thread(target=print); thread.start(); thread.join()\n\

@@ -46,6 +46,12 @@ fn moodle_gets_a_folder_for_each_student_and_a_comment_where_there_is_none() {
     let report = &unzip(&home, "back.zip")["Ann Lee_44_assignsubmission_file/report.txt"];
     assert!(report.starts_with("Report for Ann Lee on cs50\n"), "{report}");
     assert!(report.ends_with("\nScore: 75 of 100\n") && !report.contains("Score: 0"), "{report}");
+
+    home.write("export.csv", import);
+    home.output(&format!("{SEND} --column Grade --as-is --overwrite"));
+    assert!(home.output("cat import.csv").contains(",7.5,100,Score: 7.5 of 10."));
+    home.write("back.zip", crate::submissions::zip_of(&[("a.py".into(), "")]));
+    home.fails(&format!("{SEND} --column Grade --as-is"), 1, "is there already");
 }
 
 #[test]
@@ -58,7 +64,10 @@ fn a_moodle_groups_score_goes_to_its_members_and_never_to_the_owner_of_its_numbe
     assert!(import.matches("Team Red,,7.5,").count() == 2 && !import.contains("Cy Oz"), "{import}");
     assert!(unzip(&home, "back.zip").keys().map(|name| &name[..8]).eq(["Ann Lee_", "Bo Ng_45"]));
 
-    home.write("export.csv", format!("{WORKSHEET}{}", rows.replace("Team Red", "")));
+    home.write(
+        "export.csv",
+        format!("{WORKSHEET}{}", rows.replace("Team Red", "").replace("Cy Oz", "Cy Red")),
+    );
     home.fails(&format!("{SEND} --column Grade"), 1, "may be a group");
     assert_eq!(home.output("cat import.csv"), WORKSHEET);
 

@@ -163,3 +163,15 @@ fn a_score_that_the_gradebook_has_stays_and_an_unknown_scale_is_never_sent() {
         assert!(status == 1 && printed.contains(words) && written.is_empty(), "{printed}");
     }
 }
+
+#[test]
+fn the_decimal_sign_is_that_of_the_other_scores_and_not_of_a_section() {
+    let home = Home::default();
+    home.write("out/grades.csv", "student,id,score,out_of\nngbo,13,7.5,10\n");
+    for (quiz, sent) in [("4", ",7.5\n"), ("\"4,5\"", ",\"7,5\"\n")] {
+        let export = format!(
+            "Student,ID,Section,Quiz,Lab\nPoints Possible,,,5,10\nBo Ng,13,\"1,2\",{quiz},\n"
+        );
+        assert!(import(&home, export.as_bytes(), "Lab").2.ends_with(sent.as_bytes()));
+    }
+}

@@ -125,3 +125,18 @@ fn a_run_that_is_stopped_or_has_a_rival_never_leaves_less() {
     update.status();
     assert!(read_rows(&home).iter().map(|row| &row["verdict"]).eq(["legal", "perfect"]));
 }
+
+#[test]
+fn an_update_names_each_new_row_and_each_match_that_is_not_exact() {
+    let home = home_with("late", &["joann", "lee_12", "zed"]);
+    home.write("out/grades.csv", "student,id,verdict\njo-ann,,error\nlee,11,error\nlee,12,error\n");
+    let told = home.output("ttt grade late --out out --update");
+    for words in ["new:\n  zed\n", "joann is taken to be jo-ann", "lee_12 is taken to be lee (12)"]
+    {
+        assert!(told.contains(words), "{told}");
+    }
+    home.write("groups/Team Red_12_assignsubmission_file/essay.pdf", "");
+    home.fails("ttt grade groups --out out --update", 1, "may be a group");
+    home.write("out/grades.csv", "student,id,score\nlee,1.2E+11,4\n");
+    home.fails("ttt grade late --out out", 1, "rounded");
+}

@@ -76,6 +76,8 @@ fn an_older_folder_keeps_every_score_through_an_update_also_without_its_hidden_f
         if !has_hidden_file {
             fs::remove_file(home.path().join("out/.points")).unwrap();
         }
+        let report = home.output("cat out/feedback/leeann_11.txt");
+        home.write("out/feedback/leeann_11.txt", report.replace("Score: 10", "Score: 8"));
         home.write("class/leeann_11_70_lab.py", solution("python-lab/plain.py"));
         home.write("class/ngbo_13_71_lab.py", nearly_right());
         home.write("class/ozcy_14_72_essay.pdf", "");

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::decode::decode;
-use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, csv_line};
+use ttt_sheets::decode;
+use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
 use super::archive::Archive;
 use super::entry::Kind;

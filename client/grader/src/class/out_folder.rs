@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 use super::download::Class;
 use super::entry::safe_name;
@@ -72,6 +72,10 @@ impl OutFolder {
             _lock: lock,
         };
         check_that_sheet_is_closed(path)?;
+        if has_sheet && !options.update {
+            let why = "the sheet that is there would be replaced unseen; mend it, or choose another --out";
+            Sheet::read(&path.join(SHEET)).context(why)?;
+        }
         let sheet = out.sheet_to_add_to(options)?;
         let old_rows = sheet.find_rows(&class.submissions)?;
         let mut rows_to_replace = 0;
@@ -166,15 +170,13 @@ impl OutFolder {
             notes += &format!(
                 " It has {}, of which {} new.",
                 counted(sheet.len(), "row"),
-                changes.added
+                changes.added.len()
             );
-        } else if path != new_path && path.exists() {
-            match Sheet::read(&path) {
-                Ok(old) => changes.compare(&old, &class.submissions, rows),
-                Err(_) => {
-                    notes +=
-                        " The sheet that was there cannot be read, so compare the scores yourself."
-                }
+        } else {
+            // Every row is new, which is no news.
+            changes.added.clear();
+            if path != new_path && path.exists() {
+                changes.compare(&Sheet::read(&path)?, &class.submissions, rows);
             }
         }
         if path != new_path {

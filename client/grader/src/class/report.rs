@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 
 use ttt_protocol::Text;
-use ttt_protocol::decode::decode;
+use ttt_sheets::decode;
 
 const HEADING: &str = "Report for ";
 const MAX_BYTES: u64 = 1 << 20;
@@ -37,7 +37,23 @@ impl Report {
             lines.iter().rposition(|line| points_in(line).is_some_and(|(of, ..)| of == "Score"));
         let score = place.and_then(|place| points_in(lines.remove(place)));
         let score = score.map(|(_, score, most)| (score.to_owned(), most.to_owned()));
-        Some(Report { body: lines.join("\n").trim().to_owned(), score })
+        let mut report = Report { body: lines.join("\n").trim().to_owned(), score };
+        // The instructor may have changed the last line too, but the parts still say what ttt gave.
+        if let Some(sum) = report.sum_of_parts()
+            && let Some((score, _)) = &mut report.score
+        {
+            *score = sum.to_string();
+        }
+        Some(report)
+    }
+
+    fn sum_of_parts(&self) -> Option<f64> {
+        let mut hundredths = None;
+        for (_, points, _) in self.body.lines().filter_map(points_in) {
+            hundredths =
+                Some(hundredths.unwrap_or(0.0) + (points.parse::<f64>().ok()? * 100.0).round());
+        }
+        Some(hundredths? / 100.0)
     }
 
     /// Such as `initBoard: 2 of 3`.

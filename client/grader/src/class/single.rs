@@ -46,13 +46,16 @@ impl SingleCheck<'_> {
     async fn mark(&self, stop: &CancellationToken) -> Result<Marks> {
         let adapter = self.read_adapter()?;
         let wanted = Wanted { assignment: Some(self.assignment), adapters: adapter.as_slice() };
-        let path =
-            if self.path.is_dir() { find_program(self.path, wanted)? } else { self.path.into() };
+        let (path, others) = if self.path.is_dir() {
+            find_program(self.path, wanted)?
+        } else {
+            (self.path.into(), Vec::new())
+        };
         let file = SourceFile::read(&path)?;
         let can_confine = system::check_that_programs_can_be_confined().is_ok();
         // A file in another language is never run.
         if can_confine && !self.no_sandbox && file.language == self.assignment.language {
-            return self.mark_a_copy(file, adapter, stop).await;
+            return self.mark_a_copy(file, others, adapter, stop).await;
         }
         let marking = Marking {
             assignment: self.assignment,
@@ -79,15 +82,18 @@ impl SingleCheck<'_> {
         Ok(Some(adapter))
     }
 
+    /// The copy has the `others`, and whatever else the file names.
     async fn mark_a_copy(
         &self,
         mut file: SourceFile,
+        others: Vec<PathBuf>,
         adapter: Option<SourceFile>,
         stop: &CancellationToken,
     ) -> Result<Marks> {
         let folder = std::path::absolute(&file.path)?.with_file_name("").canonicalize()?;
         file.path = folder.join(file.path.file_name().unwrap_or_default());
         let mut needed = files_needed_by(&file, adapter.as_ref());
+        needed.extend(others);
         let adapters: Vec<PathBuf> = adapter.into_iter().map(|adapter| adapter.path).collect();
         needed.retain(|path| *path == file.path || !adapters.contains(path));
         // A package is known by its folder's name, so the copy begins above the folder that holds all.

@@ -234,7 +234,8 @@ fn cannot_read(file: &Claim) -> String {
 }
 
 /// The file to mark in one student's own folder.
-pub(super) fn find_program(folder: &Path, wanted: Wanted) -> Result<PathBuf> {
+/// Also returns all the files there.
+pub(super) fn find_program(folder: &Path, wanted: Wanted) -> Result<(PathBuf, Vec<PathBuf>)> {
     let archive = Archive::open(folder)?;
     let claim = |(entry, found): (usize, &Entry)| Claim {
         entry,
@@ -248,5 +249,8 @@ pub(super) fn find_program(folder: &Path, wanted: Wanted) -> Result<PathBuf> {
             && !file.path.iter().any(|name| entry::is_zip(name))
     });
     let submission = Submission { files, ..Submission::default() };
-    Ok(folder.join(submission.choose_file(&archive, wanted)?.file.path.iter().collect::<PathBuf>()))
+    let folder = folder.canonicalize()?;
+    let on_disk = |file: &Claim| folder.join(file.path.iter().collect::<PathBuf>());
+    let program = on_disk(submission.choose_file(&archive, wanted)?.file);
+    Ok((program, submission.files.iter().map(on_disk).collect()))
 }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use clap::{Args, Command, FromArgMatches};
 use rand::prelude::*;
-use ttt_protocol::class_list::Table;
-use ttt_protocol::spreadsheet::plain_csv_line;
+use ttt_sheets::Table;
+use ttt_sheets::spreadsheet::plain_csv_line;
 
 use super::gradebook::write_import;
 use super::outcome::{Outcome, Scores};

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::options::GradeOptions;
 use super::outcome::State;
 use super::row::Row;
-use super::sheet::{Sheet, id_key, is_same_score, parse_score};
+use super::sheet::{Sheet, id_key, is_same_score, parse_score, who};
 use super::submission::Submission;
 
 /// What becomes of a student's new row.
@@ -91,7 +91,9 @@ fn decide(sheet: &Sheet, old: usize, new: &Row, options: &GradeOptions) -> Decis
 /// What the instructor must be told. Each line names a student.
 #[derive(Default)]
 pub(super) struct Changes {
-    pub added: usize,
+    pub added: Vec<String>,
+    /// Students whose row has another spelling of their name.
+    pub matched: Vec<String>,
     pub changed: Vec<String>,
     pub held: Vec<String>,
     pub ignored: Vec<String>,
@@ -108,13 +110,17 @@ impl Changes {
         options: &GradeOptions,
     ) -> Decision {
         let Some(old) = old else {
-            self.added += 1;
+            self.added.push(who(&new.submission.student, &new.submission.id));
             let row = sheet.add_row();
             fill(sheet, row, new, options);
             return Decision::Take;
         };
         let decision = decide(sheet, old, new, options);
-        let (who, old_score) = (sheet.who(old), describe_score(sheet, old));
+        let who = sheet.who(old);
+        let old_score = describe_score(sheet, old);
+        if sheet.cell(old, "student") != new.submission.student {
+            self.matched.push(format!("{} is taken to be {who}", new.submission.student));
+        }
         match decision {
             Decision::Take => {
                 self.note_change(sheet, old, &new.score());

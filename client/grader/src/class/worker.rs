@@ -137,13 +137,28 @@ async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
     Answer { found: found.map_err(Failure::of), was_greedy: watchdog.was_greedy }
 }
 
+fn needs_what_the_sandbox_stops(file: &std::path::Path) -> bool {
+    crate::program::SourceFile::read(file).is_ok_and(|source| {
+        source.mentions("multiprocessing")
+            && (source.mentions("Manager") || source.mentions("shared_memory"))
+    })
+}
+
 async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
     let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
+    let is_confined = grading.confine_to.is_some();
     let purpose = Purpose::Grade(grading);
     if let Some((name, points)) = assignment {
         let assignment = Assignment::named(&name).map_err(|why| anyhow!(why))?;
+        let is_hindered = is_confined && needs_what_the_sandbox_stops(&file);
         let marking = Marking { assignment, points, file, adapter, timeout, budget, ascii };
-        return Ok(Found::Marks(assignment::mark(marking, purpose, stop.cancelled()).await?));
+        let marks = assignment::mark(marking, purpose, stop.cancelled()).await;
+        anyhow::ensure!(
+            !is_hindered || marks.as_ref().is_ok_and(Marks::are_full),
+            "the sandbox stops multiprocessing's Manager and shared_memory, so that may be why it \
+             fails; read the file, and mark it with --no-sandbox"
+        );
+        return Ok(Found::Marks(marks?));
     }
     let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
     let check = Check::in_a_class(side, budget);

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::java;
-use super::source::{Language, SourceFile};
+use super::language::Language;
+use super::source::SourceFile;
 
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 100 << 20;
@@ -69,13 +70,17 @@ fn paths_in(folders: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
     entries.map(|entry| entry.path()).collect()
 }
 
-/// Code names a module without its `.py`, and any other file in full.
+/// Code names a module without its `.py`, and another file in full, or after its own name.
 fn is_named(path: &Path, sources: &[SourceFile]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     match name.strip_suffix(".py") {
         Some(module) => {
             module == "__init__" || sources.iter().any(|source| source.mentions(module))
         }
-        None => sources.iter().any(|source| source.text.contains(&*name)),
+        None => sources.iter().any(|source| {
+            let is_namesake = source.path.with_extension("") == path.with_extension("");
+            source.text.contains(&*name)
+                || (is_namesake && path.extension() != Some("class".as_ref()))
+        }),
     }
 }

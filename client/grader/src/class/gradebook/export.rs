@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::{Columns, Person, Row, Table, name_key, people};
+use ttt_sheets::{Columns, Person, Row, Table, name_key, people};
 
 use crate::class::sheet::parse_score;
 
@@ -17,8 +17,19 @@ const NO_SCORE_YET: [&str; 4] = ["", "-", "needs grading", "in progress"];
 #[derive(Clone)]
 pub(super) struct Sent {
     pub score: f64,
-    /// A few words for Moodle's worksheet. It may be empty.
+    /// A few words for Moodle's worksheet. They replace ttt's earlier ones.
     pub comment: String,
+    /// They also go into a cell that is empty.
+    pub adds_comment: bool,
+}
+
+impl Sent {
+    fn replaces(&self, comment: &str) -> bool {
+        // Moodle gives a comment back as HTML.
+        let is_ours = comment.trim_start_matches("<p>").starts_with("Score: ")
+            && comment.contains("automatic checks");
+        is_ours || (self.adds_comment && comment.is_empty())
+    }
 }
 
 /// Where the systems differ.
@@ -169,10 +180,19 @@ impl<'a> Export<'a> {
     /// The column itself may be empty, so the other columns must show it.
     fn has_decimal_commas(&self) -> bool {
         let rows = self.header_rows.iter().chain(self.students.iter().map(|(row, _)| *row));
-        let mut cells = rows.flat_map(|row| &row.cells);
+        let mut commas = 0;
+        let mut points = 0;
+        for row in rows {
+            for (column, cell) in row.cells.iter().enumerate() {
+                let is_identifying = column != self.column && self.kept_columns.contains(&column);
+                if !is_identifying && parse_score(cell).is_some() {
+                    commas += cell.matches(',').count();
+                    points += cell.matches('.').count();
+                }
+            }
+        }
         // Moodle's worksheet reads a decimal point in every language.
-        self.system != System::MoodleWorksheet
-            && cells.any(|cell| cell.contains(',') && parse_score(cell).is_some())
+        self.system != System::MoodleWorksheet && commas > points
     }
 
     /// The header rows, and the rows of the students who have a score, which is put in.
@@ -187,7 +207,7 @@ impl<'a> Export<'a> {
                 Some(sent) if column == self.column => {
                     sent.score.to_string().replace('.', decimal_sign)
                 }
-                Some(sent) if column == last && takes_comments && row.cell(last).is_empty() => {
+                Some(sent) if column == last && takes_comments && sent.replaces(row.cell(last)) => {
                     sent.comment.clone()
                 }
                 _ => row.cells.get(column).unwrap_or_default().to_owned(),

@@ -5,17 +5,18 @@ use std::io::{Cursor, Write};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-use ttt_protocol::class_list::Person;
-use ttt_protocol::decode::decode;
+use ttt_sheets::Person;
+use ttt_sheets::decode;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::export::System;
 use crate::class::entry::{ending, safe_name};
 use crate::class::report::{self, Report};
-use crate::class::sheet::{Sheet, is_same_score};
+use crate::class::sheet::{MOODLE_FOLDER, Sheet, is_same_score};
 
-const MOODLE_FOLDER: &str = "_assignsubmission_";
+/// This tells our zip from the download, which must never be replaced.
+const COMMENT: &str = "Feedback from ttt";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -178,8 +179,14 @@ fn with_first_cell(notebook: &str, text: &str) -> Option<Vec<u8>> {
     serde_json::to_vec_pretty(&notebook).ok()
 }
 
+pub(super) fn is_our_zip(path: &std::path::Path) -> bool {
+    let Ok(file) = std::fs::File::open(path) else { return false };
+    zip::ZipArchive::new(file).is_ok_and(|zip| zip.comment() == COMMENT.as_bytes())
+}
+
 fn zip_of(files: &[(String, Vec<u8>)]) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(COMMENT)?;
     for (path, bytes) in files {
         zip.start_file(path, SimpleFileOptions::default())?;
         zip.write_all(bytes)?;

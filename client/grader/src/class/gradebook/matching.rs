@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use ttt_protocol::class_list::{NameIndex, name_key};
+use ttt_sheets::{NameIndex, name_key};
 
 use super::export::{Export, System};
 use crate::class::sheet::{Sheet, id_key};
@@ -15,6 +15,12 @@ pub(super) fn match_rows(sheet: &Sheet, export: &Export) -> Vec<Result<Students,
     let matcher = Matcher::new(sheet, export);
     let do_ids_work = (0..sheet.len()).any(|row| !matcher.by_id(row).is_empty());
     let mut matches: Vec<_> = (0..sheet.len()).map(|row| matcher.find(row, do_ids_work)).collect();
+    // A member's own row comes before their group's.
+    let alone = matches.iter().flatten().filter(|students| students.len() == 1);
+    let with_own_row: Students = alone.flatten().copied().collect();
+    for group in matches.iter_mut().flatten().filter(|students| students.len() > 1) {
+        group.retain(|student| !with_own_row.contains(student));
+    }
     let mut uses = vec![0; export.students.len()];
     for &student in matches.iter().flatten().flatten() {
         uses[student] += 1;
@@ -87,7 +93,7 @@ impl<'a> Matcher<'a> {
             (true, false) => by_name,
             (false, true) if !by_id.iter().all(|&student| self.could_be_called(student, &name)) => {
                 return Err(
-                    "has the number of a participant with another name, so it may be a group"
+                    "has the number of a participant with another name, so it may be a group, which needs the grading worksheet with its column Group"
                         .into(),
                 );
             }
@@ -102,7 +108,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Only Moodle numbers its groups as it does its students. So there an ID is not enough, unless
-    /// the names are hidden or have a word in common.
+    /// the names are hidden, or one has all the words of the other.
     fn could_be_called(&self, student: usize, name: &str) -> bool {
         if self.export.system != System::MoodleWorksheet {
             return true;
@@ -111,7 +117,10 @@ impl<'a> Matcher<'a> {
         let participant = name_key(row.cell(0).trim_end_matches(char::is_numeric));
         let is_hidden = ["participant", &participant].contains(&name_key(name).as_str());
         let own_words = words(&person.full_name);
-        is_hidden || words(name).iter().any(|word| own_words.contains(word))
+        let written_words = words(name);
+        is_hidden
+            || written_words.iter().all(|word| own_words.contains(word))
+            || own_words.iter().all(|word| written_words.contains(word))
     }
 
     fn by_login(&self, login: &str) -> Students {

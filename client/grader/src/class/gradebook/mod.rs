@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::{Table, name_key};
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
+use ttt_sheets::{Table, name_key};
 
 use self::export::{Export, Sent};
 use self::feedback::{Feedback, Letter};
@@ -63,6 +63,13 @@ pub fn write_import(options: &GradebookOptions) -> Result<Import> {
             "{flag} is one of this command's other files; choose another name"
         );
         in_use.push(path);
+    }
+    if let Some(zip) = feedback {
+        ensure!(
+            !zip.exists() || feedback::is_our_zip(zip),
+            "{} is there already, and is no feedback that ttt wrote; give --feedback another name",
+            zip.display()
+        );
     }
     let sheet = Sheet::read(grades)?;
     let table = Table::read(export).with_context(|| format!("cannot read {}", export.display()))?;
@@ -131,17 +138,15 @@ impl Placing<'_> {
                 .warnings
                 .push(format!("{who} gets {score}, and the column's maximum is {maximum}").into());
         }
-        let mut comment = String::new();
-        if self.options.feedback.is_some() {
-            let letter = Letter { row, person, is_for_a_group, score: self.scale.describe(score) };
-            comment = self.feedback.summary(&letter);
-            if let Err(why) = self.feedback.add(&letter) {
-                self.import
-                    .warnings
-                    .push(format!("the zip has no report for {who}, because {why}").into());
-            }
+        let letter = Letter { row, person, is_for_a_group, score: self.scale.describe(score) };
+        let comment = self.feedback.summary(&letter);
+        let adds_comment = self.options.feedback.is_some();
+        if adds_comment && let Err(why) = self.feedback.add(&letter) {
+            self.import
+                .warnings
+                .push(format!("the zip has no report for {who}, because {why}").into());
         }
-        self.sent[student] = Some(Sent { score, comment });
+        self.sent[student] = Some(Sent { score, comment, adds_comment });
     }
 }
 

@@ -37,7 +37,8 @@ impl Scale {
             ),
             (Some(out_of), None) => bail!(
                 "the scores are out of {out_of}, and the export does not say what the column takes, so \
-                 --scale cannot convert them; make sure that it takes points out of {out_of}, and add --as-is"
+                 --scale cannot convert them; make sure that it takes points out of {out_of}, and add --as-is. \
+                 In Moodle, the grading worksheet does say, with --column Grade"
             ),
             (None, _) => bail!(
                 "the sheet does not say what its scores are out of, which --scale needs too; add a column \

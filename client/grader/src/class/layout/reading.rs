@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use ttt_protocol::Text;
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 use super::Layout;
 use crate::class::entry::{Entry, Kind};

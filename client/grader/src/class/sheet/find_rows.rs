@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::name_key;
+use ttt_sheets::name_key;
 
-use super::{Sheet, id_key};
+use super::{MOODLE_FOLDER, Sheet, id_key};
 use crate::class::submission::Submission;
 
 /// The same for `Section A/Ann` and `ann`, and for a number with and without its leading zeros.
@@ -28,9 +28,13 @@ impl Sheet {
         submissions: &[Submission],
     ) -> Result<Vec<Option<usize>>> {
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_name_and_id: HashMap<String, Vec<usize>> = HashMap::new();
         let mut by_id: HashMap<String, Vec<usize>> = HashMap::new();
         for row in 0..self.len() {
             by_name.entry(key_of(&self.cell(row, "student"))).or_default().push(row);
+            if !self.cell(row, "id").is_empty() {
+                by_name_and_id.entry(name_key(&self.who(row))).or_default().push(row);
+            }
             by_id.entry(id_key(&self.cell(row, "id")).into()).or_default().push(row);
         }
         let mut taken = HashSet::new();
@@ -46,15 +50,28 @@ impl Sheet {
             if rows.iter().any(is_exact) {
                 rows.retain(is_exact);
             }
+            // A folder of late work can be named as the report is, which tells namesakes apart.
+            if rows.is_empty() && submission.id.is_empty() {
+                rows = by_name_and_id.get(&name_key(&student)).cloned().unwrap_or_default();
+            }
             // A student's name can change between two downloads, but not their ID.
             if rows.is_empty() && !id_key(&submission.id).is_empty() {
                 rows = by_id.get(id_key(&submission.id)).cloned().unwrap_or_default();
                 rows.retain(|&row| is_saved_form(&self.cell(row, "id"), &submission.id));
+                if let Some(&row) = rows.first() {
+                    // Moodle numbers its groups as it does its students.
+                    ensure!(
+                        !submission.download_name.contains(MOODLE_FOLDER),
+                        "{student} has the number of {} in grades.csv, and one of them may be a group; \
+                         if they are the same, write {student} in that row, and if not, choose another --out",
+                        self.who(row)
+                    );
+                }
             }
             ensure!(
                 rows.len() < 2 && rows.iter().all(|&row| taken.insert(row)),
-                "it is not clear which row of grades.csv is {student}'s; give their folder the name \
-                 in their row, or grade the whole class without --update"
+                "it is not clear which row of grades.csv is {student}'s; name their folder as their \
+                 report is named, with their ID and without .txt"
             );
             found.push(rows.pop());
         }

@@ -8,12 +8,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use ttt_protocol::Text;
-use ttt_protocol::class_list::Table;
-use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, plain_csv_line, with_formula, without_formula};
+use ttt_sheets::Table;
+use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, plain_csv_line, with_formula, without_formula};
 
 pub(super) use self::older::POINTS_FILE;
 use super::entry::safe_name;
 use super::report::Report;
+
+/// A `download_name` from Moodle has this after the name and the number.
+pub(super) const MOODLE_FOLDER: &str = "_assignsubmission_";
 
 /// The cells are as they stand in the file. A row may end before its last columns.
 #[derive(Clone, Default)]

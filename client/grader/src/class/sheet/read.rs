@@ -1,7 +1,7 @@
 //! Finds the sheet in a table, however a spreadsheet has saved it.
 
 use anyhow::{Result, bail, ensure};
-use ttt_protocol::class_list::{Table, name_key};
+use ttt_sheets::{Table, name_key};
 
 use super::Sheet;
 

@@ -6,7 +6,7 @@ mod page;
 use std::path::Path;
 
 use ttt_protocol::Text;
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 pub(super) use self::page::page;
 use super::row::Row;
@@ -38,14 +38,17 @@ pub fn write(sheet: &Sheet, rows: &[Row], ascii: bool) -> String {
 
 pub(super) fn describe_changes(changes: &Changes, folder: &Path) -> String {
     let held = format!(
-        "These keep their scores. Read the new reports in {}, and then change the sheet. With \
-         --overwrite, ttt replaces every score, also those set by hand:",
+        "These keep their scores. Read the new reports in {}, and to take one, type its score into the \
+         sheet and run this again. --overwrite replaces every score, also those set by hand:",
         folder.join("held").display()
     );
     let lists = [
+        list("These rows are new:", &changes.added),
+        list("Check that these are the same students:", &changes.matched),
         list("These scores have changed:", &changes.changed),
         list(
-            "These scores are not in the new sheet. To keep other rows, use --update:",
+            "These scores are not in the new sheet. If you meant --update, first put the kept sheet and its \
+             numbered feedback folder back under their old names:",
             &changes.dropped,
         ),
         list(&held, &changes.held),

@@ -31,6 +31,8 @@ class LockInMemory:
 
 setattr(_multiprocessing, "SemLock", LockInMemory)  # noqa: B010
 setattr(multiprocessing.heap.Arena, "_dir_candidates", [])  # noqa: B010
-# From Python 3.14 the default is a server with a socket. The program may still choose for itself.
+# The other ways to start a process need a socket, or locks that have names.
 contexts: Any = multiprocessing.context
-contexts._default_context._default_context = multiprocessing.get_context("fork")
+fork = multiprocessing.get_context("fork")
+contexts._default_context._default_context = fork
+contexts._concrete_contexts.update(spawn=fork, forkserver=fork)
