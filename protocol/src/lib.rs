@@ -10,29 +10,12 @@
 //! # Ok::<(), ttt_protocol::IllegalMove>(())
 //! ```
 
-#[doc(hidden)]
-pub mod class_list;
-#[doc(hidden)]
-pub mod decode;
-mod duration;
-#[doc(hidden)]
-pub mod grid;
-#[doc(hidden)]
-pub mod plural;
-mod rules;
-#[doc(hidden)]
-pub mod screen;
-#[doc(hidden)]
-pub mod shell;
-#[doc(hidden)]
-pub mod spreadsheet;
-mod wire;
+#![warn(missing_docs)]
 
-/// The name that `screen` was released under.
-#[doc(hidden)]
-pub mod account {
-    pub use crate::screen::{Screen as Account, *};
-}
+mod duration;
+mod rules;
+pub mod screen;
+mod wire;
 
 pub use duration::{BadDuration, parse_duration};
 pub use rules::board::Board;

@@ -1,9 +1,12 @@
 //! The bytes on the wire. The golden ones are a promise: add to them, but never change one.
 
+use std::collections::HashSet;
 use std::fmt::Debug;
 
+use bincode::Options;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use strum::VariantNames;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
 use ttt_protocol::*;
@@ -118,16 +121,28 @@ where
 fn every_message_has_its_golden_bytes() {
     assert_golden::<_, ClientCodec, ServerCodec>(client_golden());
     assert_golden::<_, ServerCodec, ClientCodec>(server_golden());
+    let count = |hexes: Vec<&str>| hexes.iter().map(|hex| &hex[..2]).collect::<HashSet<_>>().len();
+    let from_clients = client_golden().into_iter().map(|(_, hex)| hex).collect();
+    let from_servers = server_golden().into_iter().map(|(_, hex)| hex).collect();
+    assert_eq!(count(from_clients), ClientMessage::VARIANTS.len());
+    assert_eq!(count(from_servers), ServerMessage::VARIANTS.len());
 }
 
+/// Serde numbers the variants in their order, so only the encoded bytes can show a change.
 #[test]
-fn the_small_enums_keep_their_numbers() {
+fn every_value_of_every_small_enum_has_its_golden_byte() {
+    fn first_bytes<T: serde::Serialize>(values: impl IntoIterator<Item = T>) -> Vec<u8> {
+        values.into_iter().map(|value| bincode::options().serialize(&value).unwrap()[0]).collect()
+    }
     use Reason::*;
-    assert_eq!(
-        [Line, Full, Resigned, Time, Absent, Forfeit].map(|reason| reason as u8),
-        [0, 1, 2, 3, 4, 5]
-    );
-    assert_eq!([First::Me, First::Opponent, First::Random].map(|first| first as u8), [0, 1, 2]);
+    assert_eq!(first_bytes([Line, Full, Resigned, Time, Absent, Forfeit]), [0, 1, 2, 3, 4, 5]);
+    assert_eq!(first_bytes([First::Me, First::Opponent, First::Random]), [0, 1, 2]);
+    assert_eq!(first_bytes([Level::Random, Level::Tactical, Level::Perfect]), [0, 1, 2]);
+    assert_eq!(first_bytes([Mark::X, Mark::O]), [0, 1]);
+    let kinds = [Kind::Terminal, Kind::Browser, Kind::Program, Kind::Ai(Level::Random)];
+    assert_eq!(first_bytes(kinds), [0, 1, 2, 3]);
+    let opponents = [Opponent::Anyone, Opponent::Human, Opponent::Ai, Opponent::Room(name("r"))];
+    assert_eq!(first_bytes(opponents), [0, 1, 2, 3]);
 }
 
 /// In memory the greeting never has to wait.

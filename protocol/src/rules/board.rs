@@ -17,6 +17,7 @@ impl Board {
         Board { shape, rows: Default::default() }
     }
 
+    /// The board's size, and the length of a winning line.
     pub fn shape(&self) -> Shape {
         self.shape
     }
@@ -43,6 +44,7 @@ impl Board {
         Ok(())
     }
 
+    /// The free squares, in reading order.
     pub fn empty_squares(&self) -> impl Iterator<Item = Square> {
         self.shape.squares().filter(|&square| self.get(square).is_none())
     }

@@ -10,24 +10,45 @@ use super::mark::Mark;
 use super::shape::{Shape, Square};
 
 /// Why a match ended. Only the first two come from the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Reason {
+    /// The winner made a line.
     Line,
+    /// The board filled up, which is a tie.
     Full,
+    /// The loser quit.
     Resigned,
+    /// The loser's time for a move ran out.
     Time,
+    /// The loser, or both players, stayed away.
     Absent,
+    /// The loser gave this game up, or the instructor sent them away.
     Forfeit,
 }
 
 /// How a match ended. With no winner it is a tie if the board is full, and otherwise void.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ending {
+    /// `None` for a tie, and for a match with no result.
     pub winner: Option<Mark>,
+    /// Why it ended.
     pub reason: Reason,
 }
 
 impl Ending {
+    /// Whether the board filled up with no line.
     pub fn is_tie(self) -> bool {
         self.reason == Reason::Full
     }
@@ -54,22 +75,27 @@ pub struct Game {
 }
 
 impl Game {
+    /// An empty board, on which `first` moves first.
     pub fn new(shape: Shape, first: Mark) -> Game {
         Game { first, moves: Vec::new(), board: Board::new(shape), ending: None }
     }
 
+    /// The board's size, and the length of a winning line.
     pub fn shape(&self) -> Shape {
         self.board.shape()
     }
 
+    /// The board as it is now.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
+    /// The side that made, or makes, the first move.
     pub fn first(&self) -> Mark {
         self.first
     }
 
+    /// The squares taken so far, in order.
     pub fn moves(&self) -> &[Square] {
         &self.moves
     }

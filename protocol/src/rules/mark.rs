@@ -6,15 +6,32 @@ use std::ops::{Index, IndexMut};
 use serde::{Deserialize, Serialize};
 
 /// One side of a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
 pub enum Mark {
+    /// The crosses.
     X,
+    /// The noughts.
     O,
 }
 
 impl Mark {
+    /// X, and then O.
     pub const BOTH: [Mark; 2] = [Mark::X, Mark::O];
 
+    /// The opponent's side.
     pub fn other(self) -> Mark {
         match self {
             Mark::X => Mark::O,

@@ -12,11 +12,14 @@ pub(super) const DIRECTIONS: [(i8, i8); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// A row and a column, counted from 0. Only a [`Shape`] can tell whether it is on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Square {
+    /// Counted from the top.
     pub row: u8,
+    /// Counted from the left.
     pub column: u8,
 }
 
 impl Square {
+    /// The square in this row and column.
     pub const fn new(row: u8, column: u8) -> Square {
         Square { row, column }
     }
@@ -41,13 +44,21 @@ pub struct Shape {
     win: u8,
 }
 
+/// Why there can be no such board.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadShape {
+    /// The size is not from 3 to 15.
     #[error("the board's size must be {MIN_SIZE} to {MAX_SIZE}, not {0}")]
     Size(u8),
+    /// The winning line is shorter than 3, or longer than a side.
     #[error("the winning length must be {MIN_SIZE} to the board's size ({size}), not {win}")]
-    Win { size: u8, win: u8 },
+    Win {
+        /// The squares along a side.
+        size: u8,
+        /// The length of line that was asked for.
+        win: u8,
+    },
 }
 
 impl Shape {
@@ -66,10 +77,12 @@ impl Shape {
         }
     }
 
+    /// The squares along a side.
     pub fn size(self) -> u8 {
         self.size
     }
 
+    /// The marks in a row that win.
     pub fn win(self) -> u8 {
         self.win
     }

@@ -3,9 +3,8 @@
 use std::mem::take;
 use std::time::Duration;
 
-use super::{
-    News, OwnTournament, Prompt, Role, Screen, ShownTable, Time, Waiting, table_text, words,
-};
+use super::state::{News, OwnTournament, Prompt, Role, Screen, ShownTable, Time, Waiting};
+use super::words::{self, table_text};
 use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
 const TIME_TO_READ_A_TABLE: Duration = Duration::from_secs(10);
@@ -16,6 +15,7 @@ fn after(now: Time, ms: Option<u64>) -> Option<Time> {
 }
 
 impl Screen {
+    /// Takes in a message from the server, and returns what plain mode prints for it.
     pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
         match message {
             ServerMessage::Welcome { name } => {
@@ -36,14 +36,7 @@ impl Screen {
                 }
             }
             ServerMessage::Notice(sentence) => self.say_and_show(sentence.to_string()),
-            ServerMessage::RematchOffered => {
-                // The server may have said it in a notice already.
-                if let Some(offer) = self.offer_line()
-                    && self.remark.as_ref() != Some(&offer)
-                {
-                    self.say_and_show(offer);
-                }
-            }
+            ServerMessage::RematchOffered => self.see_offer(),
             ServerMessage::Entrants { room, names } => self.see_entrants(room, names),
             ServerMessage::Rank { standing, of } => {
                 self.say(format!("{}.", words::standing(&standing, of)));
@@ -58,16 +51,20 @@ impl Screen {
             ServerMessage::Table { room, standings } => {
                 self.finished = true;
                 // What decided the last tie was said a moment ago, and must still be read.
-                let said = self.remark.take().or(self.waiting.take().and_then(|it| it.remark));
-                let was_knockout = self.tournament.take().is_some_and(|it| it.round.is_some());
-                self.remark = said.filter(|_| was_knockout);
+                let said =
+                    self.remark.take().or(self.waiting.take().and_then(|waiting| waiting.remark));
+                let was_knockout =
+                    self.tournament.take().is_some_and(|tournament| tournament.round.is_some());
+                self.remark = if was_knockout { said } else { None };
                 self.offline = None;
                 self.see_table(now, ShownTable { room, standings });
             }
             ServerMessage::PastTable { room, standings } => {
+                self.tell_past_rank(&room, &standings);
                 self.see_table(now, ShownTable { room, standings });
             }
             ServerMessage::Round(round) => {
+                self.say(format!("{round}."));
                 if let Some(tournament) = &mut self.tournament {
                     tournament.round = Some(round.to_string());
                 }
@@ -90,9 +87,10 @@ impl Screen {
 
     /// When to call [`Screen::warn`].
     pub fn warning_due(&self) -> Option<Time> {
-        self.warning_at().filter(|_| !self.warned && self.prompt() == Some(Prompt::Move))
+        if !self.warned && self.prompt() == Some(Prompt::Move) { self.warning_at() } else { None }
     }
 
+    /// Warns the mover that their time is running out.
     pub fn warn(&mut self, now: Time) -> Vec<News> {
         self.warned = true;
         let left = words::seconds(self.move_clock(now).unwrap_or_default());
@@ -102,7 +100,10 @@ impl Screen {
     /// A page stays open at a final table, and nothing of that tournament may show in the next.
     fn leave_final_table(&mut self) {
         if take(&mut self.finished) {
-            (self.table, self.snapshot, self.last_result, self.remark) = (None, None, None, None);
+            self.table = None;
+            self.snapshot = None;
+            self.last_result = None;
+            self.remark = None;
         }
     }
 
@@ -120,8 +121,10 @@ impl Screen {
             None => format!("Waiting for {whom}."),
         });
         // Why an entrant went on stays true while only whom they wait for changes.
-        let earlier =
-            self.waiting.take().filter(|_| self.tournament.is_some()).and_then(|it| it.remark);
+        let mut earlier = None;
+        if self.tournament.is_some() {
+            earlier = self.waiting.take().and_then(|waiting| waiting.remark);
+        }
         self.waiting = Some(Waiting { whom, ai_at, remark: self.remark.take().or(earlier) });
         self.offline = None;
         self.awaiting_answer = false;
@@ -169,7 +172,7 @@ impl Screen {
         if new.ending.is_none() {
             self.leave_final_table();
         }
-        if self.remark == self.offer_line() {
+        if take(&mut self.remark_is_offer) {
             self.remark = None;
         }
         let was_offline = self.offline.take().is_some();
@@ -258,9 +261,24 @@ impl Screen {
         }
     }
 
-    fn offer_line(&self) -> Option<String> {
-        let snapshot = self.snapshot()?;
-        Some(words::rematch_offer(&snapshot.seat(snapshot.you?.other()).name))
+    fn see_offer(&mut self) {
+        // At one keyboard both players are us, so our own offer of a rematch is not news.
+        if self.role != Role::BothPlayers
+            && let Some(snapshot) = self.snapshot()
+            && let Some(you) = snapshot.you
+        {
+            self.say_and_show(format!("{} would like a rematch.", snapshot.seat(you.other()).name));
+            self.remark_is_offer = true;
+        }
+    }
+
+    fn tell_past_rank(&mut self, room: &Name, standings: &[Standing]) {
+        if !self.is_watching()
+            && let Some(own) = self.own_line(standings)
+        {
+            let rank = words::place(own.rank, standings.len() as u32);
+            self.say_and_show(format!("In the tournament {room} your rank was {rank}."));
+        }
     }
 
     fn say(&mut self, line: String) {
@@ -268,10 +286,7 @@ impl Screen {
     }
 
     fn say_and_show(&mut self, line: String) {
-        // At one keyboard both players are us, so our own offer of a rematch is not news.
-        if self.role == Role::BothPlayers && self.offer_line().as_ref() == Some(&line) {
-            return;
-        }
+        self.remark_is_offer = false;
         self.remark = Some(line.clone());
         self.say(line);
     }

@@ -7,6 +7,7 @@ use crate::{ClientMessage, Join, ServerMessage};
 pub struct Rejoin(pub Join);
 
 impl Rejoin {
+    /// Call this with each message that goes to the server.
     pub fn note_sent(&mut self, message: &ClientMessage) {
         // Whether or not this arrives, the next connection must ask for a game too.
         if *message == ClientMessage::Again {
@@ -14,6 +15,7 @@ impl Rejoin {
         }
     }
 
+    /// Call this with each message that comes from the server.
     pub fn note_received(&mut self, message: &ServerMessage) {
         if let ServerMessage::Welcome { name } = message {
             self.0.name = name.clone();

@@ -9,15 +9,20 @@ use crate::{Game, Reason, Shape, Snapshot, Square};
 pub struct TurningPoint {
     /// Counted from 1.
     pub number: usize,
+    /// The square that the loser took.
     pub played: Square,
     /// A square that would not have lost.
     pub better: Square,
 }
 
 impl TurningPoint {
+    /// `None` unless a 3×3 game was lost to a line.
     pub fn of(snapshot: &Snapshot) -> Option<TurningPoint> {
-        let ending = snapshot.ending.filter(|it| it.reason == Reason::Line)?;
-        let loser = ending.winner.filter(|_| snapshot.game.shape() == Shape::CLASSIC)?.other();
+        let ending = snapshot.ending.filter(|ending| ending.reason == Reason::Line)?;
+        if snapshot.game.shape() != Shape::CLASSIC {
+            return None;
+        }
+        let loser = ending.winner?.other();
         snapshot.game.moves().iter().enumerate().find_map(|(made, &played)| {
             let before = game_after(&snapshot.game, made);
             let &(better, best_value) = before.prospects().iter().max_by_key(|(_, value)| value)?;
@@ -35,16 +40,19 @@ impl TurningPoint {
 
 /// One position of a game that is stepped through.
 pub struct Moment {
+    /// The game as it was then.
     pub game: Game,
+    /// A sentence about the move that led here.
     pub caption: String,
     /// If the game turned at this move, the square to mark.
     pub better: Option<Square>,
 }
 
 impl Moment {
+    /// The position after this many of the match's moves.
     pub fn after(snapshot: &Snapshot, moves: usize) -> Moment {
         let game = game_after(&snapshot.game, moves);
-        let turning_point = TurningPoint::of(snapshot).filter(|it| it.number == moves);
+        let turning_point = TurningPoint::of(snapshot).filter(|point| point.number == moves);
         let mut caption = match game.moves().last() {
             Some(last) => format!(
                 "Move {moves} of {}: {} took {last}.",
@@ -53,8 +61,8 @@ impl Moment {
             ),
             None => "Before the first move.".into(),
         };
-        caption.extend(turning_point.map(|it| format!(" {}", it.caption())));
-        Moment { game, caption, better: turning_point.map(|it| it.better) }
+        caption.extend(turning_point.map(|point| format!(" {}", point.caption())));
+        Moment { game, caption, better: turning_point.map(|point| point.better) }
     }
 }
 

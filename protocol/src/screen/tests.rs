@@ -1,5 +1,7 @@
 //! What a player is told, and what they may do.
 
+use std::time::Duration;
+
 use super::*;
 use crate::*;
 
@@ -130,29 +132,22 @@ fn a_tournament_shows_the_result_the_rank_and_the_time_left_but_no_score() {
 #[test]
 fn an_offer_is_told_once_and_then_withdrawn() {
     let offer = "bob would like a rematch.";
-    for notices in [0, 1] {
-        let mut screen = after([snapshot(Mark::X, &[]), snapshot(Mark::X, &X_WINS)]);
-        let mut told = Vec::new();
-        for _ in 0..notices {
-            told.extend(screen.receive(START, ServerMessage::Notice(offer.into())));
-        }
-        told.extend(screen.receive(START, ServerMessage::RematchOffered));
-        assert_eq!(lines(told), [offer]);
-        screen.receive(START, ServerMessage::Notice("It has lapsed.".into()));
-        assert_eq!(screen.view(START).remark, "It has lapsed.");
-    }
+    let mut screen = after([snapshot(Mark::X, &[]), snapshot(Mark::X, &X_WINS)]);
+    assert_eq!(lines(screen.receive(START, ServerMessage::RematchOffered)), [offer]);
+    screen.receive(START, ServerMessage::Notice("It has lapsed.".into()));
+    assert_eq!(screen.view(START).remark, "It has lapsed.");
 }
 
 #[test]
 fn a_move_is_checked_and_can_be_sent_only_once() {
     let mut screen = after([snapshot(Mark::X, &[1, 2])]);
     let taken = IllegalMove::Taken { square: Square::new(0, 0), by: Mark::X };
-    assert_eq!(screen.play(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
+    assert_eq!(screen.check_move(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
     let square = Square::new(1, 1);
-    assert_eq!(screen.play(square), Ok(ClientMessage::Move { match_id: 1, ply: 2, square }));
-    assert_eq!(screen.play(square), Err(NoMove::OutOfTurn));
+    assert_eq!(screen.check_move(square), Ok(ClientMessage::Move { match_id: 1, ply: 2, square }));
+    assert_eq!(screen.check_move(square), Err(NoMove::OutOfTurn));
     screen.lose_link("the connection was lost");
-    assert_eq!(screen.play(square), Err(NoMove::Offline));
+    assert_eq!(screen.check_move(square), Err(NoMove::Offline));
 }
 
 #[test]

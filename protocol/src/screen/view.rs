@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{HURRY, Role, Screen, Time, words};
-use crate::{Mark, Name, Snapshot};
+use super::state::{Role, Screen, Time};
+use super::words::{self, HURRY};
+use crate::{Mark, Snapshot};
 
 /// The warning comes this long before a move's time runs out, or halfway if that is later.
 const WARNING: Duration = Duration::from_secs(15);
@@ -11,15 +12,20 @@ const WARNING: Duration = Duration::from_secs(15);
 /// Words, and the time that follows them.
 #[derive(Debug, PartialEq)]
 pub struct Countdown {
+    /// Such as `The AI steps in after`.
     pub words: String,
+    /// The time that is left now.
     pub left: Duration,
 }
 
+/// The words and the clocks around the board.
 #[derive(Debug)]
 pub struct View {
+    /// One line that says what is going on.
     pub headline: String,
     /// The sentences under the headline. It may be empty.
     pub remark: String,
+    /// A wait that will end by itself.
     pub countdown: Option<Countdown>,
     /// The time left for this move.
     pub clock: Option<Duration>,
@@ -29,10 +35,12 @@ pub struct View {
     pub score: Option<String>,
     /// Our rank and points in a tournament, or our round in a knockout.
     pub standing: Option<String>,
+    /// How much longer an arena starts games.
     pub arena_left: Option<Duration>,
 }
 
 impl View {
+    /// Whether the mover's time is nearly over.
     pub fn is_urgent(&self) -> bool {
         self.warning_in == Some(Duration::ZERO)
     }
@@ -47,6 +55,7 @@ impl View {
 }
 
 impl Screen {
+    /// What to show at this moment.
     pub fn view(&self, now: Time) -> View {
         let warning_in = self.warning_at().map(|at| at.saturating_sub(now));
         // During an outage an arena's time may stand still.
@@ -62,28 +71,29 @@ impl Screen {
             clock: self.move_clock(now),
             warning_in,
             score: casual_match.map(Snapshot::score),
-            standing: self.tournament().and_then(|it| it.round.clone().or(it.standing.clone())),
+            standing: self.tournament().and_then(|own| own.round.clone().or(own.standing.clone())),
             arena_left: ends_at.map(|at| at.saturating_sub(now)),
         }
     }
 
     /// How the player did, in a few words, and perhaps why. It is `None` except on a result screen.
     pub fn verdict(&self) -> Option<(String, Option<String>)> {
-        if let Some(table) = self.table().filter(|_| self.finished) {
-            let own = table
-                .standings
-                .iter()
-                .find(|it| Some(it.name.folded()) == self.name().map(Name::folded))?;
-            let is_alone = table.standings.iter().filter(|it| it.rank == own.rank).count() == 1;
-            let place =
-                format!("Your place: {}", words::place(own.rank, table.standings.len() as u32));
-            return Some((
-                if own.rank == 1 && is_alone { "You won the tournament".into() } else { place },
-                None,
-            ));
+        if self.finished
+            && let Some(table) = self.table()
+        {
+            let own = self.own_line(&table.standings)?;
+            let firsts = table.standings.iter().filter(|line| line.rank == 1).count();
+            if own.rank == 1 && firsts == 1 {
+                return Some(("You won the tournament".into(), None));
+            }
+            let place = words::place(own.rank, table.standings.len() as u32);
+            return Some((format!("Your place: {place}"), None));
         }
-        let shown = self.snapshot().filter(|_| self.shows_result() && self.offline.is_none())?;
-        words::verdict(shown).map(|(verdict, reason)| (verdict.into(), reason))
+        if !self.shows_result() || self.offline.is_some() {
+            return None;
+        }
+        let (verdict, reason) = words::verdict(self.snapshot()?)?;
+        Some((verdict.into(), reason))
     }
 
     /// The match whose clocks are running, as far as we know.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Role, ShownTable, TurningPoint};
-use crate::{Mark, Name, Reason, Snapshot, Standing};
+use super::replay::TurningPoint;
+use super::state::{Role, ShownTable};
+use crate::{Mark, Reason, Snapshot, Standing};
 
 /// The headline once the mover has been warned.
 pub const HURRY: &str = "Your move: hurry, or you lose on time!";
@@ -18,6 +19,7 @@ pub fn clock_text(time: Duration) -> String {
     format!("{}:{:02}", seconds(time) / 60, seconds(time) % 60)
 }
 
+/// A final table, with its title.
 pub fn table_text(table: &ShownTable) -> String {
     format!("{}\n{}", table_title(table), Standing::table(&table.standings))
 }
@@ -27,12 +29,6 @@ pub(super) fn table_title(table: &ShownTable) -> String {
     let has_champion = table.standings.iter().any(|line| line.rank == 1);
     let remark = if has_champion { "" } else { " It has no champion." };
     format!("The tournament {} is over.{remark}", table.room)
-}
-
-/// Released clients print only notices, so the server sends an offer both as a message and as this
-/// sentence. The wire has no other way to tell that the two are one, so both sides take it from here.
-pub fn rematch_offer(by: &Name) -> String {
-    format!("{by} would like a rematch.")
 }
 
 pub(super) fn heading(snapshot: &Snapshot) -> String {

@@ -10,27 +10,44 @@ use tokio_util::bytes::{Buf, BufMut, BytesMut};
 use tokio_util::codec::{Decoder, Encoder, LengthDelimitedCodec};
 
 use super::message::{ClientMessage, ServerMessage};
-use crate::plural::counted;
 
 /// The longest message that a client may send, in bytes.
 pub const MAX_CLIENT_FRAME: usize = 1024;
 const MAX_SERVER_FRAME: usize = 1024 * 1024;
 const HEADER: usize = 4;
 
+/// Why a greeting or a frame could not be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum WireError {
+    /// The other end's first bytes are not ttt's greeting.
     #[error("the greeting is not ttt's")]
     NotTtt,
+    /// A frame is longer than its direction allows.
     #[error("a frame is over the limit of {} KiB", .limit / 1024)]
-    TooLong { limit: usize },
+    TooLong {
+        /// The most that it may hold, in bytes.
+        limit: usize,
+    },
+    /// A frame holds no message. The text says how far it made sense.
     #[error("a message is malformed ({0})")]
     Malformed(String),
+    /// The link has failed.
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
 /// The client's end: writes [`ClientMessage`]s and reads [`ServerMessage`]s.
+///
+/// ```
+/// use tokio_util::{bytes::BytesMut, codec::Encoder};
+/// use ttt_protocol::{ClientCodec, ClientMessage};
+///
+/// let mut bytes = BytesMut::new();
+/// ClientCodec::default().encode(&ClientMessage::Again, &mut bytes)?;
+/// assert_eq!(bytes[..], [0, 0, 0, 1, 3]);
+/// # Ok::<(), ttt_protocol::WireError>(())
+/// ```
 #[derive(Debug)]
 pub struct ClientCodec(LengthDelimitedCodec);
 
@@ -131,16 +148,13 @@ fn explain<M: DeserializeOwned + VariantNames>(frame: &[u8]) -> String {
     let read = lengths.partition_point(|&length| ends_too_soon(length));
     let size = frame.len();
     if read > size {
-        return format!(
-            "a {message} ends too soon: it needs more than its {}",
-            counted(size, "byte")
-        );
+        return format!("a {message} ends too soon: it needs more than its {}", bytes(size));
     }
     let why = match decode(read).map_err(|error| *error) {
         Ok(_) => {
             return format!(
                 "a {message} is complete after {}, but the frame has {size}",
-                counted(read, "byte")
+                bytes(read)
             );
         }
         Err(ErrorKind::InvalidTagEncoding(_) | ErrorKind::InvalidBoolEncoding(_)) => {
@@ -152,6 +166,10 @@ fn explain<M: DeserializeOwned + VariantNames>(frame: &[u8]) -> String {
         "a {message} was read as far as byte {read} of {size}, which is {:02x}: {why}",
         frame[read - 1]
     )
+}
+
+fn bytes(count: usize) -> String {
+    if count == 1 { "1 byte".into() } else { format!("{count} bytes") }
 }
 
 fn append_frame(

@@ -19,6 +19,7 @@ const MAGIC: &[u8] = b"ttt:";
 /// Makes a line-based service on the wrong port answer at once instead of waiting for more.
 const END: &[u8] = b"\r\n";
 
+/// Sends the greeting, which names the version that we speak.
 pub async fn write_greeting(to: &mut (impl AsyncWrite + Unpin), version: u16) -> io::Result<()> {
     to.write_all(&[MAGIC, &version.to_be_bytes(), END].concat()).await?;
     to.flush().await

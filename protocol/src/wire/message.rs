@@ -6,6 +6,7 @@ use strum::VariantNames;
 use super::{name::Name, request::Join, snapshot::Snapshot, text::Text};
 use crate::{Password, Square, Standing};
 
+/// What a client can say.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[non_exhaustive]
 pub enum ClientMessage {
@@ -14,30 +15,55 @@ pub enum ClientMessage {
     /// A player's first message.
     Join(Join),
     /// `ply` counts the moves already made, so a repeated or late move cannot be played.
-    Move { match_id: u64, ply: u8, square: Square },
+    Move {
+        /// The [`Snapshot::id`] of the match.
+        match_id: u64,
+        /// The number of moves already made.
+        ply: u8,
+        /// The square to take.
+        square: Square,
+    },
     /// Asks for a rematch, or failing that for another game.
     Again,
     /// Gives up this match but stays, as a program does when it fails.
-    Forfeit { match_id: u64 },
+    Forfeit {
+        /// The [`Snapshot::id`] of the match.
+        match_id: u64,
+    },
     /// Resigns any live match and leaves.
     Quit,
     /// A watcher's first message. With `follow`, only that player's matches are shown.
-    Watch { name: Name, password: Option<Password>, follow: Option<Name> },
+    Watch {
+        /// What the instructor sees. It reserves nothing.
+        name: Name,
+        /// The server's password, if it has one.
+        password: Option<Password>,
+        /// The player to follow.
+        follow: Option<Name>,
+    },
     /// Shows a watcher the next live match, or the one before.
-    Switch { forward: bool },
+    Switch {
+        /// `true` for the next match.
+        forward: bool,
+    },
 }
 
+/// What the server can say.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, VariantNames)]
 #[non_exhaustive]
 pub enum ServerMessage {
+    /// Asks whether the link still works. Answer with [`ClientMessage::Pong`].
     Ping,
     /// The client is in, under this name.
     Welcome {
+        /// It may differ from the one asked for, by a number or by the roster.
         name: Name,
     },
     /// `whom` completes "Waiting for …".
     Waiting {
+        /// Whom or what the client waits for.
         whom: Text,
+        /// How soon the AI takes the empty seat, if it will.
         ai_in_ms: Option<u64>,
     },
     /// A match has started, resumed, changed or ended.
@@ -48,35 +74,48 @@ pub enum ServerMessage {
     Notice(Text),
     /// The server's last message. `redial` tells whether it is worth coming back unchanged.
     Goodbye {
+        /// Whether the same join may work later.
         redial: bool,
+        /// The cause, and what to do about it.
         reason: Text,
     },
     /// The last opponent has asked for a rematch.
     RematchOffered,
     /// The player is in this tournament, with these entrants.
     Entrants {
+        /// The tournament's word.
         room: Name,
+        /// All who have entered, in order.
         names: Vec<Name>,
     },
     /// Where the player stands after a tournament game, and among how many.
     Rank {
+        /// The player's own line.
         standing: Standing,
+        /// The number of entrants.
         of: u32,
     },
     /// The tournament is over, with this final table.
     Table {
+        /// The tournament's word.
         room: Name,
+        /// The lines, best first.
         standings: Vec<Standing>,
     },
     /// Where the player stands now, and an arena's time left. It comes when the rank changes.
     Progress {
+        /// The player's own line.
         standing: Standing,
+        /// The number of entrants.
         of: u32,
+        /// How much longer an arena starts games.
         left_ms: Option<u64>,
     },
     /// A final table to look at. Unlike [`ServerMessage::Table`], it does not end the visit.
     PastTable {
+        /// The tournament's word.
         room: Name,
+        /// The lines, best first.
         standings: Vec<Standing>,
     },
     /// Where the player is in a knockout, in words that stay true until the next of these.

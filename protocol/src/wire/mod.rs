@@ -13,6 +13,7 @@ pub(crate) mod snapshot;
 pub(crate) mod standing;
 pub(crate) mod text;
 
+/// The TCP port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7333;
 
 /// Either end gives up a link that has been silent for this long.

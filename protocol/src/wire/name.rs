@@ -17,22 +17,28 @@ const MAX_CHARS: usize = 32;
 #[serde(try_from = "String")]
 pub struct Name(Arc<str>);
 
+/// Why a text is no name.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadName {
+    /// Nothing of it can be seen.
     #[error("a name needs at least one visible character")]
     Empty,
+    /// It has more than 32 characters.
     #[error("a name can have at most {MAX_CHARS} characters")]
     TooLong,
+    /// It has a character that could upset a screen.
     #[error("a name cannot contain control or direction-override characters")]
     Control,
 }
 
 impl Name {
+    /// Such as `AI (random)`.
     pub fn of_ai(level: Level) -> Name {
         Name(format!("AI ({level})").into())
     }
 
+    /// The name as it is shown.
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -18,12 +18,14 @@ pub struct Key(pub [u8; 16]);
 #[serde(try_from = "String")]
 pub struct Password(String);
 
+/// The password is empty, or too long.
 #[derive(Debug, thiserror::Error)]
 #[error("a password must be 1 to {MAX_PASSWORD_CHARS} characters long")]
 #[non_exhaustive]
 pub struct BadPassword;
 
 impl Password {
+    /// The password in UTF-8.
     pub fn as_bytes(&self) -> &[u8] {
         self.0.as_bytes()
     }

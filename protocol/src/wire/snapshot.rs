@@ -5,8 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::{level::Level, name::Name};
 use crate::{Ending, Game, Mark, Reason};
 
+/// A whole match, as one receiver sees it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
+    /// The match's number on its server.
     pub id: u64,
     /// The receiver's side; `None` for a watcher.
     pub you: Option<Mark>,
@@ -14,7 +16,9 @@ pub struct Snapshot {
     pub seats: [Seat; 2],
     /// Ties between these two so far.
     pub ties: u32,
+    /// The board and its moves.
     pub game: Game,
+    /// `None` while the match is live.
     pub ending: Option<Ending>,
     /// The time left for this move, if it is timed.
     pub clock_ms: Option<u64>,
@@ -22,9 +26,12 @@ pub struct Snapshot {
     pub tournament: bool,
 }
 
+/// One side's player.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
+    /// The player's name, or the AI's.
     pub name: Name,
+    /// What makes the moves.
     pub kind: Kind,
     /// Wins against this opponent so far.
     pub wins: u32,
@@ -33,15 +40,32 @@ pub struct Seat {
 }
 
 /// What makes a seat's moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Kind {
+    /// A person at a terminal.
     Terminal,
+    /// A person at a browser.
     Browser,
+    /// A student's program.
     Program,
+    /// The server's own player.
     Ai(Level),
 }
 
 impl Snapshot {
+    /// The seat of the side with this mark.
     pub fn seat(&self, mark: Mark) -> &Seat {
         &self.seats[mark]
     }

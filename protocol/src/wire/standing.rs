@@ -9,10 +9,15 @@ use super::name::Name;
 /// One entrant's line in the table. Equal points share a rank.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Standing {
+    /// Counted from 1.
     pub rank: u32,
+    /// The entrant.
     pub name: Name,
+    /// Games won.
     pub wins: u32,
+    /// Games tied.
     pub ties: u32,
+    /// Games lost.
     pub losses: u32,
 }
 

@@ -1,6 +1,6 @@
 //! The grade, written for a beginner.
 
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 use ttt_protocol::{Game, Square};
 
 use super::judge::{Counts, Example, Grade, Mistake, Verdict};

@@ -1,7 +1,7 @@
 //! One call that a check makes, and how it is shown when it goes wrong.
 
 use serde_json::Value;
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 use ttt_protocol::{Shape, Square};
 
 use super::board::{Board, FREE, index};

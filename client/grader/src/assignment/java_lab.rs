@@ -1,10 +1,10 @@
 //! `java-lab`: a person against a random AI.
 
+mod calls;
 mod move_ai;
 mod typing;
 
-use serde_json::json;
-
+use self::calls::{board_after, on};
 use self::move_ai::{
     ends_when_only_one_square_is_free, puts_one_o_on_a_free_square, reaches_every_free_square,
 };
@@ -13,7 +13,6 @@ use super::board::{Board, EMPTY, TIED, board, square};
 use super::case::{Case, Checked, Failure};
 use super::student::{Student, expect_no_fault};
 use super::{Assignment, Part, one_shape};
-use crate::program::call::Called;
 use crate::program::{Fault, Language};
 
 pub(super) static JAVA_LAB: Assignment = Assignment {
@@ -54,20 +53,6 @@ pub(super) static JAVA_LAB: Assignment = Assignment {
         },
     ],
 };
-
-fn on(board: Board) -> Case {
-    Case { board: Some(board), arguments: vec![board.as_rows(json!(" "))], ..Case::default() }
-}
-
-fn board_after(case: &Case, called: &Called) -> Result<Board, Failure> {
-    let rows = called.arguments_after.first().unwrap_or_default();
-    // The runner writes `true` for an array that it has met before.
-    let shares_a_row = rows.as_array().is_some_and(|rows| rows.contains(&json!(true)));
-    let hint = "Two rows are one and the same array, so a mark in one would show in both.";
-    let failure =
-        || case.failed("The board no longer has three rows of three.").hint_if(shares_a_row, hint);
-    Board::from_rows(rows, &json!(" ")).ok_or_else(failure)
-}
 
 fn expect_cleared(student: &mut Student, case: Case) -> Checked {
     let called = student.call(&case)?;

@@ -10,8 +10,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::launch::Echo;
-use super::output::{Answers, Tail, read_output};
+use super::output::{Answers, Echo, Tail, read_output};
 use crate::system::ProcessTree;
 
 const TIME_TO_READ_THE_REST: Duration = Duration::from_secs(2);

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use super::java;
-use super::source::{Language, SourceFile};
+use super::language::Language;
+use super::source::SourceFile;
 use crate::ai::has_ai;
 use crate::assignment::Assignment;
 

@@ -8,8 +8,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::language::Language;
 use super::launch::{Purpose, Setup};
-use super::source::{Language, SourceFile};
+use super::source::SourceFile;
 
 const MAX_NEIGHBOURS: usize = 1000;
 

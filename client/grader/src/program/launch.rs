@@ -11,12 +11,9 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::child::Child;
-use super::output::printable;
-use super::source::Language;
+use super::language::Language;
+use super::output::{Echo, printable};
 use super::tools::{self, Tool};
-
-/// Gets each line that a program prints.
-pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
 /// What is set up for a program that runs in a copy of its files.
 #[derive(Clone, Serialize, Deserialize)]

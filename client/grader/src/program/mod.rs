@@ -5,6 +5,7 @@ pub(crate) mod child;
 pub(crate) mod choose;
 pub(crate) mod fault;
 mod java;
+mod language;
 pub(crate) mod launch;
 pub(crate) mod needs;
 mod notebook;
@@ -17,6 +18,7 @@ pub(crate) mod tools;
 pub(crate) mod watchdog;
 
 pub use self::fault::{Fault, Unrunnable};
-pub use self::launch::{Echo, Purpose};
-pub use self::output::printable;
-pub use self::source::{Language, SourceFile};
+pub use self::language::Language;
+pub use self::launch::Purpose;
+pub use self::output::{Echo, printable};
+pub use self::source::SourceFile;

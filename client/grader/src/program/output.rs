@@ -7,8 +7,6 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::sync::mpsc;
 use ttt_protocol::Text;
 
-use super::launch::Echo;
-
 const MAX_LINE_BYTES: u64 = 64 * 1024;
 /// A runner's reply may hold a whole file, or a compiler's messages.
 const MAX_RUNNER_LINE_BYTES: u64 = 8 * 1024 * 1024;
@@ -16,6 +14,9 @@ const TAIL_LINES: usize = 200;
 const TAIL_LINE_BYTES: usize = 1000;
 const SHOWN_LINES: usize = 20;
 const SHOWN_LINE_CHARS: usize = 300;
+
+/// Gets each line that a program prints.
+pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
 /// The last lines of debugging, from both streams.
 #[derive(Clone, Default)]

@@ -10,15 +10,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use ttt_protocol::decode::decode;
+use ttt_sheets::decode;
 
 use super::call::Called;
 use super::child::{Child, Reply};
 use super::fault::{Fault, Unrunnable};
 use super::java;
+use super::language::Language;
 use super::launch::Setup;
 use super::output::{last_lines, printable};
-use super::source::{Function, Language, SourceFile};
+use super::source::{Function, SourceFile};
 use super::timer::{Limit, within};
 use super::tools::use_unicode;
 use crate::system::signal_own_process;

@@ -5,35 +5,13 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use serde::{Deserialize, Serialize};
-use ttt_protocol::decode::decode;
+use serde::Deserialize;
+use ttt_sheets::decode;
 
 use super::fault::Unrunnable;
+use super::language::Language;
 use super::notebook;
 use super::tokens::{LEFT_MARGIN, is_word, split_list, tokens};
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, strum::Display)]
-pub enum Language {
-    Java,
-    Python,
-}
-
-impl Language {
-    pub fn of(file: &Path) -> Option<Language> {
-        match file.extension()?.to_ascii_lowercase().to_str()? {
-            "java" => Some(Language::Java),
-            "py" | "ipynb" => Some(Language::Python),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn endings(self) -> &'static str {
-        match self {
-            Language::Java => ".java",
-            Language::Python => ".py or .ipynb",
-        }
-    }
-}
 
 /// A function that a student has written.
 #[derive(Clone, Debug, Default, Deserialize)]

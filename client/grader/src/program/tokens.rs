@@ -1,6 +1,6 @@
 //! Splits source text into its words and signs, without comments and quoted text.
 
-use super::source::Language;
+use super::language::Language;
 
 /// In Python this token stands before each line that is not indented.
 pub(super) const LEFT_MARGIN: &str = "\n";

@@ -9,8 +9,8 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use tokio::process::Command;
 
+use super::language::Language;
 use super::output::printable;
-use super::source::Language;
 use super::timer::{Limit, within};
 use crate::system::PYTHONS;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Game, Mark, Square};
 
-use super::{board_after, on};
+use super::calls::{board_after, on};
 use crate::ai::Answer;
 use crate::ai::judge::Grade;
 use crate::assignment::board::{Board, EMPTY, FREE, live, square};

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-use super::ListError;
-use super::names::name_key;
-use super::table::{FIRST_ROWS, Row, Table};
+use crate::error::ListError;
+use crate::keys::name_key;
+use crate::table::{FIRST_ROWS, Row, Table};
 
 // The titles that each kind of column may have, best first. Case, accents and signs do not count.
 const FULL_NAME: &str = "student|name|names|student name|full name|students|vollständiger name|\

@@ -1,6 +1,6 @@
 //! CSV that a spreadsheet opens as it was meant.
-//!
-//! It is public only so that both of ttt's programs can use it. It may change in any release.
+
+use csv::WriterBuilder;
 
 /// A file starts with this, or Excel gets its accents wrong.
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -12,14 +12,19 @@ pub fn csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// One row, with its line end, and with each cell as it is.
 pub fn plain_csv_line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let cells: Vec<String> = cells.into_iter().map(|it| quoted(it.as_ref(), ',', false)).collect();
-    cells.join(",") + "\n"
+    write_row(&WriterBuilder::new(), cells)
 }
 
-/// A cell gets quotation marks where it needs them, or `always`.
-pub(crate) fn quoted(cell: &str, separator: char, always: bool) -> String {
-    let needs_them = always || cell.contains([separator, '"', '\n', '\r']);
-    if needs_them { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell.to_owned() }
+/// One row in the builder's format, with its line end.
+pub(crate) fn write_row(
+    format: &WriterBuilder,
+    cells: impl IntoIterator<Item = impl AsRef<str>>,
+) -> String {
+    let cells: csv::StringRecord = cells.into_iter().collect();
+    let mut writer = format.from_writer(Vec::new());
+    writer.write_record(&cells).expect("writing to memory cannot fail");
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// Undoes `without_formula`.

@@ -1,21 +1,24 @@
 //! A board as lines of text.
-//!
-//! It is public only so that the client and the grader can use it. It may change in any release.
 
 use crate::{Shape, Square};
 
 /// A labelled grid. Its measures are in characters.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
+    /// The squares along a side.
     pub size: u8,
+    /// The width of a square, without its lines.
     pub cell_width: u16,
+    /// The height of a square, without its lines.
     pub cell_height: u16,
     /// Whether there are lines between the squares.
     pub ruled: bool,
+    /// Whether the lines are drawn with `+`, `-` and `|`.
     pub ascii: bool,
 }
 
 impl Grid {
+    /// The grid that plain mode prints.
     pub fn small(shape: Shape, ascii: bool) -> Grid {
         Grid { size: shape.size(), cell_width: 3, cell_height: 1, ruled: true, ascii }
     }

@@ -1,6 +1,4 @@
 //! Text files, in whichever encoding an editor or a spreadsheet saved them.
-//!
-//! It is public only so that both of ttt's programs can use it. It may change in any release.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;

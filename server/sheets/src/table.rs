@@ -5,13 +5,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use csv::StringRecord;
+use csv::{QuoteStyle, StringRecord, Terminator, WriterBuilder};
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-use super::ListError;
-use crate::Text;
 use crate::decode::decode;
-use crate::spreadsheet::quoted;
+use crate::error::ListError;
+use crate::spreadsheet::write_row;
+use ttt_protocol::Text;
 
 const MAX_BYTES: usize = 5 * 1024 * 1024;
 /// Without these two, 5 MiB of tiny rows or of commas would take far more memory than that.
@@ -19,7 +19,7 @@ const MAX_ROWS: usize = 25_000;
 const MAX_COLUMNS: usize = 20_000;
 const SEPARATORS: [char; 3] = ['\t', ';', ','];
 /// A header is looked for among this many rows, because a title may stand above it.
-pub(super) const FIRST_ROWS: usize = 30;
+pub(crate) const FIRST_ROWS: usize = 30;
 
 #[derive(Clone)]
 pub struct Row {
@@ -112,12 +112,17 @@ impl Table {
 
     /// Other rows, as bytes in this file's own format.
     pub fn write_alike(&self, rows: &[Vec<String>]) -> Vec<u8> {
-        let quote = |cell: &String| quoted(cell, self.separator, self.text.starts_with('"'));
-        let first_line = self.text.split('\n').next().unwrap_or_default();
+        let mut format = WriterBuilder::new();
+        format.delimiter(self.separator as u8);
+        if self.text.starts_with('"') {
+            format.quote_style(QuoteStyle::Always);
+        }
+        if self.text.split('\n').next().is_some_and(|line| line.ends_with('\r')) {
+            format.terminator(Terminator::CRLF);
+        }
         let mut text = String::from(if self.has_byte_order_mark { "\u{feff}" } else { "" });
         for cells in rows {
-            text += &cells.iter().map(quote).collect::<Vec<_>>().join(&self.separator.to_string());
-            text += if first_line.ends_with('\r') { "\r\n" } else { "\n" };
+            text += &write_row(&format, cells);
         }
         // encoding_rs reads UTF-16, but does not write it.
         if self.encoding == UTF_16LE {

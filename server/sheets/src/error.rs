@@ -1,18 +1,6 @@
-//! Lists of students, as a course's system or a spreadsheet saves them. A gradebook is also a
-//! roster, so both are read here, and their names are compared in one way.
-//!
-//! It is public only so that both of ttt's programs can use it. It may change in any release.
+//! Why a file cannot be read as a list of students.
 
-mod columns;
-mod names;
-mod people;
-mod table;
-
-pub use self::columns::{ChosenColumns, Columns};
-pub use self::names::{NameIndex, login_key, name_key};
-pub use self::people::{Person, people};
-pub use self::table::{Row, Table};
-use crate::Text;
+use ttt_protocol::Text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ListError {

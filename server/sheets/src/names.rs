@@ -2,48 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
-
-use super::people::Person;
+use crate::keys::{login_key, name_key};
+use crate::person::Person;
 
 const MAX_WORDS: usize = 10;
 const SUFFIXES: [&str; 5] = ["jr", "sr", "ii", "iii", "iv"];
 /// A name that was cut to fit in 32 characters still has this many letters.
 const LETTERS_OF_A_CUT_NAME: usize = 22;
-
-/// Lower case, with no accents.
-fn plain(text: &str) -> String {
-    let letters: String = text.nfkd().filter(|&c| !is_combining_mark(c)).collect();
-    let mut letters = letters.to_lowercase();
-    // Unicode does not split these letters into a plain one and an accent.
-    let special = [
-        ("ß", "ss"),
-        ("æ", "ae"),
-        ("œ", "oe"),
-        ("ø", "o"),
-        ("ł", "l"),
-        ("đ", "d"),
-        ("ı", "i"),
-        ("ς", "σ"),
-    ];
-    if !letters.is_ascii() {
-        for (letter, typed) in special {
-            letters = letters.replace(letter, typed);
-        }
-    }
-    letters
-}
-
-/// The same for all texts that differ only in case, accents, spaces and signs.
-pub fn name_key(text: &str) -> String {
-    plain(text).chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// An e-mail address counts up to its `@`.
-pub fn login_key(text: &str) -> String {
-    plain(text.split('@').next().unwrap_or_default().trim())
-}
 
 fn words(name: &str) -> Vec<String> {
     let words = name.split(|c: char| c.is_whitespace() || c == ',' || c == '_').map(name_key);

@@ -1,35 +1,10 @@
 //! The students in the rows below a header.
 
-use super::ListError;
-use super::columns::Columns;
-use super::names::name_key;
-use super::table::Table;
-
-/// Canvas puts the first three among its students, and Excel can end a table with the last.
-const NOT_STUDENTS: [&str; 4] = ["pointspossible", "studenttest", "teststudent", "total"];
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Person {
-    /// First name first.
-    pub full_name: String,
-    /// Best first.
-    pub ids: Vec<String>,
-    pub logins: Vec<String>,
-}
-
-impl Person {
-    /// `Lee, Ann` becomes `Ann Lee`. It is `None` for a line that names no student.
-    pub fn named(written: &str) -> Option<Person> {
-        let key = name_key(written);
-        let name = match written.split_once(',') {
-            Some((last, first)) => format!("{first} {last}").replace(',', " "),
-            None => written.to_owned(),
-        };
-        let full_name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-        (!key.is_empty() && !NOT_STUDENTS.contains(&&*key))
-            .then(|| Person { full_name, ..Person::default() })
-    }
-}
+use crate::columns::Columns;
+use crate::error::ListError;
+use crate::keys::name_key;
+use crate::person::Person;
+use crate::table::Table;
 
 /// Each comes with the position of their row.
 pub fn people(table: &Table, columns: &Columns) -> Result<Vec<(usize, Person)>, ListError> {

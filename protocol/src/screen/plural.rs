@@ -1,6 +1,4 @@
 //! Numbers in sentences.
-//!
-//! It is public only so that both of ttt's programs can use it. It may change in any release.
 
 /// Such as `1 game` or `2 games`. `noun` is in the singular.
 pub fn counted(number: impl ToString, noun: &str) -> String {
