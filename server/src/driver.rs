@@ -13,13 +13,17 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep_until, timeout};
 use tracing::warn;
+use ttt_hub::{Done, InstructionError};
+use ttt_sheets::Student;
 
-use crate::hub::Hub;
-use crate::hub::dismissal::Dismissal;
-use crate::hub::event::{ConnId, Event, Instruction, Time};
-use crate::hub::output::Outgoing;
-use crate::hub::refusal::InstructionResult;
-use crate::journal::{Journal, Record};
+use crate::journal::Journal;
+use ttt_hub::ConnId;
+use ttt_hub::Dismissal;
+use ttt_hub::Event;
+use ttt_hub::Hub;
+use ttt_hub::Instruction;
+use ttt_hub::Outgoing;
+use ttt_hub::Time;
 
 const BATCH: usize = 256;
 /// When this many jobs wait, a connection that sends one more waits too. It then stops reading its
@@ -37,17 +41,14 @@ pub(crate) struct Engine<J> {
 }
 
 impl<J: Journal> Engine<J> {
-    pub(crate) fn handle(&mut self, at: Time, mut event: Event) -> Result<(), J::Error> {
+    pub(crate) fn pass_to_hub(&mut self, at: Time, mut event: Event) -> Result<(), J::Error> {
         if let Event::Joined(_, arrival) = &mut event {
-            if let Some(student) = arrival.student.take() {
-                self.journal.write(&Record::Student(Box::new(student)))?;
-            }
             // The match that this player missed may have ended a moment ago.
-            self.hub.handle(at, Event::Tick);
+            self.hub.handle_event(at, Event::Tick);
             self.write()?;
             arrival.past = self.journal.recall(arrival.key, arrival.last_match)?;
         }
-        self.hub.handle(at, event);
+        self.hub.handle_event(at, event);
         Ok(())
     }
 
@@ -57,7 +58,7 @@ impl<J: Journal> Engine<J> {
     ) -> Result<impl Iterator<Item = (ConnId, Arc<Outgoing>)>, J::Error> {
         self.write()?;
         self.journal.commit()?;
-        Ok(self.hub.out.take_messages())
+        Ok(self.hub.take_messages())
     }
 
     /// Does the slow part of `commit` on another thread. While the disk works, this one goes on
@@ -72,7 +73,7 @@ impl<J: Journal> Engine<J> {
     }
 
     fn write(&mut self) -> Result<(), J::Error> {
-        for record in self.hub.out.take_records() {
+        for record in self.hub.take_records() {
             self.journal.write(&record)?;
         }
         Ok(())
@@ -86,7 +87,8 @@ type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Arc<Outgoing>>>;
 enum Job {
     Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
-    Instruct(Instant, Box<Instruction>, oneshot::Sender<InstructionResult>),
+    NoteStudent(Box<Student>),
+    Instruct(Instant, Box<Instruction>, oneshot::Sender<Result<Done, InstructionError>>),
     Read(AfterCommit),
     Stop(Box<Dismissal>),
 }
@@ -106,9 +108,9 @@ impl Driver {
         let (sender, inbox) = mpsc::channel(INBOX);
         let serve = async move {
             let mut outboxes = Outboxes::default();
-            let (why, outcome) = match run(Box::new(engine), inbox, &mut outboxes).await {
+            let (why, outcome) = match run_batches(Box::new(engine), inbox, &mut outboxes).await {
                 Ok(why) => (why, Ok(())),
-                Err(error) => (Dismissal::because_of(&error), Err(error)),
+                Err(error) => (dismissal_for(&error), Err(error)),
             };
             say_goodbye(outboxes, why).await;
             outcome
@@ -128,7 +130,14 @@ impl Driver {
         let _ = self.0.send(Job::Handle(at, event)).await;
     }
 
-    pub(crate) async fn instruct(&self, instruction: Instruction) -> Option<InstructionResult> {
+    pub(crate) async fn note_student(&self, student: Student) {
+        let _ = self.0.send(Job::NoteStudent(Box::new(student))).await;
+    }
+
+    pub(crate) async fn instruct(
+        &self,
+        instruction: Instruction,
+    ) -> Option<Result<Done, InstructionError>> {
         let (reply, outcome) = oneshot::channel();
         self.0.send(Job::Instruct(Instant::now(), Box::new(instruction), reply)).await.ok()?;
         outcome.await.ok()
@@ -150,7 +159,7 @@ impl Driver {
 }
 
 /// Returns why it was stopped.
-async fn run<J: Journal>(
+async fn run_batches<J: Journal>(
     mut engine: Box<Engine<J>>,
     mut inbox: mpsc::Receiver<Job>,
     outboxes: &mut Outboxes,
@@ -177,7 +186,7 @@ async fn run<J: Journal>(
         now = Instant::now();
         if deadline.is_some() && now > timer.deadline() + STALL {
             warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts again");
-            engine.handle(now - start, Event::Stalled)?;
+            engine.pass_to_hub(now - start, Event::Stalled)?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();
         for job in batch.drain(..) {
@@ -189,8 +198,9 @@ async fn run<J: Journal>(
                     if let Event::Closed(conn) = &event {
                         outboxes.remove(conn);
                     }
-                    engine.handle(at - start, event)?;
+                    engine.pass_to_hub(at - start, event)?;
                 }
+                Job::NoteStudent(student) => engine.journal.write_student(&student)?,
                 Job::Instruct(at, instruction, reply) => {
                     let outcome = engine.hub.instruct(at - start, *instruction);
                     after_commit.push(Box::new(|_| drop(reply.send(outcome))));
@@ -201,7 +211,7 @@ async fn run<J: Journal>(
         }
         // A move that is still queued may have arrived in time.
         if inbox.is_empty() {
-            engine.handle(now - start, Event::Tick)?;
+            engine.pass_to_hub(now - start, Event::Tick)?;
         }
         // If the commit fails, the server stops here, before anyone has seen what was not stored.
         engine = engine.wait_for_disk().await?;
@@ -218,6 +228,11 @@ async fn run<J: Journal>(
             return Ok(why);
         }
     }
+}
+
+/// Players hear the error's cause. The advice after its semicolon is for the instructor.
+pub(crate) fn dismissal_for(error: &impl ToString) -> Dismissal {
+    Dismissal::Failed(error.to_string().split(';').next().unwrap_or_default().into())
 }
 
 async fn say_goodbye(outboxes: Outboxes, why: Dismissal) {

@@ -1,28 +1,23 @@
-//! The real server inside another program, for offline play.
+//! The real server inside another program.
 
 use std::net::Ipv4Addr;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use tokio::io::DuplexStream;
 
 use crate::driver::{Driver, Engine};
-use crate::hub::Hub;
-use crate::hub::restore::Saved;
-use crate::hub::settings::Settings;
 use crate::journal::NoJournal;
 use crate::net::admission::{Admission, Peer};
 use crate::net::framed;
+use ttt_hub::Hub;
+use ttt_hub::Saved;
+use ttt_hub::Settings;
 
 const PIPE_BYTES: usize = 4096;
 
 /// A server with no sockets, files, move clocks or heartbeats. It needs a tokio runtime, and
 /// stops when it and all its connections have been dropped.
 pub struct Embedded(Arc<Admission>);
-
-// It was released with these. Only a roster's lock lacks them, and an embedded server has no roster.
-impl UnwindSafe for Embedded {}
-impl RefUnwindSafe for Embedded {}
 
 impl Embedded {
     /// The same `seed` gives the same draws and the same moves from the AI.

@@ -10,11 +10,11 @@ use tokio::io::{AsyncRead, AsyncWrite, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tracing::warn;
 
-use crate::hub::dismissal::Dismissal;
 use crate::net::admission::{Admission, Peer};
 use crate::net::counter::{ConnectionCounter, CountedConnection};
 use crate::net::first_bytes::{self, PeerKind};
 use crate::net::framed;
+use crate::net::goodbye::Goodbye;
 use crate::net::invitation::Inviter;
 use crate::system;
 use crate::tls::Tls;
@@ -142,7 +142,7 @@ async fn serve<S>(
     let Services { admission, web, inviter, .. } = services;
     match (kind, web) {
         (PeerKind::Client, _) if lacks_tls => {
-            let why = Dismissal::NeedsTls(inviter.best().command);
+            let why = Goodbye::NeedsTls(inviter.best().command);
             Box::pin(framed::ask_for_tls(stream, &why)).await
         }
         (PeerKind::Client, _) => {
@@ -157,17 +157,17 @@ async fn serve<S>(
             Box::pin(web.serve(stream, peer, lacks_tls, connection)).await
         }
         (PeerKind::Browser, None) => {
-            admission.report(&peer, &Dismissal::NoWeb).await;
+            admission.report(&peer, &Goodbye::NoWeb).await;
             let command = inviter.best().command;
             let text = format!("This ttt server has no pages. To play, run: {command}");
             framed::answer_in_http(stream, "404 Not Found", &text).await;
         }
         (PeerKind::Person, _) => {
-            admission.report(&peer, &Dismissal::TypedText).await;
+            admission.report(&peer, &Goodbye::TypedText).await;
             let help = first_bytes::help(&inviter.best().command);
             framed::answer_and_close(stream, &help).await;
         }
-        (PeerKind::Tls, _) => admission.report(&peer, &Dismissal::Tls).await,
+        (PeerKind::Tls, _) => admission.report(&peer, &Goodbye::Tls).await,
     }
 }
 

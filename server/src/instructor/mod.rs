@@ -1,7 +1,5 @@
-//! What the instructor does: the commands, the socket that carries them, and the class list.
+//! What the instructor does: the commands, the socket that carries them, and the answers.
 
-#[cfg(feature = "standalone")]
+pub(crate) mod answers;
 pub(crate) mod commands;
-pub(crate) mod roster;
-#[cfg(feature = "standalone")]
 mod socket;

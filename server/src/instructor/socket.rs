@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::time::{sleep, timeout};
 
-use crate::hub::Hub;
-use crate::hub::event::Instruction;
+use super::answers::{describe, explain};
 use crate::listen::ACCEPT_PAUSE;
 use crate::net::admission::Admission;
 use crate::system::{AdminListener, connect_to_admin};
+use ttt_hub::Hub;
+use ttt_hub::Instruction;
 
 const MAX_REQUEST_BYTES: u64 = 256 * 1024;
 const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
@@ -55,7 +56,7 @@ async fn answer(
                 admission.spell_as_on_roster(name);
             }
             let outcome = admission.driver.instruct(instruction).await.context("stopped")?;
-            serde_json::to_string(&outcome.map_err(|error| error.to_string()))?
+            serde_json::to_string(&outcome.as_ref().map(describe).map_err(explain))?
         }
     };
     Ok(stream.write_all((reply + "\n").as_bytes()).await?)

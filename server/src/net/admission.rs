@@ -11,10 +11,15 @@ use tracing::info;
 use ttt_protocol::{ClientMessage, Join, Kind, Name, Password};
 
 use crate::driver::Driver;
-use crate::hub::dismissal::Dismissal;
-use crate::hub::event::{Arrival, ConnId, Event, Failure, Watcher};
-use crate::instructor::roster::current::CurrentRoster;
-use crate::journal::{KeyHash, Past, date_now};
+use crate::journal::date_now;
+use crate::net::goodbye::Goodbye;
+use crate::roster::CurrentRoster;
+use ttt_hub::Arrival;
+use ttt_hub::ConnId;
+use ttt_hub::Dismissal;
+use ttt_hub::Event;
+use ttt_hub::Failure;
+use ttt_hub::Watcher;
 
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const TIME_TO_GREET_PAST_THE_LIMIT: Duration = Duration::from_secs(2);
@@ -51,15 +56,16 @@ impl Peer {
     }
 
     /// Players skip this. The hub judges them, because it knows who has a seat.
-    pub(crate) fn check_limit(&self) -> Result<(), Dismissal> {
-        self.limit_passed.map_or(Ok(()), |limit| Err(Dismissal::AddressFull(limit)))
+    pub(crate) fn check_limit(&self) -> Result<(), Goodbye> {
+        self.limit_passed
+            .map_or(Ok(()), |limit| Err(Goodbye::Dismissed(Dismissal::AddressFull(limit))))
     }
 
     /// Runs a step of the greeting, within the time that all its steps share.
-    pub(crate) async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Dismissal> {
+    pub(crate) async fn in_time<T>(&self, step: impl Future<Output = T>) -> Result<T, Goodbye> {
         let Ok(outcome) = timeout_at(self.greet_by, step).await else {
             self.check_limit()?;
-            return Err(Dismissal::SlowGreeting(TIME_TO_GREET.as_secs()));
+            return Err(Goodbye::SlowGreeting(TIME_TO_GREET.as_secs()));
         };
         Ok(outcome)
     }
@@ -73,7 +79,7 @@ impl Admission {
         message: ClientMessage,
         kind: Kind,
         peer: &mut Peer,
-    ) -> Result<Event, Dismissal> {
+    ) -> Result<Event, Goodbye> {
         match message {
             ClientMessage::Join(join) => {
                 peer.name = Some(join.name.clone());
@@ -92,31 +98,23 @@ impl Admission {
                     Box::new(Watcher { name, follow, address: peer.address }),
                 ))
             }
-            _ => Err(Dismissal::NotJoined),
+            _ => Err(Goodbye::NotJoined),
         }
     }
 
-    async fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Dismissal> {
-        let mut student = None;
+    async fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Goodbye> {
         if let Some(roster) = &self.roster {
             let found = roster.admit(&join.name, join.redial).await?;
             join.name = found.name.clone();
             join.renumber = false;
-            student = Some(found);
+            self.driver.note_student(found).await;
         }
+        let arrival = Arrival::new(join, kind);
         Ok(Arrival {
-            name: join.name,
-            renumber: join.renumber,
-            key: KeyHash::of(join.key),
-            kind: if join.program { Kind::Program } else { kind },
-            redial: join.redial,
-            last_match: join.last_match,
-            request: join.request,
             address: peer.address,
             connections: peer.connections,
             date: date_now(),
-            student,
-            past: Past::default(),
+            ..arrival
         })
     }
 
@@ -127,22 +125,22 @@ impl Admission {
         }
     }
 
-    pub(crate) async fn check_password(&self, given: Option<&Password>) -> Result<(), Dismissal> {
+    pub(crate) async fn check_password(&self, given: Option<&Password>) -> Result<(), Goodbye> {
         let Some(password) = &self.password else { return Ok(()) };
-        let given = given.ok_or(Dismissal::NoPassword)?;
+        let given = given.ok_or(Goodbye::NoPassword)?;
         // Digests are all one length, so the time taken does not even give away the password's.
         let [password, given] = [password, given].map(|word| Sha256::digest(word.as_bytes()));
         if password.as_slice().ct_eq(given.as_slice()).into() {
             return Ok(());
         }
         sleep(WRONG_PASSWORD_DELAY).await;
-        Err(Dismissal::WrongPassword)
+        Err(Goodbye::WrongPassword)
     }
 
     /// Makes a failed connection known to the instructor.
-    pub(crate) async fn report(&self, peer: &Peer, why: &Dismissal) {
+    pub(crate) async fn report(&self, peer: &Peer, why: &Goodbye) {
         // Browsers open spare connections that they never use, which would hide real failures.
-        if let Dismissal::SlowGreeting(_) = why {
+        if let Goodbye::SlowGreeting(_) = why {
             return info!(address = %peer.address, reason = why.to_string(), "connection refused");
         }
         let failure =

@@ -5,6 +5,7 @@
 //! so one bad link can never delay another player.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep, timeout};
@@ -13,38 +14,43 @@ use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError}
 use super::admission::{Admission, Peer};
 use super::heartbeat::{Beat, Heartbeat};
 use crate::driver::Outbox;
-use crate::hub::dismissal::Dismissal;
-use crate::hub::event::{ConnId, Event};
-use crate::hub::output::Outgoing;
+use crate::net::goodbye::Goodbye;
+use ttt_hub::ConnId;
+use ttt_hub::Event;
+use ttt_hub::{Outgoing, Reader};
 
 /// A client is dropped when this many messages wait behind a write that is stuck.
 pub(super) const MAX_UNSENT: usize = 64;
 pub(super) const TIME_TO_CLOSE: Duration = Duration::from_secs(1);
+
+/// How many connections there have been, so that each gets a number of its own.
+static CONNECTIONS: AtomicU64 = AtomicU64::new(0);
 
 /// Carries messages to and from one client. A terminal uses frames and a browser a WebSocket, and
 /// this trait lets both share the rest of the file. A link
 /// that has gone is a [`WireError::Io`].
 pub(crate) trait Transport {
     const KIND: Kind;
+    const READER: Reader;
 
     /// `select!` drops this future whenever something else is ready first. So it must be safe to
     /// cancel: half a message must stay in the transport's buffer, not in the future.
-    async fn receive(&mut self) -> Result<ClientMessage, Dismissal>;
+    async fn read_message(&mut self) -> Result<ClientMessage, Goodbye>;
     /// Only `flush` writes, so that several messages cost one call of the kernel.
-    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal>;
-    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal>;
-    async fn flush(&mut self) -> Result<(), Dismissal>;
+    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Goodbye>;
+    async fn queue_goodbye(&mut self, why: &Goodbye) -> Result<(), Goodbye>;
+    async fn flush(&mut self) -> Result<(), Goodbye>;
     /// Ends the link without losing what has been flushed.
     async fn close(&mut self);
 
     /// Describes a message that has only partly arrived, if there is one.
-    fn unfinished_frame(&self) -> Option<Dismissal> {
+    fn unfinished_frame(&self) -> Option<Goodbye> {
         None
     }
 }
 
 pub(crate) async fn serve<T: Transport>(transport: &mut T, admission: &Admission, mut peer: Peer) {
-    let conn = ConnId::unique();
+    let conn = ConnId(CONNECTIONS.fetch_add(1, Ordering::Relaxed));
     // It is boxed, or every player's task would keep the memory that it needs.
     let outcome = match Box::pin(admit(transport, admission, conn, &mut peer)).await {
         Ok(mut outbox) => {
@@ -68,15 +74,15 @@ pub(crate) async fn refuse(
     transport: &mut impl Transport,
     admission: &Admission,
     peer: &Peer,
-    why: &Dismissal,
+    why: &Goodbye,
 ) {
-    if !matches!(why, Dismissal::Wire(WireError::Io(_))) {
+    if !matches!(why, Goodbye::Wire(WireError::Io(_))) {
         admission.report(peer, why).await;
         say_goodbye(transport, why).await;
     }
 }
 
-pub(crate) async fn say_goodbye(transport: &mut impl Transport, why: &Dismissal) {
+pub(crate) async fn say_goodbye(transport: &mut impl Transport, why: &Goodbye) {
     let send_and_close = async {
         let _ = transport.queue_goodbye(why).await;
         let _ = transport.flush().await;
@@ -90,10 +96,10 @@ async fn admit<T: Transport>(
     admission: &Admission,
     conn: ConnId,
     peer: &mut Peer,
-) -> Result<Outbox, Dismissal> {
-    let first = match peer.in_time(transport.receive()).await {
-        Err(Dismissal::SlowGreeting(limit)) => {
-            return Err(transport.unfinished_frame().unwrap_or(Dismissal::SlowJoin(limit)));
+) -> Result<Outbox, Goodbye> {
+    let first = match peer.in_time(transport.read_message()).await {
+        Err(Goodbye::SlowGreeting(limit)) => {
+            return Err(transport.unfinished_frame().unwrap_or(Goodbye::SlowJoin(limit)));
         }
         other => other??,
     };
@@ -110,7 +116,7 @@ async fn relay(
     admission: &Admission,
     conn: ConnId,
     outbox: &mut Outbox,
-) -> Result<(), Dismissal> {
+) -> Result<(), Goodbye> {
     let mut heartbeat = Heartbeat::new();
     let mut awaits_answer = false;
     loop {
@@ -119,8 +125,8 @@ async fn relay(
             // They are tried in order. Sending comes first, so a client that never stops talking
             // cannot make its own answers pile up.
             biased;
-            outgoing = outbox.recv() => outgoing.ok_or(Dismissal::Shutdown)?,
-            message = transport.receive() => {
+            outgoing = outbox.recv() => outgoing.ok_or(Goodbye::SHUTDOWN)?,
+            message = transport.read_message() => {
                 let message = message?;
                 let was_quiet = heartbeat.is_quiet();
                 let now = heartbeat.note_heard();
@@ -165,36 +171,33 @@ enum Sent {
 }
 
 /// Sends `first` and all that is queued behind it in one write.
-async fn send_all(
-    transport: &mut impl Transport,
+async fn send_all<T: Transport>(
+    transport: &mut T,
     first: Arc<Outgoing>,
     outbox: &mut Outbox,
     heartbeat: &mut Heartbeat,
-) -> Result<Sent, Dismissal> {
+) -> Result<Sent, Goodbye> {
     let mut sent = Sent::Messages;
     let mut next = Some(first);
     while let Some(outgoing) = next {
-        match &*outgoing {
-            Outgoing::Message(message) => {
-                match message {
-                    ServerMessage::Refused(_) => heartbeat.note_refusal()?,
-                    ServerMessage::Match(shown) => heartbeat.note_shown(shown),
-                    _ => {}
-                }
-                transport.queue(message).await?;
-            }
-            Outgoing::Goodbye(why) => {
-                transport.queue_goodbye(why).await?;
-                sent = Sent::Goodbye;
-                break;
-            }
+        if let Outgoing::Goodbye(why) = &*outgoing {
+            transport.queue_goodbye(&Goodbye::Dismissed(why.clone())).await?;
+            sent = Sent::Goodbye;
+            break;
         }
+        let message = outgoing.to_message(T::READER);
+        match &*message {
+            ServerMessage::Refused(_) => heartbeat.note_refusal()?,
+            ServerMessage::Match(shown) => heartbeat.note_shown(shown),
+            _ => {}
+        }
+        transport.queue(&message).await?;
         next = outbox.try_recv().ok();
     }
     tokio::select! {
         biased;
         outcome = transport.flush() => outcome.map(|()| sent),
-        () = wait_for_too_many_unsent(outbox) => Err(Dismissal::NotReading(MAX_UNSENT)),
+        () = wait_for_too_many_unsent(outbox) => Err(Goodbye::NotReading(MAX_UNSENT)),
     }
 }
 

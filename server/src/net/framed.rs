@@ -16,7 +16,8 @@ use ttt_protocol::{
 
 use super::admission::{Admission, Peer};
 use super::connection::{self, Transport};
-use crate::hub::dismissal::{Dismissal, Field};
+use crate::net::goodbye::Goodbye;
+use ttt_hub::Reader;
 
 /// Enough for the usual messages. The default would cost every player 8 KiB.
 const BUFFER_BYTES: usize = 96;
@@ -28,7 +29,7 @@ where
 {
     let refusal = match peer.in_time(read_greeting(&mut stream)).await {
         Ok(Ok(VERSION)) => None,
-        Ok(Ok(other)) => Some(Dismissal::Version(other)),
+        Ok(Ok(other)) => Some(Goodbye::Version(other)),
         Ok(Err(error)) => Some(error.into()),
         Err(late) => Some(late),
     };
@@ -44,7 +45,7 @@ where
 
 /// The greeting itself says so, because a client sends its secrets as soon as it has been greeted.
 /// Our client then dials again, so this is no failure to tell the instructor of.
-pub(crate) async fn ask_for_tls(mut stream: impl AsyncRead + AsyncWrite + Unpin, why: &Dismissal) {
+pub(crate) async fn ask_for_tls(mut stream: impl AsyncRead + AsyncWrite + Unpin, why: &Goodbye) {
     if write_greeting(&mut stream, USE_TLS).await.is_ok() {
         connection::say_goodbye(&mut FramedStream::new(stream), why).await;
     }
@@ -65,8 +66,9 @@ impl<S: AsyncRead> FramedStream<S> {
 
 impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
     const KIND: Kind = Kind::Terminal;
+    const READER: Reader = Reader::Terminal;
 
-    async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
+    async fn read_message(&mut self) -> Result<ClientMessage, Goodbye> {
         // Left to itself a small buffer shrinks, until one move takes several reads.
         self.frames.read_buffer_mut().reserve(BUFFER_BYTES / 2);
         let closed = || Err(io::Error::from(io::ErrorKind::UnexpectedEof).into());
@@ -74,35 +76,30 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Transport for FramedStream<S> {
             self.frames.next().await.unwrap_or_else(closed),
             self.frames.read_buffer().first_chunk(),
         ) {
-            (Err(WireError::TooLong { .. }), Some(&header)) => Err(Dismissal::LongFrame(header)),
+            (Err(WireError::TooLong { .. }), Some(&header)) => Err(Goodbye::LongFrame(header)),
             (message, _) => Ok(message?),
         }
     }
 
-    fn unfinished_frame(&self) -> Option<Dismissal> {
+    fn unfinished_frame(&self) -> Option<Goodbye> {
         let unread = self.frames.read_buffer();
-        (!unread.is_empty()).then(|| Dismissal::UnfinishedFrame {
+        (!unread.is_empty()).then(|| Goodbye::UnfinishedFrame {
             length: unread.first_chunk().map(|&header| u32::from_be_bytes(header)),
             received: unread.len(),
         })
     }
 
-    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal> {
-        let how = match why.field() {
-            Some(Field::Name) => " with --name",
-            Some(Field::Password) => " with --password",
-            Some(Field::Room | Field::Size | Field::Level) | None => "",
-        };
+    async fn queue_goodbye(&mut self, why: &Goodbye) -> Result<(), Goodbye> {
         let redial = why.invites_redial();
-        let reason = why.explain(how).into();
+        let reason = why.explain(Self::READER).into();
         self.queue(&ServerMessage::Goodbye { redial, reason }).await
     }
 
-    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
+    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Goodbye> {
         Ok(self.frames.decoder_mut().encode(message, &mut self.unsent)?)
     }
 
-    async fn flush(&mut self) -> Result<(), Dismissal> {
+    async fn flush(&mut self) -> Result<(), Goodbye> {
         while !self.unsent.is_empty() {
             // What has been written is noted at once, so that a cancelled flush repeats nothing.
             let written = self.frames.get_mut().write(&self.unsent).await.map_err(WireError::Io)?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, Sleep, sleep};
 use ttt_protocol::{SILENCE_LIMIT, Snapshot};
 
-use crate::hub::dismissal::Dismissal;
+use crate::net::goodbye::Goodbye;
 
 const PING_AFTER: Duration = Duration::from_secs(5);
 /// In a tournament's game every second may count, so a link that is down must be noticed sooner.
@@ -86,7 +86,7 @@ impl Heartbeat {
     }
 
     /// A pong that answers no ping counts as a refused message.
-    pub(crate) fn note_pong(&mut self) -> Result<(), Dismissal> {
+    pub(crate) fn note_pong(&mut self) -> Result<(), Goodbye> {
         if self.unanswered_pings == 0 {
             return self.note_refusal();
         }
@@ -94,22 +94,22 @@ impl Heartbeat {
         Ok(())
     }
 
-    pub(crate) fn note_refusal(&mut self) -> Result<(), Dismissal> {
+    pub(crate) fn note_refusal(&mut self) -> Result<(), Goodbye> {
         let (since, count) = self.refusals;
         self.refusals =
             if since.elapsed() < WINDOW { (since, count + 1) } else { (Instant::now(), 1) };
-        let flood = Dismissal::Flood { count: MAX_REFUSALS, seconds: WINDOW.as_secs() };
+        let flood = Goodbye::Flood { count: MAX_REFUSALS, seconds: WINDOW.as_secs() };
         if self.refusals.1 > MAX_REFUSALS { Err(flood) } else { Ok(()) }
     }
 
     /// Waits until there is something to do. Safe to cancel.
-    pub(crate) async fn next_beat(&mut self) -> Result<Beat, Dismissal> {
+    pub(crate) async fn next_beat(&mut self) -> Result<Beat, Goodbye> {
         loop {
             self.timer.as_mut().await;
             let now = Instant::now();
             let give_up_at = self.last_heard + SILENCE_LIMIT;
             if now >= give_up_at {
-                return Err(Dismissal::Silent);
+                return Err(Goodbye::Silent);
             }
             let idle_since = self.last_heard.min(self.last_sent).max(self.last_ping);
             let ping_at = idle_since + self.ping_after;

@@ -3,9 +3,9 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
-use ttt_protocol::{DEFAULT_PORT, Name, shell};
+use ttt_protocol::{DEFAULT_PORT, Name, screen};
 
-use crate::hub::instructions::room_flag;
+use ttt_hub::words::room_flag;
 
 /// Interfaces with these names usually lead to containers, virtual machines or a VPN.
 const VIRTUAL: &[&str] = &[
@@ -96,12 +96,9 @@ impl Invitation {
 
 /// What to add to a URL so that its form has the room filled in.
 pub(crate) fn query_for(room: Option<&Name>) -> String {
-    let escape = |byte: u8| {
-        let is_plain = byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-        if is_plain { char::from(byte).to_string() } else { format!("%{byte:02X}") }
-    };
     room.map_or(String::new(), |room| {
-        format!("?room={}", room.as_str().bytes().map(escape).collect::<String>())
+        let escaped: String = form_urlencoded::byte_serialize(room.as_str().as_bytes()).collect();
+        format!("?room={escaped}")
     })
 }
 
@@ -141,7 +138,7 @@ fn join_command(host: &str, has_tls: bool) -> String {
         Some(bare) => bare.trim_matches(['[', ']']).into(),
         None => host.into(),
     };
-    format!("ttt join {}", shell::quoted(&address))
+    format!("ttt join {}", screen::quoted(&address))
 }
 
 /// Each as `host:port`.

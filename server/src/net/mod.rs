@@ -2,14 +2,11 @@
 
 pub(crate) mod admission;
 pub(crate) mod connection;
-pub(crate) mod framed;
-pub(crate) mod heartbeat;
-
-#[cfg(feature = "standalone")]
 pub(crate) mod counter;
-#[cfg(feature = "standalone")]
 pub(crate) mod first_bytes;
-#[cfg(feature = "standalone")]
+pub(crate) mod framed;
+pub(crate) mod goodbye;
+pub(crate) mod heartbeat;
 pub(crate) mod invitation;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -10,9 +10,9 @@ use super::admission::{Admission, Peer};
 use super::connection::MAX_UNSENT;
 use super::framed;
 use crate::driver::{Driver, Engine};
-use crate::hub::Hub;
-use crate::hub::settings::Settings;
 use crate::journal::NoJournal;
+use ttt_hub::Hub;
+use ttt_hub::Settings;
 
 type Client = Framed<DuplexStream, ClientCodec>;
 

@@ -1,7 +1,8 @@
 //! Deletes the past, so that its names are in no file.
 
 use super::{Store, StoreError};
-use crate::journal::{BAN_SECONDS, Date};
+use ttt_hub::Date;
+use ttt_hub::records::BAN_SECONDS;
 
 /// An unfinished tournament keeps its games, because its standings are counted from them.
 const OLD_MATCHES: &str = "SELECT id FROM matches JOIN endings USING (id) WHERE started < ?1

@@ -8,8 +8,9 @@ use ttt_protocol::Name;
 
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
-use crate::instructor::roster::Student;
-use crate::journal::{Date, MatchId, MatchRecord};
+use ttt_hub::Date;
+use ttt_hub::records::MatchRecord;
+use ttt_sheets::Student;
 
 pub(crate) struct StoredMatch {
     pub record: MatchRecord,
@@ -40,7 +41,7 @@ impl Store {
                      LEFT JOIN main.tournaments ON tournaments.id = tournament
                      WHERE matches.id > ?1 AND started >= ?2 AND started < ?3 AND (?4 IS NULL OR folded_word = ?4)
                      ORDER BY matches.id LIMIT 1000";
-        let mut after: MatchId = 0;
+        let mut after = 0;
         loop {
             let page = self.query(
                 query,
@@ -54,7 +55,7 @@ impl Store {
                 },
             )?;
             let Some(last) = page.last() else { return Ok(()) };
-            after = last.record.id;
+            after = last.record.id.0;
             page.into_iter().try_for_each(&mut visit)?;
         }
     }

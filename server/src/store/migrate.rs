@@ -2,8 +2,9 @@
 //! at any moment leaves the file as it was.
 
 use super::{Store, StoreError};
-use crate::hub::tournament::format;
-use crate::journal::{Journal, Phase, Record};
+use crate::journal::Journal;
+use ttt_hub::Record;
+use ttt_hub::records::Phase;
 
 pub(super) const SCHEMA_VERSION: u32 = 4;
 /// "ttt!", to tell our database from another program's.
@@ -60,8 +61,10 @@ impl Store {
                 format!("INSERT INTO {table} SELECT * FROM new_{table}; DROP TABLE new_{table}");
             self.db.execute_batch(&copy)?;
         }
-        for record in self.tournaments()?.into_iter().filter(|it| it.phase == Phase::Finished) {
-            let lines = format::standings(&record, &self.scoreboard(record.id)?);
+        for record in
+            self.tournaments()?.into_iter().filter(|record| record.phase == Phase::Finished)
+        {
+            let lines = ttt_hub::standings(&record, &self.scoreboard(record.id)?);
             self.write(&Record::FinalTable(record.id, lines))?;
         }
         // Nobody knows who saw these tables, so none may end a visit by surprise.

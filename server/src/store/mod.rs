@@ -17,7 +17,7 @@ use std::sync::Arc;
 use rusqlite::{Connection, Params, Row};
 
 pub(crate) use self::error::StoreError;
-use crate::journal::FinalTable;
+use ttt_hub::records::FinalTable;
 
 pub(crate) struct Store {
     db: Connection,

@@ -8,8 +8,8 @@ use rusqlite::{Connection, ErrorCode, OpenFlags};
 use super::folder::{DATABASE, LOG, private_file, sync_folders_above};
 use super::migrate::{APPLICATION_ID, SCHEMA_VERSION};
 use super::{Store, StoreError};
-use crate::hub::restore::Saved;
 use crate::system::SQLITE_WITHOUT_LOCKS;
+use ttt_hub::Saved;
 
 const SMALLEST_PAGE: u64 = 512;
 /// SQLite takes 512 bytes, which must hold the names of its own files too.

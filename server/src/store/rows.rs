@@ -7,7 +7,9 @@ use rusqlite::{Error, Result, Row};
 use ttt_protocol::{Ending, Game, Mark, Name, Shape};
 
 use super::words::StoredWord;
-use crate::journal::{KeyHash, MatchRecord, SeatRecord};
+use ttt_hub::records::MatchRecord;
+use ttt_hub::records::SeatRecord;
+use ttt_hub::{KeyHash, MatchId, TournamentId};
 
 /// From all the columns of `matches` and `endings`, and `host`.
 pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
@@ -22,7 +24,7 @@ pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
     let first = row.get::<_, WordColumn<_>>("first")?.0;
     let game = replay(read_shape(row)?, first, row.get_ref("moves")?.as_str()?);
     Ok(MatchRecord {
-        id: row.get("id")?,
+        id: MatchId(row.get("id")?),
         seats: [
             seat(["x", "x_kind", "x_key", "x_wins"])?,
             seat(["o", "o_kind", "o_key", "o_wins"])?,
@@ -32,7 +34,7 @@ pub(super) fn read_match(row: &Row) -> Result<MatchRecord> {
         host: row.get::<_, WordColumn<_>>("host")?.0,
         room: row.get::<_, Option<NameColumn>>("room")?.map(|word| word.0),
         ending: read_ending(row)?,
-        tournament: row.get("tournament")?,
+        tournament: row.get::<_, Option<u64>>("tournament")?.map(TournamentId),
     })
 }
 

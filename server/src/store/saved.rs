@@ -6,14 +6,24 @@ use rusqlite::Row;
 
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
-use crate::hub::restore::Saved;
-use crate::journal::{Ban, Date, FinalTable, KeyHash, MatchRecord, Phase, date_now};
+use crate::journal::date_now;
+use ttt_hub::Date;
+use ttt_hub::Saved;
+use ttt_hub::records::Ban;
+use ttt_hub::records::FinalTable;
+use ttt_hub::records::MatchRecord;
+use ttt_hub::records::Phase;
+use ttt_hub::{KeyHash, MatchId, TournamentId};
 
 impl Store {
     pub(crate) fn saved(&self) -> Result<Saved, StoreError> {
         let mut saved = Saved { matches: self.current_matches()?, ..Saved::default() };
-        (saved.last_match_id, saved.last_tournament_id) = self.last_ids()?;
-        for record in self.tournaments()?.into_iter().filter(|it| it.phase != Phase::Finished) {
+        let (last_match, last_tournament) = self.last_ids()?;
+        saved.last_match_id = MatchId(last_match);
+        saved.last_tournament_id = TournamentId(last_tournament);
+        for record in
+            self.tournaments()?.into_iter().filter(|record| record.phase != Phase::Finished)
+        {
             let scoreboard = self.scoreboard(record.id)?;
             saved.tournaments.push((record, scoreboard));
         }
@@ -23,7 +33,7 @@ impl Store {
             if record.game.ending().is_some() || !record.tournament.is_none_or(is_running) {
                 return Err(StoreError::Damaged(format!(
                     "match {} is both live and over",
-                    record.id
+                    record.id.0
                 )));
             }
         }
@@ -57,7 +67,7 @@ impl Store {
     /// The latest final table in which some game counted, and its age.
     fn latest_table(&self) -> Result<Option<(FinalTable, Duration)>, StoreError> {
         let query = "SELECT id, changed FROM tournaments WHERE phase = 'finished' ORDER BY changed DESC, id DESC";
-        let read = |row: &Row| Ok((row.get("id")?, row.get::<_, Date>("changed")?));
+        let read = |row: &Row| Ok((TournamentId(row.get("id")?), row.get::<_, Date>("changed")?));
         for (id, finished) in self.query(query, [], read)? {
             let table = self.final_table(id)?;
             if table.has_results() {

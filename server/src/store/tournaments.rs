@@ -10,12 +10,17 @@ use ttt_protocol::{Kind, Standing};
 use super::rows::{NameColumn, WordColumn, read_ending, read_shape};
 use super::words::StoredWord;
 use super::{Store, StoreError};
-use crate::hub::tournament::format::knockout::{self, Bracket};
-use crate::hub::tournament::format::{self, Format};
-use crate::hub::tournament::scoreboard::Scoreboard;
-use crate::journal::{
-    Date, EntryId, EntryRecord, FinalTable, KeyHash, TournamentId, TournamentRecord, date_now,
-};
+use crate::journal::date_now;
+use ttt_hub::Date;
+use ttt_hub::EntryId;
+use ttt_hub::Scoreboard;
+use ttt_hub::TournamentId;
+use ttt_hub::records::Bracket;
+use ttt_hub::records::EntryRecord;
+use ttt_hub::records::FinalTable;
+use ttt_hub::records::Format;
+use ttt_hub::records::TournamentRecord;
+use ttt_hub::{KeyHash, MatchId};
 
 const ENTRY_COLUMNS: &str = "tournament, entry, name, key, kind, after_match";
 
@@ -30,7 +35,7 @@ pub(crate) struct Summary {
 fn read_tournament(row: &Row) -> rusqlite::Result<TournamentRecord> {
     let draw = row.get::<_, Option<String>>("entries")?.unwrap_or_default();
     Ok(TournamentRecord {
-        id: row.get("id")?,
+        id: TournamentId(row.get("id")?),
         word: row.get::<_, NameColumn>("word")?.0,
         shape: read_shape(row)?,
         move_time: row.get::<_, Option<_>>("move_time_ms")?.map(Duration::from_millis),
@@ -39,7 +44,7 @@ fn read_tournament(row: &Row) -> rusqlite::Result<TournamentRecord> {
             (None, Some(ms)) => Format::Arena { left: Duration::from_millis(ms) },
             (None, None) => Format::Knockout,
         },
-        draw: draw.split(' ').filter_map(|entry| entry.parse().ok()).collect(),
+        draw: draw.split(' ').filter_map(|entry| entry.parse().ok()).map(EntryId).collect(),
         phase: row.get::<_, WordColumn<_>>("phase")?.0,
     })
 }
@@ -54,15 +59,15 @@ impl Store {
             Format::Knockout => (None, None),
         };
         if !draw.is_empty() {
-            let entries: Vec<String> = draw.iter().map(EntryId::to_string).collect();
-            self.execute("REPLACE INTO draws VALUES (?, ?)", params![id, entries.join(" ")])?;
+            let entries: Vec<String> = draw.iter().map(|entry| entry.0.to_string()).collect();
+            self.execute("REPLACE INTO draws VALUES (?, ?)", params![id.0, entries.join(" ")])?;
         }
         self.execute(
             "INSERT INTO tournaments VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?10)
              ON CONFLICT DO UPDATE SET word = ?2, size = ?4, win = ?5, move_time_ms = ?6, games = ?7,
                  left_ms = ?8, phase = ?9, changed = ?10",
             params![
-                id,
+                id.0,
                 word.as_str(),
                 word.folded(),
                 shape.size(),
@@ -89,11 +94,18 @@ impl Store {
         };
         self.execute(
             &format!("DELETE FROM {other} WHERE tournament = ? AND entry = ?"),
-            params![id, entry.id],
+            params![id.0, entry.id.0],
         )?;
         self.execute(
             &format!("REPLACE INTO {table} ({ENTRY_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)"),
-            params![id, entry.id, entry.name.as_str(), key, entry.kind.word(), entry.after_match],
+            params![
+                id.0,
+                entry.id.0,
+                entry.name.as_str(),
+                key,
+                entry.kind.word(),
+                entry.after_match.0
+            ],
         )
     }
 
@@ -107,7 +119,7 @@ impl Store {
             self.execute(
                 "UPDATE entrants SET rank = ?, wins = ?, ties = ?, losses = ?, final_table = 'unsent'
                  WHERE tournament = ? AND entry = ?",
-                params![line.rank, line.wins, line.ties, line.losses, id, entry],
+                params![line.rank, line.wins, line.ties, line.losses, id.0, entry.0],
             )?;
         }
         Ok(lines.len())
@@ -130,8 +142,9 @@ impl Store {
     ) -> Result<Option<(Arc<FinalTable>, bool)>, StoreError> {
         let query = "SELECT tournament, final_table = 'sent' AS was_sent FROM entrants
                      WHERE key = ? AND final_table IS NOT NULL ORDER BY tournament";
-        let owed =
-            self.query(query, [key.0], |row| Ok((row.get("tournament")?, row.get("was_sent")?)))?;
+        let owed = self.query(query, [key.0], |row| {
+            Ok((TournamentId(row.get("tournament")?), row.get("was_sent")?))
+        })?;
         let Some(&(id, was_sent)) = owed.last() else { return Ok(None) };
         if self.last_table.as_ref().is_none_or(|table| table.id != id) {
             self.last_table = Some(Arc::new(self.final_table(id)?));
@@ -163,7 +176,7 @@ impl Store {
 
     fn tournament(&self, id: TournamentId) -> Result<TournamentRecord, StoreError> {
         let query = "SELECT * FROM tournaments LEFT JOIN draws USING (id) WHERE id = ?";
-        Ok(self.db.query_row(query, [id], read_tournament)?)
+        Ok(self.db.query_row(query, [id.0], read_tournament)?)
     }
 
     pub(super) fn final_table(&self, id: TournamentId) -> Result<FinalTable, StoreError> {
@@ -176,14 +189,14 @@ impl Store {
         if record.draw.is_empty() {
             return Ok(Bracket::new());
         }
-        Ok(knockout::bracket(&record.draw, &self.scoreboard(record.id)?))
+        Ok(ttt_hub::bracket(&record.draw, &self.scoreboard(record.id)?))
     }
 
     /// Best first: the stored table if there is one, and otherwise a count of the games so far.
     pub(crate) fn standings(&self, id: TournamentId) -> Result<Vec<(Standing, Kind)>, StoreError> {
         let query =
             "SELECT * FROM entrants WHERE tournament = ? AND rank IS NOT NULL ORDER BY rank, entry";
-        let stored = self.query(query, [id], |row| {
+        let stored = self.query(query, [id.0], |row| {
             let standing = Standing {
                 rank: row.get("rank")?,
                 name: row.get::<_, NameColumn>("name")?.0,
@@ -198,7 +211,7 @@ impl Store {
         }
         let scoreboard = self.scoreboard(id)?;
         let with_kind = |(entry, standing)| (standing, scoreboard.entry(entry).kind);
-        Ok(format::standings(&self.tournament(id)?, &scoreboard)
+        Ok(ttt_hub::standings(&self.tournament(id)?, &scoreboard)
             .into_iter()
             .map(with_kind)
             .collect())
@@ -210,31 +223,31 @@ impl Store {
             "SELECT {ENTRY_COLUMNS}, false AS is_removed FROM entrants WHERE tournament = ?1
              UNION ALL SELECT {ENTRY_COLUMNS}, true FROM removed_entrants WHERE tournament = ?1"
         );
-        let entries = self.query(&query, [id], |row| {
+        let entries = self.query(&query, [id.0], |row| {
             Ok(EntryRecord {
-                id: row.get("entry")?,
+                id: EntryId(row.get("entry")?),
                 name: row.get::<_, NameColumn>("name")?.0,
                 key: row.get::<_, Option<_>>("key")?.map(KeyHash),
                 kind: row.get::<_, WordColumn<_>>("kind")?.0,
-                after_match: row.get("after_match")?,
+                after_match: MatchId(row.get("after_match")?),
                 is_removed: row.get("is_removed")?,
             })
         })?;
         let by_name: HashMap<&str, &EntryRecord> =
-            entries.iter().map(|it| (it.name.as_str(), it)).collect();
+            entries.iter().map(|entry| (entry.name.as_str(), entry)).collect();
         let mut scoreboard = Scoreboard::default();
         for entry in &entries {
             scoreboard.set(entry.clone());
         }
         let query = "SELECT entry, round FROM retirements WHERE tournament = ?";
-        for (entry, round) in self.query(query, [id], |row| Ok((row.get(0)?, row.get(1)?)))? {
-            scoreboard.retire(entry, round);
+        for (entry, round) in self.query(query, [id.0], |row| Ok((row.get(0)?, row.get(1)?)))? {
+            scoreboard.retire(EntryId(entry), round);
         }
         let query = "SELECT id, x, o, winner, reason, x_micros, o_micros
                      FROM matches LEFT JOIN endings USING (id) LEFT JOIN thinking USING (id)
                      WHERE tournament = ? ORDER BY id";
-        self.query(query, [id], |row| {
-            let match_id: u64 = row.get("id")?;
+        self.query(query, [id.0], |row| {
+            let match_id = MatchId(row.get("id")?);
             let entry = |column| -> rusqlite::Result<Option<EntryId>> {
                 let entry = by_name.get(row.get_ref(column)?.as_str()?);
                 Ok(entry.filter(|entry| entry.after_match < match_id).map(|entry| entry.id))
@@ -244,7 +257,7 @@ impl Store {
                 scoreboard.note_start([x, o]);
                 let time = |column| {
                     row.get::<_, Option<u64>>(column)
-                        .map(|it| Duration::from_micros(it.unwrap_or(0)))
+                        .map(|micros| Duration::from_micros(micros.unwrap_or(0)))
                 };
                 scoreboard.note_play(
                     [x, o],
@@ -257,7 +270,8 @@ impl Store {
         let draw = self.tournament(id)?.draw;
         if draw.iter().any(|&drawn| !entries.iter().any(|entry| entry.id == drawn)) {
             return Err(StoreError::Damaged(format!(
-                "the draw of tournament {id} has an unknown entry"
+                "the draw of tournament {} has an unknown entry",
+                id.0
             )));
         }
         Ok(scoreboard)

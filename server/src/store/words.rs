@@ -1,78 +1,88 @@
-//! The words that stand for our enums in the database and in exports. They never change.
+//! The words that stand for our enums in the database and in exports.
+//!
+//! strum derives both directions from each enum, so whatever can be written can be read back.
 
-use ttt_protocol::{Kind, Level, Mark, Reason};
+use ttt_hub::records::Phase;
+use ttt_protocol::{Kind, Mark, Reason};
 
-use crate::journal::Phase;
-
-/// `word` is a `match`, so a new variant does not compile until it has a word.
-pub(crate) trait StoredWord: Copy + 'static {
-    const ALL: &[Self];
-
-    fn word(self) -> &'static str;
+pub(crate) trait StoredWord: Copy + Into<&'static str> + std::str::FromStr {
+    fn word(self) -> &'static str {
+        self.into()
+    }
 
     fn from_word(word: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|value| value.word() == word)
+        word.parse().ok()
     }
 }
 
-impl StoredWord for Mark {
-    const ALL: &[Self] = &Mark::BOTH;
+impl StoredWord for Mark {}
+impl StoredWord for Reason {}
+impl StoredWord for Phase {}
 
-    fn word(self) -> &'static str {
-        match self {
-            Mark::X => "X",
-            Mark::O => "O",
-        }
-    }
-}
-
-impl StoredWord for Reason {
-    const ALL: &[Self] =
-        &[Self::Line, Self::Full, Self::Resigned, Self::Time, Self::Absent, Self::Forfeit];
-
-    fn word(self) -> &'static str {
-        match self {
-            Self::Line => "line",
-            Self::Full => "full",
-            Self::Resigned => "resigned",
-            Self::Time => "time",
-            Self::Absent => "absent",
-            Self::Forfeit => "forfeit",
-        }
-    }
-}
-
+/// The AI is stored as its level.
 impl StoredWord for Kind {
-    const ALL: &[Self] = &[
-        Self::Terminal,
-        Self::Browser,
-        Self::Program,
-        Self::Ai(Level::Random),
-        Self::Ai(Level::Tactical),
-        Self::Ai(Level::Perfect),
-    ];
-
     fn word(self) -> &'static str {
         match self {
-            Self::Terminal => "terminal",
-            Self::Browser => "browser",
-            Self::Program => "program",
-            Self::Ai(Level::Random) => "random",
-            Self::Ai(Level::Tactical) => "tactical",
-            Self::Ai(Level::Perfect) => "perfect",
+            Kind::Ai(level) => level.into(),
+            Kind::Terminal | Kind::Browser | Kind::Program => self.into(),
+        }
+    }
+
+    fn from_word(word: &str) -> Option<Kind> {
+        match word.parse() {
+            Ok(level) => Some(Kind::Ai(level)),
+            Err(_) => word.parse().ok(),
         }
     }
 }
 
-impl StoredWord for Phase {
-    const ALL: &[Self] = &[Self::Open, Self::Running, Self::Closing, Self::Finished];
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
 
-    fn word(self) -> &'static str {
-        match self {
-            Self::Open => "open",
-            Self::Running => "running",
-            Self::Closing => "closing",
-            Self::Finished => "finished",
+    use strum::IntoEnumIterator;
+    use ttt_hub::TournamentId;
+    use ttt_hub::records::{Format, TournamentRecord};
+    use ttt_protocol::{Level, Shape};
+
+    use super::*;
+    use crate::store::Store;
+
+    /// Their words, each of which must lead back to its value.
+    fn words<T: StoredWord + PartialEq>(values: impl IntoIterator<Item = T>) -> String {
+        let mut words = Vec::new();
+        for value in values {
+            assert!(T::from_word(value.word()) == Some(value));
+            words.push(value.word());
+        }
+        words.join(" ")
+    }
+
+    /// Stored data holds these words, so a variant that is renamed must keep its own.
+    #[test]
+    fn every_value_keeps_its_word() {
+        assert_eq!(words(Mark::BOTH), "X O");
+        assert_eq!(words(Reason::iter()), "line full resigned time absent forfeit");
+        assert_eq!(words(Phase::iter()), "open running closing finished");
+        assert_eq!(words(Kind::iter()), "terminal browser program random");
+        assert_eq!(words(Level::iter().map(Kind::Ai)), "random tactical perfect");
+    }
+
+    #[test]
+    fn every_format_is_read_back() {
+        for format in Format::iter() {
+            let store = Store::in_memory();
+            let record = TournamentRecord {
+                id: TournamentId(1),
+                word: "cup".parse().unwrap(),
+                format,
+                shape: Shape::CLASSIC,
+                move_time: Some(Duration::from_secs(1)),
+                phase: Phase::Open,
+                draw: Vec::new(),
+            };
+            store.write_tournament(&record).unwrap();
+            assert_eq!(store.tournaments().unwrap(), [record]);
         }
     }
 }

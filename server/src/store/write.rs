@@ -2,13 +2,20 @@
 
 use rusqlite::params;
 use ttt_protocol::{Ending, Game, Name};
+use ttt_sheets::Student;
 
 use super::rows::{NameColumn, moves_text, read_match};
 use super::words::StoredWord;
 use super::{Store, StoreError};
-use crate::journal::{
-    Date, Journal, KeyHash, MatchId, MatchRecord, Past, Record, SentAway, date_now,
-};
+use crate::journal::Journal;
+use crate::journal::date_now;
+use ttt_hub::Date;
+use ttt_hub::KeyHash;
+use ttt_hub::MatchId;
+use ttt_hub::Record;
+use ttt_hub::records::MatchRecord;
+use ttt_hub::records::Past;
+use ttt_hub::records::SentAway;
 
 /// In seconds. By the next day's lab, nobody needs to hear of a kick or a removal.
 const SENT_AWAY_IS_NEWS_FOR: Date = 12 * 60 * 60;
@@ -17,17 +24,15 @@ impl Journal for Store {
     type Error = StoreError;
 
     fn write(&mut self, record: &Record) -> Result<(), StoreError> {
-        if self.db.is_autocommit() {
-            self.execute("BEGIN IMMEDIATE", [])?;
-        }
+        self.begin()?;
         match record {
             Record::Started(record) => {
                 self.insert_match(record)?;
-                let values = params![record.id, record.host.word()];
+                let values = params![record.id.0, record.host.word()];
                 self.execute("INSERT INTO current_matches VALUES (?, '', ?)", values)?
             }
             Record::Moved { id, game } => {
-                let values = params![moves_text(game), id];
+                let values = params![moves_text(game), id.0];
                 self.execute("UPDATE current_matches SET moves = ? WHERE id = ?", values)?
             }
             Record::Ended { id, game, ending } => self.insert_ending(*id, game, *ending)?,
@@ -35,9 +40,11 @@ impl Journal for Store {
                 let [x, o] = times.map(|time| time.as_micros() as u64);
                 let change = "INSERT INTO thinking VALUES (?1, ?2, ?3)
                     ON CONFLICT DO UPDATE SET x_micros = x_micros + ?2, o_micros = o_micros + ?3";
-                self.execute(change, [*id, x, o])?
+                self.execute(change, [id.0, x, o])?
             }
-            Record::Closed(id) => self.execute("DELETE FROM current_matches WHERE id = ?", [id])?,
+            Record::Closed(id) => {
+                self.execute("DELETE FROM current_matches WHERE id = ?", [id.0])?
+            }
             Record::Unplayed(record, ending) => {
                 self.insert_match(record)?;
                 self.insert_ending(record.id, &record.game, *ending)?
@@ -45,25 +52,21 @@ impl Journal for Store {
             Record::Tournament(record) => self.write_tournament(record)?,
             Record::Entry(tournament, entry) => self.write_entry(*tournament, entry)?,
             Record::Retired(tournament, entry, round) => {
-                let values = params![tournament, entry, round];
+                let values = params![tournament.0, entry.0, round];
                 self.execute("INSERT INTO retirements VALUES (?, ?, ?)", values)?
             }
             Record::Cancelled(id) => {
-                self.execute("DELETE FROM entrants WHERE tournament = ?", [id])?;
-                self.execute("DELETE FROM removed_entrants WHERE tournament = ?", [id])?;
-                self.execute("DELETE FROM tournaments WHERE id = ?", [id])?
+                self.execute("DELETE FROM entrants WHERE tournament = ?", [id.0])?;
+                self.execute("DELETE FROM removed_entrants WHERE tournament = ?", [id.0])?;
+                self.execute("DELETE FROM tournaments WHERE id = ?", [id.0])?
             }
             Record::EntryWithdrawn(tournament, entry) => {
-                let values = params![tournament, entry];
+                let values = params![tournament.0, entry.0];
                 self.execute("DELETE FROM entrants WHERE tournament = ? AND entry = ?", values)?
             }
             Record::FinalTable(tournament, lines) => self.write_final_table(*tournament, lines)?,
             Record::TableSent(key) => self.set_table_owed(*key, Some("sent"))?,
             Record::TableSeen(key) => self.set_table_owed(*key, None)?,
-            Record::Student(student) => {
-                let values = params![student.name.as_str(), student.id, student.login];
-                self.execute("REPLACE INTO students VALUES (?, ?, ?)", values)?
-            }
             Record::Joined(name) => self.insert_sighting(name, true)?,
             Record::Left(name) => self.insert_sighting(name, false)?,
             Record::Banned(ban) => {
@@ -89,6 +92,13 @@ impl Journal for Store {
         Ok(())
     }
 
+    fn write_student(&mut self, student: &Student) -> Result<(), StoreError> {
+        self.begin()?;
+        let values = params![student.name.as_str(), student.id, student.login];
+        self.execute("REPLACE INTO students VALUES (?, ?, ?)", values)?;
+        Ok(())
+    }
+
     fn has_uncommitted(&self) -> bool {
         !self.db.is_autocommit()
     }
@@ -103,10 +113,12 @@ impl Journal for Store {
     fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, StoreError> {
         let mut past = Past::default();
         // The number comes from a client, and may be too large for SQLite.
-        if let Some(id) = last_match.and_then(|id| i64::try_from(id).ok()) {
+        if let Some(id) = last_match.and_then(|id| i64::try_from(id.0).ok()) {
             let query = "SELECT *, 'X' AS host FROM endings JOIN matches USING (id) WHERE id = ?";
-            past.ended =
-                self.query(query, [id], read_match)?.pop().filter(|it| it.side_of(key).is_some());
+            past.ended = self
+                .query(query, [id], read_match)?
+                .pop()
+                .filter(|ended| ended.side_of(key).is_some());
         }
         if let Some((table, was_sent)) = self.table_owed_to(key)? {
             past.table = Some(table);
@@ -124,6 +136,14 @@ impl Journal for Store {
 }
 
 impl Store {
+    /// Begins a transaction, unless one is open.
+    fn begin(&self) -> Result<(), StoreError> {
+        if !self.has_uncommitted() {
+            self.execute("BEGIN IMMEDIATE", [])?;
+        }
+        Ok(())
+    }
+
     fn insert_match(&self, record: &MatchRecord) -> Result<usize, StoreError> {
         let MatchRecord { id, seats: [x, o], ties, game, room, tournament, .. } = record;
         self.execute(
@@ -131,7 +151,7 @@ impl Store {
                                   ties, size, win, first, room, tournament)
              VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
-                id,
+                id.0,
                 date_now(),
                 x.name.as_str(),
                 x.kind.word(),
@@ -146,14 +166,14 @@ impl Store {
                 game.shape().win(),
                 game.first().word(),
                 room.as_ref().map(Name::as_str),
-                tournament,
+                tournament.map(|id| id.0),
             ],
         )
     }
 
     fn insert_ending(&self, id: MatchId, game: &Game, ending: Ending) -> Result<usize, StoreError> {
         let values = params![
-            id,
+            id.0,
             moves_text(game),
             ending.winner.map(StoredWord::word),
             ending.reason.word()

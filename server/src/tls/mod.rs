@@ -17,8 +17,8 @@ use tokio_rustls::rustls::{self, ServerConfig};
 use tokio_rustls::server::TlsStream;
 
 pub(crate) use self::certificate::Certificate;
-use crate::hub::dismissal::Dismissal;
 use crate::net::admission::Peer;
+use crate::net::goodbye::Goodbye;
 
 pub(crate) struct Tls {
     acceptor: TlsAcceptor,
@@ -66,11 +66,11 @@ impl Tls {
         &self,
         stream: TcpStream,
         peer: &Peer,
-    ) -> Result<TlsStream<TcpStream>, Dismissal> {
+    ) -> Result<TlsStream<TcpStream>, Goodbye> {
         let (handshake, peer) = (self.acceptor.accept(stream), peer.clone());
         let outcome = self.handshakes.spawn(async move { peer.in_time(handshake).await }).await;
         outcome
-            .map_err(|_| Dismissal::Shutdown)??
-            .map_err(|error| Dismissal::Handshake(error.to_string().into()))
+            .map_err(|_| Goodbye::SHUTDOWN)??
+            .map_err(|error| Goodbye::Handshake(error.to_string().into()))
     }
 }

@@ -28,8 +28,8 @@ use ttt_protocol::MAX_CLIENT_FRAME;
 use self::downloads::Downloads;
 use self::player::Browser;
 use self::site::Site;
-use crate::hub::dismissal::Dismissal;
 use crate::net::admission::{Admission, Peer};
+use crate::net::goodbye::Goodbye;
 use crate::net::invitation::Inviter;
 use crate::net::{connection, counter::CountedConnection, framed};
 
@@ -157,7 +157,7 @@ async fn check_request(
 
 /// Any page can make its visitor's browser dial us, but cannot hide where it came from. A request
 /// with no origin is not from a browser, and could as well use the other protocol.
-fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Dismissal> {
+fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Goodbye> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
     let host = text(header::HOST).unwrap_or_default();
@@ -166,7 +166,7 @@ fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Dismissal>
     if ours.any(|ours| ours.eq_ignore_ascii_case(origin)) {
         return Ok(());
     }
-    Err(Dismissal::ForeignOrigin(origin.chars().take(100).collect::<String>().into()))
+    Err(Goodbye::ForeignOrigin(origin.chars().take(100).collect::<String>().into()))
 }
 
 async fn open_player_socket(

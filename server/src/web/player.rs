@@ -4,6 +4,7 @@
 use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::time::Instant;
+use ttt_hub::Reader;
 use ttt_protocol::screen::{Rejoin, Screen};
 use ttt_protocol::{
     ClientMessage, Join, Key, Kind, Level, Opponent, Request, ServerMessage, Shape, Square,
@@ -11,8 +12,9 @@ use ttt_protocol::{
 
 use super::socket;
 use super::view::{PlayerView, ToPage};
-use crate::hub::dismissal::{Dismissal, Field};
 use crate::net::connection::Transport;
+use crate::net::goodbye::Field;
+use crate::net::goodbye::Goodbye;
 
 pub(super) struct Browser {
     socket: WebSocket,
@@ -60,15 +62,15 @@ enum Versus {
     Ai,
 }
 
-fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Dismissal {
+fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Goodbye {
     move |why| {
         let about = if field == Field::Room { "for the room, " } else { "" };
-        Dismissal::BadField { field, why: format!("{about}{}", why.to_string()) }
+        Goodbye::BadField { field, why: format!("{about}{}", why.to_string()) }
     }
 }
 
 impl Form {
-    fn into_join(self) -> Result<Join, Dismissal> {
+    fn into_join(self) -> Result<Join, Goodbye> {
         let is_filled = |text: &str| !text.trim().is_empty();
         let mut opponent = match self.vs {
             Versus::Anyone => Opponent::Anyone,
@@ -108,7 +110,7 @@ impl Browser {
         }
     }
 
-    fn translate(&mut self, message: FromPage) -> Result<ClientMessage, Dismissal> {
+    fn translate(&mut self, message: FromPage) -> Result<ClientMessage, Goodbye> {
         Ok(match message {
             FromPage::Join(form) => {
                 let result_seen = form.last_match.filter(|_| form.saw_result);
@@ -136,8 +138,9 @@ impl Browser {
 
 impl Transport for Browser {
     const KIND: Kind = Kind::Browser;
+    const READER: Reader = Reader::Browser;
 
-    async fn receive(&mut self) -> Result<ClientMessage, Dismissal> {
+    async fn read_message(&mut self) -> Result<ClientMessage, Goodbye> {
         let Some(rejoin) = &mut self.rejoin else {
             let first = socket::receive_first(&mut self.socket).await?;
             return self.translate(first);
@@ -151,7 +154,7 @@ impl Transport for Browser {
         self.translate(message)
     }
 
-    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Dismissal> {
+    async fn queue(&mut self, message: &ServerMessage) -> Result<(), Goodbye> {
         if *message == ServerMessage::Ping {
             return Ok(socket::queue_ping(&mut self.socket).await?);
         }
@@ -163,18 +166,18 @@ impl Transport for Browser {
         Ok(())
     }
 
-    async fn queue_goodbye(&mut self, why: &Dismissal) -> Result<(), Dismissal> {
+    async fn queue_goodbye(&mut self, why: &Goodbye) -> Result<(), Goodbye> {
         self.needs_view = false;
         let goodbye = ToPage::Goodbye {
             redial: why.invites_redial(),
-            text: why.explain(""),
+            text: why.explain(Self::READER),
             field: why.field(),
         };
         Ok(socket::queue(&mut self.socket, &goodbye.to_json()).await?)
     }
 
     /// However many messages have come, the page gets one view of where they lead.
-    async fn flush(&mut self) -> Result<(), Dismissal> {
+    async fn flush(&mut self) -> Result<(), Goodbye> {
         if std::mem::take(&mut self.needs_view) {
             let last_match = self.rejoin.as_ref().and_then(|rejoin| rejoin.0.last_match);
             let view = PlayerView::new(

@@ -6,9 +6,9 @@ use tokio::sync::Mutex;
 use tokio::time::Instant;
 
 use super::downloads::Downloads;
-use crate::hub::view::wall_layout::WallLayout;
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
+use ttt_hub::view::wall_layout::WallLayout;
 
 pub(super) struct Site {
     pub admission: Arc<Admission>,

@@ -4,16 +4,18 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 use ttt_protocol::screen::{HURRY, Prompt, Screen, Time, TurningPoint};
 use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 
 use super::site::Site;
-use crate::hub::dismissal::Field;
-use crate::hub::tournament::format::knockout::Bracket;
-use crate::hub::view::wall::{MainArea, Wall, WallBracket};
+use crate::net::goodbye::Field;
 use crate::net::invitation::query_for;
 use crate::store::words::StoredWord;
+use ttt_hub::records::Bracket;
+use ttt_hub::view::wall::MainArea;
+use ttt_hub::view::wall::Wall;
+use ttt_hub::view::wall::WallBracket;
 
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]

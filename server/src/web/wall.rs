@@ -15,9 +15,9 @@ use super::player::Browser;
 use super::site::Site;
 use super::socket;
 use super::view::{ToPage, WallView};
-use crate::hub::dismissal::Dismissal;
 use crate::net::admission::Peer;
 use crate::net::connection;
+use crate::net::goodbye::Goodbye;
 use crate::net::heartbeat::{Beat, Heartbeat};
 
 const REFRESH: Duration = Duration::from_millis(500);
@@ -32,7 +32,7 @@ pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) 
     let mut browser = Browser::new(socket);
     match why {
         // The page tries without a password first, to learn whether to ask for one.
-        Dismissal::NoPassword => connection::say_goodbye(&mut browser, &why).await,
+        Goodbye::NoPassword => connection::say_goodbye(&mut browser, &why).await,
         _ => connection::refuse(&mut browser, &site.admission, peer, &why).await,
     }
 }
@@ -41,7 +41,7 @@ async fn send_views(
     socket: &mut WebSocket,
     site: &Arc<Site>,
     peer: &Peer,
-) -> Result<Infallible, Dismissal> {
+) -> Result<Infallible, Goodbye> {
     let first: FromWall = peer.in_time(socket::receive_first(socket)).await??;
     site.admission.check_password(first.password.parse().ok().as_ref()).await?;
     let mut refresh = interval(REFRESH);
@@ -63,7 +63,7 @@ async fn send_views(
                 Beat::Quiet(_) => continue,
             },
             _ = refresh.tick() => {
-                let view = latest_view(site).await.ok_or(Dismissal::Shutdown)?;
+                let view = latest_view(site).await.ok_or(Goodbye::SHUTDOWN)?;
                 if view == shown {
                     continue;
                 }
@@ -71,7 +71,7 @@ async fn send_views(
                 shown = view;
             }
         }
-        timeout(SILENCE_LIMIT, socket::flush(socket)).await.map_err(|_| Dismissal::Silent)??;
+        timeout(SILENCE_LIMIT, socket::flush(socket)).await.map_err(|_| Goodbye::Silent)??;
         heartbeat.note_sent();
     }
 }

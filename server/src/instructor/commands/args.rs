@@ -8,8 +8,8 @@ use std::time::Duration;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use ttt_protocol::class_list::ChosenColumns;
 use ttt_protocol::{DEFAULT_PORT, Name, parse_duration};
+use ttt_sheets::ChosenColumns;
 
 use super::attendance::AttendanceOptions;
 use super::forget::ForgetOptions;
@@ -18,9 +18,9 @@ use super::tournament::TournamentAction;
 use super::values::{
     MaybePassword, MoveTime, existing_folder, listen_address, move_time, password, time_text,
 };
-use crate::hub::settings::Settings;
-use crate::journal::BAN_HOURS;
 use crate::net::invitation::Advertised;
+use ttt_hub::Settings;
+use ttt_hub::records::BAN_HOURS;
 
 const DEFAULT: Settings = Settings::DEFAULT;
 

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde_json::json;
-use ttt_protocol::class_list::ChosenColumns;
 use ttt_protocol::{Mark, Name};
+use ttt_sheets::ChosenColumns;
 
 use super::export::Export;
 use super::when::{Period, date_text};
-use crate::instructor::roster::Roster;
-use crate::instructor::roster::current::RosterFile;
-use crate::journal::Date;
+use crate::roster::RosterFile;
 use crate::store::Store;
+use ttt_hub::Date;
+use ttt_sheets::Roster;
 
 const COLUMNS: [&str; 8] =
     ["name", "id", "first_seen", "last_seen", "games", "wins", "ties", "losses"];

@@ -6,10 +6,13 @@ use anyhow::{Result, ensure};
 use ttt_protocol::Name;
 use unicode_width::UnicodeWidthStr;
 
-use crate::hub::tournament::format::Format;
-use crate::hub::tournament::format::knockout::{Bracket, By, Tie};
-use crate::journal::{Phase, TournamentRecord};
 use crate::store::Store;
+use ttt_hub::records::Bracket;
+use ttt_hub::records::By;
+use ttt_hub::records::Format;
+use ttt_hub::records::Pairing;
+use ttt_hub::records::Phase;
+use ttt_hub::records::TournamentRecord;
 
 pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Result<()> {
     let room = &record.word;
@@ -32,22 +35,24 @@ pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Res
     Ok(writeln!(io::stdout(), "{text}")?)
 }
 
-/// Each winner stands on the line halfway between the two sides of their tie.
+/// Each winner stands on the line halfway between the two sides of their pairing.
 fn draw(bracket: &Bracket) -> String {
     let name = |side: &Option<Name>, or: &str| side.as_ref().map_or(or.into(), Name::to_string);
-    let winner = |tie: &Tie<Name>| match tie.by {
-        Some(By::Time) => name(&tie.winner, "") + " (time)",
-        Some(By::Forfeit) => name(&tie.winner, "nobody") + " (forfeit)",
-        Some(By::Games | By::Bye) | None => name(&tie.winner, "?"),
+    let winner = |pairing: &Pairing<Name>| match pairing.by {
+        Some(By::Time) => name(&pairing.winner, "") + " (time)",
+        Some(By::Forfeit) => name(&pairing.winner, "nobody") + " (forfeit)",
+        Some(By::Games | By::Bye) | None => name(&pairing.winner, "?"),
     };
-    let mut labels: Vec<String> =
-        bracket[0].iter().flat_map(|tie| [name(&tie.a, ""), name(&tie.b, "(bye)")]).collect();
+    let mut labels: Vec<String> = bracket[0]
+        .iter()
+        .flat_map(|pairing| [name(&pairing.a, ""), name(&pairing.b, "(bye)")])
+        .collect();
     let mut lines = vec![String::new(); 2 * labels.len() - 1];
     for (number, round) in bracket.iter().enumerate() {
         let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
         let step = 1 << number;
         for (at, line) in lines.iter_mut().enumerate() {
-            // Each tie takes four steps: its first side, its winner, its second side, and a gap.
+            // Each pairing takes four steps: its first side, its winner, its second side, and a gap.
             let place = (at + 1) % (4 * step);
             *line += &if place == step || place == 3 * step {
                 let label = &labels[at / (2 * step)];

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, StdoutLock, Write};
 
 use serde_json::Value;
-use ttt_protocol::spreadsheet::{BYTE_ORDER_MARK, csv_line};
+use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
 pub(super) struct Export<const N: usize> {
     out: BufWriter<StdoutLock<'static>>,

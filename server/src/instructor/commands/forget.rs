@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 use super::when::{self, When, date_text};
 use crate::journal::date_now;

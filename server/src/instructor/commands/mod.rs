@@ -23,10 +23,11 @@ use clap::CommandFactory;
 use etcetera::BaseStrategy;
 
 use self::args::{Action, Args};
-use crate::hub::event::Instruction;
 use crate::instructor::socket;
-use crate::journal::{BAN_SECONDS, date_now};
+use crate::journal::date_now;
 use crate::store::{Store, StoreError};
+use ttt_hub::Instruction;
+use ttt_hub::records::BAN_SECONDS;
 
 /// Runs `ttt-server` with this process's arguments.
 pub fn main() -> ExitCode {

@@ -42,7 +42,7 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
         let [x, o] = &record.seats;
         let no_winner = if ending.is_tie() { "tie" } else { "none" };
         Ok(export.row([
-            json!(record.id),
+            json!(record.id.0),
             json!(date_text(started)),
             json!(x.name),
             json!(o.name),
@@ -53,7 +53,7 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
             json!(ending.reason.word()),
             game.moves().iter().map(|&square| game.shape().position(square)).collect(),
             json!(tournament),
-            json!(record.tournament),
+            json!(record.tournament.map(|id| id.0)),
             json!(kind_word(x.kind)),
             json!(kind_word(o.kind)),
         ])?)

@@ -12,20 +12,20 @@ use tracing::{info, warn};
 
 use super::args::Serve;
 use super::logging;
-use crate::driver::{Driver, Engine};
-use crate::hub::Hub;
-use crate::hub::dismissal::Dismissal;
-use crate::hub::settings::Settings;
-use crate::instructor::roster::current::{CurrentRoster, RosterFile};
+use crate::driver::{Driver, Engine, dismissal_for};
 use crate::instructor::socket;
 use crate::listen::{self, Services};
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
+use crate::roster::{CurrentRoster, RosterFile};
 use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
 use crate::tls::{Certificate, Tls};
 use crate::web::Web;
+use ttt_hub::Dismissal;
+use ttt_hub::Hub;
+use ttt_hub::Settings;
 
 const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 
@@ -53,7 +53,10 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     }
     let (journal, saved) = Store::open(folder)?;
     let files = OpenFiles::note(folder);
-    info!(live_matches = saved.matches.iter().filter(|it| it.ending.is_none()).count(), "starting");
+    info!(
+        live_matches = saved.matches.iter().filter(|game| game.ending.is_none()).count(),
+        "starting"
+    );
     let Serve { fill_after, move_time, grace, .. } = args;
     let max_players = args.max_players.get();
     let max_per_address = args.max_per_address.get();
@@ -89,9 +92,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     };
     info!("shutting down");
     accepting.abort();
-    driver
-        .stop(files_checked.as_ref().err().map_or(Dismissal::Shutdown, Dismissal::because_of))
-        .await;
+    driver.stop(files_checked.as_ref().err().map_or(Dismissal::Shutdown, dismissal_for)).await;
     let outcome = running.await?;
     Ok(files_checked.and(outcome)?)
 }

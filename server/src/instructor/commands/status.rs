@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use terminal_size::{Height, Width, terminal_size_of};
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 use ttt_protocol::{Name, Text};
 
 use super::columns::{in_columns, wrap};
-use crate::hub::view::status::{PlayerState, PlayerStatus, Status};
 use crate::instructor::socket::{self, AdminRequest};
+use ttt_hub::view::status::PlayerState;
+use ttt_hub::view::status::PlayerStatus;
+use ttt_hub::view::status::Status;
 
 const REFRESH: Duration = Duration::from_secs(1);
 /// This clears the screen, and has long lines cut off instead of wrapped.

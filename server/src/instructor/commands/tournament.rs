@@ -15,13 +15,14 @@ use super::columns::in_columns;
 use super::export::Export;
 use super::values::{MoveTime, games_a_pair, move_time, positive_time};
 use super::when::date_text;
-use crate::hub::event::Instruction;
-use crate::hub::tournament::format::Format;
 use crate::instructor::socket;
-use crate::journal::{Phase, TournamentId, TournamentRecord};
 use crate::store::Store;
 use crate::store::tournaments::Summary;
 use crate::store::words::StoredWord;
+use ttt_hub::Instruction;
+use ttt_hub::records::Format;
+use ttt_hub::records::Phase;
+use ttt_hub::records::TournamentRecord;
 
 #[derive(Subcommand)]
 pub(super) enum TournamentAction {
@@ -34,7 +35,7 @@ pub(super) enum TournamentAction {
         /// An arena instead: free entrants are paired for this long
         #[arg(long = "for", value_name = "TIME", value_parser = positive_time, conflicts_with = "games")]
         length: Option<Duration>,
-        /// A knockout instead: ties of two games, down to one champion
+        /// A knockout instead: pairings of two games, down to one champion
         #[arg(long, conflicts_with_all = ["games", "length"])]
         knockout: bool,
         /// The time for one move, or off
@@ -77,7 +78,7 @@ pub(super) enum TournamentAction {
         room: Name,
         /// An earlier tournament with this word, by its number in the list
         #[arg(long, value_name = "N")]
-        id: Option<TournamentId>,
+        id: Option<u64>,
         /// Print one JSON object
         #[arg(long, conflicts_with = "csv")]
         json: bool,
@@ -129,7 +130,7 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
             let phase = record.phase.word();
             let opened = date_text(opened);
             [
-                json!(record.id),
+                json!(record.id.0),
                 json!(record.word),
                 json!(format),
                 json!(phase),
@@ -157,9 +158,9 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
 }
 
 /// The latest tournament with this word, or the one with this number.
-fn find(store: &Store, room: &Name, id: Option<TournamentId>) -> Result<TournamentRecord> {
-    let is_meant = |it: &TournamentRecord| {
-        it.word.folded() == room.folded() && id.is_none_or(|id| id == it.id)
+fn find(store: &Store, room: &Name, id: Option<u64>) -> Result<TournamentRecord> {
+    let is_meant = |record: &TournamentRecord| {
+        record.word.folded() == room.folded() && id.is_none_or(|id| id == record.id.0)
     };
     let number = id.map(|id| format!(" with the number {id}")).unwrap_or_default();
     let missing =

@@ -5,7 +5,7 @@ use std::ops::Range;
 use jiff::civil::{Date as Day, DateTime};
 use jiff::{Timestamp, Zoned};
 
-use crate::journal::Date;
+use ttt_hub::Date;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(crate) enum BadWhen {

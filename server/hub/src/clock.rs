@@ -1,0 +1,166 @@
+//! The hub's clock, and everything that it is waiting for.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use ttt_protocol::Mark;
+
+use crate::ids::{EntryId, MatchId, PlayerId, Time, TournamentId};
+
+/// After an outage the clients come back within seconds of each other, and the first must not win by
+/// that. So a timer goes on with at least this long, or as long as its pause if that was shorter.
+pub const LEAST_AFTER_A_PAUSE: Duration = Duration::from_secs(10);
+
+/// Work for a crowd is done in batches with this between them, so that it delays no move.
+pub(crate) const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(4);
+
+pub(crate) fn millis(duration: Duration) -> u64 {
+    duration.as_millis() as u64
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Timer {
+    /// The AI takes the seat that this player is waiting to have filled.
+    Fill(PlayerId),
+    /// An absent player's seat is held no longer.
+    Seat(MatchId, Mark),
+    Move(MatchId),
+    /// Nobody has come back to this match, so it ends with no result.
+    Deserted(MatchId),
+    /// An absent player's place at the result is held no longer.
+    Result(PlayerId),
+    /// This player's offer of a rematch lapses.
+    Offer(PlayerId),
+    /// The watchers of this match have had time to read its result.
+    NextMatch(MatchId),
+    /// Some more watchers are sent what they have missed.
+    Watchers,
+    /// Some more of the hub's slow steps are taken.
+    SlowSteps,
+    Tournament(TournamentId, TournamentTimer),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum TournamentTimer {
+    /// A second of play has passed.
+    Second,
+    /// An absent entrant's grace has passed.
+    Absence(EntryId),
+    /// The tournament has waited long enough for half of its entrants to be back.
+    Outage,
+    /// An entrant may start their next game.
+    Rest(EntryId),
+    /// Entrants are told who else has entered.
+    Names,
+    /// The next batch of games may begin.
+    Pause,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Clock {
+    now: Time,
+    in_order: BTreeSet<(Time, Timer)>,
+    /// When each timer is due, and how long it was set for.
+    running: HashMap<Timer, (Time, Duration)>,
+    paused: HashMap<Timer, Paused>,
+}
+
+#[derive(Debug)]
+struct Paused {
+    since: Time,
+    left: Duration,
+    /// How long the timer was set for.
+    length: Duration,
+}
+
+impl Clock {
+    pub(crate) fn now(&self) -> Time {
+        self.now
+    }
+
+    /// Starts a timer, or starts it again.
+    pub(crate) fn set(&mut self, timer: Timer, length: Duration) {
+        self.cancel(timer);
+        self.run_until(timer, self.now + length, length);
+    }
+
+    fn run_until(&mut self, timer: Timer, due: Time, length: Duration) {
+        self.running.insert(timer, (due, length));
+        self.in_order.insert((due, timer));
+    }
+
+    /// Starts a timer, unless it is set already.
+    pub(crate) fn set_once(&mut self, timer: Timer, length: Duration) {
+        if !self.is_set(timer) {
+            self.set(timer, length);
+        }
+    }
+
+    /// Sets a timer that does not run until [`Clock::resume`].
+    pub(crate) fn set_paused(&mut self, timer: Timer, length: Duration) {
+        self.cancel(timer);
+        self.paused.insert(timer, Paused { since: self.now, left: length, length });
+    }
+
+    pub(crate) fn pause(&mut self, timer: Timer) {
+        if let Some((due, length)) = self.running.remove(&timer) {
+            self.in_order.remove(&(due, timer));
+            let left = due.saturating_sub(self.now);
+            self.paused.insert(timer, Paused { since: self.now, left, length });
+        }
+    }
+
+    /// Lets a paused timer run from the moment `from`, which may be a little after `now`.
+    pub(crate) fn resume(&mut self, timer: Timer, from: Time) {
+        if let Some(Paused { since, left, length }) = self.paused.remove(&timer) {
+            let least = LEAST_AFTER_A_PAUSE.min(from.saturating_sub(since));
+            let left = left.max(least);
+            self.run_until(timer, from + left, length.max(left));
+        }
+    }
+
+    pub(crate) fn cancel(&mut self, timer: Timer) {
+        self.paused.remove(&timer);
+        if let Some((due, _)) = self.running.remove(&timer) {
+            self.in_order.remove(&(due, timer));
+        }
+    }
+
+    /// Whether the timer is running or paused.
+    pub(crate) fn is_set(&self, timer: Timer) -> bool {
+        self.left(timer).is_some()
+    }
+
+    pub(crate) fn left(&self, timer: Timer) -> Option<Duration> {
+        match self.running.get(&timer) {
+            Some(&(due, length)) => Some(due.saturating_sub(self.now).min(length)),
+            None => self.paused.get(&timer).map(|paused| paused.left),
+        }
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Time> {
+        self.in_order.first().map(|&(due, _)| due)
+    }
+
+    /// Moves the clock on to `to`, but stops at the first timer on the way and returns it.
+    pub(crate) fn advance(&mut self, to: Time) -> Option<Timer> {
+        if let Some(&(due, timer)) = self.in_order.first()
+            && due <= to
+        {
+            self.now = self.now.max(due);
+            self.cancel(timer);
+            return Some(timer);
+        }
+        self.now = self.now.max(to);
+        None
+    }
+
+    /// Gives every running timer its whole length again, from `now`.
+    pub(crate) fn restart(&mut self, now: Time) {
+        self.now = self.now.max(now);
+        for (_, timer) in std::mem::take(&mut self.in_order) {
+            self.set(timer, self.running[&timer].1);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! What goes into the hub.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::time::Duration;
+
+use ttt_protocol::{ClientMessage, Join, Kind, Name, Request};
+
+use crate::ids::{ConnId, Date, KeyHash, MatchId};
+use crate::records::Past;
+
+pub enum Event {
+    Joined(ConnId, Box<Arrival>),
+    WatcherJoined(ConnId, Box<Watcher>),
+    Received(ConnId, ClientMessage),
+    Closed(ConnId),
+    /// A ping is overdue, and nothing has been heard for this long. The link may be down.
+    Quiet(ConnId, Duration),
+    /// A quiet link works again.
+    Heard(ConnId),
+    Failed(Box<Failure>),
+    /// Only time has passed.
+    Tick,
+    /// The server has not been running, so nobody could have met a deadline.
+    Stalled,
+}
+
+/// A join whose password has been checked, without its secrets.
+pub struct Arrival {
+    pub name: Name,
+    pub renumber: bool,
+    pub key: KeyHash,
+    pub kind: Kind,
+    pub redial: bool,
+    pub last_match: Option<MatchId>,
+    pub request: Request,
+    pub address: IpAddr,
+    /// The connections open from this address, counting this one.
+    pub connections: usize,
+    pub date: Date,
+    /// What the records say of this key.
+    pub past: Past,
+}
+
+impl Arrival {
+    /// A join from this machine, with no past. `kind` is that of the connection.
+    pub fn new(join: Join, kind: Kind) -> Arrival {
+        Arrival {
+            name: join.name,
+            renumber: join.renumber,
+            key: KeyHash::of(join.key),
+            kind: if join.program { Kind::Program } else { kind },
+            redial: join.redial,
+            last_match: join.last_match.map(MatchId),
+            request: join.request,
+            address: Ipv4Addr::LOCALHOST.into(),
+            connections: 1,
+            date: 0,
+            past: Past::default(),
+        }
+    }
+}
+
+/// Someone who only watches. The name is shown to the instructor, and reserves nothing.
+#[derive(Debug)]
+pub struct Watcher {
+    pub name: Name,
+    pub follow: Option<Name>,
+    pub address: IpAddr,
+}
+
+/// A connection that the server refused or had to end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub address: IpAddr,
+    pub name: Option<Name>,
+    pub reason: String,
+}

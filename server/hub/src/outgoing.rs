@@ -1,0 +1,208 @@
+//! What the hub tells players. These values say what has happened, and `words.rs` words them.
+
+use std::time::Duration;
+
+use ttt_protocol::{IllegalMove, Name, ServerMessage, Shape};
+
+use crate::ids::MatchId;
+use crate::records::{By, Format};
+
+/// Something for a connection to send.
+#[derive(Debug)]
+pub enum Outgoing {
+    /// A message with no sentence in it.
+    Message(ServerMessage),
+    Wait(Wait),
+    Notice(Notice),
+    Stage(Stage),
+    Refusal(Refusal),
+    /// The last thing that a connection sends.
+    Goodbye(Dismissal),
+}
+
+/// What a player or a watcher is waiting for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Wait {
+    /// Any other player. Someone may be waiting too, but for `other_board`.
+    Stranger {
+        other_board: Option<Shape>,
+        ai_in: Option<Duration>,
+    },
+    /// The second player in this room.
+    Room(Name),
+    /// This player's answer to an offer.
+    Rematch(Name),
+    /// A watcher's next match, which may have to be this player's.
+    Match(Option<Name>),
+    TournamentStart,
+    NextOpponent,
+    /// The opponent in a knockout's pairing.
+    Opponent {
+        name: Name,
+        is_away: bool,
+    },
+    /// The winner of another pairing, of which these sides are known.
+    Winner {
+        round: usize,
+        sides: Vec<Name>,
+    },
+    AbsentEntrants,
+    LastGames,
+    FinalTable {
+        is_out: bool,
+    },
+    /// The entrant's own return, after they sat idle.
+    Rejoin,
+    /// The opening of this tournament, which was cancelled.
+    Reopening(Name),
+}
+
+/// News that asks for no answer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    OldGameResumes,
+    UnmetWishes {
+        wishes: Vec<Wish>,
+        is_between_strangers: bool,
+    },
+    RoomFull(Name),
+    OpponentLeft {
+        name: Name,
+        had_offer: bool,
+    },
+    OwnOfferLapsed,
+    OfferLapsed(Name),
+    /// A tournament that the player could enter.
+    TournamentOpen {
+        room: Name,
+        has_started: bool,
+    },
+    TournamentSetsOptions,
+    Entered(Name),
+    TakenOut(Name),
+    Started {
+        room: Name,
+        entrants: usize,
+        format: Format,
+    },
+    /// The tournament waits for `entrant`, who is in this other game.
+    ShorterMoveTime {
+        room: Name,
+        entrant: Name,
+        time: Duration,
+    },
+    TournamentWaits(Name),
+    TournamentGoesOn(Name),
+    TimedOutTwice,
+    Decided(Decision),
+    Cancelled(Name),
+}
+
+/// An option of a request that the server may be unable to follow.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wish {
+    Board,
+    Mark,
+    FirstMove,
+}
+
+/// Why an entrant went on in a knockout, or out of it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decision {
+    Bye,
+    NoOpponent,
+    /// Both gave the last game up.
+    NeitherGoesOn {
+        opponent: Name,
+    },
+    /// `thinking` has the entrant's own time first.
+    Played {
+        opponent: Name,
+        has_won: bool,
+        by: By,
+        thinking: [Duration; 2],
+    },
+}
+
+/// Where an entrant is in a knockout.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stage {
+    /// `number` counts from 1. `game` is the opponent, and the number of the game against them.
+    Round {
+        number: usize,
+        of: usize,
+        game: Option<(Name, u32)>,
+    },
+    Champion,
+    Out {
+        rank: u32,
+        entrants: u32,
+    },
+}
+
+/// Why a client's message changed nothing.
+#[derive(Debug, PartialEq)]
+pub enum Refusal {
+    NotYourMatch(MatchId),
+    WrongTurn,
+    AlreadyBusy,
+    NotForPlayers,
+    NotForWatchers,
+    Illegal(IllegalMove),
+}
+
+/// Why a visit ends.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dismissal {
+    Quit,
+    /// A newer connection has the same key.
+    Replaced,
+    NameTaken(Name),
+    NameReserved,
+    /// No server could follow the request, for this reason.
+    BadRequest(&'static str),
+    RoomFull,
+    /// The tournament takes no more entrants.
+    Late,
+    TournamentFull(usize),
+    ServerFull(usize),
+    AddressFull(usize),
+    Kicked,
+    Banned,
+    /// The instructor has taken the player out of this tournament.
+    Removed(Name),
+    Shutdown,
+    /// The server cannot go on, for this cause.
+    Failed(String),
+}
+
+impl Dismissal {
+    /// Whether it is worth coming back unchanged.
+    pub fn invites_redial(&self) -> bool {
+        matches!(self, Dismissal::Shutdown | Dismissal::Failed(_))
+    }
+
+    pub fn is_by_instructor(&self) -> bool {
+        matches!(self, Dismissal::Kicked | Dismissal::Banned | Dismissal::Removed(_))
+    }
+}
+
+/// Why `status` shows that a player may need help.
+pub(crate) enum Stuck {
+    Away,
+    QuietLink,
+    Refusals(u32),
+    TimedOutTwice,
+    NotMoving(Duration),
+    /// The room's word is nearly that of the tournament `meant`.
+    MisspeltRoom {
+        word: Name,
+        meant: Name,
+    },
+    InRoom {
+        word: Name,
+        waited: Duration,
+    },
+    InQueue(Duration),
+    AtCancelled,
+}

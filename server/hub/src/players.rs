@@ -1,0 +1,341 @@
+//! Who is here: keys, names, connections, places and bans.
+
+use std::collections::{BTreeMap, HashMap};
+use std::hash::Hash;
+use std::net::IpAddr;
+use std::ops::Index;
+use std::sync::Arc;
+
+use ttt_protocol::{Kind, Mark, Name, Opponent, Request, ServerMessage, Shape};
+
+use crate::event::Arrival;
+use crate::ids::{ConnId, KeyHash, MatchId, PlayerId, Time};
+use crate::outgoing::{Dismissal, Outgoing};
+use crate::records::{Ban, FinalTable, Record};
+use crate::settings::Settings;
+use crate::world::World;
+
+/// Where a player is. Only [`Players::move_to`] changes it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Place {
+    /// Between two places, or absent with at most an entry held.
+    Nowhere,
+    InQueue,
+    InRoom,
+    InTournament,
+    /// Waiting for a cancelled tournament to be opened again.
+    AtCancelled,
+    Seated(MatchId, Mark),
+    /// Looking at a result, and free to ask for another game.
+    AtResult,
+    /// Looking at a tournament's final table.
+    AtTable,
+}
+
+/// What the instructor can see of how a player is getting on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Activity {
+    pub games: u32,
+    pub last_move: Option<Time>,
+    /// Refusals and forfeits since the last good move.
+    pub refusals: u32,
+}
+
+/// The other parts get only `&Player`, so nothing outside this file can change one.
+#[derive(Debug)]
+pub(crate) struct Player {
+    pub id: PlayerId,
+    pub name: Name,
+    pub key: KeyHash,
+    pub kind: Kind,
+    pub request: Request,
+    /// The player has not yet had a game with these options.
+    request_is_new: bool,
+    /// `None` if the player has not come back since the server started.
+    pub address: Option<IpAddr>,
+    pub has_redialled: bool,
+    pub place: Place,
+    pub place_since: Time,
+    /// A final table that will end the visit, once the player's game is over.
+    pub owed_table: Option<Arc<FinalTable>>,
+    pub activity: Activity,
+}
+
+impl Player {
+    pub(crate) fn is_seated(&self) -> bool {
+        matches!(self.place, Place::Seated(..))
+    }
+
+    /// The board on which this player would meet a stranger.
+    pub(crate) fn queue_board(&self) -> Option<Shape> {
+        match self.request.opponent {
+            Opponent::Anyone | Opponent::Human => Some(self.request.shape()),
+            Opponent::Ai | Opponent::Room(_) => None,
+        }
+    }
+
+    pub(crate) fn asks_for_room(&self, word: &Name) -> bool {
+        self.request.room().is_some_and(|asked| asked == word || asked.folded() == word.folded())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Players {
+    all: BTreeMap<PlayerId, Box<Player>>,
+    by_key: HashMap<KeyHash, PlayerId>,
+    by_name: HashMap<String, PlayerId>,
+    by_conn: foldhash::HashMap<ConnId, PlayerId>,
+    added: u64,
+    absent_by_address: HashMap<IpAddr, usize>,
+    /// How many connected players would meet a stranger on each board.
+    wanting_board: HashMap<Shape, usize>,
+    /// Absent players for whom nothing may be held any more.
+    possible_departures: Vec<PlayerId>,
+    bans: Vec<Ban>,
+}
+
+impl Players {
+    pub(crate) fn new(bans: Vec<Ban>) -> Players {
+        Players { bans, ..Players::default() }
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Player> {
+        self.all.values().map(|player| &**player)
+    }
+
+    pub(crate) fn named(&self, name: &Name) -> Option<PlayerId> {
+        self.by_name.get(&name.folded()).copied()
+    }
+
+    pub(crate) fn on_connection(&self, conn: ConnId) -> Option<PlayerId> {
+        self.by_conn.get(&conn).copied()
+    }
+
+    pub(crate) fn count_wanting(&self, shape: Shape) -> usize {
+        self.wanting_board.get(&shape).copied().unwrap_or(0)
+    }
+
+    fn change(&mut self, id: PlayerId) -> &mut Player {
+        self.all.get_mut(&id).expect("no part refers to a player who has been deleted")
+    }
+
+    pub(crate) fn change_activity(&mut self, id: PlayerId) -> &mut Activity {
+        &mut self.change(id).activity
+    }
+
+    pub(crate) fn take_new_request(&mut self, id: PlayerId) -> bool {
+        std::mem::take(&mut self.change(id).request_is_new)
+    }
+
+    pub(crate) fn set_owed_table(&mut self, id: PlayerId, table: Option<Arc<FinalTable>>) {
+        self.change(id).owed_table = table;
+    }
+
+    /// Finds the player who owns the key, or makes a new one.
+    pub(crate) fn admit(
+        &mut self,
+        arrival: &Arrival,
+        settings: &Settings,
+    ) -> Result<PlayerId, Dismissal> {
+        self.check_request_and_bans(arrival)?;
+        // No limit keeps a player from what is held for them.
+        if let Some(&known) = self.by_key.get(&arrival.key) {
+            return Ok(known);
+        }
+        if self.all.len() >= settings.max_players {
+            return Err(Dismissal::ServerFull(settings.max_players));
+        }
+        let held = self.absent_by_address.get(&arrival.address).copied().unwrap_or(0);
+        // Everyone who comes through a tunnel or a proxy arrives from loopback.
+        if !arrival.address.is_loopback() && arrival.connections + held > settings.max_per_address {
+            return Err(Dismissal::AddressFull(settings.max_per_address));
+        }
+        let name = self.free_name(arrival)?;
+        Ok(self.find_or_add(arrival.key, name, arrival.kind, arrival.request.clone()))
+    }
+
+    fn check_request_and_bans(&mut self, arrival: &Arrival) -> Result<(), Dismissal> {
+        if let Some(flaw) = arrival.request.flaw() {
+            return Err(Dismissal::BadRequest(flaw));
+        }
+        self.bans.retain(|ban| ban.until > arrival.date);
+        // A name that nobody typed is a login, which all of a lab's machines may share.
+        let has_banned_name = self.is_banned(&arrival.name) && !arrival.renumber;
+        if has_banned_name || self.bans.iter().any(|ban| ban.key == Some(arrival.key)) {
+            return Err(Dismissal::Banned);
+        }
+        // A client that was away when it was sent away learns of it when it redials.
+        if arrival.redial
+            && let Some(sent_away) = &arrival.past.sent_away
+        {
+            return Err(sent_away.tournament.clone().map_or(Dismissal::Kicked, Dismissal::Removed));
+        }
+        Ok(())
+    }
+
+    fn free_name(&self, arrival: &Arrival) -> Result<Name, Dismissal> {
+        let name = &arrival.name;
+        if name.is_reserved() {
+            return Err(Dismissal::NameReserved);
+        }
+        if self.named(name).is_none() && !self.is_banned(name) {
+            return Ok(name.clone());
+        }
+        if !arrival.renumber {
+            return Err(Dismissal::NameTaken(name.clone()));
+        }
+        // With thousands of namesakes, trying every number from 2 would be too slow.
+        let mut names = (2..50).chain(self.added..).map(|number| name.numbered(number));
+        let is_free = |name: &Name| self.named(name).is_none() && !self.is_banned(name);
+        Ok(names.find(is_free).expect("there are more numbers than players"))
+    }
+
+    /// The player with this key, or else a new one who is not yet connected.
+    pub(crate) fn find_or_add(
+        &mut self,
+        key: KeyHash,
+        name: Name,
+        kind: Kind,
+        request: Request,
+    ) -> PlayerId {
+        if let Some(&known) = self.by_key.get(&key) {
+            return known;
+        }
+        self.added += 1;
+        let id = PlayerId(self.added);
+        self.by_key.insert(key, id);
+        self.by_name.insert(name.folded(), id);
+        let player = Player {
+            id,
+            name,
+            key,
+            kind,
+            request_is_new: false,
+            has_redialled: false,
+            owed_table: None,
+            activity: Activity::default(),
+            request,
+            address: None,
+            place: Place::Nowhere,
+            place_since: Time::ZERO,
+        };
+        self.all.insert(id, Box::new(player));
+        id
+    }
+
+    /// Welcomes the player on a new connection.
+    pub(crate) fn connect(
+        &mut self,
+        id: PlayerId,
+        conn: ConnId,
+        arrival: &Arrival,
+        world: &mut World,
+    ) {
+        // The server may be the last to learn that the old connection is dead.
+        if let Some(old) = self.disconnect(id, world) {
+            world.reply(old, Outgoing::Goodbye(Dismissal::Replaced));
+        }
+        if let Some(address) = self[id].address {
+            count_down(&mut self.absent_by_address, address);
+        }
+        let player = self.change(id);
+        if player.address.is_some() && player.request != arrival.request {
+            player.request_is_new = true;
+        }
+        player.request = arrival.request.clone();
+        player.kind = arrival.kind;
+        player.has_redialled = arrival.redial;
+        player.address = Some(arrival.address);
+        if let Some(shape) = self[id].queue_board() {
+            *self.wanting_board.entry(shape).or_default() += 1;
+        }
+        self.by_conn.insert(conn, id);
+        world.links.connect(id, conn);
+        world.record(Record::Joined(self[id].name.clone()));
+        world.send(id, ServerMessage::Welcome { name: self[id].name.clone() });
+    }
+
+    /// Returns the connection that the player had.
+    pub(crate) fn disconnect(&mut self, id: PlayerId, world: &mut World) -> Option<ConnId> {
+        let conn = world.links.disconnect(id)?;
+        self.by_conn.remove(&conn);
+        if let Some(shape) = self[id].queue_board() {
+            count_down(&mut self.wanting_board, shape);
+        }
+        if let Some(address) = self[id].address {
+            *self.absent_by_address.entry(address).or_default() += 1;
+        }
+        world.record(Record::Left(self[id].name.clone()));
+        Some(conn)
+    }
+
+    pub(crate) fn move_to(&mut self, id: PlayerId, place: Place, world: &World) {
+        let player = self.change(id);
+        player.place = place;
+        player.place_since = world.clock.now();
+        if place == Place::Nowhere {
+            self.note_possible_departure(id);
+        }
+    }
+
+    /// Something that was held for this player is held no more.
+    pub(crate) fn note_possible_departure(&mut self, id: PlayerId) {
+        self.possible_departures.push(id);
+    }
+
+    /// Deletes the players who have no connection, no place and no entry.
+    pub(crate) fn remove_departed(&mut self, world: &World, has_entry: impl Fn(PlayerId) -> bool) {
+        while let Some(id) = self.possible_departures.pop() {
+            let is_nowhere = self.all.get(&id).is_some_and(|player| player.place == Place::Nowhere);
+            if is_nowhere
+                && !world.links.is_connected(id)
+                && !has_entry(id)
+                && let Some(player) = self.all.remove(&id)
+            {
+                self.by_key.remove(&player.key);
+                self.by_name.remove(&player.name.folded());
+                if let Some(address) = player.address {
+                    count_down(&mut self.absent_by_address, address);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn is_banned(&self, name: &Name) -> bool {
+        self.bans.iter().any(|ban| ban.name.folded() == name.folded())
+    }
+
+    pub(crate) fn ban(&mut self, ban: Ban, world: &mut World) {
+        world.record(Record::Banned(ban.clone()));
+        self.bans.push(ban);
+    }
+
+    pub(crate) fn unban(&mut self, name: &Name, world: &mut World) {
+        self.bans.retain(|ban| ban.name.folded() != name.folded());
+        world.record(Record::Unbanned(name.clone()));
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        let indexed = self.by_key.len() + self.by_name.len() + self.by_conn.len();
+        self.all.len() + indexed + self.absent_by_address.len() + self.wanting_board.len() == 0
+    }
+}
+
+/// Takes one from a count, and forgets the count when it reaches zero.
+fn count_down<K: Eq + Hash>(counts: &mut HashMap<K, usize>, key: K) {
+    match counts.get_mut(&key) {
+        Some(count) if *count > 1 => *count -= 1,
+        _ => {
+            counts.remove(&key);
+        }
+    }
+}
+
+/// Players are deleted only between events, so an id from any part is good during one.
+impl Index<PlayerId> for Players {
+    type Output = Player;
+
+    fn index(&self, id: PlayerId) -> &Player {
+        &self.all[&id]
+    }
+}

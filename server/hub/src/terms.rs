@@ -1,0 +1,104 @@
+//! Decides the board, the marks, the first move and the score of a game outside a tournament.
+
+use rand::{Rng, RngExt};
+use ttt_protocol::{First, Game, Kind, Mark, Name};
+
+use crate::ids::MatchId;
+use crate::outgoing::{Notice, Wish};
+use crate::players::Player;
+use crate::records::{MatchRecord, SeatRecord};
+
+/// With no guest, the AI plays. `last` is the host's last match, if a series may follow from it.
+pub(crate) fn new_match(
+    id: MatchId,
+    host: &Player,
+    guest: Option<&Player>,
+    last: Option<&MatchRecord>,
+    rng: &mut impl Rng,
+) -> MatchRecord {
+    let hosts = &host.request;
+    let room = hosts.room().cloned();
+    let (wished_mark, wished_first) = match guest.map(|guest| &guest.request) {
+        None => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
+        Some(guests) if room.is_some() => (
+            hosts.mark.or(guests.mark.map(Mark::other)),
+            hosts.first.or(guests.first.map(for_the_other_side)),
+        ),
+        // Between strangers the server decides.
+        Some(_) => (None, None),
+    };
+    let mut seats = [seat_of(host), guest.map_or_else(|| seat_of_ai(host), seat_of)];
+    let mut ties = 0;
+    let mut last_mark = None;
+    let mut began_last_game = None;
+    // In a rematch the score goes on, the marks stay, and the other side begins.
+    if let Some(last) = last
+        && let Some(side) = last.side_of(host.key)
+        && is_same_opponent(&last.seats[side.other()], &seats[1])
+    {
+        seats[0].wins = last.wins(side);
+        seats[1].wins = last.wins(side.other());
+        ties = last.all_ties();
+        last_mark = Some(side);
+        began_last_game = Some(last.game.first() == side);
+    }
+    let mark = wished_mark.or(last_mark).unwrap_or(Mark::X);
+    let host_begins = match (wished_first, began_last_game) {
+        (Some(First::Me), _) | (None, Some(false)) => true,
+        (Some(First::Opponent), _) | (None, Some(true)) => false,
+        (Some(First::Random), _) | (None, None) => rng.random::<bool>() == (mark == Mark::X),
+    };
+    if mark == Mark::O {
+        seats.reverse();
+    }
+    let game = Game::new(hosts.shape(), if host_begins { mark } else { mark.other() });
+    MatchRecord { ties, host: mark, room, ..MatchRecord::new(id, seats, game) }
+}
+
+/// A notice of the player's wishes that the match does not follow, if there are any.
+pub(crate) fn unmet_wishes(player: &Player, host: &Player, record: &MatchRecord) -> Option<Notice> {
+    let asked = &player.request;
+    let side = record.side_of(player.key)?;
+    let is_between_strangers =
+        record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());
+    let mut wishes = Vec::new();
+    if asked.shape.is_some_and(|shape| shape != record.game.shape()) {
+        wishes.push(Wish::Board);
+    }
+    if asked.mark.is_some_and(|mark| mark != side) {
+        wishes.push(Wish::Mark);
+    }
+    let hosts_first =
+        if side == record.host { None } else { host.request.first.map(for_the_other_side) };
+    let first_differs = hosts_first.is_some() && hosts_first != asked.first;
+    if asked.first.is_some() && (is_between_strangers || first_differs) {
+        wishes.push(Wish::FirstMove);
+    }
+    if wishes.is_empty() {
+        None
+    } else {
+        Some(Notice::UnmetWishes { wishes, is_between_strangers })
+    }
+}
+
+fn seat_of(player: &Player) -> SeatRecord {
+    SeatRecord { name: player.name.clone(), kind: player.kind, key: Some(player.key), wins: 0 }
+}
+
+fn seat_of_ai(host: &Player) -> SeatRecord {
+    let level = host.request.level;
+    SeatRecord { name: Name::of_ai(level), kind: Kind::Ai(level), key: None, wins: 0 }
+}
+
+/// Each level of the AI counts as another opponent.
+fn is_same_opponent(before: &SeatRecord, now: &SeatRecord) -> bool {
+    before.key == now.key && (now.key.is_some() || before.kind == now.kind)
+}
+
+fn for_the_other_side(first: First) -> First {
+    match first {
+        First::Me => First::Opponent,
+        First::Opponent => First::Me,
+        First::Random => First::Random,
+    }
+}

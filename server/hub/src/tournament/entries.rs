@@ -1,0 +1,245 @@
+//! One tournament's entries: whose each one is, and whether it can play now.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use foldhash::HashMap;
+
+use crate::clock::{Timer, TournamentTimer};
+use crate::ids::{EntryId, PlayerId, Time, TournamentId};
+use crate::outgoing::{Decision, Stage, Wait};
+use crate::world::World;
+
+const MAX_TIME_OUTS: u32 = 2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum EntryState {
+    /// Waiting for a game here.
+    Free,
+    /// Waiting for a game here, but the last one was too recent.
+    Resting,
+    /// Connected, but in a game or somewhere else.
+    #[default]
+    Busy,
+    Away,
+    /// Away for longer than the grace.
+    Gone,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Entry {
+    /// Games lost on time, one after the other.
+    pub time_outs: u32,
+    /// The player has asked for another kind of game, and is not paired before then.
+    pub plays_elsewhere_until: Option<Time>,
+    /// `None` until the player's present connection knows that it is in this tournament.
+    pub told: Option<Told>,
+    /// `None` after a kick, until the name's next user takes the entry over.
+    player: Option<PlayerId>,
+    state: EntryState,
+}
+
+/// What a connection was last told, so that it hears only of changes.
+#[derive(Debug, Default)]
+pub(crate) struct Told {
+    /// The rank, and the number of entrants.
+    pub rank: Option<(u32, u32)>,
+    pub briefing: Briefing,
+    pub has_heard_of_start: bool,
+}
+
+/// What a format can tell an entrant, besides their rank.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Briefing {
+    pub decision: Option<Decision>,
+    pub stage: Option<Stage>,
+    pub wait: Option<Wait>,
+}
+
+impl Entry {
+    pub(crate) fn must_rejoin(&self) -> bool {
+        self.time_outs >= MAX_TIME_OUTS
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Entries {
+    all: BTreeMap<EntryId, Entry>,
+    by_player: HashMap<PlayerId, EntryId>,
+    /// Longest waiting first.
+    free: Vec<EntryId>,
+    /// No two of this many at the start of `free` can play, so only the others need be tried.
+    tried: Cell<usize>,
+    tournament: TournamentId,
+    grace: Duration,
+}
+
+impl Entries {
+    pub(crate) fn new(tournament: TournamentId, grace: Duration) -> Entries {
+        Entries { tournament, grace, ..Entries::default() }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = EntryId> {
+        self.all.keys().copied()
+    }
+
+    pub(crate) fn of(&self, player: PlayerId) -> Option<EntryId> {
+        self.by_player.get(&player).copied()
+    }
+
+    pub(crate) fn player(&self, id: EntryId) -> Option<PlayerId> {
+        self.get(id)?.player
+    }
+
+    pub(crate) fn get(&self, id: EntryId) -> Option<&Entry> {
+        self.all.get(&id)
+    }
+
+    pub(crate) fn change(&mut self, id: EntryId) -> Option<&mut Entry> {
+        self.all.get_mut(&id)
+    }
+
+    pub(crate) fn change_told(&mut self, id: EntryId) -> Option<&mut Told> {
+        self.change(id)?.told.as_mut()
+    }
+
+    pub(crate) fn forget_told_ranks(&mut self) {
+        for entry in self.all.values_mut() {
+            if let Some(told) = &mut entry.told {
+                told.rank = None;
+            }
+        }
+    }
+
+    pub(crate) fn state(&self, id: EntryId) -> EntryState {
+        self.get(id).map_or(EntryState::Gone, |entry| entry.state)
+    }
+
+    /// Whether a game of this entry's can be either played or forfeited now.
+    pub(crate) fn is_free_or_gone(&self, id: EntryId) -> bool {
+        self.get(id).is_some_and(|entry| matches!(entry.state, EntryState::Free | EntryState::Gone))
+    }
+
+    /// Whether the entry's player is there to play.
+    pub(crate) fn is_here(&self, id: EntryId, world: &World) -> bool {
+        let is_absent = matches!(self.state(id), EntryState::Away | EntryState::Gone);
+        !is_absent && self.player(id).is_some_and(|player| world.links.is_reachable(player))
+    }
+
+    pub(crate) fn pause_absences(&self, world: &mut World) {
+        for id in self.ids() {
+            world.clock.pause(self.timer(TournamentTimer::Absence(id)));
+        }
+    }
+
+    pub(crate) fn resume_absences(&self, world: &mut World) {
+        let now = world.clock.now();
+        for id in self.ids() {
+            world.clock.resume(self.timer(TournamentTimer::Absence(id)), now);
+        }
+    }
+
+    /// A paused timer never runs out, so it would stay for ever.
+    pub(crate) fn cancel_absences(&self, world: &mut World) {
+        world.clock.cancel(self.timer(TournamentTimer::Outage));
+        for id in self.ids() {
+            world.clock.cancel(self.timer(TournamentTimer::Absence(id)));
+        }
+    }
+
+    pub(crate) fn is_anyone_resting(&self) -> bool {
+        self.all.values().any(|entry| entry.state == EntryState::Resting)
+    }
+
+    pub(crate) fn free(&self) -> &[EntryId] {
+        &self.free
+    }
+
+    /// Two who once could not play must stay so for as long as both are free.
+    pub(crate) fn find_free_pair(
+        &self,
+        can_play: impl Fn(EntryId, EntryId) -> bool,
+    ) -> Option<[EntryId; 2]> {
+        while let Some(&newcomer) = self.free.get(self.tried.get()) {
+            let waiting =
+                self.free[..self.tried.get()].iter().find(|&&other| can_play(newcomer, other));
+            if let Some(&waiting) = waiting {
+                return Some([waiting, newcomer]);
+            }
+            self.tried.update(|tried| tried + 1);
+        }
+        None
+    }
+
+    pub(crate) fn timer(&self, timer: TournamentTimer) -> Timer {
+        Timer::Tournament(self.tournament, timer)
+    }
+
+    /// Makes an entry, or starts one again for a new player. It begins as away.
+    pub(crate) fn assign(&mut self, id: EntryId, player: Option<PlayerId>, world: &mut World) {
+        self.remove(id, world);
+        self.all.insert(id, Entry { player, ..Entry::default() });
+        self.by_player.extend(player.map(|player| (player, id)));
+        self.set_state(id, EntryState::Away, world);
+    }
+
+    /// Returns its player.
+    pub(crate) fn remove(&mut self, id: EntryId, world: &mut World) -> Option<PlayerId> {
+        self.end_wait(id);
+        world.clock.cancel(self.timer(TournamentTimer::Absence(id)));
+        world.clock.cancel(self.timer(TournamentTimer::Rest(id)));
+        let player = self.all.remove(&id)?.player?;
+        self.by_player.remove(&player);
+        Some(player)
+    }
+
+    fn end_wait(&mut self, id: EntryId) {
+        if let Some(index) = self.free.iter().position(|&free| free == id) {
+            self.free.remove(index);
+            if index < self.tried.get() {
+                self.tried.set(self.tried.get() - 1);
+            }
+        }
+    }
+
+    /// The only place where an entry's state changes.
+    pub(crate) fn set_state(&mut self, id: EntryId, mut state: EntryState, world: &mut World) {
+        let absence = self.timer(TournamentTimer::Absence(id));
+        let is_resting = world.clock.is_set(self.timer(TournamentTimer::Rest(id)));
+        let Some(entry) = self.all.get_mut(&id) else { return };
+        if entry.must_rejoin() && state != EntryState::Gone {
+            state = EntryState::Away;
+        } else if state == EntryState::Free && is_resting {
+            state = EntryState::Resting;
+        }
+        if state == entry.state || (state == EntryState::Away && entry.state == EntryState::Gone) {
+            return;
+        }
+        let was_free = entry.state == EntryState::Free;
+        entry.state = state;
+        if was_free {
+            self.end_wait(id);
+        }
+        world.clock.cancel(absence);
+        match state {
+            EntryState::Away => world.clock.set(absence, self.grace),
+            EntryState::Free => self.free.push(id),
+            EntryState::Resting | EntryState::Busy | EntryState::Gone => {}
+        }
+    }
+
+    /// Time away before the start costs nothing, and everyone is called to the tournament.
+    pub(crate) fn start(&mut self, world: &mut World) {
+        for entry in self.all.values_mut() {
+            entry.plays_elsewhere_until = None;
+        }
+        for id in self.ids().filter(|&id| self.state(id) == EntryState::Away) {
+            world.clock.set(self.timer(TournamentTimer::Absence(id)), self.grace);
+        }
+    }
+}

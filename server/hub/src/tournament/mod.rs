@@ -1,0 +1,14 @@
+//! Tournaments. `hooks` is where they meet a player's visit, and `lifecycle` is one tournament.
+
+pub(crate) mod all;
+mod attendance;
+pub(crate) mod entries;
+mod final_table;
+pub(crate) mod format;
+mod hooks;
+pub(crate) mod lifecycle;
+pub(crate) mod scoreboard;
+mod steering;
+mod telling;
+mod visits;
+mod waiting;

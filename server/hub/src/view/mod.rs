@@ -1,0 +1,5 @@
+//! Reads the hub for those who only look at it. Nothing here changes it.
+
+pub mod status;
+pub mod wall;
+pub mod wall_layout;

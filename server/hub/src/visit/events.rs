@@ -1,0 +1,125 @@
+//! The way into the hub: events, the timers that run out before them, and the steps that follow.
+
+use crate::clock::{PAUSE_BETWEEN_BATCHES, Timer};
+use crate::event::Event;
+use crate::hub::{Hub, Step};
+use crate::ids::Time;
+use crate::queues::Pair;
+
+const SLOW_STEPS_A_BATCH: usize = 25;
+
+impl Hub {
+    /// The way in for all but the instructor, who has [`Hub::instruct`].
+    ///
+    /// The time is an argument, not read from a clock. So a test can play an hour in a
+    /// millisecond, and a move counts from when it arrived, however busy the server is.
+    pub fn handle_event(&mut self, now: Time, event: Event) {
+        if matches!(event, Event::Stalled) {
+            self.world.clock.restart(now);
+        }
+        // A move that came too late must find its game already lost.
+        self.fire_timers(now);
+        match event {
+            Event::Joined(conn, arrival) => self.join(conn, *arrival),
+            Event::WatcherJoined(conn, watcher) => self.admit_watcher(conn, *watcher),
+            Event::Received(conn, message) => match self.players.on_connection(conn) {
+                Some(player) => self.answer_player(player, message),
+                None => self.answer_watcher(conn, &message),
+            },
+            Event::Closed(conn) => match self.players.on_connection(conn) {
+                Some(player) => self.lose_link(player),
+                None => {
+                    self.audience.remove(conn);
+                }
+            },
+            Event::Quiet(conn, silence) => {
+                if let Some(player) = self.players.on_connection(conn) {
+                    self.note_quiet_link(player, silence);
+                }
+            }
+            Event::Heard(conn) => {
+                if let Some(player) = self.players.on_connection(conn) {
+                    self.note_working_link(player);
+                }
+            }
+            Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
+            Event::Stalled => {
+                self.matches.restart_turns();
+                for live in self.matches.iter() {
+                    self.steps.push_back(Step::UpdateMatch(live.record().id));
+                }
+            }
+            Event::Tick => {}
+        }
+        self.follow_up();
+    }
+
+    /// Lets time pass, and acts on each timer at its own moment.
+    pub(crate) fn fire_timers(&mut self, now: Time) {
+        while let Some(timer) = self.world.clock.advance(now) {
+            self.fire(timer);
+            self.run_steps();
+            // All who become free at one moment must be free before any of them is paired.
+            if self.next_deadline() != Some(self.now()) {
+                self.follow_up();
+            }
+        }
+    }
+
+    fn fire(&mut self, timer: Timer) {
+        match timer {
+            Timer::Fill(player) => self.seat_pair(Pair { host: player, guest: None }),
+            Timer::Seat(id, absent) => self.end_by_absence(id, Some(absent.other())),
+            Timer::Deserted(id) => self.end_by_absence(id, None),
+            Timer::Move(id) => {
+                self.matches.change(id).run_out_of_time(&self.world);
+                self.update_match(id);
+            }
+            Timer::Result(player) => self.free_place(player),
+            Timer::Offer(player) => self.find_game(player),
+            Timer::NextMatch(id) => {
+                self.audience.show_next_match(id, &self.matches, &mut self.world)
+            }
+            Timer::Watchers => self.audience.send_batch(&mut self.world),
+            Timer::Tournament(id, timer) => self.fire_tournament_timer(id, timer),
+            // The next call of `follow_up` does the work.
+            Timer::SlowSteps => {}
+        }
+    }
+
+    /// Does all that an event has led to.
+    pub(crate) fn follow_up(&mut self) {
+        loop {
+            self.run_steps();
+            // Tournaments pair last, so that both players of a game are free before either is paired.
+            if !self.tournaments_go_on() && !self.take_slow_steps() {
+                break;
+            }
+        }
+        // This is the only place where a player is deleted.
+        self.players.remove_departed(&self.world, |player| self.tournaments.of(player).is_some());
+    }
+
+    /// Moves some slow steps into the queue. Returns false if none is due.
+    fn take_slow_steps(&mut self) -> bool {
+        if self.slow_steps.is_empty() || self.world.clock.is_set(Timer::SlowSteps) {
+            return false;
+        }
+        let count = self.slow_steps.len().min(SLOW_STEPS_A_BATCH);
+        self.steps.extend(self.slow_steps.drain(..count));
+        if count == SLOW_STEPS_A_BATCH {
+            self.world.clock.set(Timer::SlowSteps, PAUSE_BETWEEN_BATCHES);
+        }
+        true
+    }
+
+    fn run_steps(&mut self) {
+        while let Some(step) = self.steps.pop_front() {
+            match step {
+                Step::FindGame(player) => self.find_game(player),
+                Step::UpdateMatch(id) => self.update_match(id),
+                Step::TellNames(player) => self.tell_names_of_entrants(player),
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The players move, until the match ends.
+
+use std::sync::Arc;
+
+use tracing::info;
+use ttt_protocol::{ClientMessage, Mark, Reason, Square};
+
+use crate::hub::{Hub, Step};
+use crate::ids::{MatchId, PlayerId};
+use crate::matches::Match;
+use crate::outgoing::{Dismissal, Outgoing, Refusal};
+use crate::players::Place;
+use crate::records::Record;
+use crate::world::LOG;
+
+impl Hub {
+    /// Does what the player asks, or tells them why not.
+    pub(crate) fn answer_player(&mut self, player: PlayerId, message: ClientMessage) {
+        let outcome = match message {
+            ClientMessage::Move { match_id, ply, square } => {
+                self.make_move(player, MatchId(match_id), ply, square)
+            }
+            ClientMessage::Forfeit { match_id } => self.forfeit(player, MatchId(match_id)),
+            ClientMessage::Again => self.ask_to_play_again(player),
+            ClientMessage::Quit => {
+                self.dismiss(player, Dismissal::Quit);
+                Ok(())
+            }
+            _ => Err(Refusal::NotForPlayers),
+        };
+        if let Err(refusal) = outcome {
+            self.players.change_activity(player).refusals += 1;
+            let name = self.players[player].name.as_str();
+            info!(target: LOG, name, reason = refusal.to_string(), "message refused");
+            self.world.tell(player, Outgoing::Refusal(refusal));
+        }
+    }
+
+    fn make_move(
+        &mut self,
+        player: PlayerId,
+        id: MatchId,
+        ply: u8,
+        square: Square,
+    ) -> Result<(), Refusal> {
+        let side = self.side_in(player, id)?;
+        let live = self.matches.change(id);
+        // A move that is sent twice, or arrives late, names a turn that is over.
+        if ply != live.record().game.ply() {
+            return Err(Refusal::WrongTurn);
+        }
+        live.apply_move(side, square, &mut self.world)?;
+        let activity = self.players.change_activity(player);
+        activity.last_move = Some(self.world.clock.now());
+        activity.refusals = 0;
+        self.update_match(id);
+        Ok(())
+    }
+
+    fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
+        let side = self.side_in(player, id)?;
+        self.players.change_activity(player).refusals += 1;
+        self.give_up(id, side, Reason::Forfeit);
+        Ok(())
+    }
+
+    fn side_in(&self, player: PlayerId, id: MatchId) -> Result<Mark, Refusal> {
+        match self.players[player].place {
+            Place::Seated(seated_in, side) if seated_in == id => Ok(side),
+            _ => Err(Refusal::NotYourMatch(id)),
+        }
+    }
+
+    pub(crate) fn give_up(&mut self, id: MatchId, loser: Mark, reason: Reason) {
+        self.matches.change(id).give_up(loser, reason);
+        self.update_match(id);
+    }
+
+    pub(crate) fn end_by_absence(&mut self, id: MatchId, winner: Option<Mark>) {
+        self.matches.change(id).end_by_absence(winner);
+        self.update_match(id);
+    }
+
+    /// Shows a match as it is now, and then ends it or lets the AI move. A move, a clock and a lost
+    /// link all lead here, so there is one place where a game can end.
+    pub(crate) fn update_match(&mut self, id: MatchId) {
+        if let Some(ended) = self.matches.take_if_ended(id, &mut self.world) {
+            ended.show(&mut self.world);
+            self.audience.show(&ended, &mut self.world);
+            self.end_match(*ended);
+        } else if let Some(live) = self.matches.update_clocks(id, &mut self.world) {
+            live.show(&mut self.world);
+            self.audience.show(live, &mut self.world);
+            if live.play_ai(&mut self.rng, &mut self.world) {
+                self.update_match(id);
+            }
+        }
+    }
+
+    /// Takes the players from their seats to the result.
+    fn end_match(&mut self, ended: Match) {
+        let Some(ending) = ended.record().ending else { return };
+        let [x, o] = ended.record().seats.each_ref().map(|seat| seat.name.as_str());
+        let winner = ending.winner.map(tracing::field::display);
+        info!(target: LOG, id = ended.record().id.0, x, o, winner, reason = ?ending.reason, "match ended");
+        self.tournaments_note_result(&ended);
+
+        let sides = ended.sides();
+        let record = Arc::new(ended.into_record());
+        self.recent.note_result(record.clone());
+        if self.matches.is_empty() && !self.audience.is_empty() {
+            self.audience.show_next_match(record.id, &self.matches, &mut self.world);
+        }
+        let are_all_asked = sides
+            .into_iter()
+            .flatten()
+            .all(|player| self.may_be_asked_to_play_again(player, &record));
+        if are_all_asked && ending.reason != Reason::Absent {
+            self.series.add(record.clone(), sides);
+        } else {
+            self.world.record(Record::Closed(record.id));
+        }
+        for player in sides.into_iter().flatten() {
+            self.players.change_activity(player).games += 1;
+            self.players.move_to(player, Place::AtResult, &self.world);
+            if !self.world.links.is_connected(player) {
+                self.hold_place_at_result(player);
+            } else if !self.may_be_asked_to_play_again(player, &record) {
+                self.steps.push_back(Step::FindGame(player));
+            }
+        }
+    }
+}

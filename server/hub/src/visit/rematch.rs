@@ -1,0 +1,104 @@
+//! After the result: a rematch, or another game.
+
+use ttt_protocol::Opponent;
+
+use crate::hub::{Hub, Step};
+use crate::ids::PlayerId;
+use crate::outgoing::{Notice, Refusal};
+use crate::players::Place;
+use crate::queues::Pair;
+use crate::records::MatchRecord;
+
+impl Hub {
+    /// Around a tournament the next game follows by itself.
+    pub(crate) fn may_be_asked_to_play_again(&self, player: PlayerId, after: &MatchRecord) -> bool {
+        after.tournament.is_none() && !self.tournaments_want_player(player)
+    }
+
+    pub(crate) fn return_to_result(&mut self, player: PlayerId) {
+        self.players.move_to(player, Place::AtResult, &self.world);
+        self.series.withdraw_offer(player, &mut self.world);
+        if let Some(series) = self.series.of(player) {
+            series.show_offer(player, &mut self.world);
+        }
+    }
+
+    pub(crate) fn ask_to_play_again(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        let may_ask = matches!(self.players[player].place, Place::AtResult | Place::AtTable);
+        if !may_ask || self.series.has_offered(player) {
+            return Err(Refusal::AlreadyBusy);
+        }
+        self.play_again(player);
+        Ok(())
+    }
+
+    /// Starts a rematch or offers one. Where none can follow, it finds the player a new game.
+    pub(crate) fn play_again(&mut self, player: PlayerId) {
+        let Some(pair) = self.rematch_for(player) else { return self.find_game(player) };
+        let opponent = if pair.host == player { pair.guest } else { Some(pair.host) };
+        match opponent {
+            Some(opponent) if !self.series.has_offered(opponent) => {
+                self.players.move_to(player, Place::AtResult, &self.world);
+                self.series.offer(player, opponent, &mut self.world);
+            }
+            _ => self.seat_pair(pair),
+        }
+    }
+
+    /// The player's last pair, if what both sides now ask for still leads to it.
+    fn rematch_for(&self, id: PlayerId) -> Option<Pair> {
+        if self.tournaments_want_player(id) {
+            return None;
+        }
+        let player = &self.players[id];
+        let Some(opponent_id) = self.series.of(id)?.opponent_of(id) else {
+            // If someone else wants an opponent, the queue gives the two a chance to meet.
+            let is_alone = self.players.count_wanting(player.queue_board()?) == 1;
+            let takes_ai = player.request.opponent == Opponent::Anyone;
+            return if takes_ai && is_alone { Some(Pair { host: id, guest: None }) } else { None };
+        };
+        let opponent = &self.players[opponent_id];
+        if opponent.place != Place::AtResult {
+            return None;
+        }
+        if let Some(word) = player.request.room() {
+            let members = self.queues.members(word);
+            if members.contains(&id)
+                && members.contains(&opponent_id)
+                && opponent.asks_for_room(word)
+            {
+                return Some(Pair { host: members[0], guest: Some(members[1]) });
+            }
+        } else if opponent.queue_board() == Some(player.queue_board()?) {
+            return Some(Pair { host: opponent_id, guest: Some(id) });
+        }
+        None
+    }
+
+    /// Ends the player's series, and tells an opponent who is still at the result.
+    pub(crate) fn walk_out_of_series(&mut self, player: PlayerId) {
+        if let Some(series) = self.series.of(player)
+            && let Some(opponent) = series.opponent_of(player)
+            && self.players[opponent].place == Place::AtResult
+        {
+            let name = self.players[player].name.clone();
+            let had_offer = series.offered_by().is_some();
+            self.world.notify(opponent, Notice::OpponentLeft { name, had_offer });
+        }
+        self.end_series(player);
+    }
+
+    /// Ends the player's series without a word. An opponent who was waiting for them waits no more.
+    pub(crate) fn end_series(&mut self, player: PlayerId) {
+        let Some(series) = self.series.take(player, &mut self.world) else { return };
+        let Some(opponent) = series.opponent_of(player) else { return };
+        if self.players[opponent].place != Place::AtResult {
+            return;
+        }
+        if !self.world.links.is_connected(opponent) {
+            self.free_place(opponent);
+        } else if series.offered_by() == Some(opponent) {
+            self.steps.push_back(Step::FindGame(opponent));
+        }
+    }
+}

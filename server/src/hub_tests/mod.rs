@@ -1,0 +1,18 @@
+//! The hub in virtual time, on the real store.
+
+mod absence;
+mod audit;
+mod knockout;
+mod lab;
+mod outage_simulation;
+mod outages;
+mod pairing;
+mod series;
+mod simulation;
+mod status;
+mod steering;
+mod stranding;
+mod tournament_simulation;
+mod tournaments;
+mod wall;
+mod watching;

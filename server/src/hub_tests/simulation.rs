@@ -1,0 +1,233 @@
+//! Whole labs, played from a seed. `TTT_SEEDS=0..1000` chooses which.
+
+use std::collections::BTreeMap;
+use std::panic::catch_unwind;
+
+use rand::prelude::*;
+use rand::rngs::ChaCha8Rng;
+use ttt_protocol::screen::Prompt;
+use ttt_protocol::*;
+
+use super::lab::*;
+use crate::journal::date_now;
+use ttt_hub::ConnId;
+use ttt_hub::view::wall_layout::WallLayout;
+
+const NAMES: [&str; 7] = ["ada", "bob", "cy", "dee", "eve", "ADA", "flo"];
+const WORDS: [&str; 2] = ["a", "B"];
+
+/// Runs `simulate` for each seed, and names the one that fails.
+pub(super) fn for_each_seed(usual: std::ops::Range<u64>, simulate: fn(u64)) {
+    let chosen = std::env::var("TTT_SEEDS").ok().map(|text| {
+        let (from, to) = text.split_once("..").expect("TTT_SEEDS reads FROM..TO");
+        from.parse().unwrap()..to.parse().unwrap()
+    });
+    for seed in chosen.unwrap_or(usual) {
+        let passed = catch_unwind(|| simulate(seed)).is_ok();
+        assert!(passed, "replay this failure with TTT_SEEDS={seed}..{}", seed + 1);
+    }
+}
+
+fn any_request(rng: &mut ChaCha8Rng) -> Request {
+    let [a, b] = WORDS.map(|word| Opponent::Room(name(word)));
+    let opponents = [Opponent::Anyone, Opponent::Human, Opponent::Ai, a.clone(), a, b];
+    Request {
+        opponent: opponents.choose(rng).unwrap().clone(),
+        shape: rng.random_bool(0.1).then(|| Shape::new(4, Some(3)).unwrap()),
+        mark: *[None, Some(Mark::X), Some(Mark::O)].choose(rng).unwrap(),
+        first: *[None, Some(First::Me), Some(First::Opponent), Some(First::Random)]
+            .choose(rng)
+            .unwrap(),
+        level: *[Level::Random, Level::Tactical].choose(rng).unwrap(),
+    }
+}
+
+fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
+    let (room, player) = (name(WORDS.choose(rng).unwrap()), name(NAMES.choose(rng).unwrap()));
+    match rng.random_range(0..20) {
+        0..5 => {
+            let format = *[ROUND_ROBIN, ARENA, Format::Knockout].choose(rng).unwrap();
+            Instruction::Open { room, format, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) }
+        }
+        5..10 => Instruction::Start(room),
+        10..12 => Instruction::Stop(room),
+        12 => Instruction::AddAll(room),
+        13..15 => Instruction::Add { room, names: vec![player] },
+        15 => Instruction::Remove { room, names: vec![player] },
+        16 => Instruction::Ban { name: player, until: date_now() + 100_000 },
+        17 => Instruction::Unban(player),
+        _ => Instruction::Kick(player),
+    }
+}
+
+/// A move on the board as this client last saw it, which may be out of turn or out of date.
+pub(super) fn any_move(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Option<ClientMessage> {
+    let Snapshot { id, game, .. } = lab.clients[who].screen.snapshot()?;
+    let square = game.board().empty_squares().choose(rng)?;
+    Some(ClientMessage::Move { match_id: *id, ply: game.ply(), square })
+}
+
+struct Simulation {
+    lab: Lab,
+    rng: ChaCha8Rng,
+    old_moves: Vec<ClientMessage>,
+    /// How many final tables each client has seen, for those who are owed one more.
+    owed_a_table: BTreeMap<Who, (Option<ConnId>, usize)>,
+    wall: WallLayout,
+}
+
+impl Simulation {
+    /// What a person does when nothing goes wrong.
+    fn behave(&mut self, who: Who) {
+        let (lab, rng) = (&mut self.lab, &mut self.rng);
+        let client = &lab.clients[who];
+        if client.conn.is_some() && client.screen.is_finished() {
+            // A terminal leaves at the final table, but a browser stays.
+            if who.is_multiple_of(2) {
+                lab.say(who, ClientMessage::Quit);
+            }
+        } else if client.goodbye.is_some() || client.screen.is_finished() {
+            lab.start_again(who, any_request(rng));
+        } else if client.conn.is_none() {
+            lab.redial(who);
+        } else if client.screen.prompt() == Some(Prompt::Again) {
+            lab.say(who, ClientMessage::Again);
+        } else if let Some(message) = any_move(lab, who, rng) {
+            self.old_moves.push(message.clone());
+            lab.say(who, message);
+        }
+    }
+
+    fn take_any_step(&mut self) {
+        let (lab, rng) = (&mut self.lab, &mut self.rng);
+        let who = rng.random_range(0..NAMES.len());
+        let join = lab.clients[who].rejoin.0.clone();
+        match rng.random_range(0..200) {
+            0 => lab.restart(),
+            1 => {
+                // The server dies between committing and sending.
+                lab.engine.commit().unwrap().for_each(drop);
+                lab.restart();
+            }
+            2 => lab.stall(MOVE_TIME * 2),
+            3..5 => lab.advance(MOVE_TIME),
+            5..20 => lab.advance(SECOND * rng.random_range(1..10)),
+            20..27 => lab.unplug(who),
+            27..30 => lab.say(who, ClientMessage::Quit),
+            30..32 => {
+                lab.say(who, ClientMessage::Forfeit { match_id: join.last_match.unwrap_or(1) })
+            }
+            32..35 if !lab.clients[who].screen.is_finished() => lab.redial(who),
+            35..37 => lab.start_again(who, join.request),
+            37..41 => lab.start_again(who, any_request(rng)),
+            // These are repeated and late moves, and other people's.
+            41..50 => {
+                if let Some(old) = self.old_moves.iter().rev().take(20).choose(rng) {
+                    lab.say(who, old.clone());
+                }
+            }
+            50..52 => _ = lab.watch(rng.random_bool(0.5).then_some("bob")),
+            52..55 => {
+                lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
+            }
+            55..63 => _ = lab.instruct(any_instruction(rng)),
+            63 => _ = lab.engine.hub.status(),
+            64..68 => _ = lab.engine.hub.wall(&mut self.wall),
+            _ => self.behave(who),
+        }
+    }
+
+    /// Takes a step, and then checks what the players see.
+    fn step(&mut self, act: impl FnOnce(&mut Simulation)) {
+        let hub = &self.lab.engine.hub;
+        let mut entered = Vec::new();
+        for (who, client) in self.lab.clients.iter().enumerate() {
+            let tournament = client.conn.and_then(|conn| hub.tournament_of(conn));
+            entered.extend(tournament.map(|id| (who, client.conn, client.tables, id)));
+        }
+        act(self);
+        for (who, conn, tables, id) in entered {
+            // An entrant who has moved on to another tournament did not stay.
+            let hub = &self.lab.engine.hub;
+            let new_entry = conn.and_then(|conn| hub.tournament_of(conn));
+            let has_stayed = self.lab.clients[who].conn == conn && new_entry.is_none();
+            if has_stayed && !hub.unfinished_tournament_ids().contains(&id) && self.has_finished(id)
+            {
+                self.owed_a_table.insert(who, (conn, tables));
+            }
+        }
+        let lab = &mut self.lab;
+        if self.rng.random_bool(0.7) {
+            lab.deliver();
+            lab.check_screens();
+            self.owed_a_table.retain(|&who, (conn, tables)| {
+                let client = &lab.clients[who];
+                let is_owed = client.conn == *conn && client.tables == *tables;
+                assert!(
+                    !is_owed || client.screen.is_playing(),
+                    "an entrant who stayed has no table"
+                );
+                is_owed
+            });
+        }
+    }
+
+    /// One that was cancelled leaves no trace.
+    fn has_finished(&mut self, id: ttt_hub::TournamentId) -> bool {
+        self.lab.deliver();
+        self.lab.engine.journal.store.tournaments().unwrap().iter().any(|it| it.id == id)
+    }
+
+    /// With everyone behaving, every tournament that has started must end by itself.
+    fn finish_tournaments(&mut self) {
+        for _ in 0..2000 {
+            let status = self.lab.engine.hub.status();
+            if status.tournaments.iter().all(|tournament| !tournament.started) {
+                return;
+            }
+            for who in 0..NAMES.len() {
+                self.step(|simulation| simulation.behave(who));
+            }
+            self.step(|simulation| simulation.lab.advance(SECOND));
+        }
+        panic!("a tournament never ended");
+    }
+}
+
+fn simulate(lab: Lab, seed: u64) {
+    let rng = ChaCha8Rng::seed_from_u64(seed);
+    let (old_moves, owed_a_table, wall) = Default::default();
+    let mut simulation = Simulation { lab, rng, old_moves, owed_a_table, wall };
+    let Simulation { lab, rng, .. } = &mut simulation;
+    lab.batching = true;
+    for called in NAMES {
+        let who = lab.join(called, any_request(rng));
+        lab.clients[who].rejoin.0.renumber = rng.random();
+        lab.clients[who].rejoin.0.program = rng.random();
+    }
+    for _ in 0..600 {
+        simulation.step(Simulation::take_any_step);
+    }
+    simulation.finish_tournaments();
+    let mut lab = simulation.lab;
+    for word in WORDS {
+        let _ = lab.instruct(Instruction::Stop(name(word)));
+    }
+    lab.empty_out();
+    assert!(!lab.engine.journal.matches.is_empty(), "nothing was played");
+}
+
+#[test]
+fn no_lab_loses_a_move_or_a_player_or_leaks() {
+    for_each_seed(0..100, |seed| simulate(Lab::seeded(seed), seed));
+}
+
+#[test]
+#[should_panic(expected = "a restart lost something")]
+fn the_simulation_notices_a_lost_move() {
+    for seed in 0..10 {
+        let mut lab = Lab::new();
+        lab.engine.journal.forgets_moves = true;
+        simulate(lab, seed);
+    }
+}

@@ -1,0 +1,109 @@
+//! The words with which the server answers the instructor's commands.
+
+use ttt_hub::records::BAN_HOURS;
+use ttt_hub::words::{describe_format, describe_start, room_flag};
+use ttt_hub::{Done, InstructionError};
+use ttt_protocol::Name;
+use ttt_protocol::screen::counted;
+
+/// The class for which `open` works out a tournament's length.
+const USUAL_CLASS: usize = 40;
+/// More games for each than this will not fit in a lab hour, if people play them.
+const MANY_GAMES: u64 = 20;
+/// `add` and `remove` take several names, so they read a bare full name as two.
+const QUOTATION_TIP: &str = "A name with a space needs quotation marks.";
+
+pub(crate) fn describe(done: &Done) -> String {
+    match done {
+        Done::Kicked(name) => format!("Kicked {name}. The name is free."),
+        Done::Banned { name, was_here: false, champions } => format!(
+            "Nobody called {name} is here now. The name is banned for {BAN_HOURS} hours.{}",
+            announce(champions)
+        ),
+        Done::Banned { name, was_here: true, champions } => format!(
+            "Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.{}",
+            announce(champions)
+        ),
+        Done::Unbanned(name) => format!("{name} may join again."),
+        Done::Opened { room, is_new, entrants, format } => format!(
+            "{} {room}. Students enter with {}. Entered so far: {entrants}.\nWith {USUAL_CLASS} entrants, {}.\n\
+             To change it before the start, open it again, perhaps with --knockout or --for 10m. The entrants stay.",
+            if *is_new { "Opened" } else { "Changed" },
+            room_flag(room),
+            describe_format(*format, USUAL_CLASS)
+        ),
+        Done::Started { room, entrants, format } => {
+            let mut text = describe_start(room, *entrants, *format);
+            if format.games_each(*entrants) > MANY_GAMES {
+                text +=
+                    "\nThat is long for people to play. stop ends it early, with the table so far.";
+            }
+            text
+        }
+        Done::Cancelled(room) => {
+            format!("Cancelled {room}. Those who gave its word wait for you to open it again.")
+        }
+        Done::Stopped { room, games_left } => {
+            format!("Stopped {room}. Games left to finish: {games_left}.")
+        }
+        Done::Added { room, added, entrants } => {
+            format!("Added {added} to {room}, which now has {}.", counted(entrants, "entrant"))
+        }
+        Done::Removed { room, entrants, champion } => format!(
+            "Removed. Their games count for nobody, and {room} now has {}.{}",
+            counted(entrants, "entrant"),
+            announce(champion.as_slice())
+        ),
+    }
+}
+
+/// A removal can decide a knockout, and that cannot be undone.
+fn announce(champions: &[Name]) -> String {
+    champions.iter().map(|name| format!(" That makes {name} the champion.")).collect()
+}
+
+pub(crate) fn explain(error: &InstructionError) -> String {
+    use InstructionError::*;
+    match error {
+        UnknownPlayer(name) => {
+            format!(
+                "there is no player called {name}; ttt-server status lists the names. {QUOTATION_TIP}"
+            )
+        }
+        NotBanned(name) => format!("nobody called {name} is banned; check the spelling"),
+        UnknownRoom(room) => format!(
+            "there is no tournament called {room} that is open or running; see ttt-server tournament \
+             list, or make it with ttt-server tournament open"
+        ),
+        DrawIsMade(room) => {
+            format!("the draw of {room} is made, so nobody can be added; open another tournament")
+        }
+        AlreadyStarted(room) => {
+            format!("the tournament {room} has already started; see its standings, or stop it")
+        }
+        Ending(room) => {
+            format!(
+                "the tournament {room} is ending, and starts no more games; open it again when it is over"
+            )
+        }
+        TooFew { room, count } => format!(
+            "a tournament needs two entrants, and {room} has {count}; wait for students to join with \
+             --room, or use ttt-server tournament add"
+        ),
+        TooManyEntrants { count, limit } => {
+            format!(
+                "that makes {count} entrants, and the limit is {limit}; open a second tournament"
+            )
+        }
+        TooManyGames { games } => format!(
+            "that makes {games} games, and the limit of a round robin is 1,000,000; open it with fewer \
+             --games, as an arena with --for, or with --knockout"
+        ),
+        InAnother { name, room } => {
+            format!("{name} is in the tournament {room}; remove them from it first")
+        }
+        NotEntered { name, room } => format!(
+            "{name} is not entered in {room}; ttt-server tournament standings lists the names. {QUOTATION_TIP}"
+        ),
+    }
+}
