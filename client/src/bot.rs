@@ -96,7 +96,7 @@ async fn play(
                 take_turn(session, program, &snapshot, printers).await?
             }
             (Some(Prompt::Again), _) => session.again(),
-            _ => printers.print_news(&session.next().await?)?,
+            _ => printers.print_news(&session.next_news().await?)?,
         }
     }
     Ok(())
@@ -120,7 +120,7 @@ async fn take_turn(
             && let Some(Answer { outcome, .. }) = answer.take()
         {
             match outcome {
-                Ok(square) => session.play(square)?,
+                Ok(square) => session.send_move(square)?,
                 Err(fault) => {
                     let why = describe_fault(
                         &kind,
@@ -139,7 +139,7 @@ async fn take_turn(
         }
         tokio::select! {
             given = &mut thinking, if answer.is_none() => answer = Some(given?),
-            news = session.next() => printers.print_news(&news?)?,
+            news = session.next_news() => printers.print_news(&news?)?,
         }
     }
     Ok(())

@@ -21,13 +21,8 @@ use ttt_grader::class::gradebook::{GradebookOptions, Import};
 use ttt_grader::class::layout::{self, Download, Layout};
 use ttt_grader::class::sheet::Sheet;
 use ttt_grader::program::SourceFile;
-use ttt_protocol::class_list::Table;
 use ttt_protocol::{ClientCodec, ServerCodec, Shape, read_greeting};
-
-// This is the only name that those files take from the rest of the server.
-mod journal {
-    pub type Date = i64;
-}
+use ttt_sheets::Table;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, mut bytes)) = input.split_first() else { return };

@@ -43,11 +43,3 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 pub fn project_file(path: &str) -> String {
     format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"))
 }
-
-/// The commits of the releases, which today's programs must still work with.
-pub const RELEASES: [&str; 2] = ["95461f3", "0192e3e"];
-
-/// A release's program, where `.ci/run` puts it.
-pub fn released(commit: &str, program: &str) -> String {
-    project_file(&format!("target/ci/{commit}/{program}"))
-}

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use ttt_grader::program::Language;
-use ttt_protocol::shell;
+use ttt_protocol::screen;
 
 fn is_source(word: &str) -> bool {
     Language::of(Path::new(word)).is_some()
@@ -38,7 +38,7 @@ pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
 
 /// The words as they must be typed.
 fn command(words: &[&str]) -> String {
-    let quoted: Vec<String> = words.iter().map(|word| shell::quoted(word)).collect();
+    let quoted: Vec<String> = words.iter().map(|word| screen::quoted(word)).collect();
     quoted.join(" ")
 }
 
@@ -49,7 +49,7 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
     if is_source(first) || Path::new(first).is_file() {
         return Some(format!(
             "{first} is a file, not a command; to grade it, run: ttt check {}",
-            shell::quoted(first)
+            screen::quoted(first)
         ));
     }
     if let Some(at) = words.iter().position(|&word| word == "--name") {

@@ -8,10 +8,9 @@ use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
 use ttt_protocol::screen::{News, NoMove, Prompt, Role, Screen, View};
 use ttt_protocol::{ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, Square};
-use ttt_server::Embedded;
 
 use super::own_program::OwnProgram;
-use crate::net::{Link, LinkEvent, Remote, fixed_name};
+use crate::net::{Link, LinkEvent, OfflineServer, Remote, fixed_name};
 use crate::text::typed::{is_position, parse_move};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
@@ -23,11 +22,11 @@ pub(crate) struct SessionOptions {
 }
 
 pub(crate) enum Mode {
-    /// On the embedded server.
+    /// On the offline server.
     Offline {
         seed: Option<u64>,
     },
-    /// On the embedded server too.
+    /// On the offline server too.
     AgainstProgram(Option<u64>, Box<OwnProgram>),
     Player(Remote),
     Program(Remote),
@@ -58,7 +57,7 @@ pub(crate) struct Session {
     /// The `Screen` counts its time from here.
     opened: Instant,
     link: Link,
-    embedded: bool,
+    is_offline: bool,
     /// At one keyboard, player 2's connection. It hears nothing that player 1's does not.
     second: Option<Link>,
     /// The play of a student's own program, if it is the opponent. It ends only with an error.
@@ -68,38 +67,41 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) async fn open(options: SessionOptions) -> Result<Session> {
         let role = options.role();
-        let embedded = matches!(options.mode, Mode::Offline { .. });
+        let is_offline = matches!(options.mode, Mode::Offline { .. });
         let SessionOptions { mode, request, trace } = options;
         let mut second = None;
         let mut program = pending().boxed_local();
         let link = match mode {
             Mode::Offline { seed } if role == Role::BothPlayers => {
-                let server = Embedded::start(seed);
+                let mut server = OfflineServer::start(seed);
                 let opponent = Opponent::Room(fixed_name("keyboard"));
                 let hosts = Request { opponent, ..request };
                 let guests = Request { mark: None, first: None, ..hosts.clone() };
-                let first = Link::embedded(&server, fixed_name("Player 1"), hosts, trace).await?;
+                let first =
+                    Link::offline(&mut server, fixed_name("Player 1"), hosts, trace).await?;
                 second =
-                    Some(Link::embedded(&server, fixed_name("Player 2"), guests, trace).await?);
+                    Some(Link::offline(&mut server, fixed_name("Player 2"), guests, trace).await?);
                 first
             }
             Mode::Offline { seed } => {
-                Link::embedded(&Embedded::start(seed), fixed_name("Player"), request, trace).await?
+                Link::offline(&mut OfflineServer::start(seed), fixed_name("Player"), request, trace)
+                    .await?
             }
             Mode::AgainstProgram(seed, own) => {
-                let (server, opponent) = (Embedded::start(seed), Opponent::Room(fixed_name("own")));
+                let mut server = OfflineServer::start(seed);
+                let opponent = Opponent::Room(fixed_name("own"));
                 let guests = Request { opponent: opponent.clone(), ..Request::default() };
-                let (mark, first) =
-                    (request.mark.or(Some(Mark::X)), request.first.or(Some(First::Me)));
-                let link = Link::embedded(
-                    &server,
+                let mark = request.mark.or(Some(Mark::X));
+                let first = request.first.or(Some(First::Me));
+                let link = Link::offline(
+                    &mut server,
                     fixed_name("Player"),
                     Request { opponent, mark, first, ..request },
                     trace,
                 )
                 .await?;
                 let programs_link =
-                    Link::embedded(&server, own.name.clone(), guests, false).await?;
+                    Link::offline(&mut server, own.name.clone(), guests, false).await?;
                 program = own.play(programs_link).boxed_local();
                 link
             }
@@ -111,16 +113,16 @@ impl Session {
             screen: Screen::new(role),
             opened: Instant::now(),
             link,
-            embedded,
+            is_offline,
             second,
             program,
         })
     }
 
-    /// The embedded server answers in an instant, so what is typed meanwhile waits for the answer
+    /// The offline server answers in an instant, so what is typed meanwhile waits for the answer
     /// instead of being refused as out of turn.
     pub(crate) fn takes_input(&self) -> bool {
-        !self.embedded || self.screen.prompt().is_some()
+        !self.is_offline || self.screen.prompt().is_some()
     }
 
     pub(crate) fn view(&self) -> View {
@@ -128,7 +130,7 @@ impl Session {
     }
 
     /// Waits for the screen to change, and returns what there is to say about it. Safe to cancel.
-    pub(crate) async fn next(&mut self) -> Result<Vec<News>> {
+    pub(crate) async fn next_news(&mut self) -> Result<Vec<News>> {
         let warning = self.screen.warning_due().and_then(|due| self.opened.checked_add(due));
         let second = async {
             while let Some(link) = &mut self.second
@@ -137,7 +139,7 @@ impl Session {
             pending().await
         };
         tokio::select! {
-            event = self.link.next() => Ok(self.receive(event.context("the server has stopped")??)),
+            event = self.link.next() => Ok(self.note_event(event.context("the server has stopped")??)),
             () = sleep_until(warning.unwrap_or(self.opened)), if warning.is_some() => {
                 Ok(self.screen.warn(self.opened.elapsed()))
             }
@@ -146,7 +148,7 @@ impl Session {
         }
     }
 
-    fn receive(&mut self, event: LinkEvent) -> Vec<News> {
+    fn note_event(&mut self, event: LinkEvent) -> Vec<News> {
         match event {
             LinkEvent::Message(message) => self.screen.receive(self.opened.elapsed(), message),
             LinkEvent::Lost(why) => self.screen.lose_link(&why),
@@ -154,10 +156,10 @@ impl Session {
     }
 
     /// Checks a move and sends it. The board changes only when the server says so.
-    pub(crate) fn play(&mut self, square: Square) -> Result<(), NoMove> {
+    pub(crate) fn send_move(&mut self, square: Square) -> Result<(), NoMove> {
         let snapshot = self.screen.may_move()?;
         let second = self.second.as_ref().filter(|_| snapshot.turn() != snapshot.you);
-        second.unwrap_or(&self.link).send(self.screen.play(square)?);
+        second.unwrap_or(&self.link).send(self.screen.check_move(square)?);
         Ok(())
     }
 
@@ -167,7 +169,7 @@ impl Session {
             bail!("the game is over: type y or n");
         }
         let shape = self.screen.may_move()?.game.shape();
-        match self.play(parse_move(line, shape)?) {
+        match self.send_move(parse_move(line, shape)?) {
             Err(NoMove::Illegal(IllegalMove::Taken { square, by })) if is_position(line) => {
                 bail!("position {} is taken: it already has an {by}", shape.position(square))
             }
@@ -205,7 +207,7 @@ impl Session {
         let read_until_goodbye = async {
             while let Some(Ok(event)) = self.link.next().await {
                 if self.screen.is_playing() {
-                    news.extend(self.receive(event));
+                    news.extend(self.note_event(event));
                 }
             }
         };

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
 use ttt_protocol::Text;
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 use crate::progress::progress_bar;
 use crate::system::Signals;

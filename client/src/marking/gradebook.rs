@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use ttt_grader::class::gradebook::{GradebookOptions, write_import};
-use ttt_protocol::plural::counted;
+use ttt_protocol::screen::counted;
 
 use crate::text::output::{print_line, print_note, quoted};
 

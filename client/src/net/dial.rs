@@ -17,6 +17,7 @@ use tokio_util::codec::Framed;
 use tokio_util::either::Either;
 use ttt_protocol::{USE_TLS, VERSION, WireError, read_greeting, write_greeting};
 
+use super::dial_error::DialError;
 use super::{Address, Remote, tls, trace::Traced};
 
 /// Long enough for two lost packets to be sent again.
@@ -25,57 +26,6 @@ const TIME_A_STEP: Duration = Duration::from_secs(4);
 const TIME_TO_LOOK_UP: Duration = Duration::from_secs(16);
 /// How long each of a name's addresses is tried before the next one joins in.
 const HEAD_START: Duration = Duration::from_millis(200);
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum DialError {
-    #[error("unknown host; check the spelling, or use the server's IP address")]
-    UnknownHost,
-    #[error(
-        "the lookup of that name timed out; check your network, or use the server's IP address"
-    )]
-    LookupTimedOut,
-    #[error(
-        "the connection was closed before any answer; if it goes through an SSH tunnel or a proxy, \
-         the server behind it may be down"
-    )]
-    Closed,
-    #[error("connection refused; the server is not running, or the port is wrong")]
-    Refused,
-    #[error("timed out; a firewall is in the way, or you are on the wrong network")]
-    TimedOut,
-    #[error("{0}; a firewall is in the way, or you are on the wrong network{tip}", tip = permission_tip(.0, cfg!(target_os = "macos")))]
-    Unreachable(io::Error),
-    #[error("the server's certificate {0}")]
-    Untrusted(String),
-    #[error(
-        "the server does not speak TLS; check the port. If this address is for browsers, use the \
-         whiteboard's line for terminals, such as: ttt join {0}"
-    )]
-    NoTls(String),
-    #[error("the server needs TLS, and {0:#}")]
-    CannotUseTls(anyhow::Error),
-    #[error("the server asks for TLS")]
-    AsksForTls,
-    #[error(
-        "something else is on that port: it is not a ttt server, or not answering as one; check the \
-         port. If this address is for browsers, use the whiteboard's line for terminals, such as: ttt join {0}"
-    )]
-    NotTtt(String),
-    #[error(
-        "the server speaks protocol version {0} and this client version {VERSION}; upgrade the {older}",
-        older = if *.0 > VERSION { "client" } else { "server" }
-    )]
-    Version(u16),
-}
-
-/// Since macOS 15, this is also the error of a terminal that may not use the local network.
-fn permission_tip(error: &io::Error, is_macos: bool) -> &'static str {
-    if is_macos && error.kind() == io::ErrorKind::HostUnreachable {
-        ". Or allow your terminal in System Settings, under Privacy & Security, Local Network"
-    } else {
-        ""
-    }
-}
 
 pub(super) type Connection = Framed<Either<TcpStream, Box<TlsStream<TcpStream>>>, Traced>;
 
@@ -201,20 +151,5 @@ where
         VERSION => Ok(Framed::new(stream, codec)),
         USE_TLS => Err(DialError::AsksForTls),
         other => Err(DialError::Version(other)),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_macos_and_only_no_route_get_the_tip_about_the_permission() {
-        let tip = |kind: io::ErrorKind, is_macos| permission_tip(&kind.into(), is_macos);
-        assert!(tip(io::ErrorKind::HostUnreachable, true).contains("Local Network"));
-        assert_eq!(
-            [tip(io::ErrorKind::HostUnreachable, false), tip(io::ErrorKind::TimedOut, true)],
-            ["", ""]
-        );
     }
 }

@@ -7,10 +7,10 @@ use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
 use ttt_protocol::screen::Rejoin;
 use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
-use ttt_server::Embedded;
 
 use super::dial::{Dialer, greet};
 use super::link_task::{FirstMessage, LinkEvent, LinkTask};
+use super::offline::OfflineServer;
 use super::{Remote, login_name, redial, seat::SeatFile};
 
 pub(crate) struct Link {
@@ -19,15 +19,15 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub(crate) async fn embedded(
-        server: &Embedded,
+    pub(crate) async fn offline(
+        server: &mut OfflineServer,
         name: Name,
         request: Request,
         trace: bool,
     ) -> Result<Link> {
         let frames = greet(server.connect(), "localhost", trace).await?;
         let (link, mut task) = Link::new(FirstMessage::Join(Rejoin(new_join(name, request)), None));
-        tokio::spawn(async move { task.run(frames, false).await });
+        tokio::spawn(async move { task.serve_connection(frames, false).await });
         Ok(link)
     }
 

@@ -44,7 +44,7 @@ pub(super) enum LinkEnd {
 
 impl LinkTask {
     /// Serves one connection to its end.
-    pub(super) async fn run<S>(
+    pub(super) async fn serve_connection<S>(
         &mut self,
         mut frames: Framed<S, Traced>,
         heartbeats: bool,
@@ -141,7 +141,7 @@ mod tests {
         let mut task = LinkTask { outgoing, incoming, first_message, welcomed: false };
         let (ours, _theirs) = tokio::io::duplex(64);
         let start = Instant::now();
-        let end = task.run(Framed::new(ours, Traced::new(false)), true).await;
+        let end = task.serve_connection(Framed::new(ours, Traced::new(false)), true).await;
         assert!(matches!(end, LinkEnd::Lost(why) if why.contains("silent for 15 s")));
         assert_eq!(start.elapsed(), SILENCE_LIMIT);
     }

@@ -2,8 +2,10 @@
 
 mod address;
 mod dial;
+mod dial_error;
 mod link;
 mod link_task;
+mod offline;
 mod redial;
 mod seat;
 mod tls;
@@ -16,6 +18,7 @@ use ttt_protocol::{Name, Password};
 pub(crate) use self::address::Address;
 pub(crate) use self::link::Link;
 pub(crate) use self::link_task::LinkEvent;
+pub(crate) use self::offline::OfflineServer;
 use crate::text::look::variable;
 
 /// A server, and who we are to it.

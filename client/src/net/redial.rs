@@ -6,7 +6,8 @@ use anyhow::{Result, bail};
 use tokio::time::{Instant, sleep};
 use ttt_protocol::{ClientMessage, RECONNECT_LIMIT, ServerMessage};
 
-use super::dial::{Connection, DialError, Dialer};
+use super::dial::{Connection, Dialer};
+use super::dial_error::DialError;
 use super::link_task::{LinkEnd, LinkEvent, LinkTask};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -26,7 +27,7 @@ pub(super) async fn stay_connected(mut task: LinkTask, mut connection: Connectio
             let notice = ServerMessage::Notice(SWITCHED_TO_TLS.into());
             let _ = task.incoming.send(Ok(LinkEvent::Message(notice))).await;
         }
-        let why = match task.run(connection, true).await {
+        let why = match task.serve_connection(connection, true).await {
             LinkEnd::Quit => return,
             LinkEnd::Fatal(error) => break error,
             LinkEnd::Lost(why) => why,

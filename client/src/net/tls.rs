@@ -14,7 +14,7 @@ use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName};
 use tokio_rustls::rustls::{self, CertificateError, ClientConfig};
 
-use super::dial::DialError;
+use super::dial_error::DialError;
 
 const UNKNOWN_AUTHORITY: &str = "is from an unknown authority; ask the instructor for the \
     authority's certificate, and give it with --ca";

@@ -76,7 +76,7 @@ async fn play_until_leaving(
         let answer = tokio::select! {
             biased;
             answer = console.answer(), if session.takes_input() => answer?,
-            news = session.next() => {
+            news = session.next_news() => {
                 if !news.as_ref().is_ok_and(Vec::is_empty) {
                     console.drop_prompt()?;
                 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use ttt_protocol::Shape;
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 
 use super::console::{Console, Typed};
 use super::move_prompt;

@@ -1,6 +1,6 @@
 //! The boards that plain mode prints.
 
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 use ttt_protocol::{Board, Mark, Shape, Square};
 
 use crate::text::look::Look;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ttt_grader::program::printable;
 use ttt_protocol::screen::News;
-use ttt_protocol::{Text, shell};
+use ttt_protocol::{Text, screen};
 
 use super::grid;
 use super::look::Look;
@@ -32,5 +32,5 @@ pub(crate) fn text_of(news: &News, look: Look) -> String {
 
 /// A path as it must be typed in a command.
 pub(crate) fn quoted(path: &Path) -> String {
-    shell::quoted(&Text::from(path.to_string_lossy().as_ref()).to_string())
+    screen::quoted(&Text::from(path.to_string_lossy().as_ref()).to_string())
 }

@@ -1,7 +1,7 @@
 //! Draws a game's board as large as it fits.
 
 use ratatui::prelude::*;
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 use ttt_protocol::{Game, Mark, Shape, Square};
 
 use super::page::{GRAY, coloured, mark_style};

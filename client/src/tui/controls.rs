@@ -46,7 +46,7 @@ impl Controls {
     }
 
     /// `squares` is `None` while the window is too small to show anything.
-    pub(super) fn handle(
+    pub(super) fn handle_input(
         &mut self,
         input: &Input,
         session: &mut Session,
@@ -88,7 +88,7 @@ impl Controls {
                 session.switch(matches!(key, Right | Down));
             }
             _ => match self.picker.pick(input, screen.shape(), squares) {
-                Some(choice) => return act_on(choice, session),
+                Some(choice) => return carry_out(choice, session),
                 None => return AfterInput::Stay,
             },
         }
@@ -143,11 +143,11 @@ impl Controls {
     }
 }
 
-fn act_on(choice: Choice, session: &mut Session) -> AfterInput {
+fn carry_out(choice: Choice, session: &mut Session) -> AfterInput {
     let asked_again = session.screen.prompt() == Some(Prompt::Again);
     let outcome = match choice {
         Choice::Square(_) if !session.screen.is_playing() => Ok(()),
-        Choice::Square(square) => session.play(square).map_err(anyhow::Error::from),
+        Choice::Square(square) => session.send_move(square).map_err(anyhow::Error::from),
         Choice::Line(line) => match keyword_in(&line) {
             Some(Keyword::Quit) => return AfterInput::Leave,
             Some(Keyword::No) if asked_again => return AfterInput::Leave,

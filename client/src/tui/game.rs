@@ -2,7 +2,7 @@
 
 use ratatui::prelude::*;
 use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::grid::Grid;
+use ttt_protocol::screen::Grid;
 use ttt_protocol::screen::{
     Moment, OwnTournament, Prompt, Role, Screen, ShownTable, View, clock_text,
 };

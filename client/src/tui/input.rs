@@ -70,7 +70,7 @@ impl<E: Events> Reader<E> {
     }
 
     /// Blocks until there is an event. `None` is one that means nothing here.
-    pub(super) fn read(&mut self) -> io::Result<Option<TerminalEvent>> {
+    pub(super) fn read_event(&mut self) -> io::Result<Option<TerminalEvent>> {
         let starts_a_sequence = matches!(self.peek_letter(FOR_EVER)?, Some('[' | 'O'));
         if std::mem::take(&mut self.is_after_esc) && starts_a_sequence {
             return Ok(self.read_sequence()?.map(TerminalEvent::Input));

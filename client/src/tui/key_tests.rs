@@ -27,7 +27,7 @@ fn read(events: Vec<(u64, Event)>) -> Vec<Input> {
         }
         _ => Ok(events.pop_front().map(|(_, event)| event)),
     });
-    let all = std::iter::from_fn(|| reader.read().ok()).flatten();
+    let all = std::iter::from_fn(|| reader.read_event().ok()).flatten();
     all.filter_map(|event| if let TerminalEvent::Input(input) = event { Some(input) } else { None })
         .collect()
 }
@@ -82,12 +82,13 @@ fn a_release_changes_nothing_but_another_press_at_once_does() {
 /// Waits for the next prompt, and then presses the keys. Returns what the last of them did.
 async fn type_keys(session: &mut Session, controls: &mut Controls, keys: &[KeyCode]) -> AfterInput {
     while session.screen.prompt().is_none() {
-        session.next().await.unwrap();
+        session.next_news().await.unwrap();
     }
     controls.note_screen(&session.screen);
     tokio::time::advance(INPUT_PAUSE * 5).await;
-    keys.iter()
-        .fold(AfterInput::Stay, |_, &key| controls.handle(&Key(key), session, Some(&Vec::new())))
+    keys.iter().fold(AfterInput::Stay, |_, &key| {
+        controls.handle_input(&Key(key), session, Some(&Vec::new()))
+    })
 }
 
 #[tokio::test(start_paused = true)]

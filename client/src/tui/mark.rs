@@ -17,7 +17,7 @@ pub(super) async fn choose(terminal: &mut FullScreen, look: Look) -> Result<Opti
     let mut chosen = Mark::X;
     loop {
         let buttons = terminal.draw(|frame| draw(frame, chosen, look))?;
-        let input = terminal.input().await?;
+        let input = terminal.next_input().await?;
         // The window is too small to show the question.
         if buttons.is_empty() && input != Input::Interrupt {
             continue;

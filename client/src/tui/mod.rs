@@ -36,7 +36,7 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
     }
     // A server that cannot be reached is reported without a flash of the full screen.
     let mut session = Session::open(options).await?;
-    let outcome = run(terminal.map_or_else(FullScreen::open, Ok)?, &mut session, look).await;
+    let outcome = show_game(terminal.map_or_else(FullScreen::open, Ok)?, &mut session, look).await;
     if outcome.is_ok() {
         session.leave().await;
     }
@@ -47,7 +47,7 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
 
 /// The whole screen is drawn anew after every key and every message. Nothing remembers what was
 /// drawn before, so nothing can be left over from it.
-async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
+async fn show_game(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
     while !session.screen.is_finished() {
         controls.note_screen(&session.screen);
@@ -57,12 +57,12 @@ async fn run(mut terminal: FullScreen, session: &mut Session, look: Look) -> Res
         let tick = view.next_change();
         let was_waiting = session.screen.is_waiting();
         tokio::select! {
-            input = terminal.input(), if session.takes_input() => {
-                if controls.handle(&input?, session, squares.as_ref()) == AfterInput::Leave {
+            input = terminal.next_input(), if session.takes_input() => {
+                if controls.handle_input(&input?, session, squares.as_ref()) == AfterInput::Leave {
                     return Ok(());
                 }
             }
-            news = session.next() => {
+            news = session.next_news() => {
                 news?;
                 if was_waiting && session.screen.is_playing() && opponent_is_a_person(&session.screen) {
                     terminal.ring_bell()?;

@@ -24,7 +24,7 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
     let mut message = String::new();
     loop {
         let squares = terminal.draw(|frame| draw(frame, &board, &picker, &message, look))?;
-        let input = terminal.input().await?;
+        let input = terminal.next_input().await?;
         if squares.is_empty() && input != Input::Interrupt {
             continue;
         }

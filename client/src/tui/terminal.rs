@@ -49,7 +49,7 @@ impl FullScreen {
         // Reading a terminal blocks, which would stop every task, so it gets a thread of its own.
         std::thread::spawn(move || {
             let mut reader = input::Reader::new(input::from_terminal);
-            while let Ok(event) = reader.read() {
+            while let Ok(event) = reader.read_event() {
                 if let Some(event) = event {
                     let _ = sender.send(event);
                 }
@@ -71,7 +71,7 @@ impl FullScreen {
     }
 
     /// Safe to cancel.
-    pub(super) async fn input(&mut self) -> Result<Input> {
+    pub(super) async fn next_input(&mut self) -> Result<Input> {
         let event = tokio::select! {
             signal = self.signals.next() => match signal {
                 Signal::Interrupt => TerminalEvent::Input(Input::Interrupt),

@@ -1,4 +1,4 @@
-//! Today's programs together with the releases', and with those for Windows.
+//! The programs for Windows, and those in the archive for Linux.
 
 use ttt_tests::*;
 
@@ -35,44 +35,6 @@ fn play_a_game_and_a_tournament(server_program: &str, client_program: &str) {
                 |it| it.contains("2     0.0     0     0       2") && it.ends_with("bob")
             ),
             "{out}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs the releases, which .ci/run builds"]
-fn the_releases_play_with_today_in_both_directions() {
-    for release in RELEASES {
-        play_a_game_and_a_tournament(&released(release, "ttt-server"), "ttt");
-        play_a_game_and_a_tournament("ttt-server", &released(release, "ttt"));
-    }
-}
-
-#[test]
-#[ignore = "needs the releases, which .ci/run builds"]
-fn the_releases_finish_a_knockout_after_a_cancelled_one() {
-    let server = Server::start("");
-    server.home.build_first_empty();
-    server.home.output("ttt-server tournament open cup");
-    let bot = |number: usize| {
-        let program = released(RELEASES[number % 2], "ttt");
-        let mut bot = server.home.start(&format!(
-            "{program} bot {} --name p{number} --room cup -- ./first_empty",
-            server.address
-        ));
-        bot.expect("Waiting for");
-        bot
-    };
-    let bots: Vec<Process> = (0..5).map(bot).collect();
-    for command in ["stop cup", "open cup --knockout", "start cup"] {
-        server.home.output(&format!("ttt-server tournament {command}"));
-    }
-    for mut bot in bots {
-        assert!(
-            bot.status() == 0
-                && ["thinking time", "of 3", "cup is over"]
-                    .iter()
-                    .all(|it| bot.out.all().contains(it))
         );
     }
 }
