@@ -128,6 +128,10 @@ fn the_client_from_an_archives_server_finds_a_name_and_plays_on_glibc_2_17() {
     home.output(&format!("{curl}/ttt-linux-x86_64 --output old/ttt"));
     let (page, hash) = (home.output(&curl), home.output("sha256sum old/ttt"));
     assert!(page.contains(&hash[..64]) && page.contains("ttt-windows-x86_64.exe"), "{page}");
+    // That glibc has no getrandom, so keys come from these.
+    home.output("mkdir old/dev");
+    home.output("mknod old/dev/random c 1 8");
+    home.output("mknod old/dev/urandom c 1 9");
     home.output("chmod +x old/ttt");
     let mut player =
         home.start(&format!("chroot old /ttt join lab.test:{} --vs ai", server.address.port()));
