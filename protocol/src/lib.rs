@@ -26,6 +26,7 @@ pub use rules::shape::{BadShape, Shape, Square};
 pub use wire::codec::{ClientCodec, MAX_CLIENT_FRAME, ServerCodec, WireError};
 pub use wire::greeting::{USE_TLS, VERSION, read_greeting, write_greeting};
 pub use wire::level::Level;
+pub use wire::lobby::{Challenge, Doing, Invitation, LobbyJoin, LobbyPage, OpenTournament, Person};
 pub use wire::message::{ClientMessage, ServerMessage};
 pub use wire::name::{BadName, Name};
 pub use wire::request::{First, Join, Opponent, Request};

@@ -15,6 +15,10 @@ fn name(text: &str) -> Name {
     text.parse().unwrap()
 }
 
+fn challenge() -> Challenge {
+    Challenge { to: name("b"), shape: Shape::CLASSIC }
+}
+
 fn client_golden() -> Vec<(ClientMessage, &'static str)> {
     let join = |request| Join { renumber: true, ..Join::new(name("ada"), Key([7; 16]), request) };
     let request = Request {
@@ -45,6 +49,22 @@ fn client_golden() -> Vec<(ClientMessage, &'static str)> {
             "06 0161 00 010162",
         ),
         (ClientMessage::Switch { forward: true }, "07 01"),
+        (
+            ClientMessage::JoinLobby(LobbyJoin {
+                join: join(Request::default()),
+                shows_list: true,
+                wants_game: false,
+                challenge: Some(challenge()),
+            }),
+            "08 03616461 01 07070707070707070707070707070707 00 00 00 00 00 00 00 00 00 01 00 01 0162 0303",
+        ),
+        (ClientMessage::Look { part: "b".into(), skip: 50 }, "09 0162 32"),
+        (ClientMessage::Seek(Request::default()), "0a 00 00 00 00 00"),
+        (ClientMessage::ToLobby, "0b"),
+        (ClientMessage::Follow(name("b")), "0c 0162"),
+        (ClientMessage::Challenge(challenge()), "0d 0162 0303"),
+        (ClientMessage::Withdraw, "0e"),
+        (ClientMessage::Answer { id: 4, accept: true }, "0f 04 01"),
     ]
 }
 
@@ -63,6 +83,15 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         tournament: true,
     };
     let standing = Standing { rank: 1, name: name("a"), wins: 2, ties: 3, losses: 4 };
+    let doing = Doing::Playing(name("b"));
+    let page = LobbyPage {
+        part: "a".into(),
+        people: vec![Person { name: name("a"), is_program: false, takes_challenges: true, doing }],
+        next: Some(50),
+        others: 51,
+        tournaments: vec![OpenTournament { room: name("r"), entrants: 2 }],
+    };
+    let invitation = Invitation { id: 4, from: name("a"), shape: Shape::CLASSIC, is_offer: true };
     vec![
         (ServerMessage::Ping, "00"),
         (ServerMessage::Welcome { name: name("ada") }, "01 03616461"),
@@ -90,6 +119,13 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
             "0c 0172 01010161020304",
         ),
         (ServerMessage::Round("x".into()), "0d 0178"),
+        (ServerMessage::Lobby(page), "0e 0161 01 0161 00 01 040162 0132 33 01 0172 02"),
+        (ServerMessage::Idle, "0f"),
+        (ServerMessage::Following(name("a")), "10 0161"),
+        (
+            ServerMessage::Challenges { sent: Some(challenge()), received: vec![invitation] },
+            "11 01 0162 0303 01 04 0161 0303 01",
+        ),
     ]
 }
 
@@ -143,6 +179,9 @@ fn every_value_of_every_small_enum_has_its_golden_byte() {
     assert_eq!(first_bytes(kinds), [0, 1, 2, 3]);
     let opponents = [Opponent::Anyone, Opponent::Human, Opponent::Ai, Opponent::Room(name("r"))];
     assert_eq!(first_bytes(opponents), [0, 1, 2, 3]);
+    use Doing::*;
+    let doings = [Free, Waiting, Watching, PlayingAi, Playing(name("a")), InTournament(name("r"))];
+    assert_eq!(first_bytes(doings), [0, 1, 2, 3, 4, 5]);
 }
 
 /// In memory the greeting never has to wait.

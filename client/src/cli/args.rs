@@ -4,19 +4,24 @@ use std::ffi::OsString;
 use std::num::NonZeroU32;
 use std::path::PathBuf;
 
+use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::class::gradebook::GradebookOptions;
 use ttt_grader::class::{GradeOptions, worker};
 use ttt_grader::program::Language;
-use ttt_protocol::{First, Level, Mark, Name, Opponent, Password, Request, Shape, parse_duration};
+use ttt_protocol::screen::LobbyWishes;
+use ttt_protocol::{
+    BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
+    parse_duration,
+};
 
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};
 use crate::marking::check::CheckOptions;
 use crate::marking::starter::StarterOptions;
-use crate::net::{Address, Remote};
+use crate::net::{Address, LastServer, Remote, login_name};
 use crate::text::look::Look;
 use crate::text::output::quoted;
 
@@ -25,7 +30,8 @@ Examples:
   ttt                                  play the AI, with no network
   ttt play --vs human                  two people at one keyboard
   ttt play --size 9                    five in a row on a larger board
-  ttt join 192.0.2.7                   play whoever is waiting on a server
+  ttt join 192.0.2.7                   go to a server's lobby, and play whoever waits
+  ttt join 192.0.2.7 --vs Ada          challenge a classmate
   ttt join 192.0.2.7 --room owls       play the friend who gives the same word
   ttt watch 192.0.2.7                  watch the games there
   ttt starter java-lab                 get an assignment's file
@@ -34,6 +40,9 @@ Examples:
   ttt play TicTacToe.java              play against it
   ttt bot 192.0.2.7 TicTacToe.java     let it play on a server
   ttt grade class.zip --out grades     grade a whole class";
+
+const NO_ADDRESS: &str =
+    "the server's address is missing; give the one on the whiteboard, as in: ttt join 192.0.2.7";
 
 /// Tic-tac-toe, alone or across a lab
 #[derive(Parser)]
@@ -76,12 +85,21 @@ enum Action {
     },
     /// Play on a server
     #[command(
-        after_help = "Examples:\n  ttt join 192.0.2.7\n  ttt join lab:8000 --name Ada --room owls"
+        after_help = "Examples:\n  ttt join 192.0.2.7\n  ttt join lab:8000 --name Ada --vs Bob\n  ttt join"
     )]
-    Join(JoinOptions),
+    Join {
+        /// The server: a name or an address, with or without a port [default: the last one]
+        #[arg(value_name = "ADDR")]
+        address: Option<Address>,
+        #[command(flatten)]
+        options: JoinOptions,
+    },
     /// Watch one live match after another
     #[command(after_help = "Examples:\n  ttt watch 192.0.2.7\n  ttt watch 192.0.2.7 Ada")]
     Watch {
+        /// The server: a name or an address, with or without a port
+        #[arg(value_name = "ADDR")]
+        address: Address,
         #[command(flatten)]
         server: ServerOptions,
         /// Follow this player from match to match
@@ -112,6 +130,9 @@ enum Action {
         after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
     )]
     Bot {
+        /// The server: a name or an address, with or without a port
+        #[arg(value_name = "ADDR")]
+        address: Address,
         #[command(flatten)]
         join: JoinOptions,
         /// How many games to play [default: 1, or a whole tournament]
@@ -139,9 +160,6 @@ struct Play {
 
 #[derive(clap::Args)]
 struct ServerOptions {
-    /// The server: a name or an address, with or without a port. With tls:// it must have TLS
-    #[arg(value_name = "ADDR")]
-    address: Address,
     /// For a server with a certificate, also trust the authority in this PEM file
     #[arg(long, value_name = "FILE")]
     ca: Option<PathBuf>,
@@ -154,15 +172,31 @@ struct JoinOptions {
     /// What others see [default: your login name]
     #[arg(long)]
     name: Option<Name>,
-    /// anyone gets the AI if nobody comes; human goes on waiting [default: anyone]
-    #[arg(long, ignore_case = true)]
-    #[arg(value_parser = one_of([("anyone", Opponent::Anyone), ("human", Opponent::Human), ("ai", Opponent::Ai)]))]
-    vs: Option<Opponent>,
+    /// anyone, human, ai, or a name to challenge. anyone gets the AI if nobody comes [default: anyone]
+    #[arg(long, value_name = "WHOM", value_parser = versus)]
+    vs: Option<Versus>,
     /// Play whoever gives the same word, or enter the tournament of that name
     #[arg(long, value_name = "WORD", conflicts_with = "vs")]
     room: Option<Name>,
     #[command(flatten)]
     game: GameOptions,
+}
+
+/// What `--vs` asks for.
+#[derive(Clone)]
+enum Versus {
+    Kind(Opponent),
+    Person(Name),
+}
+
+fn versus(text: &str) -> Result<Versus, BadName> {
+    let name: Name = text.parse()?;
+    Ok(match name.folded().as_str() {
+        "anyone" => Versus::Kind(Opponent::Anyone),
+        "human" => Versus::Kind(Opponent::Human),
+        "ai" => Versus::Kind(Opponent::Ai),
+        _ => Versus::Person(name),
+    })
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -232,10 +266,10 @@ impl Args {
         })?;
         let args = Args::from_arg_matches(&matches)?;
         let look = Look::detect(args.plain, args.ascii, args.trace);
-        Ok((args.task().map_err(|why| usage_error(why.to_string()))?, look))
+        Ok((args.task(look).map_err(|why| usage_error(why.to_string()))?, look))
     }
 
-    fn task(self) -> anyhow::Result<Task> {
+    fn task(self, look: Look) -> anyhow::Result<Task> {
         let misplaced = self.action.is_some() && self.play != Play::default();
         anyhow::ensure!(
             !misplaced,
@@ -266,12 +300,16 @@ impl Args {
                     let request = game.request(vs.unwrap_or(Opponent::Ai))?;
                     Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
                 }
-                Action::Join(join) => {
-                    let (remote, request) = join.split(password)?;
-                    Task::Game(SessionOptions { mode: Mode::Player(remote), request, trace })
+                Action::Join { address, options } => {
+                    let (mode, request) = options.for_person(address, password, look)?;
+                    Task::Game(SessionOptions { mode, request, trace })
                 }
-                Action::Bot { join, games, program } => {
-                    let (remote, request) = join.split(password)?;
+                Action::Bot { address, join, games, program } => {
+                    anyhow::ensure!(
+                        !matches!(join.vs, Some(Versus::Person(_))),
+                        "a program cannot challenge a person; give --vs anyone, human or ai, or agree on a --room"
+                    );
+                    let (remote, request) = join.split(address, password)?;
                     let session = SessionOptions { mode: Mode::Program(remote), request, trace };
                     Task::Bot { session, games, program }
                 }
@@ -285,8 +323,8 @@ impl Args {
                     Task::Grade(options)
                 }
                 Action::Gradebook(options) => Task::Gradebook(options),
-                Action::Watch { server, name } => {
-                    let remote = server.into_remote(None, password)?;
+                Action::Watch { address, server, name } => {
+                    let remote = server.into_remote(address, None, password)?;
                     let mode = Mode::Watcher { remote, follow: name };
                     Task::Game(SessionOptions { mode, request: Request::default(), trace })
                 }
@@ -316,25 +354,65 @@ fn internal_task(words: &[OsString]) -> Option<Task> {
 }
 
 impl ServerOptions {
-    fn into_remote(self, name: Option<Name>, password: Option<&str>) -> anyhow::Result<Remote> {
-        let ServerOptions { address, ca } = self;
+    fn into_remote(
+        self,
+        address: Address,
+        name: Option<Name>,
+        password: Option<&str>,
+    ) -> anyhow::Result<Remote> {
         // An empty `TTT_PASSWORD` means no password.
         let password = password
             .filter(|word| !word.trim().is_empty())
             .map(str::parse::<Password>)
             .transpose()?;
-        Ok(Remote { address, name, password, ca })
+        Ok(Remote { address, name, password, ca: self.ca })
     }
 }
 
 impl JoinOptions {
+    /// With no address, it is the last server, under the last name.
+    fn for_person(
+        mut self,
+        address: Option<Address>,
+        password: Option<&str>,
+        look: Look,
+    ) -> anyhow::Result<(Mode, Request)> {
+        let mut reminder = None;
+        let address = match address {
+            Some(address) => address,
+            None => {
+                let last = LastServer::load().context(NO_ADDRESS)?;
+                self.name = self.name.or(last.name);
+                self.server.ca = self.server.ca.or(last.ca);
+                let name = self.name.clone().unwrap_or_else(login_name);
+                reminder = Some(format!("Joining your last server, {}, as {name}.", last.address));
+                last.address.parse().ok().context(NO_ADDRESS)?
+            }
+        };
+        let vs = self.vs.clone();
+        let (remote, request) = self.split(address, password)?;
+        let challenge = match vs {
+            Some(Versus::Person(to)) => Some(Challenge { to, shape: request.shape() }),
+            _ => None,
+        };
+        let wishes = LobbyWishes {
+            shows_list: look.full_screen,
+            wants_game: challenge.is_none(),
+            challenge,
+        };
+        Ok((Mode::Player { remote, wishes, reminder }, request))
+    }
+
     /// A flag overrules what a pasted address says.
-    fn split(self, password: Option<&str>) -> anyhow::Result<(Remote, Request)> {
+    fn split(self, address: Address, password: Option<&str>) -> anyhow::Result<(Remote, Request)> {
         let JoinOptions { server, name, vs, room, game } = self;
-        let pasted_room = server.address.room.clone().map(Opponent::Room);
-        let opponent = room.map(Opponent::Room).or(vs).or(pasted_room).unwrap_or_default();
-        let name = name.or(server.address.name.clone());
-        Ok((server.into_remote(name, password)?, game.request(opponent)?))
+        let opponent = match (vs, room.or(address.room.clone())) {
+            (Some(Versus::Kind(opponent)), _) => opponent,
+            (None, Some(word)) => Opponent::Room(word),
+            (Some(Versus::Person(_)), _) | (None, None) => Opponent::Anyone,
+        };
+        let name = name.or(address.name.clone());
+        Ok((server.into_remote(address, name, password)?, game.request(opponent)?))
     }
 }
 

@@ -52,7 +52,7 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
             screen::quoted(first)
         ));
     }
-    if let Some(at) = words.iter().position(|&word| word == "--name") {
+    for at in (0..words.len()).filter(|&at| ["--name", "--vs"].contains(&words[at])) {
         let is_part =
             |word: &&&str| !word.starts_with('-') && !is_address(word) && !is_source(word);
         let name: Vec<&str> = words[at + 1..].iter().take_while(is_part).copied().collect();
@@ -65,7 +65,7 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
     }
     let has_address = rest.iter().any(|word| is_address(word) && !is_source(word));
     let lacks_address = match first {
-        "join" | "watch" => lacks_an_argument,
+        "watch" => lacks_an_argument,
         "bot" => {
             !has_address
                 && (rest.is_empty() || rest.iter().any(|word| is_source(word) || *word == "--"))

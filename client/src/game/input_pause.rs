@@ -2,20 +2,20 @@
 //! replaced the old one, whatever comes was meant for the old one.
 
 use tokio::time::Instant;
-use ttt_protocol::screen::{INPUT_PAUSE, Screen};
+use ttt_protocol::screen::{INPUT_PAUSE, Scene, Screen};
 
 #[derive(Default)]
 pub(crate) struct InputPause {
-    shown: Option<(u64, bool)>,
+    shown: Scene,
     until: Option<Instant>,
 }
 
 impl InputPause {
-    /// Tells whether the screen has changed. The first board replaces nothing, so it has no pause.
+    /// Tells whether the screen has changed. The first scene replaces nothing, so it has no pause.
     /// Nor does a watcher have one, because they can spoil nothing.
     pub(crate) fn note_screen(&mut self, screen: &Screen) -> bool {
-        let old = std::mem::replace(&mut self.shown, screen.shown_match());
-        if old.is_some() && old != self.shown && !screen.is_watching() {
+        let old = std::mem::replace(&mut self.shown, screen.scene());
+        if old != Scene::Empty && old != self.shown && !screen.is_watching() {
             self.start();
         }
         old != self.shown
@@ -23,6 +23,10 @@ impl InputPause {
 
     pub(crate) fn start(&mut self) {
         self.until = Some(Instant::now() + INPUT_PAUSE);
+    }
+
+    pub(crate) fn end(&mut self) {
+        self.until = None;
     }
 
     pub(crate) fn is_on(&self) -> bool {

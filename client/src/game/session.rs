@@ -6,11 +6,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
-use ttt_protocol::screen::{News, NoMove, Prompt, Role, Screen, View};
-use ttt_protocol::{ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, Square};
+use ttt_protocol::screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
+use ttt_protocol::{
+    ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, ServerMessage, Square,
+};
 
 use super::own_program::OwnProgram;
-use crate::net::{Link, LinkEvent, OfflineServer, Remote, fixed_name};
+use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};
+use crate::text::output::print_line;
 use crate::text::typed::{is_position, parse_move};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
@@ -28,7 +31,12 @@ pub(crate) enum Mode {
     },
     /// On the offline server too.
     AgainstProgram(Option<u64>, Box<OwnProgram>),
-    Player(Remote),
+    Player {
+        remote: Remote,
+        wishes: LobbyWishes,
+        /// What to say first, if the address was not typed.
+        reminder: Option<String>,
+    },
     Program(Remote),
     Watcher {
         remote: Remote,
@@ -58,6 +66,8 @@ pub(crate) struct Session {
     opened: Instant,
     link: Link,
     is_offline: bool,
+    /// This is saved once the server has let us in.
+    unsaved: Option<LastServer>,
     /// At one keyboard, player 2's connection. It hears nothing that player 1's does not.
     second: Option<Link>,
     /// The play of a student's own program, if it is the opponent. It ends only with an error.
@@ -69,6 +79,8 @@ impl Session {
         let role = options.role();
         let is_offline = matches!(options.mode, Mode::Offline { .. });
         let SessionOptions { mode, request, trace } = options;
+        let mut screen = Screen::new(role);
+        let mut unsaved = None;
         let mut second = None;
         let mut program = pending().boxed_local();
         let link = match mode {
@@ -105,18 +117,19 @@ impl Session {
                 program = own.play(programs_link).boxed_local();
                 link
             }
-            Mode::Player(remote) => Link::player(remote, request, false, trace).await?,
-            Mode::Program(remote) => Link::player(remote, request, true, trace).await?,
+            Mode::Player { remote, wishes, reminder } => {
+                screen = Screen::with_lobby(&request, wishes.shows_list);
+                unsaved = Some(LastServer::of(&remote));
+                if let Some(reminder) = reminder {
+                    print_line(&reminder)?;
+                    screen.set_remark(reminder);
+                }
+                Link::player(remote, request, Some(wishes), trace).await?
+            }
+            Mode::Program(remote) => Link::player(remote, request, None, trace).await?,
             Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
-        Ok(Session {
-            screen: Screen::new(role),
-            opened: Instant::now(),
-            link,
-            is_offline,
-            second,
-            program,
-        })
+        Ok(Session { screen, unsaved, opened: Instant::now(), link, is_offline, second, program })
     }
 
     /// The offline server answers in an instant, so what is typed meanwhile waits for the answer
@@ -149,17 +162,34 @@ impl Session {
     }
 
     fn note_event(&mut self, event: LinkEvent) -> Vec<News> {
-        match event {
-            LinkEvent::Message(message) => self.screen.receive(self.opened.elapsed(), message),
-            LinkEvent::Lost(why) => self.screen.lose_link(&why),
+        let message = match event {
+            LinkEvent::Message(message) => message,
+            LinkEvent::Lost(why) => return self.screen.lose_link(&why),
+        };
+        if matches!(message, ServerMessage::Welcome { .. })
+            && let Some(server) = self.unsaved.take()
+        {
+            // If it cannot be saved, the address must only be typed again.
+            let _ = server.save();
         }
+        // Plain mode prints the whole list.
+        if let ServerMessage::Lobby(page) = &message
+            && let Some(skip) = page.next
+            && !self.screen.has_lobby()
+        {
+            self.link.send(ClientMessage::Look { part: page.part.clone(), skip });
+        }
+        self.screen.receive(self.opened.elapsed(), message)
     }
 
     /// Checks a move and sends it. The board changes only when the server says so.
     pub(crate) fn send_move(&mut self, square: Square) -> Result<(), NoMove> {
         let snapshot = self.screen.may_move()?;
-        let second = self.second.as_ref().filter(|_| snapshot.turn() != snapshot.you);
-        second.unwrap_or(&self.link).send(self.screen.check_move(square)?);
+        let link = match &self.second {
+            Some(second) if snapshot.turn() != snapshot.you => second,
+            _ => &self.link,
+        };
+        link.send(self.screen.choose_square(square)?);
         Ok(())
     }
 
@@ -175,6 +205,12 @@ impl Session {
             }
             outcome => Ok(outcome?),
         }
+    }
+
+    /// Sends what the player has chosen in the lobby.
+    pub(crate) fn choose(&mut self, choice: Choice) -> Result<(), NoMove> {
+        self.link.send(self.screen.choose(choice)?);
+        Ok(())
     }
 
     pub(crate) fn forfeit(&mut self, match_id: u64) {

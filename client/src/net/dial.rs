@@ -18,7 +18,7 @@ use tokio_util::either::Either;
 use ttt_protocol::{USE_TLS, VERSION, WireError, read_greeting, write_greeting};
 
 use super::dial_error::DialError;
-use super::{Address, Remote, tls, trace::Traced};
+use super::{address::Address, remote::Remote, tls, trace::Traced};
 
 /// Long enough for two lost packets to be sent again.
 const TIME_A_STEP: Duration = Duration::from_secs(4);

@@ -5,13 +5,15 @@ use std::io::{self, Write};
 use anyhow::Result;
 use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
-use ttt_protocol::screen::Rejoin;
+use ttt_protocol::screen::{LobbyWishes, Rejoin};
 use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
 
 use super::dial::{Dialer, greet};
 use super::link_task::{FirstMessage, LinkEvent, LinkTask};
 use super::offline::OfflineServer;
-use super::{Remote, login_name, redial, seat::SeatFile};
+use super::redial;
+use super::remote::{Remote, login_name};
+use super::seat::SeatFile;
 
 pub(crate) struct Link {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
@@ -26,15 +28,17 @@ impl Link {
         trace: bool,
     ) -> Result<Link> {
         let frames = greet(server.connect(), "localhost", trace).await?;
-        let (link, mut task) = Link::new(FirstMessage::Join(Rejoin(new_join(name, request)), None));
+        let rejoin = Rejoin { join: new_join(name, request), lobby: None };
+        let (link, mut task) = Link::new(FirstMessage::Join(rejoin, None));
         tokio::spawn(async move { task.serve_connection(frames, false).await });
         Ok(link)
     }
 
+    /// A person asks for the lobby. With no `lobby`, a program plays.
     pub(crate) async fn player(
         remote: Remote,
         request: Request,
-        program: bool,
+        lobby: Option<LobbyWishes>,
         trace: bool,
     ) -> Result<Link> {
         let (dialer, frames, peer) = Dialer::dial_first(&remote, trace).await?;
@@ -43,7 +47,7 @@ impl Link {
         let mut join = Join {
             renumber,
             password,
-            program,
+            program: lobby.is_none(),
             ..new_join(name.unwrap_or_else(login_name), request)
         };
         let seat = SeatFile::claim(&address, peer, &mut join).inspect_err(|error| {
@@ -52,7 +56,7 @@ impl Link {
                 "note: your seat's key cannot be saved ({error}), so keep this terminal open"
             );
         });
-        let (link, task) = Link::new(FirstMessage::Join(Rejoin(join), seat.ok()));
+        let (link, task) = Link::new(FirstMessage::Join(Rejoin { join, lobby }, seat.ok()));
         tokio::spawn(redial::stay_connected(task, frames, dialer));
         Ok(link)
     }

@@ -57,7 +57,7 @@ impl LinkTask {
         let mut quitting = false;
         // Every connection starts with the same join, so coming back is no special case.
         let mut to_send = Some(match &self.first_message {
-            FirstMessage::Join(rejoin, _) => ClientMessage::Join(rejoin.0.clone()),
+            FirstMessage::Join(rejoin, _) => rejoin.first_message(),
             FirstMessage::Watch(message) => message.clone(),
         });
         loop {
@@ -120,11 +120,12 @@ impl LinkTask {
             ServerMessage::Match(snapshot) if snapshot.ending.is_some() => None,
             ServerMessage::Match(_)
             | ServerMessage::Welcome { .. }
-            | ServerMessage::Waiting { .. } => rejoin.0.last_match,
+            | ServerMessage::Idle
+            | ServerMessage::Waiting { .. } => rejoin.join.last_match,
             _ => return,
         };
         if let Some(seat) = seat {
-            seat.note(&rejoin.0.name, live_match);
+            seat.note(&rejoin.join.name, live_match);
         }
     }
 }

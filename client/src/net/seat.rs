@@ -11,7 +11,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{Join, Key, Name};
 
-use super::Address;
+use super::address::Address;
 use crate::system;
 
 #[derive(Serialize, Deserialize)]
@@ -39,9 +39,7 @@ impl SeatFile {
         peer: SocketAddr,
         join: &mut Join,
     ) -> io::Result<SeatFile> {
-        let home = etcetera::choose_base_strategy().map_err(io::Error::other)?;
-        let seats = home.state_dir().unwrap_or_else(|| home.data_dir()).join("ttt/seats");
-        SeatFile::claim_in(&seats, address, peer, join)
+        SeatFile::claim_in(&state_folder()?.join("seats"), address, peer, join)
     }
 
     fn claim_in(
@@ -80,6 +78,19 @@ impl SeatFile {
         self.file.rewind()?;
         self.file.write_all(text.as_bytes())
     }
+}
+
+/// A program that we are starting may hold a copy of the open file, and with it the lock.
+impl Drop for SeatFile {
+    fn drop(&mut self) {
+        let _ = self.file.unlock();
+    }
+}
+
+/// Where the client keeps what it remembers.
+pub(super) fn state_folder() -> io::Result<PathBuf> {
+    let home = etcetera::choose_base_strategy().map_err(io::Error::other)?;
+    Ok(home.state_dir().unwrap_or_else(|| home.data_dir()).join("ttt"))
 }
 
 fn folder_name(host: &str, port: u16) -> String {

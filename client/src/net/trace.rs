@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{Decoder, Encoder};
+use ttt_protocol::LobbyJoin;
 use ttt_protocol::{
     ClientCodec, ClientMessage, Key, Password, ServerMessage, WireError, write_greeting,
 };
@@ -64,7 +65,7 @@ impl Decoder for Traced {
 fn without_secrets(mut message: ClientMessage) -> ClientMessage {
     let stars = |password: &Option<Password>| password.as_ref().and("***".parse().ok());
     match &mut message {
-        ClientMessage::Join(join) => {
+        ClientMessage::Join(join) | ClientMessage::JoinLobby(LobbyJoin { join, .. }) => {
             join.key = Key([b'*'; 16]);
             join.password = stars(&join.password);
         }

@@ -4,12 +4,16 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use tokio::sync::mpsc;
-use ttt_protocol::Text;
+use ttt_protocol::{Shape, Text};
 
 use super::lines::{self, InputLine, MAX_LINE_BYTES};
 use crate::system::{Signal, Signals, Stopped};
 use crate::text::output;
 use crate::text::typed::{Keyword, keyword_in, tidy};
+
+pub(super) fn move_prompt(shape: Shape) -> String {
+    format!("Your move (row column, or 1-{}): ", shape.area())
+}
 
 pub(super) enum Typed {
     /// A tidied line; empty if there is nothing to do but ask again.
@@ -23,12 +27,20 @@ pub(super) struct Console {
     signals: Signals,
     pub piped: bool,
     prompting: bool,
+    /// A script's next line, which has been read and must wait for a prompt.
+    held: Option<InputLine>,
 }
 
 impl Console {
     pub(super) fn open() -> io::Result<Console> {
         let piped = !io::stdin().is_terminal();
-        Ok(Console { lines: lines::read(), signals: Signals::catch()?, piped, prompting: false })
+        Ok(Console {
+            lines: lines::read(),
+            signals: Signals::catch()?,
+            piped,
+            prompting: false,
+            held: None,
+        })
     }
 
     /// Shows a prompt, unless one is up already.
@@ -59,16 +71,34 @@ impl Console {
         output::print_line(&format!("Sorry, {why}."))
     }
 
-    /// Safe to cancel. A script's lines wait for a prompt; a person's are heard at once, so that
-    /// nothing typed out of turn is played later.
+    /// Safe to cancel.
     pub(super) async fn answer(&mut self) -> Result<Typed> {
-        let line = tokio::select! {
-            biased;
-            signal = self.signals.next() => {
-                self.drop_prompt()?;
-                return if matches!(signal, Signal::Interrupt) { Ok(Typed::Quit) } else { Err(Stopped.into()) };
+        self.answer_or(|_| false).await
+    }
+
+    /// A script's lines wait for a prompt, unless they `need_no_prompt`. A person's are heard at
+    /// once, so that nothing typed out of turn is played later. Safe to cancel.
+    pub(super) async fn answer_or(
+        &mut self,
+        need_no_prompt: impl Fn(&str) -> bool,
+    ) -> Result<Typed> {
+        let line = loop {
+            let is_due = |line: &mut InputLine| match line {
+                _ if self.prompting || !self.piped => true,
+                InputLine::Text(text) => need_no_prompt(&tidy(text)),
+                _ => false,
+            };
+            if let Some(line) = self.held.take_if(is_due) {
+                break line;
             }
-            line = self.lines.recv(), if self.prompting || !self.piped => line.unwrap_or(InputLine::End),
+            tokio::select! {
+                biased;
+                signal = self.signals.next() => {
+                    self.drop_prompt()?;
+                    return if matches!(signal, Signal::Interrupt) { Ok(Typed::Quit) } else { Err(Stopped.into()) };
+                }
+                line = self.lines.recv(), if self.held.is_none() => self.held = Some(line.unwrap_or(InputLine::End)),
+            }
         };
         let text = match line {
             InputLine::Text(text) => text,

@@ -2,13 +2,16 @@
 
 mod console;
 mod lines;
+mod lobby;
 mod practice;
 
-use anyhow::{Result, bail};
-use ttt_protocol::screen::Prompt;
-use ttt_protocol::{Mark, Shape};
+use std::io;
 
-use self::console::{Console, Typed};
+use anyhow::{Result, anyhow, bail};
+use ttt_protocol::Mark;
+use ttt_protocol::screen::{Choice, Prompt, Screen};
+
+use self::console::{Console, Typed, move_prompt};
 pub(crate) use self::practice::practise;
 use crate::game::input_pause::InputPause;
 use crate::game::session::{Session, SessionOptions};
@@ -39,10 +42,6 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
     Ok(())
 }
 
-fn move_prompt(shape: Shape) -> String {
-    format!("Your move (row column, or 1-{}): ", shape.area())
-}
-
 async fn choose_mark(console: &mut Console) -> Result<Option<Mark>> {
     loop {
         console.prompt("Player 1, choose X or O: ")?;
@@ -71,11 +70,14 @@ async fn play_until_leaving(
         match prompt {
             Some(Prompt::Move) => console.prompt(&move_prompt(shape))?,
             Some(Prompt::Again) => console.prompt("Play again? [y/n] ")?,
+            Some(Prompt::Lobby) => console.prompt(lobby::PROMPT)?,
             None => console.drop_prompt()?,
         }
+        let takes_input = session.takes_input();
+        let wait = lobby::Wait::of(&session.screen);
         let answer = tokio::select! {
             biased;
-            answer = console.answer(), if session.takes_input() => answer?,
+            answer = console.answer_or(|line| wait.takes(line)), if takes_input => answer?,
             news = session.next_news() => {
                 if !news.as_ref().is_ok_and(Vec::is_empty) {
                     console.drop_prompt()?;
@@ -88,21 +90,41 @@ async fn play_until_leaving(
         if text.is_empty() {
             continue;
         }
+        let is_too_soon = pause.is_on() && !console.piped;
         let keyword = keyword_in(&text);
-        if keyword == Some(Keyword::Help) {
-            print_line(&grid::help(shape, look.ascii))?;
-        } else if pause.is_on() && !console.piped {
-            console.refuse("that came too soon after the change above, so it was ignored")?;
-        } else if prompt == Some(Prompt::Again) && keyword == Some(Keyword::Yes) {
-            session.again();
-        } else if prompt == Some(Prompt::Again) && keyword == Some(Keyword::No) {
-            return Ok(false);
-        } else if prompt == Some(Prompt::Move) && keyword == Some(Keyword::Yes) && console.piped {
+        let outcome = match (prompt, keyword) {
+            (_, Some(Keyword::Help)) => Ok(print_help(&session.screen, look)?),
+            _ if let Some((word, rest)) = lobby::word_in(&text) => {
+                lobby::choice_for(word, rest, &session.screen)
+                    .and_then(|choice| Ok(session.choose(choice)?))
+            }
+            _ if is_too_soon => {
+                Err(anyhow!("that came too soon after the change above, so it was ignored"))
+            }
+            (Some(Prompt::Again | Prompt::Lobby), Some(Keyword::No)) => return Ok(false),
+            (Some(Prompt::Again), Some(Keyword::Yes)) => {
+                session.again();
+                Ok(())
+            }
+            (Some(Prompt::Lobby), Some(Keyword::Yes)) => Ok(session.choose(Choice::Anyone)?),
             // News makes us repeat "Play again?", and a script may have answered it twice.
-            console.keep_prompt();
-        } else if let Err(why) = session.play_typed(&text) {
+            (Some(Prompt::Move), Some(Keyword::Yes)) if console.piped => {
+                console.keep_prompt();
+                Ok(())
+            }
+            _ => session.play_typed(&text),
+        };
+        if let Err(why) = outcome {
             console.refuse(why)?;
         }
     }
     Ok(false)
+}
+
+fn print_help(screen: &Screen, look: Look) -> io::Result<()> {
+    print_line(&grid::help(screen.shape(), look.ascii))?;
+    if screen.may_choose() {
+        print_line(lobby::HELP)?;
+    }
+    Ok(())
 }

@@ -4,8 +4,7 @@ use anyhow::Result;
 use ttt_protocol::Shape;
 use ttt_protocol::screen::Grid;
 
-use super::console::{Console, Typed};
-use super::move_prompt;
+use super::console::{Console, Typed, move_prompt};
 use crate::game::practice::Practice;
 use crate::text::grid;
 use crate::text::look::Look;

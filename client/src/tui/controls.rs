@@ -1,13 +1,14 @@
-//! What each key and click does on the game's screen.
+//! What each key and click does for a player or a watcher.
 
 use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
 use tokio::time::Instant;
-use ttt_protocol::screen::{INPUT_PAUSE, Prompt, Screen};
+use ttt_protocol::screen::{Choice, INPUT_PAUSE, LobbyView, Prompt, Row, Screen};
 
 use super::input::Input::{self, Key};
-use super::picker::{Choice, Picker, Squares};
+use super::lobby::{Buttons, Cursor};
+use super::picker::{Pick, Picker, Squares};
 use crate::game::input_pause::InputPause;
 use crate::game::session::Session;
 use crate::text::typed::{Keyword, keyword_in};
@@ -21,14 +22,29 @@ pub(super) enum AfterInput {
     Leave,
 }
 
+/// Where the things that can be clicked were last drawn.
+#[derive(Default)]
+pub(super) struct Targets {
+    pub squares: Squares,
+    pub buttons: Buttons,
+    /// The buttons that answer a challenge.
+    pub answers: Buttons,
+}
+
 #[derive(Default)]
 pub(super) struct Controls {
     pub picker: Picker,
+    pub cursor: Cursor,
     /// While the player steps through a finished game, the number of moves shown.
     pub step: Option<usize>,
     /// While the player is being asked whether to leave, what they have typed.
     pub leaving: Option<String>,
     pause: InputPause,
+    /// Until the player has pressed something, no key can be left over from an earlier screen.
+    has_had_input: bool,
+    /// The challenge on the screen. One that has only just come cannot be answered by mistake.
+    challenge: Option<Row>,
+    challenge_pause: InputPause,
     /// A move that was begun during the pause is ignored to its end, or to this moment.
     ignore_move_until: Option<Instant>,
     /// `y` acts at once, but the player may go on to type `es` and Enter.
@@ -39,39 +55,109 @@ impl Controls {
     /// Half a move must not reach the next game, nor a question about a game that is over.
     pub(super) fn note_screen(&mut self, screen: &Screen) {
         if self.pause.note_screen(screen) {
+            if !self.has_had_input && screen.is_playing() {
+                self.pause.end();
+            }
             self.picker.typed.clear();
             self.leaving = None;
             self.step = None;
+            self.cursor = Cursor::default();
         }
+        let challenge = screen.challenge_row();
+        if challenge.as_ref().map(|row| &row.buttons)
+            != self.challenge.as_ref().map(|row| &row.buttons)
+        {
+            self.challenge_pause.start();
+        }
+        self.challenge = challenge;
     }
 
-    /// `squares` is `None` while the window is too small to show anything.
+    /// `targets` is `None` while the window is too small to show anything.
     pub(super) fn handle_input(
         &mut self,
         input: &Input,
         session: &mut Session,
-        squares: Option<&Squares>,
+        targets: Option<&Targets>,
     ) -> AfterInput {
         if *input == Input::Interrupt {
             return AfterInput::Leave;
         }
-        let Some(squares) = squares else { return AfterInput::Stay };
+        let Some(targets) = targets else { return AfterInput::Stay };
         if *input == Input::Redraw || self.finishes_yes(input) || self.is_too_early(input) {
             return AfterInput::Stay;
         }
+        self.has_had_input = true;
         if let Some(typed) = self.leaving.take() {
-            return self.answer_about_leaving(input, typed);
+            return self.answer_about_leaving(input, typed, session);
         }
+        if let Some(answer) = self.answer_to_challenge(input, &session.screen, &targets.answers) {
+            if !self.challenge_pause.is_on() {
+                choose(answer, session);
+            }
+        } else if let Some(list) = session.screen.lobby_view() {
+            self.use_lobby(input, &list, session, &targets.buttons);
+        } else {
+            return self.use_board(input, session, &targets.squares);
+        }
+        AfterInput::Stay
+    }
+
+    /// Its keys are `+` and `-`, because no move and no name begins with them.
+    fn answer_to_challenge(
+        &self,
+        input: &Input,
+        screen: &Screen,
+        answers: &Buttons,
+    ) -> Option<Choice> {
+        let buttons = &self.challenge.as_ref()?.buttons;
+        let is_typing = !self.picker.typed.is_empty();
+        match input {
+            Key(Char('+')) if !is_typing => buttons[0].choice.clone(),
+            Key(Char('-')) if !is_typing && screen.part_to_find().is_empty() => {
+                buttons[1].choice.clone()
+            }
+            _ => clicked(input, answers),
+        }
+    }
+
+    fn use_lobby(
+        &mut self,
+        input: &Input,
+        list: &LobbyView,
+        session: &mut Session,
+        buttons: &Buttons,
+    ) {
+        let part = session.screen.part_to_find().to_owned();
+        if part.is_empty() && self.picker.keyword_of_key(input) == Some(Keyword::Quit) {
+            // It may be the first letter of a name, so it only asks.
+            let typed =
+                if let Key(Char(letter)) = input { letter.to_string() } else { String::new() };
+            self.leaving = Some(typed);
+        } else if let Some(choice) =
+            clicked(input, buttons).or_else(|| self.cursor.pick(input, list, &part))
+        {
+            choose(choice, session);
+        } else if session.view().countdown.is_some() {
+            // Any use of the lobby stops the countdown to the AI.
+            choose(Choice::Find(part), session);
+        }
+    }
+
+    fn use_board(&mut self, input: &Input, session: &mut Session, squares: &Squares) -> AfterInput {
         let screen = &session.screen;
         let asked_again = screen.prompt() == Some(Prompt::Again);
-        let moves_of_result =
-            screen.snapshot().filter(|it| it.ending.is_some()).map(|it| it.game.moves().len());
+        let result = screen.snapshot().filter(|shown| shown.ending.is_some());
         match (input, self.picker.keyword_of_key(input)) {
+            (Key(Enter | Char(' ')) | Input::Click(_), _)
+                if screen.shows_table() && screen.has_lobby() =>
+            {
+                return leave_screen(session);
+            }
             // An Esc can be the first byte of another key, so it never acts alone.
             (Key(Esc), Some(Keyword::Quit)) => self.leaving = Some(String::new()),
-            (_, Some(Keyword::Quit)) if !screen.is_playing() => return AfterInput::Leave,
+            (_, Some(Keyword::Quit)) if !screen.is_playing() => return leave_screen(session),
             (_, Some(Keyword::Quit)) => self.leaving = Some("q".into()),
-            (_, Some(Keyword::No)) if asked_again => return AfterInput::Leave,
+            (_, Some(Keyword::No)) if asked_again => return leave_screen(session),
             (_, Some(Keyword::Yes)) if asked_again => {
                 self.rest_of_yes = Some(("es", Instant::now()));
                 session.again();
@@ -79,18 +165,20 @@ impl Controls {
             (Key(Enter | Char('r')), _) if asked_again && self.picker.typed.is_empty() => {
                 session.again()
             }
-            (Key(key @ (Left | Right)), _) if let Some(moves) = moves_of_result => {
+            (Key(key @ (Left | Right)), _) if let Some(result) = result => {
+                let moves = result.game.moves().len();
                 let shown = self.step.unwrap_or(moves);
                 let next = if *key == Left { shown.saturating_sub(1) } else { shown + 1 };
-                self.step = Some(next).filter(|&next| next < moves);
+                self.step = if next < moves { Some(next) } else { None };
             }
             (Key(key @ (Left | Up | Right | Down)), _) if screen.is_watching() => {
                 session.switch(matches!(key, Right | Down));
             }
-            _ => match self.picker.pick(input, screen.shape(), squares) {
-                Some(choice) => return carry_out(choice, session),
-                None => return AfterInput::Stay,
-            },
+            _ => {
+                if let Some(pick) = self.picker.pick(input, screen.shape(), squares) {
+                    return carry_out(pick, session);
+                }
+            }
         }
         AfterInput::Stay
     }
@@ -120,17 +208,27 @@ impl Controls {
     }
 
     /// Typing the whole of `quit`, or `q` and Enter, is answer enough.
-    fn answer_about_leaving(&mut self, input: &Input, mut typed: String) -> AfterInput {
+    fn answer_about_leaving(
+        &mut self,
+        input: &Input,
+        mut typed: String,
+        session: &mut Session,
+    ) -> AfterInput {
+        let is_answer = typed.chars().count() <= 1;
         match input {
-            Key(Enter) if keyword_in(&typed) == Some(Keyword::Quit) => return AfterInput::Leave,
+            Key(Enter) if keyword_in(&typed) == Some(Keyword::Quit) => {
+                return leave_screen(session);
+            }
             Key(Char(letter)) => match keyword_in(&letter.to_string()) {
-                Some(Keyword::Yes) if typed.len() <= 1 => return AfterInput::Leave,
-                Some(Keyword::No) => {}
+                Some(Keyword::Yes) if is_answer => return leave_screen(session),
+                Some(Keyword::No) if is_answer => {}
                 _ => {
                     typed.push(*letter);
                     // Any other word that starts with q is only text.
                     if "quit".starts_with(&typed) {
                         self.leaving = Some(typed);
+                    } else if let Some(list) = session.screen.lobby_view() {
+                        self.use_lobby(&Input::Paste(typed), &list, session, &Buttons::new());
                     } else {
                         self.picker.typed = typed;
                     }
@@ -143,14 +241,33 @@ impl Controls {
     }
 }
 
-fn carry_out(choice: Choice, session: &mut Session) -> AfterInput {
+fn clicked(input: &Input, buttons: &Buttons) -> Option<Choice> {
+    let Input::Click(at) = input else { return None };
+    let (choice, _) = buttons.iter().find(|(_, place)| place.contains(*at))?;
+    Some(choice.clone())
+}
+
+fn choose(choice: Choice, session: &mut Session) {
+    if let Err(why) = session.choose(choice) {
+        session.screen.set_remark(format!("Sorry, {why}."));
+    }
+}
+
+/// Leaving a game leads to the lobby. Only leaving that, or a screen that has none, ends the client.
+fn leave_screen(session: &mut Session) -> AfterInput {
+    let Some(choice) = session.screen.way_out() else { return AfterInput::Leave };
+    choose(choice, session);
+    AfterInput::Stay
+}
+
+fn carry_out(pick: Pick, session: &mut Session) -> AfterInput {
     let asked_again = session.screen.prompt() == Some(Prompt::Again);
-    let outcome = match choice {
-        Choice::Square(_) if !session.screen.is_playing() => Ok(()),
-        Choice::Square(square) => session.send_move(square).map_err(anyhow::Error::from),
-        Choice::Line(line) => match keyword_in(&line) {
-            Some(Keyword::Quit) => return AfterInput::Leave,
-            Some(Keyword::No) if asked_again => return AfterInput::Leave,
+    let outcome = match pick {
+        Pick::Square(_) if !session.screen.is_playing() => Ok(()),
+        Pick::Square(square) => session.send_move(square).map_err(anyhow::Error::from),
+        Pick::Line(line) => match keyword_in(&line) {
+            Some(Keyword::Quit) => return leave_screen(session),
+            Some(Keyword::No) if asked_again => return leave_screen(session),
             Some(Keyword::Yes) if asked_again => {
                 session.again();
                 Ok(())

@@ -1,136 +1,65 @@
-//! The game's screen, for players and watchers.
+//! A match: its board, and the panel that names its players.
 
 use ratatui::prelude::*;
-use ratatui::widgets::{Paragraph, Wrap};
-use ttt_protocol::screen::Grid;
-use ttt_protocol::screen::{
-    Moment, OwnTournament, Prompt, Role, Screen, ShownTable, View, clock_text,
-};
-use ttt_protocol::{Game, Kind, Mark, Snapshot, Standing};
+use ttt_protocol::screen::{Grid, Moment, Role, Screen, View, clock_text};
+use ttt_protocol::{Game, Kind, Mark, Snapshot};
 
 use super::board;
 use super::controls::Controls;
-use super::page::{GRAY, Page, RED, centre, clip, coloured, mark_style, too_small};
-use super::picker::{Picker, Squares};
+use super::page::{GRAY, RED, centre, clip, coloured, mark_style};
+use super::picker::Squares;
 use crate::text::look::Look;
 
-const PANEL: (u16, u16) = (26, 10);
+const PANEL_HEIGHT: u16 = 10;
+const NARROWEST_PANEL: u16 = 26;
+const WIDEST_PANEL: u16 = 36;
 const GAP: u16 = 3;
-const NARROWEST: u16 = 30;
 
-/// Returns where the squares are, or `None` if the window is too small.
-pub(super) fn draw(
-    frame: &mut Frame,
-    screen: &Screen,
-    view: &View,
-    controls: &Controls,
-    look: Look,
-) -> Option<Squares> {
-    let caption = moment(screen, controls).map(|moment| moment.caption);
-    let page = Page {
-        title: title(screen, view),
-        status: status(screen, view, controls, look),
-        detail: controls.picker.echo(screen.shape()).or(caption).unwrap_or_else(|| detail(view)),
-        keys: keys(screen, controls),
-    };
-    let body = page.draw(frame, look);
-    let squares = if body.width < NARROWEST || body.height == 0 {
-        None
-    } else if screen.is_watching()
-        && let Some(table) = screen.table()
-    {
-        Some(draw_table(frame, body, table))
-    } else if let Some(snapshot) = screen.snapshot() {
-        draw_match(frame, body, screen, view, snapshot, controls, look)
-    } else {
-        Some(draw_lobby(frame, body, screen, look))
-    };
-    if squares.is_none() {
-        let [.., smallest] = board::grids(screen.shape(), look.ascii);
-        let (width, height) = smallest.extent();
-        too_small(frame, (width.max(NARROWEST), height + 2));
-    }
-    squares
+/// Where a match's parts go.
+struct Areas {
+    board: Rect,
+    panel: Rect,
+    /// What is left under the panel.
+    aside: Rect,
 }
 
-fn moment(screen: &Screen, controls: &Controls) -> Option<Moment> {
-    Some(Moment::after(screen.snapshot()?, controls.step?))
-}
-
-fn title(screen: &Screen, view: &View) -> String {
-    let Some(OwnTournament { room, entrants, .. }) = screen.tournament() else {
-        let title =
-            screen.snapshot().map(|shown| format!("Match {}: {}", shown.id, shown.game.shape()));
-        return title.unwrap_or_default();
-    };
-    let standing = view.standing.clone().unwrap_or(format!("{} entered", entrants.len()));
-    let time = view.arena_left.map(|left| format!(", {} left", clock_text(left)));
-    format!("Tournament {room}: {standing}{}", time.unwrap_or_default())
-}
-
-/// As many lines as fit. The whole table is printed when the watcher leaves.
-fn draw_table(frame: &mut Frame, body: Rect, table: &ShownTable) -> Squares {
-    let text = Text::from(Standing::table(&table.standings).to_string());
-    let size = (body.width.min(text.width() as u16), body.height.min(text.height() as u16));
-    frame.render_widget(text, centre(body, size).unwrap_or(body));
-    Squares::new()
-}
-
-fn draw_lobby(frame: &mut Frame, body: Rect, screen: &Screen, look: Look) -> Squares {
-    if let Some(OwnTournament { entrants, .. }) = screen.tournament() {
-        let names: Vec<_> = entrants.iter().map(|name| name.as_str()).collect();
-        let list = Paragraph::new(vec![
-            "Entered so far".bold().into(),
-            Line::default(),
-            names.join(", ").into(),
-        ]);
-        frame.render_widget(
-            list.centered().wrap(Wrap { trim: true }),
-            body.inner(Margin::new(4, 1)),
-        );
-        return Squares::new();
-    }
-    let [x, o] = Mark::BOTH.map(|mark| {
-        board::large_mark(mark, look.ascii).map(|line| Span::styled(line, mark_style(mark, look)))
-    });
-    let lines: Vec<_> =
-        x.into_iter().zip(o).map(|(x, o)| Line::from(vec![x, "   ".into(), o])).collect();
-    let area = centre(body, (body.width, 3)).unwrap_or(body);
-    frame.render_widget(Paragraph::new(lines).centered().wrap(Wrap { trim: false }), area);
-    Squares::new()
-}
-
-/// Returns the areas of the board and of the panel, if both fit. The panel goes beside the board,
-/// or in a narrow window above it.
-fn arrange(grid: Grid, body: Rect) -> Option<(Rect, Rect)> {
+/// The panel goes beside the board, or in a narrow window above it. It is `None` if they do not fit.
+fn arrange(grid: Grid, body: Rect) -> Option<Areas> {
     let (width, height) = grid.extent();
-    if let Some(both) = centre(body, (width + GAP + PANEL.0, height.max(PANEL.1))) {
+    let panel_width = body.width.saturating_sub(width + GAP).clamp(NARROWEST_PANEL, WIDEST_PANEL);
+    // The panel's column is as high as the largest board, so that a long message has room in it.
+    let column_height = height.max(PANEL_HEIGHT).max(body.height.min(2 * PANEL_HEIGHT));
+    if let Some(both) = centre(body, (width + GAP + panel_width, column_height)) {
         let board = centre(Rect { width, ..both }, (width, height))?;
-        let panel = centre(Rect { x: both.x + width + GAP, width: PANEL.0, ..both }, PANEL)?;
-        return Some((board, panel));
+        let column = Rect { x: both.x + width + GAP, y: both.y + 1, width: panel_width, ..both };
+        let panel = Rect { height: PANEL_HEIGHT, ..column }.intersection(both);
+        let aside = Rect { y: panel.bottom(), ..column }.intersection(both);
+        return Some(Areas { board, panel, aside });
     }
     let both = centre(body, (body.width.min(60).max(width), height + 2))?;
     let board = centre(Rect { y: both.y + 2, height, ..both }, (width, height))?;
-    Some((board, Rect { height: 2, ..both }))
+    Some(Areas { board, panel: Rect { height: 2, ..both }, aside: Rect::ZERO })
 }
 
-fn draw_match(
+/// Returns where the squares are and what room is left, or `None` if the window is too small.
+pub(super) fn draw(
     frame: &mut Frame,
     body: Rect,
     screen: &Screen,
     view: &View,
-    snapshot: &Snapshot,
     controls: &Controls,
     look: Look,
-) -> Option<Squares> {
-    let grids = board::grids(snapshot.game.shape(), look.ascii);
-    let grid = grids.into_iter().find(|&grid| arrange(grid, body).is_some())?;
-    let (board_area, panel_area) = arrange(grid, body)?;
-    let moment = moment(screen, controls);
+) -> Option<(Squares, Rect)> {
+    let snapshot = screen.snapshot()?;
+    let shape = snapshot.game.shape();
+    let grid =
+        board::grids(shape, look.ascii).into_iter().find(|&grid| arrange(grid, body).is_some())?;
+    let areas = arrange(grid, body)?;
+    let moment = controls.step.map(|step| Moment::after(snapshot, step));
     let game = moment.as_ref().map_or(&snapshot.game, |moment| &moment.game);
-    frame.render_widget(panel(screen, view, snapshot, game, panel_area, look), panel_area);
-    let cursor = screen.is_playing().then(|| controls.picker.cursor(snapshot.game.shape()));
-    let squares = board::draw(frame.buffer_mut(), board_area, grid, game, cursor, look);
+    frame.render_widget(panel(screen, view, snapshot, game, areas.panel, look), areas.panel);
+    let cursor = if screen.is_playing() { Some(controls.picker.cursor(shape)) } else { None };
+    let squares = board::draw(frame.buffer_mut(), areas.board, grid, game, cursor, look);
     let better = moment.and_then(|moment| moment.better);
     if let Some(&(_, cell)) = squares.iter().find(|(square, _)| Some(*square) == better) {
         board::draw_at_sides(
@@ -140,7 +69,7 @@ fn draw_match(
             Style::reset().bold().reversed(),
         );
     }
-    Some(squares)
+    Some((squares, areas.aside))
 }
 
 fn panel(
@@ -203,57 +132,4 @@ fn panel(
         lines.push(format!("  {} {last}", game.turn().other()).into());
     }
     lines.into()
-}
-
-fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line<'static> {
-    if controls.leaving.is_some() {
-        return if screen.is_playing() {
-            "Leave, and give up this game? [y/n]"
-        } else {
-            "Leave? [y/n]"
-        }
-        .into();
-    }
-    let headline = view.headline.clone();
-    let own_mark = screen
-        .snapshot()
-        .and_then(|snapshot| snapshot.you)
-        .filter(|_| screen.role() == Role::Player);
-    match (screen.prompt(), own_mark) {
-        (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
-        (Some(Prompt::Move), Some(_)) if view.is_urgent() => {
-            Line::styled(headline, coloured(RED, look))
-        }
-        (Some(Prompt::Move), Some(mark)) => Line::styled(headline, mark_style(mark, look)),
-        _ => headline.into(),
-    }
-}
-
-fn detail(view: &View) -> String {
-    match &view.countdown {
-        Some(countdown) => {
-            format!("{} {}. {}", countdown.words, clock_text(countdown.left), view.remark)
-        }
-        None => view.remark.clone(),
-    }
-}
-
-fn keys(screen: &Screen, controls: &Controls) -> &'static [(&'static str, &'static str)] {
-    const STEP: (&str, &str) = ("left, right", "step through the game");
-    let has_ended = screen.snapshot().is_some_and(|shown| shown.ending.is_some());
-    if controls.leaving.is_some() && screen.is_playing() {
-        &[("y", "resign and leave"), ("n", "play on")]
-    } else if controls.leaving.is_some() {
-        &[("y", "leave"), ("n", "stay")]
-    } else if screen.prompt() == Some(Prompt::Again) {
-        &[("y", "play again"), ("n", "leave"), STEP]
-    } else if screen.is_playing() {
-        Picker::KEYS
-    } else if has_ended {
-        &[("q", "leave"), STEP]
-    } else if screen.role() == Role::Watcher {
-        &[("q", "leave"), ("arrows", "another match")]
-    } else {
-        &[("q", "leave")]
-    }
 }

@@ -10,7 +10,7 @@ use ratatui::layout::Position;
 use ttt_protocol::screen::{INPUT_PAUSE, Prompt};
 use ttt_protocol::{Level, Opponent, Request};
 
-use super::controls::{AfterInput, Controls};
+use super::controls::{AfterInput, Controls, Targets};
 use super::input::Input::{self, Click, Key};
 use super::input::{Reader, TerminalEvent};
 use crate::game::session::{Mode, Session, SessionOptions};
@@ -87,7 +87,7 @@ async fn type_keys(session: &mut Session, controls: &mut Controls, keys: &[KeyCo
     controls.note_screen(&session.screen);
     tokio::time::advance(INPUT_PAUSE * 5).await;
     keys.iter().fold(AfterInput::Stay, |_, &key| {
-        controls.handle_input(&Key(key), session, Some(&Vec::new()))
+        controls.handle_input(&Key(key), session, Some(&Targets::default()))
     })
 }
 

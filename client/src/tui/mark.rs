@@ -8,7 +8,7 @@ use ttt_protocol::Mark;
 
 use super::board::{draw_at_sides, large_mark};
 use super::input::Input;
-use super::page::{Page, centre, mark_style, too_small};
+use super::page::{Page, body_of, centre, mark_style, too_small};
 use super::terminal::FullScreen;
 use crate::text::look::Look;
 
@@ -46,7 +46,8 @@ pub(super) fn draw(frame: &mut Frame, chosen: Mark, look: Look) -> Vec<(Mark, Re
         detail: String::new(),
         keys: &[("x", "or"), ("o", "choose"), ("click", "a mark"), ("q", "leave")],
     };
-    let Some(both) = centre(page.draw(frame, look), (26, 5)) else {
+    page.draw(frame, Rect::ZERO, look);
+    let Some(both) = centre(body_of(frame), (26, 5)) else {
         too_small(frame, (26, 5));
         return Vec::new();
     };

@@ -6,18 +6,18 @@ mod game;
 mod input;
 #[cfg(test)]
 mod key_tests;
+mod lobby;
 mod mark;
 mod page;
 mod picker;
 mod practice;
+mod scene;
 mod terminal;
 #[cfg(test)]
 mod tests;
 
 use anyhow::Result;
 use tokio::time::sleep;
-use ttt_protocol::Kind;
-use ttt_protocol::screen::Screen;
 
 use self::controls::{AfterInput, Controls};
 pub(crate) use self::practice::practise;
@@ -36,7 +36,8 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
     }
     // A server that cannot be reached is reported without a flash of the full screen.
     let mut session = Session::open(options).await?;
-    let outcome = show_game(terminal.map_or_else(FullScreen::open, Ok)?, &mut session, look).await;
+    let outcome =
+        show_screens(terminal.map_or_else(FullScreen::open, Ok)?, &mut session, look).await;
     if outcome.is_ok() {
         session.leave().await;
     }
@@ -47,35 +48,30 @@ pub(crate) async fn play(mut options: SessionOptions, look: Look) -> Result<()> 
 
 /// The whole screen is drawn anew after every key and every message. Nothing remembers what was
 /// drawn before, so nothing can be left over from it.
-async fn show_game(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
+async fn show_screens(mut terminal: FullScreen, session: &mut Session, look: Look) -> Result<()> {
     let mut controls = Controls::default();
-    while !session.screen.is_finished() {
+    loop {
         controls.note_screen(&session.screen);
         let view = session.view();
-        let squares =
-            terminal.draw(|frame| game::draw(frame, &session.screen, &view, &controls, look))?;
+        let targets =
+            terminal.draw(|frame| scene::draw(frame, &session.screen, &view, &controls, look))?;
         let tick = view.next_change();
-        let was_waiting = session.screen.is_waiting();
+        let was_waiting = session.screen.is_waiting() || session.screen.challenge().is_some();
+        let invitations = session.screen.invitations().len();
         tokio::select! {
             input = terminal.next_input(), if session.takes_input() => {
-                if controls.handle_input(&input?, session, squares.as_ref()) == AfterInput::Leave {
+                if controls.handle_input(&input?, session, targets.as_ref()) == AfterInput::Leave {
                     return Ok(());
                 }
             }
             news = session.next_news() => {
                 news?;
-                if was_waiting && session.screen.is_playing() && opponent_is_a_person(&session.screen) {
+                let has_found_person = was_waiting && session.screen.is_playing_a_person();
+                if has_found_person || session.screen.invitations().len() > invitations {
                     terminal.ring_bell()?;
                 }
             }
             () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
         }
     }
-    Ok(())
-}
-
-fn opponent_is_a_person(screen: &Screen) -> bool {
-    screen
-        .snapshot()
-        .is_some_and(|shown| shown.seats.iter().all(|seat| !matches!(seat.kind, Kind::Ai(_))))
 }

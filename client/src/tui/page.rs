@@ -1,7 +1,7 @@
 //! What every screen has: a title, a body, two lines of messages and the keys.
 
 use ratatui::prelude::*;
-use ratatui::widgets::{Paragraph, Wrap};
+use ratatui::widgets::{Clear, Paragraph, Wrap};
 use ttt_protocol::Mark;
 use unicode_width::UnicodeWidthStr;
 
@@ -30,44 +30,78 @@ pub(super) struct Page<'a> {
     pub keys: &'a [(&'a str, &'a str)],
 }
 
-impl Page<'_> {
-    /// Draws all but the body, and returns the space left for it.
-    pub(super) fn draw(self, frame: &mut Frame, look: Look) -> Rect {
-        let area = frame.area();
+/// The rows of a window, from the top.
+struct Rows {
+    title: Rect,
+    body: Rect,
+    messages: Rect,
+    keys: Rect,
+}
+
+impl Rows {
+    fn of(area: Rect) -> Rows {
         // A window that is narrow or has rows to spare lets a long message run on.
         let spare = u16::from(area.width < 80 || area.height > 25);
         let rows = |y, height| Rect { y, height, ..area }.intersection(area);
         let body = rows(1, area.height.saturating_sub(4 + spare));
-        let title = rows(0, 1);
         let messages = rows(body.bottom(), 2 + spare);
-        let keys = rows(messages.bottom(), 1);
+        Rows { title: rows(0, 1), body, messages, keys: rows(messages.bottom(), 1) }
+    }
+}
+
+/// The space that a page leaves for its body. It does not depend on the words, so a board never moves.
+pub(super) fn body_of(frame: &Frame) -> Rect {
+    Rows::of(frame.area()).body
+}
+
+impl Page<'_> {
+    /// Draws all but the body. A detail that is too long for its row goes in `aside`, a part of the
+    /// body that can be spared.
+    pub(super) fn draw(self, frame: &mut Frame, aside: Rect, look: Look) {
+        let rows = Rows::of(frame.area());
         let heading =
             Line::from(vec![" ttt ".reversed().bold(), format!("  {}", self.title).into()]);
-        frame.render_widget(heading, title);
-        let rows_for = |width: usize| width.div_ceil(usize::from(area.width).max(1));
-        let needed = rows_for(self.status.width()).max(1) + rows_for(self.detail.width());
-        let text = Paragraph::new(vec![self.status.bold(), self.detail.into()])
-            .centered()
-            .wrap(Wrap { trim: true });
-        // A long message takes the row of the keys, so that the board need not move.
-        if needed > messages.height.into() {
-            frame.render_widget(text, messages.union(keys));
-            return body;
+        frame.render_widget(heading, rows.title);
+
+        let status = self.status.bold();
+        let detail = wrapped(self.detail.clone());
+        let both = wrapped(vec![status.clone(), self.detail.into()]).centered();
+        if fits(&both, rows.messages) {
+            frame.render_widget(both, rows.messages);
+        } else if fits(&detail, aside) {
+            let height = detail.line_count(aside.width) as u16;
+            let bottom = Rect { y: aside.bottom() - height, height, ..aside };
+            frame.render_widget(Clear, bottom);
+            frame.render_widget(detail, bottom);
+            frame.render_widget(wrapped(status).centered(), rows.messages);
+        } else {
+            // In a small window the message matters more than the keys.
+            frame.render_widget(both, rows.messages.union(rows.keys));
+            return;
         }
-        frame.render_widget(text, messages);
-        let mut hints = Line::default().centered();
-        for (key, action) in self.keys {
-            let hint = [
-                format!(" {key}").bold(),
-                Span::styled(format!(" {action} "), coloured(GRAY, look)),
-            ];
-            if hints.width() + hint.iter().map(Span::width).sum::<usize>() <= area.width.into() {
-                hints.extend(hint);
-            }
-        }
-        frame.render_widget(hints, keys);
-        body
+        frame.render_widget(hints(self.keys, rows.keys.width, look), rows.keys);
     }
+}
+
+pub(super) fn wrapped<'a>(text: impl Into<Text<'a>>) -> Paragraph<'a> {
+    Paragraph::new(text).wrap(Wrap { trim: true })
+}
+
+fn fits(text: &Paragraph, area: Rect) -> bool {
+    !area.is_empty() && text.line_count(area.width) <= area.height.into()
+}
+
+/// As many of the keys as there is room for.
+fn hints(keys: &[(&str, &str)], width: u16, look: Look) -> Line<'static> {
+    let mut hints = Line::default().centered();
+    for (key, action) in keys {
+        let key = format!(" {key}").bold();
+        let action = Span::styled(format!(" {action} "), coloured(GRAY, look));
+        if hints.width() + key.width() + action.width() <= width.into() {
+            hints.extend([key, action]);
+        }
+    }
+    hints
 }
 
 /// `body` is the least width and height that the screen's body needs.
@@ -79,7 +113,7 @@ pub(super) fn too_small(frame: &mut Frame, body: (u16, u16)) {
     let text = format!(
         "Window too small: make it {columns}x{rows}, or use --plain. Keys are off, except Ctrl-C."
     );
-    frame.render_widget(Paragraph::new(text).centered().wrap(Wrap { trim: true }), area);
+    frame.render_widget(wrapped(text).centered(), area);
 }
 
 /// A rectangle of this size in the middle of `area`, if it fits.

@@ -12,7 +12,7 @@ const MAX_TYPED_CHARS: usize = 40;
 /// Where each square was last drawn.
 pub(super) type Squares = Vec<(Square, Rect)>;
 
-pub(super) enum Choice {
+pub(super) enum Pick {
     Square(Square),
     /// What was typed before Enter.
     Line(String),
@@ -47,23 +47,18 @@ impl Picker {
     }
 
     /// Returns a choice, once one has been made.
-    pub(super) fn pick(
-        &mut self,
-        input: &Input,
-        shape: Shape,
-        squares: &Squares,
-    ) -> Option<Choice> {
+    pub(super) fn pick(&mut self, input: &Input, shape: Shape, squares: &Squares) -> Option<Pick> {
         let cursor @ Square { row, column } = self.cursor(shape);
         let last = shape.size() - 1;
         let (square, choice) = match input {
             Input::Click(at) => {
                 let square = squares.iter().find(|(_, rect)| rect.contains(*at))?.0;
-                (square, Some(Choice::Square(square)))
+                (square, Some(Pick::Square(square)))
             }
             Input::Key(KeyCode::Enter | KeyCode::Char(' ')) if self.typed.is_empty() => {
-                (cursor, Some(Choice::Square(cursor)))
+                (cursor, Some(Pick::Square(cursor)))
             }
-            Input::Key(KeyCode::Enter) => (cursor, Some(Choice::Line(self.typed.clone()))),
+            Input::Key(KeyCode::Enter) => (cursor, Some(Pick::Line(self.typed.clone()))),
             Input::Key(KeyCode::Up) => (Square::new(row.saturating_sub(1), column), None),
             Input::Key(KeyCode::Down) => (Square::new(last.min(row + 1), column), None),
             Input::Key(KeyCode::Left) => (Square::new(row, column.saturating_sub(1)), None),

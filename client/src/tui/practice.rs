@@ -6,8 +6,8 @@ use ttt_protocol::{Shape, Square};
 
 use super::board::draw_at_sides;
 use super::input::Input;
-use super::page::{GRAY, Page, RED, centre, too_small};
-use super::picker::{Choice, Picker, Squares};
+use super::page::{GRAY, Page, RED, body_of, centre, too_small};
+use super::picker::{Pick, Picker, Squares};
 use super::terminal::FullScreen;
 use crate::game::practice::Practice;
 use crate::text::look::Look;
@@ -32,9 +32,9 @@ pub(crate) async fn practise(look: Look) -> Result<()> {
             return Ok(());
         }
         let chosen = match picker.pick(&input, Shape::CLASSIC, &squares) {
-            Some(Choice::Line(line)) if keyword_in(&line) == Some(Keyword::Quit) => return Ok(()),
-            Some(Choice::Line(line)) => parse_move(&line, Shape::CLASSIC),
-            Some(Choice::Square(square)) => Ok(square),
+            Some(Pick::Line(line)) if keyword_in(&line) == Some(Keyword::Quit) => return Ok(()),
+            Some(Pick::Line(line)) => parse_move(&line, Shape::CLASSIC),
+            Some(Pick::Square(square)) => Ok(square),
             None => continue,
         };
         message = match chosen {
@@ -60,7 +60,8 @@ pub(super) fn draw(
         detail: picker.echo(Shape::CLASSIC).unwrap_or_default(),
         keys: Picker::KEYS,
     };
-    let body = page.draw(frame, look);
+    page.draw(frame, Rect::ZERO, look);
+    let body = body_of(frame);
     let fit = |(width, height)| {
         Some((centre(body, (3 * width + 2 * GAP.0, 3 * height + 2 * GAP.1))?, width, height))
     };

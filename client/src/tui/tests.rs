@@ -9,7 +9,7 @@ use ttt_protocol::*;
 use super::controls::Controls;
 use super::input::Input;
 use super::picker::Picker;
-use super::{game, mark, practice};
+use super::{mark, practice, scene};
 use crate::game::practice::Practice;
 use crate::net::{LinkEvent, fixed_name};
 use crate::text::look::Look;
@@ -36,7 +36,10 @@ fn snapshot(size: u8, positions: &[usize]) -> Snapshot {
 }
 
 fn drawing(role: Role, events: Vec<LinkEvent>, controls: Controls) -> Drawing {
-    let mut screen = Screen::new(role);
+    drawing_of(Screen::new(role), events, controls)
+}
+
+fn drawing_of(mut screen: Screen, events: Vec<LinkEvent>, controls: Controls) -> Drawing {
     for event in events {
         match event {
             LinkEvent::Message(message) => screen.receive(Time::ZERO, message),
@@ -45,7 +48,7 @@ fn drawing(role: Role, events: Vec<LinkEvent>, controls: Controls) -> Drawing {
     }
     // The shortest clock here is past its halfway mark by then.
     let view = screen.view(Time::from_secs(5));
-    Box::new(move |frame, look| drop(game::draw(frame, &screen, &view, &controls, look)))
+    Box::new(move |frame, look| drop(scene::draw(frame, &screen, &view, &controls, look)))
 }
 
 fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Drawing {
@@ -56,9 +59,39 @@ fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Drawing {
     )
 }
 
+fn with_lobby(messages: impl IntoIterator<Item = ServerMessage>) -> Drawing {
+    let welcome = ServerMessage::Welcome { name: fixed_name("ada") };
+    let events = [welcome].into_iter().chain(messages).map(LinkEvent::Message).collect();
+    drawing_of(Screen::with_lobby(&Request::default(), true), events, Controls::default())
+}
+
+fn page_of(others: u32) -> ServerMessage {
+    let doings = [Doing::Free, Doing::PlayingAi, Doing::Playing(fixed_name("bob")), Doing::Waiting];
+    let mut page = LobbyPage { others, next: (others > 50).then_some(50), ..LobbyPage::default() };
+    for (number, doing) in (0..others.min(50)).zip(doings.into_iter().cycle()) {
+        let name = if number == 1 {
+            "Maximiliana Featherstonehaugh II".into()
+        } else {
+            format!("student {number}")
+        };
+        let takes_challenges = !matches!(doing, Doing::Playing(_));
+        page.people.push(Person {
+            name: name.parse().unwrap(),
+            is_program: false,
+            takes_challenges,
+            doing,
+        });
+        page.tournaments = vec![OpenTournament { room: fixed_name("cup"), entrants: 3 }];
+    }
+    ServerMessage::Lobby(page)
+}
+
 fn screens() -> Vec<(&'static str, Drawing)> {
     use ServerMessage::*;
     let live = || Match(snapshot(3, &[1, 9]));
+    let invitation =
+        Invitation { id: 1, from: fixed_name("cy"), shape: Shape::CLASSIC, is_offer: false };
+    let invited = Challenges { sent: None, received: vec![invitation] };
     let mut away = snapshot(3, &[5]);
     away.seats[1].held_ms = Some(60_000);
     let mut wide = snapshot(15, &[1, 225, 113, 114]);
@@ -78,12 +111,26 @@ fn screens() -> Vec<(&'static str, Drawing)> {
     let mut board = Practice::default();
     board.toggle(Square::new(0, 2));
     vec![
-        ("waiting", after([Waiting { whom: "another player".into(), ai_in_ms: Some(10_000) }])),
+        ("waiting", after([Waiting { whom: "bob to start a match".into(), ai_in_ms: None }])),
+        ("lobby_alone", with_lobby([Waiting { whom: "another player".into(), ai_in_ms: Some(10_000) }, page_of(0)])),
+        ("lobby_crowded", with_lobby([Idle, page_of(400), invited.clone()])),
+        ("challenged", with_lobby([live(), invited])),
         (
             "entered",
-            after([
+            with_lobby([
                 Entrants { room: fixed_name("cup"), names: ["ada", "bob"].map(fixed_name).into() },
                 Waiting { whom: "the tournament to start".into(), ai_in_ms: None },
+                page_of(1),
+            ]),
+        ),
+        (
+            "knocked_out",
+            with_lobby([
+                Entrants { room: fixed_name("cup"), names: Vec::new() },
+                Match(Snapshot { tournament: true, you: Some(Mark::O), ..snapshot(3, &[1, 9, 2, 8, 3]) }),
+                Notice("ada beat you on thinking time, as the games were level: you used 10.8 s, and they 4.2 s.".into()),
+                Round("You are out, in place 5 of 12".into()),
+                Waiting { whom: "the final table (you can leave, and play others meanwhile)".into(), ai_in_ms: None },
             ]),
         ),
         (
@@ -199,7 +246,7 @@ fn every_size_of_window_shows_something_and_none_panics() {
         terminal.backend_mut().resize(width, height);
         terminal.autoresize().unwrap();
         // The screens left out differ from these only in their words.
-        let layouts = ["waiting", "won", "largest", "mark", "practice"];
+        let layouts = ["lobby_crowded", "won", "largest", "mark", "practice"];
         for (name, drawing) in screens.iter().filter(|(name, _)| layouts.contains(name)) {
             drawing(&mut terminal.get_frame(), LOOK);
             let top_row = &mut terminal.current_buffer_mut().content[..width.into()];

@@ -4,7 +4,7 @@ use super::mark::Mark;
 use super::shape::Square;
 
 /// Why the rules refuse a move.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
     /// The board has no such square.

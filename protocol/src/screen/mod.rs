@@ -16,6 +16,7 @@
 //! screens, so it may change.
 
 mod grid;
+mod lobby;
 mod plural;
 mod receive;
 mod rejoin;
@@ -29,12 +30,14 @@ mod view;
 mod words;
 
 pub use self::grid::Grid;
+pub use self::lobby::choice::Choice;
+pub use self::lobby::rows::{Button, LobbyView, Row};
 pub use self::plural::counted;
-pub use self::rejoin::Rejoin;
+pub use self::rejoin::{LobbyWishes, Rejoin};
 pub use self::replay::{Moment, TurningPoint};
 pub use self::shell::quoted;
 pub use self::state::{
-    INPUT_PAUSE, News, NoMove, OwnTournament, Prompt, Role, Screen, ShownTable, Time,
+    INPUT_PAUSE, News, NoMove, OwnTournament, Prompt, Role, Scene, Screen, ShownTable, Time,
 };
 pub use self::view::{Countdown, View};
 pub use self::words::{HURRY, clock_text, place, table_text};

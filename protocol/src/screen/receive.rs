@@ -17,6 +17,16 @@ fn after(now: Time, ms: Option<u64>) -> Option<Time> {
 impl Screen {
     /// Takes in a message from the server, and returns what plain mode prints for it.
     pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
+        // These three only come before an answer. Anything else is one.
+        let is_answer = !matches!(
+            message,
+            ServerMessage::Welcome { .. }
+                | ServerMessage::Notice(_)
+                | ServerMessage::Entrants { .. }
+        );
+        if is_answer && let Some(lobby) = &mut self.lobby {
+            lobby.awaits_answer = false;
+        }
         match message {
             ServerMessage::Welcome { name } => {
                 // We stay offline until the next message says what happens next.
@@ -35,7 +45,11 @@ impl Screen {
                     self.say_and_show(format!("Sorry, {why}."));
                 }
             }
-            ServerMessage::Notice(sentence) => self.say_and_show(sentence.to_string()),
+            ServerMessage::Notice(sentence) => {
+                // It may say that the offer has lapsed.
+                self.rematch_offer = None;
+                self.say_and_show(sentence.to_string());
+            }
             ServerMessage::RematchOffered => self.see_offer(),
             ServerMessage::Entrants { room, names } => self.see_entrants(room, names),
             ServerMessage::Rank { standing, of } => {
@@ -49,15 +63,7 @@ impl Screen {
                 }
             }
             ServerMessage::Table { room, standings } => {
-                self.finished = true;
-                // What decided the last tie was said a moment ago, and must still be read.
-                let said =
-                    self.remark.take().or(self.waiting.take().and_then(|waiting| waiting.remark));
-                let was_knockout =
-                    self.tournament.take().is_some_and(|tournament| tournament.round.is_some());
-                self.remark = if was_knockout { said } else { None };
-                self.offline = None;
-                self.see_table(now, ShownTable { room, standings });
+                self.finish(now, ShownTable { room, standings })
             }
             ServerMessage::PastTable { room, standings } => {
                 self.tell_past_rank(&room, &standings);
@@ -69,6 +75,10 @@ impl Screen {
                     tournament.round = Some(round.to_string());
                 }
             }
+            ServerMessage::Lobby(page) => self.see_lobby_page(page),
+            ServerMessage::Idle => self.see_idle(),
+            ServerMessage::Following(name) => self.see_following(&name),
+            ServerMessage::Challenges { sent, received } => self.see_challenges(sent, received),
             // These concern the link, not the game.
             ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
         }
@@ -81,6 +91,11 @@ impl Screen {
         self.awaiting_answer = false;
         self.ignore_refusal = false;
         self.remark = None;
+        self.rematch_offer = None;
+        if let Some(lobby) = &mut self.lobby {
+            lobby.awaits_answer = false;
+            lobby.part.clear();
+        }
         self.offline = Some(line.clone());
         vec![News::Line(line)]
     }
@@ -97,8 +112,25 @@ impl Screen {
         vec![News::Line(format!("Hurry: {left} s left to move, or you lose on time."))]
     }
 
-    /// A page stays open at a final table, and nothing of that tournament may show in the next.
-    fn leave_final_table(&mut self) {
+    fn finish(&mut self, now: Time, table: ShownTable) {
+        let wait_remark = self.waiting.take().and_then(|waiting| waiting.remark);
+        let decision = self.remark.take().or(wait_remark);
+        // How a knockout ended for us was said a moment ago, and must still be read.
+        if let Some(round) = self.tournament.take().and_then(|tournament| tournament.round) {
+            self.remark = match decision {
+                Some(decision) => Some(format!("{decision} {round}.")),
+                None => Some(format!("{round}.")),
+            };
+        }
+        self.note_busy();
+        self.leave_lobby();
+        self.finished = true;
+        self.offline = None;
+        self.see_table(now, table);
+    }
+
+    /// A screen stays open after a final table, and nothing of that tournament may show in the next.
+    pub(super) fn leave_final_table(&mut self) {
         if take(&mut self.finished) {
             self.table = None;
             self.snapshot = None;
@@ -109,6 +141,12 @@ impl Screen {
 
     fn wait(&mut self, now: Time, whom: Text, ai_at: Option<Time>) {
         self.leave_final_table();
+        self.note_busy();
+        self.rematch_offer = None;
+        // A game that was called off ends with no snapshot.
+        if self.is_playing() {
+            self.snapshot = None;
+        }
         // At one keyboard the other player is already here.
         if self.role == Role::BothPlayers {
             return;
@@ -172,11 +210,13 @@ impl Screen {
         if new.ending.is_none() {
             self.leave_final_table();
         }
-        if take(&mut self.remark_is_offer) {
-            self.remark = None;
+        if new.you.is_some() {
+            self.note_busy();
+            self.leave_lobby();
         }
+        self.rematch_offer = None;
         let was_offline = self.offline.take().is_some();
-        let mut old = self.snapshot.take().filter(|old| old.id == new.id);
+        let mut old = self.snapshot.take().filter(|old| old.id == new.id && old.you == new.you);
         let was_live = old.as_ref().is_some_and(|old| old.ending.is_none());
         if old.is_none() {
             self.move_time = Duration::ZERO;
@@ -267,8 +307,10 @@ impl Screen {
             && let Some(snapshot) = self.snapshot()
             && let Some(you) = snapshot.you
         {
-            self.say_and_show(format!("{} would like a rematch.", snapshot.seat(you.other()).name));
-            self.remark_is_offer = true;
+            let offer = format!("{} would like a rematch.", snapshot.seat(you.other()).name);
+            self.remark = None;
+            self.rematch_offer = Some(offer.clone());
+            self.say(offer);
         }
     }
 
@@ -281,12 +323,11 @@ impl Screen {
         }
     }
 
-    fn say(&mut self, line: String) {
+    pub(super) fn say(&mut self, line: String) {
         self.news.push(News::Line(line));
     }
 
-    fn say_and_show(&mut self, line: String) {
-        self.remark_is_offer = false;
+    pub(super) fn say_and_show(&mut self, line: String) {
         self.remark = Some(line.clone());
         self.say(line);
     }

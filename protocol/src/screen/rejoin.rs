@@ -1,29 +1,91 @@
 //! What to tell the server after a lost link, so that it shows the right thing.
 
-use crate::{ClientMessage, Join, ServerMessage};
+use crate::{Challenge, ClientMessage, Join, LobbyJoin, Opponent, ServerMessage};
 
 /// The first message of the next connection, kept up to date.
 #[derive(Clone)]
-pub struct Rejoin(pub Join);
+pub struct Rejoin {
+    /// Who the player is, and the game that they last asked for.
+    pub join: Join,
+    /// `None` for a client that does not ask for the lobby.
+    pub lobby: Option<LobbyWishes>,
+}
+
+/// What a [`LobbyJoin`] adds to a [`Join`].
+#[derive(Clone)]
+pub struct LobbyWishes {
+    /// See [`LobbyJoin::shows_list`].
+    pub shows_list: bool,
+    /// See [`LobbyJoin::wants_game`].
+    pub wants_game: bool,
+    /// The challenge that is out. It is made again, so it survives even a restart of the server.
+    pub challenge: Option<Challenge>,
+}
 
 impl Rejoin {
+    /// The message itself.
+    pub fn first_message(&self) -> ClientMessage {
+        let join = self.join.clone();
+        match self.lobby.clone() {
+            None => ClientMessage::Join(join),
+            Some(LobbyWishes { shows_list, wants_game, challenge }) => {
+                ClientMessage::JoinLobby(LobbyJoin { join, shows_list, wants_game, challenge })
+            }
+        }
+    }
+
     /// Call this with each message that goes to the server.
     pub fn note_sent(&mut self, message: &ClientMessage) {
-        // Whether or not this arrives, the next connection must ask for a game too.
-        if *message == ClientMessage::Again {
-            self.0.last_match = None;
+        // Whether or not these arrive, the next connection must ask for the same.
+        match message {
+            ClientMessage::Again => {
+                self.join.last_match = None;
+                if self.lobby.as_ref().is_some_and(|lobby| !lobby.shows_list) {
+                    self.set_wants_game(true);
+                }
+            }
+            ClientMessage::Seek(request) => {
+                self.join.request = request.clone();
+                self.join.last_match = None;
+                self.set_wants_game(true);
+            }
+            ClientMessage::ToLobby => self.want_nothing(),
+            _ => {}
         }
     }
 
     /// Call this with each message that comes from the server.
     pub fn note_received(&mut self, message: &ServerMessage) {
-        if let ServerMessage::Welcome { name } = message {
-            self.0.name = name.clone();
-            self.0.redial = true;
-        } else if let ServerMessage::Match(snapshot) = message {
-            self.0.last_match = Some(snapshot.id);
-        } else if let ServerMessage::Waiting { .. } = message {
-            self.0.last_match = None;
+        match message {
+            ServerMessage::Welcome { name } => {
+                self.join.name = name.clone();
+                self.join.redial = true;
+            }
+            ServerMessage::Match(snapshot) if snapshot.you.is_some() => {
+                self.join.last_match = Some(snapshot.id);
+            }
+            ServerMessage::Waiting { .. } => self.join.last_match = None,
+            ServerMessage::Idle => self.want_nothing(),
+            ServerMessage::Challenges { sent, .. } => {
+                if let Some(lobby) = &mut self.lobby {
+                    lobby.challenge = sent.clone();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn want_nothing(&mut self) {
+        self.join.last_match = None;
+        if self.join.request.room().is_some() {
+            self.join.request.opponent = Opponent::Anyone;
+        }
+        self.set_wants_game(false);
+    }
+
+    fn set_wants_game(&mut self, wants_game: bool) {
+        if let Some(lobby) = &mut self.lobby {
+            lobby.wants_game = wants_game;
         }
     }
 }

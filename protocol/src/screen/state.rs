@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use crate::{Board, ClientMessage, IllegalMove, Name, Shape, Snapshot, Square, Standing, Text};
+use super::lobby::state::Lobby;
+use crate::{
+    Board, ClientMessage, IllegalMove, Kind, Name, Request, Shape, Snapshot, Square, Standing, Text,
+};
 
 /// The time since some fixed moment, which the caller chooses.
 pub type Time = Duration;
 
-/// Clicks and keys are ignored for this long after [`Screen::shown_match`] changes.
+/// Clicks and keys are ignored for this long after [`Screen::scene`] changes.
 pub const INPUT_PAUSE: Duration = Duration::from_millis(400);
 
 /// One item of what plain mode prints.
@@ -26,6 +29,24 @@ pub enum Prompt {
     Move,
     /// Whether to play again.
     Again,
+    /// What to do next, as they have no game and wait for none.
+    Lobby,
+}
+
+/// What fills the screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+pub enum Scene {
+    /// Nothing yet.
+    #[default]
+    Empty,
+    /// The lobby's list.
+    Lobby,
+    /// The live match with this number.
+    Game(u64),
+    /// That match, once it has ended.
+    Result(u64),
+    /// A final table.
+    Table,
 }
 
 /// Who is looking at the screen.
@@ -42,7 +63,7 @@ pub enum Role {
     Follower,
 }
 
-/// Why a move cannot be made.
+/// Why a move, or a choice in the lobby, cannot be made.
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum NoMove {
     /// The link is down.
@@ -51,6 +72,9 @@ pub enum NoMove {
     /// Watchers cannot move.
     #[error("you are only watching: type quit to leave")]
     Watching,
+    /// The client has not asked for the lobby.
+    #[error("there is no lobby here: it needs ttt join")]
+    NoLobby,
     /// The opponent is to move.
     #[error("it is not your turn")]
     OutOfTurn,
@@ -116,12 +140,14 @@ pub struct Screen {
     pub(super) games_finished: u32,
     /// The latest thing said that nothing else here shows.
     pub(super) remark: Option<String>,
-    /// The remark is the offer of a rematch, which is out of date once a match begins.
-    pub(super) remark_is_offer: bool,
+    /// The sentence that says that the opponent wants a rematch.
+    pub(super) rematch_offer: Option<String>,
     /// A move or a wish to play again has been sent, and not yet answered.
     pub(super) awaiting_answer: bool,
     /// The match ended while our move was on its way, so its refusal means nothing.
     pub(super) ignore_refusal: bool,
+    /// `None` for a client that has not asked for the lobby.
+    pub(super) lobby: Option<Lobby>,
     pub(super) news: Vec<News>,
 }
 
@@ -131,9 +157,14 @@ impl Screen {
         Screen { role, ..Screen::default() }
     }
 
+    /// The screen of a player who asks for the lobby, and for this game.
+    pub fn with_lobby(request: &Request, shows_list: bool) -> Screen {
+        Screen { lobby: Some(Lobby::new(request, shows_list)), ..Screen::default() }
+    }
+
     /// For a page that was showing this match's result before it connected again.
-    pub fn after_result(match_id: Option<u64>) -> Screen {
-        Screen { result_seen: match_id, ..Screen::default() }
+    pub fn note_result_seen(&mut self, match_id: Option<u64>) {
+        self.result_seen = match_id;
     }
 
     /// Who is looking at it.
@@ -166,6 +197,12 @@ impl Screen {
         self.snapshot().map_or(Shape::CLASSIC, |snapshot| snapshot.game.shape())
     }
 
+    /// Whether a final table takes the whole screen.
+    pub fn shows_table(&self) -> bool {
+        let is_lobby_open = self.lobby.as_ref().is_some_and(|lobby| lobby.is_open);
+        self.table.is_some() && (self.finished || self.is_watching() || is_lobby_open)
+    }
+
     /// The matches that have been seen here both under way and ended.
     pub fn games_finished(&self) -> u32 {
         self.games_finished
@@ -192,16 +229,42 @@ impl Screen {
         !self.is_waiting() && !self.finished && self.snapshot().is_some_and(is_live)
     }
 
-    /// The match on screen, and whether it has ended. Input that was meant for one screen must
-    /// not act on the next.
+    /// Whether that match is against someone other than the AI.
+    pub fn is_playing_a_person(&self) -> bool {
+        let has_ai = |snapshot: &Snapshot| {
+            snapshot.seats.iter().any(|seat| matches!(seat.kind, Kind::Ai(_)))
+        };
+        self.is_playing() && !self.snapshot().is_some_and(has_ai)
+    }
+
+    /// The match on screen, and whether it has ended.
     pub fn shown_match(&self) -> Option<(u64, bool)> {
         self.snapshot().map(|snapshot| (snapshot.id, snapshot.ending.is_some()))
+    }
+
+    /// Input that was meant for one scene must not act on the next.
+    pub fn scene(&self) -> Scene {
+        match self.shown_match() {
+            _ if self.shows_table() => Scene::Table,
+            _ if self.is_in_lobby() => Scene::Lobby,
+            Some((id, false)) => Scene::Game(id),
+            Some((id, true)) => Scene::Result(id),
+            None => Scene::Empty,
+        }
     }
 
     /// What the player is being asked now, if anything.
     pub fn prompt(&self) -> Option<Prompt> {
         if self.offline.is_some() || self.is_waiting() || self.awaiting_answer || self.finished {
             return None;
+        }
+        if let Some(lobby) = &self.lobby {
+            if lobby.awaits_answer {
+                return None;
+            }
+            if lobby.is_idle && lobby.sent.is_none() {
+                return Some(Prompt::Lobby);
+            }
         }
         let snapshot = self.snapshot()?;
         let you = snapshot.you?;
@@ -227,8 +290,8 @@ impl Screen {
         }
     }
 
-    /// Checks a move, and returns the message to send. The board changes when the server answers.
-    pub fn check_move(&mut self, square: Square) -> Result<ClientMessage, NoMove> {
+    /// Takes the prompt down, and returns the message to send. The board changes when the server answers.
+    pub fn choose_square(&mut self, square: Square) -> Result<ClientMessage, NoMove> {
         let Snapshot { id, game, .. } = self.may_move()?;
         game.clone().play(game.turn(), square)?;
         let message = ClientMessage::Move { match_id: *id, ply: game.ply(), square };
@@ -239,6 +302,7 @@ impl Screen {
     /// Takes the prompt down until the server has answered what was just sent.
     pub fn await_answer(&mut self) {
         self.awaiting_answer = true;
+        self.rematch_offer = None;
         self.remark = None;
     }
 

@@ -142,25 +142,29 @@ fn an_offer_is_told_once_and_then_withdrawn() {
 fn a_move_is_checked_and_can_be_sent_only_once() {
     let mut screen = after([snapshot(Mark::X, &[1, 2])]);
     let taken = IllegalMove::Taken { square: Square::new(0, 0), by: Mark::X };
-    assert_eq!(screen.check_move(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
+    assert_eq!(screen.choose_square(Square::new(0, 0)), Err(NoMove::Illegal(taken)));
     let square = Square::new(1, 1);
-    assert_eq!(screen.check_move(square), Ok(ClientMessage::Move { match_id: 1, ply: 2, square }));
-    assert_eq!(screen.check_move(square), Err(NoMove::OutOfTurn));
+    assert_eq!(
+        screen.choose_square(square),
+        Ok(ClientMessage::Move { match_id: 1, ply: 2, square })
+    );
+    assert_eq!(screen.choose_square(square), Err(NoMove::OutOfTurn));
     screen.lose_link("the connection was lost");
-    assert_eq!(screen.check_move(square), Err(NoMove::Offline));
+    assert_eq!(screen.choose_square(square), Err(NoMove::Offline));
 }
 
 #[test]
 fn the_next_connection_names_the_match_on_screen_until_the_player_moves_on() {
-    let mut rejoin = Rejoin(Join::new(name("ada"), Key([0; 16]), Request::default()));
+    let join = Join::new(name("ada"), Key([0; 16]), Request::default());
+    let mut rejoin = Rejoin { join, lobby: None };
     let shown = ServerMessage::Match(snapshot(Mark::X, &X_WINS));
     rejoin.note_received(&shown);
-    assert_eq!(rejoin.0.last_match, Some(1));
+    assert_eq!(rejoin.join.last_match, Some(1));
     rejoin.note_sent(&ClientMessage::Again);
-    assert_eq!(rejoin.0.last_match, None);
+    assert_eq!(rejoin.join.last_match, None);
     rejoin.note_received(&shown);
     rejoin.note_received(&waiting());
-    assert_eq!(rejoin.0.last_match, None);
+    assert_eq!(rejoin.join.last_match, None);
 }
 
 #[test]

@@ -25,6 +25,8 @@ pub struct View {
     pub headline: String,
     /// The sentences under the headline. It may be empty.
     pub remark: String,
+    /// The opponent's offer of a rematch. The remark has it too.
+    pub rematch_offer: Option<String>,
     /// A wait that will end by itself.
     pub countdown: Option<Countdown>,
     /// The time left for this move.
@@ -67,6 +69,7 @@ impl Screen {
         View {
             headline: self.headline(warning_in == Some(Duration::ZERO)),
             remark: self.sentences().join(" "),
+            rematch_offer: self.rematch_offer.clone(),
             countdown: self.countdown(now),
             clock: self.move_clock(now),
             warning_in,
@@ -127,7 +130,7 @@ impl Screen {
         if let Some(line) = &self.offline {
             return line.clone();
         }
-        if (self.finished || self.is_watching())
+        if self.shows_table()
             && let Some(table) = self.table()
         {
             return words::table_title(table);
@@ -137,7 +140,7 @@ impl Screen {
         {
             return format!("Waiting for {}.", waiting.whom);
         }
-        let Some(snapshot) = self.snapshot() else { return "Connecting...".into() };
+        let Some(snapshot) = self.snapshot() else { return self.headline_without_match() };
         if let Some(ending) = snapshot.ending {
             ending.to_string()
         } else if self.role != Role::Player || snapshot.you != snapshot.turn() {
@@ -146,6 +149,16 @@ impl Screen {
             HURRY.into()
         } else {
             "Your move".into()
+        }
+    }
+
+    fn headline_without_match(&self) -> String {
+        if let Some(challenge) = self.challenge() {
+            format!("Waiting for {} to answer.", challenge.to)
+        } else if self.is_in_lobby() {
+            "Choose a game, or a classmate.".into()
+        } else {
+            "Connecting...".into()
         }
     }
 
@@ -163,12 +176,13 @@ impl Screen {
             && self.shows_result()
         {
             sentences.extend(remark);
+            sentences.extend(self.rematch_offer.clone());
             sentences.extend(snapshot.explanation());
             sentences.extend(words::turning_point(snapshot, self.role));
             if let Some(waiting) = &self.waiting {
                 sentences.push(format!("Waiting for {}.", waiting.whom));
             }
-        } else if self.is_waiting() {
+        } else if self.is_waiting() || self.is_in_lobby() {
             sentences.extend(remark.or(self.last_result.clone()));
         } else if let Some(snapshot) = self.snapshot()
             && snapshot.game.ply() < 2

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
-use super::{name::Name, request::Join, snapshot::Snapshot, text::Text};
+use super::lobby::{Challenge, Invitation, LobbyJoin, LobbyPage};
+use super::request::{Join, Request};
+use super::{name::Name, snapshot::Snapshot, text::Text};
 use crate::{Password, Square, Standing};
 
 /// What a client can say.
@@ -45,6 +47,33 @@ pub enum ClientMessage {
     Switch {
         /// `true` for the next match.
         forward: bool,
+    },
+    /// A player's first message, in place of [`ClientMessage::Join`]. The rest need it.
+    JoinLobby(LobbyJoin),
+    /// Asks for a page of the lobby's list.
+    Look {
+        /// Lists only those whose names have this in them.
+        part: Text,
+        /// Leaves out this many at the start.
+        skip: u32,
+    },
+    /// Asks for this game, in place of the one asked for before.
+    Seek(Request),
+    /// Resigns any live match, stops waiting or watching, and stays.
+    ToLobby,
+    /// Shows this player's matches, until the next [`ClientMessage::ToLobby`]. It is only for a
+    /// client that shows the list.
+    Follow(Name),
+    /// Challenges a person, in place of any earlier challenge.
+    Challenge(Challenge),
+    /// Takes the player's challenge back.
+    Withdraw,
+    /// Answers a challenge or an offer.
+    Answer {
+        /// The [`Invitation::id`].
+        id: u64,
+        /// `false` declines it.
+        accept: bool,
     },
 }
 
@@ -120,4 +149,17 @@ pub enum ServerMessage {
     },
     /// Where the player is in a knockout, in words that stay true until the next of these.
     Round(Text),
+    /// A page of the lobby's list. For a client that shows the list, the player is now in the lobby.
+    Lobby(LobbyPage),
+    /// The player has no game, and waits for none.
+    Idle,
+    /// The player now watches this one's matches.
+    Following(Name),
+    /// All the player's challenges and offers. It comes whenever they change.
+    Challenges {
+        /// The player's own challenge.
+        sent: Option<Challenge>,
+        /// Those that the player can answer, oldest first.
+        received: Vec<Invitation>,
+    },
 }

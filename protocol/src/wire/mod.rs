@@ -5,6 +5,7 @@ use std::time::Duration;
 pub(crate) mod codec;
 pub(crate) mod greeting;
 pub(crate) mod level;
+pub(crate) mod lobby;
 pub(crate) mod message;
 pub(crate) mod name;
 pub(crate) mod request;

@@ -80,6 +80,9 @@ impl Snapshot {
         let Ending { winner, reason } = self.ending?;
         let what = match reason {
             Reason::Line | Reason::Full => return None,
+            Reason::Forfeit if winner.is_none() && !self.tournament => {
+                return Some("The game was called off, to make way for another.".into());
+            }
             Reason::Resigned | Reason::Forfeit if winner.is_none() => {
                 return Some("The game was given up before both sides had moved.".into());
             }

@@ -5,13 +5,20 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 /// One line of text. Whatever could command a terminal has been replaced with U+FFFD.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct Text(String);
 
 /// Control characters, line separators and direction overrides.
 pub(crate) fn disturbs_layout(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+impl Text {
+    /// The text as it is shown.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
 }
 
 impl From<String> for Text {

@@ -58,8 +58,8 @@ impl Audience {
         self.watchers.is_empty() && self.groups.is_empty()
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Watcher> {
-        self.watchers.values().map(|(watcher, _)| watcher)
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (ConnId, &Watcher)> {
+        self.watchers.iter().map(|(&conn, (watcher, _))| (conn, watcher))
     }
 
     pub(crate) fn watching(&self, conn: ConnId) -> Option<&Watching> {

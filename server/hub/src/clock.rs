@@ -31,7 +31,11 @@ pub(crate) enum Timer {
     /// An absent player's place at the result is held no longer.
     Result(PlayerId),
     /// This player's offer of a rematch lapses.
-    Offer(PlayerId),
+    Rematch(PlayerId),
+    /// The challenge with this number lapses.
+    Challenge(u64),
+    /// The lobby's lists are brought up to date.
+    Lists,
     /// The watchers of this match have had time to read its result.
     NextMatch(MatchId),
     /// Some more watchers are sent what they have missed.

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use ttt_protocol::{ClientMessage, Join, Kind, Name, Request};
+use ttt_protocol::{Challenge, ClientMessage, Join, Kind, LobbyJoin, Name, Request};
 
 use crate::ids::{ConnId, Date, KeyHash, MatchId};
 use crate::records::Past;
@@ -24,6 +24,17 @@ pub enum Event {
     Stalled,
 }
 
+/// How a client uses the lobby.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LobbyUse {
+    /// It has not asked for it, so it is told nothing of it.
+    None,
+    /// It gets challenges and offers, and the list when it asks.
+    OnRequest,
+    /// It also shows the list whenever its player has no game.
+    OnScreen,
+}
+
 /// A join whose password has been checked, without its secrets.
 pub struct Arrival {
     pub name: Name,
@@ -33,6 +44,9 @@ pub struct Arrival {
     pub redial: bool,
     pub last_match: Option<MatchId>,
     pub request: Request,
+    pub lobby: LobbyUse,
+    pub wants_game: bool,
+    pub challenge: Option<Challenge>,
     pub address: IpAddr,
     /// The connections open from this address, counting this one.
     pub connections: usize,
@@ -52,11 +66,21 @@ impl Arrival {
             redial: join.redial,
             last_match: join.last_match.map(MatchId),
             request: join.request,
+            lobby: LobbyUse::None,
+            wants_game: true,
+            challenge: None,
             address: Ipv4Addr::LOCALHOST.into(),
             connections: 1,
             date: 0,
             past: Past::default(),
         }
+    }
+
+    /// The same, for a client that asks for the lobby.
+    pub fn in_lobby(join: LobbyJoin, kind: Kind) -> Arrival {
+        let LobbyJoin { join, shows_list, wants_game, challenge } = join;
+        let lobby = if shows_list { LobbyUse::OnScreen } else { LobbyUse::OnRequest };
+        Arrival { lobby, wants_game, challenge, ..Arrival::new(join, kind) }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The hub's parts. The files in `visit` and `tournament` give it its methods.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
 
 use crate::audience::Audience;
+use crate::challenges::Challenges;
 use crate::ids::{ConnId, MatchId, PlayerId, Time};
 use crate::matches::Matches;
 use crate::outgoing::Outgoing;
@@ -16,20 +17,35 @@ use crate::records::Record;
 use crate::series::AllSeries;
 use crate::settings::Settings;
 use crate::tournament::all::Tournaments;
+use crate::viewers::Viewers;
 use crate::world::World;
 
 /// The whole state of a server.
 pub struct Hub {
+    /// The clock, the links, and what is to be sent and stored.
     pub(crate) world: World,
     pub(crate) settings: Settings,
     pub(crate) rng: ChaCha8Rng,
+    /// Who is here, and where each of them is.
     pub(crate) players: Players,
+    /// Those who wait for a stranger, or in a room.
     pub(crate) queues: Queues,
+    /// Those who wait for one person's answer.
+    pub(crate) challenges: Challenges,
+    /// Those who play the AI only because nobody was there. They get the offers.
+    pub(crate) making_do: BTreeSet<PlayerId>,
+    /// The games under way.
     pub(crate) matches: Matches,
+    /// The pairs who are between two games.
     pub(crate) series: AllSeries,
     pub(crate) tournaments: Tournaments,
+    /// Those who look at the lobby's list.
+    pub(crate) viewers: Viewers,
+    /// Those who watch a game.
     pub(crate) audience: Audience,
+    /// The latest results and failures, for the wall and the instructor.
     pub(crate) recent: Recent,
+    /// The work that the present event has left to be done.
     pub(crate) steps: VecDeque<Step>,
     /// Steps that concern a crowd. They are taken a few at a time, so that they delay no move.
     pub(crate) slow_steps: VecDeque<Step>,
@@ -46,6 +62,8 @@ pub(crate) enum Step {
     UpdateMatch(MatchId),
     /// An entrant is told who has entered.
     TellNames(PlayerId),
+    /// A viewer's list may be out of date.
+    RefreshList(PlayerId),
 }
 
 impl Hub {
@@ -59,8 +77,8 @@ impl Hub {
         self.world.output.messages.drain(..)
     }
 
-    /// Begins the turns that the messages show. The hub's own time stays behind `at`, because
-    /// events that arrived during the commit are still to come.
+    /// The messages left the server at this moment. A turn's clock starts only then, so that a slow
+    /// disk costs the mover no time.
     pub fn note_sent(&mut self, at: Time) {
         self.matches.note_sent(at, &mut self.world);
     }

@@ -1,8 +1,9 @@
 //! What must hold between the hub's parts. The simulations call these checks after every event.
 
-use ttt_protocol::screen::{Prompt, Screen};
+use ttt_protocol::screen::{Choice, Prompt, Screen};
 
 use crate::clock::Timer;
+use crate::event::LobbyUse;
 use crate::hub::Hub;
 use crate::ids::{ConnId, TournamentId};
 use crate::players::Place;
@@ -22,6 +23,14 @@ impl Hub {
                 Place::AtResult | Place::InQueue | Place::InRoom
             ));
         }
+        for pending in self.challenges.iter() {
+            assert!(self.world.links.is_connected(pending.from), "{pending:?}");
+            assert!(pending.to.is_none_or(|to| self.world.links.is_connected(to)), "{pending:?}");
+            assert!(self.opponent_in_game(pending.from).is_none(), "{pending:?}");
+        }
+        for id in self.viewers.ids().chain(self.making_do.iter().copied()) {
+            assert!(self.world.links.is_connected(id));
+        }
         for live in self.matches.iter() {
             for (side, id) in live.people() {
                 assert_eq!(self.players[id].place, Place::Seated(live.record().id, side));
@@ -40,6 +49,7 @@ impl Hub {
             let is_well_placed = match player.place {
                 Place::Nowhere => !is_here && entry.is_some(),
                 Place::InQueue | Place::InRoom | Place::AtTable | Place::AtCancelled => is_here,
+                Place::InLobby => is_here && player.lobby != LobbyUse::None,
                 Place::InTournament => {
                     is_here
                         && state != Some(EntryState::Busy)
@@ -69,7 +79,20 @@ impl Hub {
     /// Whether this connection's screen shows a next step, and the one that the hub expects.
     pub fn agrees_with_screen(&self, conn: ConnId, screen: &Screen) -> bool {
         let Some(player) = self.players.on_connection(conn) else { return true };
+        let challenges = self.challenges.received_by(player).map(|pending| pending.id);
+        let shown = screen.invitations().iter().map(|invitation| invitation.id);
+        let has_challenge = self.challenges.sent_by(player).is_some();
+        let shows_list = screen.is_in_lobby() || screen.way_out() == Some(Choice::CloseTable);
+        if !challenges.eq(shown)
+            || has_challenge != screen.challenge().is_some()
+            || self.viewers.has_page(player) != shows_list
+            || self.is_watching(player) != screen.is_watching()
+        {
+            return false;
+        }
         match self.players[player].place {
+            Place::InLobby | Place::InTournament if self.is_watching(player) => true,
+            Place::InLobby => has_challenge || screen.prompt() == Some(Prompt::Lobby),
             Place::Seated(id, _) => {
                 screen.is_playing() && screen.shown_match() == Some((id.0, false))
             }
@@ -88,6 +111,7 @@ impl Hub {
         assert!(self.players.is_empty(), "{:?}", self.players);
         assert!(self.audience.is_empty(), "{:?}", self.audience);
         assert!(self.matches.is_empty() && self.unfinished_tournament_ids().is_empty());
+        assert_eq!(self.challenges.iter().count() + self.viewers.ids().count(), 0);
         assert_eq!(self.next_deadline(), None);
     }
 

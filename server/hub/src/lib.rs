@@ -25,6 +25,7 @@
 
 mod ai;
 mod audience;
+mod challenges;
 mod clock;
 mod event;
 mod hub;
@@ -44,11 +45,12 @@ mod terms;
 mod thinking;
 mod tournament;
 pub mod view;
+mod viewers;
 mod visit;
 pub mod words;
 mod world;
 
-pub use event::{Arrival, Event, Failure, Watcher};
+pub use event::{Arrival, Event, Failure, LobbyUse, Watcher};
 pub use hub::Hub;
 pub use ids::{ConnId, Date, EntryId, KeyHash, MatchId, Time, TournamentId};
 pub use instruction::{Done, Instruction, InstructionError};
@@ -64,7 +66,9 @@ pub use words::Reader;
 /// How long the hub lets things take, where no setting says so.
 pub mod times {
     pub use crate::audience::{PAUSE_BETWEEN_WATCHERS, TIME_TO_READ_A_RESULT};
+    pub use crate::challenges::{TIME_AFTER_A_DECLINE, TIME_TO_ANSWER};
     pub use crate::clock::LEAST_AFTER_A_PAUSE;
     pub use crate::series::TIME_TO_ACCEPT;
     pub use crate::tournament::lifecycle::REST;
+    pub use crate::viewers::LIST_REFRESH;
 }

@@ -12,6 +12,10 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    pub(crate) fn count(&self) -> usize {
+        self.connections.len()
+    }
+
     pub(crate) fn connection_of(&self, player: PlayerId) -> Option<ConnId> {
         self.connections.get(&player).copied()
     }

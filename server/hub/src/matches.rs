@@ -13,14 +13,14 @@ use crate::ai;
 use crate::clock::{Timer, TournamentTimer, millis};
 use crate::ids::{MatchId, PlayerId, Time};
 use crate::outgoing::{Notice, Refusal};
-use crate::records::{Format, MatchRecord, Record, TournamentRecord};
+use crate::records::{CALLED_OFF, Format, MatchRecord, Record, TournamentRecord};
 use crate::thinking::Thinking;
 use crate::world::World;
 
 /// A seat is held longer against the AI, because nobody else is kept waiting.
 const GRACE_FACTOR_AGAINST_AI: u32 = 10;
 
-/// X's player, then O's. The AI has none.
+/// X's player, then O's, so a `Mark` can be the index. The AI has none.
 pub(crate) type Sides = [Option<PlayerId>; 2];
 
 #[derive(Debug)]
@@ -128,7 +128,7 @@ impl Match {
         self.record.ending = Some(Ending { winner, reason });
     }
 
-    fn has_moved(&self, side: Mark) -> bool {
+    pub(crate) fn has_moved(&self, side: Mark) -> bool {
         let game = &self.record.game;
         let own_first_move = if game.first() == side { 1 } else { 2 };
         game.ply() >= own_first_move
@@ -272,6 +272,10 @@ impl Match {
             self.players[mover].is_some_and(|player| world.links.is_connected(player));
         let reason = if is_connected { Reason::Time } else { Reason::Absent };
         self.record.ending = Some(Ending { winner: Some(mover.other()), reason });
+    }
+
+    pub(crate) fn call_off(&mut self) {
+        self.record.ending = Some(CALLED_OFF);
     }
 
     /// With no winner, both players have stayed away.

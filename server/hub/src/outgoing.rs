@@ -72,6 +72,13 @@ pub enum Notice {
     },
     OwnOfferLapsed,
     OfferLapsed(Name),
+    /// The player's game ends with no result, because they have another.
+    CalledOff,
+    /// The player's challenge cannot be delivered yet, for this reason.
+    ChallengeWaits(Refusal),
+    ChallengeEnded(Refusal),
+    Declined(Name),
+    Unanswered(Name),
     /// A tournament that the player could enter.
     TournamentOpen {
         room: Name,
@@ -141,7 +148,7 @@ pub enum Stage {
 }
 
 /// Why a client's message changed nothing.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     NotYourMatch(MatchId),
     WrongTurn,
@@ -149,6 +156,30 @@ pub enum Refusal {
     NotForPlayers,
     NotForWatchers,
     Illegal(IllegalMove),
+    /// A join with this request would be turned away.
+    Barred(Dismissal),
+    NotHere {
+        name: Name,
+        nearest: Option<Name>,
+    },
+    NotPlaying(Name),
+    OwnName,
+    OwnBusy(Busy),
+    Busy(Name, Busy),
+    AlreadyChallenged(Name),
+    /// The same player may be challenged again after this long.
+    TooSoon(Name, Duration),
+    TooManyChallenges(Name),
+    ChallengeOver,
+}
+
+/// Why a player can neither make nor take a challenge.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Busy {
+    Program,
+    NoLobby,
+    Playing(Name),
+    InTournament(Name),
 }
 
 /// Why a visit ends.

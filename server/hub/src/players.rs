@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use ttt_protocol::{Kind, Mark, Name, Opponent, Request, ServerMessage, Shape};
 
-use crate::event::Arrival;
+use crate::event::{Arrival, LobbyUse};
 use crate::ids::{ConnId, KeyHash, MatchId, PlayerId, Time};
 use crate::outgoing::{Dismissal, Outgoing};
-use crate::records::{Ban, FinalTable, Record};
+use crate::records::{Ban, FinalTable, MatchRecord, Record};
 use crate::settings::Settings;
 use crate::world::World;
 
@@ -20,6 +20,8 @@ use crate::world::World;
 pub(crate) enum Place {
     /// Between two places, or absent with at most an entry held.
     Nowhere,
+    /// Connected, with no game and no wish for one.
+    InLobby,
     InQueue,
     InRoom,
     InTournament,
@@ -50,7 +52,12 @@ pub(crate) struct Player {
     pub kind: Kind,
     pub request: Request,
     /// The player has not yet had a game with these options.
-    request_is_new: bool,
+    pub request_is_new: bool,
+    /// Whether the hub is to find the player that game whenever they have none.
+    pub wants_game: bool,
+    pub lobby: LobbyUse,
+    /// The last game against a person. If the two meet again, their score goes on from it.
+    pub last_game: Option<Arc<MatchRecord>>,
     /// `None` if the player has not come back since the server started.
     pub address: Option<IpAddr>,
     pub has_redialled: bool,
@@ -83,7 +90,8 @@ impl Player {
 pub(crate) struct Players {
     all: BTreeMap<PlayerId, Box<Player>>,
     by_key: HashMap<KeyHash, PlayerId>,
-    by_name: HashMap<String, PlayerId>,
+    /// By folded name, which is the order of the lobby's list.
+    by_name: BTreeMap<String, PlayerId>,
     by_conn: foldhash::HashMap<ConnId, PlayerId>,
     added: u64,
     absent_by_address: HashMap<IpAddr, usize>,
@@ -91,6 +99,8 @@ pub(crate) struct Players {
     wanting_board: HashMap<Shape, usize>,
     /// Absent players for whom nothing may be held any more.
     possible_departures: Vec<PlayerId>,
+    /// Players whose list, challenges or offers may have to change.
+    changed: Vec<PlayerId>,
     bans: Vec<Ban>,
 }
 
@@ -105,6 +115,26 @@ impl Players {
 
     pub(crate) fn named(&self, name: &Name) -> Option<PlayerId> {
         self.by_name.get(&name.folded()).copied()
+    }
+
+    /// Those whose folded names have this in them, by name.
+    pub(crate) fn with_in_name(&self, part: &str) -> impl Iterator<Item = PlayerId> {
+        self.by_name.iter().filter(move |(name, _)| name.contains(part)).map(|(_, &id)| id)
+    }
+
+    /// Of the players who are `eligible`, the one whose name is most like this one.
+    pub(crate) fn nearest_name(
+        &self,
+        name: &Name,
+        eligible: impl Fn(PlayerId) -> bool,
+    ) -> Option<Name> {
+        let typed = name.folded();
+        let candidates = self.by_name.iter().filter(|&(_, &id)| eligible(id));
+        // A name that was cut short is nearer than one with a wrong letter.
+        let (_, &nearest) = candidates.min_by_key(|(other, _)| {
+            (!other.contains(&typed), strsim::osa_distance(other, &typed))
+        })?;
+        Some(self[nearest].name.clone())
     }
 
     pub(crate) fn on_connection(&self, conn: ConnId) -> Option<PlayerId> {
@@ -125,6 +155,29 @@ impl Players {
 
     pub(crate) fn take_new_request(&mut self, id: PlayerId) -> bool {
         std::mem::take(&mut self.change(id).request_is_new)
+    }
+
+    /// Only for a player who is connected.
+    pub(crate) fn set_request(&mut self, id: PlayerId, request: Request) {
+        if let Some(shape) = self[id].queue_board() {
+            count_down(&mut self.wanting_board, shape);
+        }
+        self.change(id).request = request;
+        if let Some(shape) = self[id].queue_board() {
+            *self.wanting_board.entry(shape).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn note_new_request(&mut self, id: PlayerId) {
+        self.change(id).request_is_new = true;
+    }
+
+    pub(crate) fn set_wants_game(&mut self, id: PlayerId, wants_game: bool) {
+        self.change(id).wants_game = wants_game;
+    }
+
+    pub(crate) fn set_last_game(&mut self, id: PlayerId, game: Arc<MatchRecord>) {
+        self.change(id).last_game = Some(game);
     }
 
     pub(crate) fn set_owed_table(&mut self, id: PlayerId, table: Option<Arc<FinalTable>>) {
@@ -211,6 +264,9 @@ impl Players {
             key,
             kind,
             request_is_new: false,
+            wants_game: true,
+            lobby: LobbyUse::None,
+            last_game: None,
             has_redialled: false,
             owed_table: None,
             activity: Activity::default(),
@@ -239,17 +295,17 @@ impl Players {
             count_down(&mut self.absent_by_address, address);
         }
         let player = self.change(id);
-        if player.address.is_some() && player.request != arrival.request {
-            player.request_is_new = true;
-        }
         player.request = arrival.request.clone();
         player.kind = arrival.kind;
+        player.lobby = arrival.lobby;
+        player.wants_game = arrival.wants_game;
         player.has_redialled = arrival.redial;
         player.address = Some(arrival.address);
         if let Some(shape) = self[id].queue_board() {
             *self.wanting_board.entry(shape).or_default() += 1;
         }
         self.by_conn.insert(conn, id);
+        self.note_change(id);
         world.links.connect(id, conn);
         world.record(Record::Joined(self[id].name.clone()));
         world.send(id, ServerMessage::Welcome { name: self[id].name.clone() });
@@ -259,6 +315,7 @@ impl Players {
     pub(crate) fn disconnect(&mut self, id: PlayerId, world: &mut World) -> Option<ConnId> {
         let conn = world.links.disconnect(id)?;
         self.by_conn.remove(&conn);
+        self.note_change(id);
         if let Some(shape) = self[id].queue_board() {
             count_down(&mut self.wanting_board, shape);
         }
@@ -273,9 +330,22 @@ impl Players {
         let player = self.change(id);
         player.place = place;
         player.place_since = world.clock.now();
+        self.note_change(id);
         if place == Place::Nowhere {
             self.note_possible_departure(id);
         }
+    }
+
+    /// The hub will look at this player's list, challenges and offers at the end of the event.
+    pub(crate) fn note_change(&mut self, id: PlayerId) {
+        self.changed.push(id);
+    }
+
+    pub(crate) fn take_changed(&mut self) -> Vec<PlayerId> {
+        let mut changed = std::mem::take(&mut self.changed);
+        changed.sort();
+        changed.dedup();
+        changed
     }
 
     /// Something that was held for this player is held no more.

@@ -16,6 +16,19 @@ pub(crate) struct Pair {
     pub host: PlayerId,
     /// `None` is the AI.
     pub guest: Option<PlayerId>,
+    /// The board, if it was agreed in some other way than by their requests. Those then do not count.
+    pub agreed: Option<Shape>,
+}
+
+impl Pair {
+    /// Two whose requests have led them to each other.
+    pub(crate) fn requested(host: PlayerId, guest: Option<PlayerId>) -> Pair {
+        Pair { host, guest, agreed: None }
+    }
+
+    pub(crate) fn arranged(host: PlayerId, guest: Option<PlayerId>, shape: Shape) -> Pair {
+        Pair { host, guest, agreed: Some(shape) }
+    }
 }
 
 #[derive(Debug)]
@@ -45,7 +58,7 @@ impl Queues {
         world: &mut World,
     ) -> Option<Pair> {
         if let Some(waiting) = self.queue.get(&shape) {
-            return Some(Pair { host: waiting.player, guest: Some(player) });
+            return Some(Pair::requested(waiting.player, Some(player)));
         }
         if let Some(length) = fill_after {
             world.clock.set(Timer::Fill(player), length);
@@ -55,6 +68,23 @@ impl Queues {
         self.queue.insert(shape, Queued { player, other_board });
         self.tell_queue(world);
         None
+    }
+
+    pub(crate) fn waiting_for(&self, shape: Shape) -> Option<PlayerId> {
+        self.queue.get(&shape).map(|queued| queued.player)
+    }
+
+    /// The player goes on waiting, but the AI will not take the seat.
+    pub(crate) fn stop_countdown(&self, player: PlayerId, world: &mut World) {
+        if world.clock.is_set(Timer::Fill(player))
+            && let Some(queued) = self.queue.values().find(|queued| queued.player == player)
+        {
+            world.clock.cancel(Timer::Fill(player));
+            world.tell_waiting(
+                player,
+                Wait::Stranger { other_board: queued.other_board, ai_in: None },
+            );
+        }
     }
 
     /// Tells each waiting player of another board that someone wants, so that they can agree.
@@ -84,6 +114,11 @@ impl Queues {
         members.push(player);
         self.room_of.insert(player, word);
         true
+    }
+
+    pub(crate) fn has_place(&self, player: PlayerId, word: &Name) -> bool {
+        let members = self.members(word);
+        members.len() < 2 || members.contains(&player)
     }
 
     /// A room's members, in order of arrival.

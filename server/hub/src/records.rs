@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttt_protocol::{Ending, Game, Kind, Mark, Name, Seat, Shape, Snapshot, Standing};
+use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Seat, Shape, Snapshot, Standing};
 
 use crate::ids::{Date, EntryId, KeyHash, MatchId, TournamentId};
 
@@ -52,6 +52,9 @@ pub enum Record {
     /// That is over, or the player knows of it.
     Readmitted(KeyHash),
 }
+
+/// How a game ends that makes way for another. Only a tournament's games end so for any other cause.
+pub(crate) const CALLED_OFF: Ending = Ending { winner: None, reason: Reason::Forfeit };
 
 /// The facts of a match: enough to continue it after a restart.
 #[derive(Clone, Debug, PartialEq)]
@@ -248,6 +251,10 @@ impl MatchRecord {
 
     pub fn side_of(&self, key: KeyHash) -> Option<Mark> {
         Mark::BOTH.into_iter().find(|&mark| self.seats[mark].key == Some(key))
+    }
+
+    pub fn was_called_off(&self) -> bool {
+        self.tournament.is_none() && self.ending == Some(CALLED_OFF)
     }
 
     /// A side's wins, counting this match.

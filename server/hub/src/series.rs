@@ -84,7 +84,7 @@ impl AllSeries {
         let series = self.by_last_match.remove(self.by_player.get(&player)?)?;
         for player in series.players.into_iter().flatten() {
             self.by_player.remove(&player);
-            world.clock.cancel(Timer::Offer(player));
+            world.clock.cancel(Timer::Rematch(player));
             world.clock.cancel(Timer::Result(player));
         }
         world.record(Record::Closed(series.last.id));
@@ -97,7 +97,7 @@ impl AllSeries {
         if series.offered_by.is_none() {
             series.offered_by = Some(player);
             series.show_offer(opponent, world);
-            world.clock.set(Timer::Offer(player), TIME_TO_ACCEPT);
+            world.clock.set(Timer::Rematch(player), TIME_TO_ACCEPT);
         }
     }
 
@@ -108,7 +108,7 @@ impl AllSeries {
             && let Some(opponent) = series.opponent_of(player)
         {
             series.offered_by = None;
-            world.clock.cancel(Timer::Offer(player));
+            world.clock.cancel(Timer::Rematch(player));
             world.notify(player, Notice::OwnOfferLapsed);
             world.notify(opponent, Notice::OfferLapsed(series.name_of(player).clone()));
         }

@@ -1,30 +1,32 @@
 //! Decides the board, the marks, the first move and the score of a game outside a tournament.
 
 use rand::{Rng, RngExt};
-use ttt_protocol::{First, Game, Kind, Mark, Name};
+use ttt_protocol::{First, Game, Kind, Mark, Name, Shape};
 
 use crate::ids::MatchId;
 use crate::outgoing::{Notice, Wish};
 use crate::players::Player;
 use crate::records::{MatchRecord, SeatRecord};
 
-/// With no guest, the AI plays. `last` is the host's last match, if a series may follow from it.
+/// With no guest, the AI plays. `last` is the last match between the same two.
+/// If a board was `agreed`, their requests do not count.
 pub(crate) fn new_match(
     id: MatchId,
     host: &Player,
     guest: Option<&Player>,
+    agreed: Option<Shape>,
     last: Option<&MatchRecord>,
     rng: &mut impl Rng,
 ) -> MatchRecord {
     let hosts = &host.request;
-    let room = hosts.room().cloned();
+    let room = if agreed.is_some() { None } else { hosts.room().cloned() };
     let (wished_mark, wished_first) = match guest.map(|guest| &guest.request) {
         None => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
         Some(guests) if room.is_some() => (
             hosts.mark.or(guests.mark.map(Mark::other)),
             hosts.first.or(guests.first.map(for_the_other_side)),
         ),
-        // Between strangers the server decides.
+        // Outside a room the server decides.
         Some(_) => (None, None),
     };
     let mut seats = [seat_of(host), guest.map_or_else(|| seat_of_ai(host), seat_of)];
@@ -46,13 +48,24 @@ pub(crate) fn new_match(
     let host_begins = match (wished_first, began_last_game) {
         (Some(First::Me), _) | (None, Some(false)) => true,
         (Some(First::Opponent), _) | (None, Some(true)) => false,
-        (Some(First::Random), _) | (None, None) => rng.random::<bool>() == (mark == Mark::X),
+        (Some(First::Random), _) | (None, None) => {
+            let drawn = if rng.random() { Mark::X } else { Mark::O };
+            drawn == mark
+        }
     };
     if mark == Mark::O {
         seats.reverse();
     }
-    let game = Game::new(hosts.shape(), if host_begins { mark } else { mark.other() });
+    let first = if host_begins { mark } else { mark.other() };
+    let game = Game::new(agreed.unwrap_or(hosts.shape()), first);
     MatchRecord { ties, host: mark, room, ..MatchRecord::new(id, seats, game) }
+}
+
+/// One of the two may have left the server since, and be known here only by their key.
+pub(crate) fn last_game_between<'a>(a: &'a Player, b: &'a Player) -> Option<&'a MatchRecord> {
+    let has_both =
+        |game: &&MatchRecord| game.side_of(a.key).is_some() && game.side_of(b.key).is_some();
+    a.last_game.as_deref().filter(has_both).or(b.last_game.as_deref().filter(has_both))
 }
 
 /// A notice of the player's wishes that the match does not follow, if there are any.

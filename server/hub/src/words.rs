@@ -7,7 +7,9 @@ use ttt_protocol::screen::{counted, place, quoted};
 use ttt_protocol::{Name, ServerMessage};
 
 use crate::clock::millis;
-use crate::outgoing::{Decision, Dismissal, Notice, Outgoing, Refusal, Stage, Stuck, Wait, Wish};
+use crate::outgoing::{
+    Busy, Decision, Dismissal, Notice, Outgoing, Refusal, Stage, Stuck, Wait, Wish,
+};
 use crate::records::{By, Format, GAMES_A_PAIRING};
 
 /// Where the words will be read. A terminal has flags, and a browser has a form.
@@ -65,11 +67,11 @@ fn whom(wait: &Wait) -> String {
         Wait::LastGames => "the last games to end".into(),
         Wait::FinalTable { is_out: false } => "the final table".into(),
         Wait::FinalTable { is_out: true } => {
-            "the final table (to play meanwhile, leave and join again with no room)".into()
+            "the final table (you can leave, and play others meanwhile)".into()
         }
-        Wait::Rejoin => "you to leave and join again".into(),
+        Wait::Rejoin => "you to enter the tournament again".into(),
         Wait::Reopening(room) => {
-            format!("{room} to be opened again (to play others, leave and join again with no room)")
+            format!("{room} to be opened again (you can leave, and play others meanwhile)")
         }
     }
 }
@@ -89,6 +91,11 @@ fn sentence(notice: &Notice, reader: Reader) -> String {
         }
         Notice::OwnOfferLapsed => "Your offer of a rematch has lapsed.".into(),
         Notice::OfferLapsed(name) => format!("{name}'s offer of a rematch has lapsed."),
+        Notice::CalledOff => "Your game was called off, and does not count.".into(),
+        Notice::ChallengeWaits(why) => format!("Your challenge is kept until they come, as {why}."),
+        Notice::ChallengeEnded(why) => format!("Your challenge has ended, as {why}."),
+        Notice::Declined(name) => format!("{name} declined your challenge."),
+        Notice::Unanswered(name) => format!("{name} did not answer your challenge."),
         Notice::TournamentOpen { room, has_started } => {
             let state = if *has_started { "is under way" } else { "is open" };
             let how = match reader {
@@ -303,6 +310,36 @@ impl Display for Refusal {
             Self::NotForPlayers => write!(f, "that message is not for a player who has joined"),
             Self::NotForWatchers => write!(f, "there is nothing for a watcher to do now"),
             Self::Illegal(why) => write!(f, "{why}"),
+            Self::Barred(why) => write!(f, "{why}"),
+            Self::NotHere { name, nearest: None } => write!(f, "nobody called {name} is here"),
+            Self::NotHere { name, nearest: Some(nearest) } => {
+                write!(f, "nobody called {name} is here; the nearest name is {nearest}")
+            }
+            Self::NotPlaying(name) => write!(f, "{name} has no game to watch just now"),
+            Self::OwnName => write!(f, "you cannot challenge yourself"),
+            Self::OwnBusy(why) => write!(f, "you are {why}"),
+            Self::Busy(name, why) => write!(f, "{name} is {why}"),
+            Self::AlreadyChallenged(name) => write!(f, "{name} has your challenge already"),
+            Self::TooSoon(name, wait) => {
+                let seconds = wait.as_millis().div_ceil(1000);
+                write!(f, "you have just asked {name}; you can ask again in {seconds} s")
+            }
+            Self::TooManyChallenges(name) => {
+                write!(f, "{name} has several challenges to answer; try again soon")
+            }
+            Self::ChallengeOver => write!(f, "that challenge is over"),
+        }
+    }
+}
+
+/// The words that complete "ada is …".
+impl Display for Busy {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        match self {
+            Self::Program => write!(f, "a program, and programs have no part in challenges"),
+            Self::NoLobby => write!(f, "using a client that has no lobby; agree on a room"),
+            Self::Playing(opponent) => write!(f, "playing {opponent}"),
+            Self::InTournament(room) => write!(f, "playing in the tournament {room}"),
         }
     }
 }

@@ -43,6 +43,8 @@ impl World {
         self.output.messages.push((conn, outgoing));
     }
 
+    /// Sends something to a player. `send`, `notify` and `tell_waiting` are short for this.
+    ///
     /// A player who is away misses nothing, because coming back brings a fresh snapshot.
     pub(crate) fn tell(&mut self, player: PlayerId, outgoing: Outgoing) {
         if let Some(conn) = self.links.connection_of(player) {

@@ -93,7 +93,7 @@ fn a_result_is_shown_only_to_its_own_players() {
     lab.play_out(ada);
     let nosy = lab.join("cy", vs(Opponent::Human));
     for id in [1, u64::MAX] {
-        lab.clients[nosy].rejoin.0.last_match = Some(id);
+        lab.clients[nosy].rejoin.join.last_match = Some(id);
         lab.redial(nosy);
         assert_eq!(lab.clients[nosy].screen.snapshot(), None);
     }

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ttt_protocol::screen::{News, Rejoin, Role, Screen};
+use ttt_protocol::screen::{Choice, LobbyWishes, News, Rejoin, Role, Screen};
 use ttt_protocol::*;
 
 use super::audit::Audit;
@@ -51,7 +51,7 @@ pub(super) struct Client {
 
 impl Client {
     pub(super) fn key(&self) -> KeyHash {
-        KeyHash::of(self.rejoin.0.key)
+        KeyHash::of(self.rejoin.join.key)
     }
 }
 
@@ -121,6 +121,35 @@ impl Lab {
         who
     }
 
+    /// Joins as the full screen does.
+    pub(super) fn join_lobby(&mut self, called: &str, request: Request) -> Who {
+        let wishes = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
+        self.join_with(called, request, wishes)
+    }
+
+    pub(super) fn join_with(&mut self, called: &str, request: Request, wishes: LobbyWishes) -> Who {
+        let screen = Screen::with_lobby(&request, wishes.shows_list);
+        let who = self.add(called, request);
+        self.clients[who].screen = screen;
+        self.clients[who].rejoin.lobby = Some(wishes);
+        self.redial(who);
+        who
+    }
+
+    /// Someone in the lobby who waits for nothing.
+    pub(super) fn idler(&mut self, called: &str) -> Who {
+        let wishes = LobbyWishes { shows_list: true, wants_game: false, challenge: None };
+        self.join_with(called, Request::default(), wishes)
+    }
+
+    pub(super) fn choose(&mut self, who: Who, choice: Choice) {
+        if self.clients[who].conn.is_some()
+            && let Ok(message) = self.clients[who].screen.choose(choice)
+        {
+            self.say(who, message);
+        }
+    }
+
     pub(super) fn watch(&mut self, follow: Option<&str>) -> Who {
         let who = self.add("watcher", Request::default());
         self.clients[who].screen = Screen::new(Role::Watcher);
@@ -133,8 +162,9 @@ impl Lab {
     /// A client that has not connected yet.
     pub(super) fn add(&mut self, called: &str, request: Request) -> Who {
         let who = self.clients.len();
+        let join = Join::new(name(called), Key((who as u128).to_le_bytes()), request);
         self.clients.push(Client {
-            rejoin: Rejoin(Join::new(name(called), Key((who as u128).to_le_bytes()), request)),
+            rejoin: Rejoin { join, lobby: None },
             screen: Screen::default(),
             address: [127, 0, 0, 1].into(),
             conn: None,
@@ -151,11 +181,14 @@ impl Lab {
         let conn = self.connect(who);
         let client = &mut self.clients[who];
         client.screen.lose_link("the test says so");
-        let join = client.rejoin.0.clone();
+        let arrival = match client.rejoin.first_message() {
+            ClientMessage::JoinLobby(join) => Arrival::in_lobby(join, Kind::Terminal),
+            _ => Arrival::new(client.rejoin.join.clone(), Kind::Terminal),
+        };
         let arrival = Arrival {
             address: client.address,
             date: date_now() + self.now.as_secs() as i64,
-            ..Arrival::new(join, Kind::Terminal)
+            ..arrival
         };
         self.handle(Event::Joined(conn, Box::new(arrival)));
     }
@@ -163,11 +196,16 @@ impl Lab {
     /// A person starts the client again. Its seat file remembers only a live match.
     pub(super) fn start_again(&mut self, who: Who, request: Request) {
         let client = &mut self.clients[who];
-        let join = &mut client.rejoin.0;
+        let join = &mut client.rejoin.join;
         join.last_match = join.last_match.filter(|_| client.screen.is_playing());
         join.redial = false;
         join.request = request;
         client.screen = Screen::default();
+        if let Some(lobby) = &mut client.rejoin.lobby {
+            client.screen = Screen::with_lobby(&join.request, lobby.shows_list);
+            lobby.wants_game = true;
+            lobby.challenge = None;
+        }
         self.redial(who);
     }
 
@@ -342,6 +380,7 @@ impl Lab {
         self.clients[who].lines.last().unwrap()
     }
 
+    /// The words may run over several lines.
     pub(super) fn was_told(&self, who: Who, words: &str) -> bool {
         self.clients[who].lines.join(" ").contains(words)
     }

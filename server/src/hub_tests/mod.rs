@@ -2,8 +2,10 @@
 
 mod absence;
 mod audit;
+mod challenges;
 mod knockout;
 mod lab;
+mod lobby;
 mod outage_simulation;
 mod outages;
 mod pairing;

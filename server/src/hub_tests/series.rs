@@ -49,7 +49,7 @@ fn a_series_survives_whatever_happens_on_the_result_screen() {
             lab.advance(GRACE - SECOND);
             lab.redial(ada);
         },
-        |lab, ada, _| lab.start_again(ada, lab.clients[ada].rejoin.0.request.clone()),
+        |lab, ada, _| lab.start_again(ada, lab.clients[ada].rejoin.join.request.clone()),
         |lab, ada, bob| {
             lab.restart();
             lab.redial(bob);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::panic::catch_unwind;
+use std::time::Duration;
 
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::screen::Prompt;
+use ttt_protocol::screen::{Choice, LobbyWishes, Prompt};
 use ttt_protocol::*;
 
 use super::lab::*;
@@ -60,6 +61,30 @@ fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
     }
 }
 
+/// Any button that is on the screen, or was a while ago, or anything that can be typed.
+fn any_choice(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Choice {
+    let screen = &lab.clients[who].screen;
+    let someone = name(NAMES.choose(rng).unwrap());
+    let mut rows = Vec::from_iter(screen.challenge_row());
+    if rows.is_empty() || rng.random_bool(0.3) {
+        rows.extend(
+            screen.lobby_view().into_iter().flat_map(|list| [list.games, list.people].concat()),
+        );
+    }
+    let buttons = rows.into_iter().flat_map(|row| row.buttons).filter_map(|button| button.choice);
+    match (rng.random_range(0..12), buttons.choose(rng)) {
+        (0..6, Some(choice)) => choice,
+        (0..4 | 6..8, _) => Choice::Challenge(someone),
+        (8, _) => Choice::Accept(rng.random_range(0..20)),
+        (9, _) => Choice::Watch(someone),
+        (10, _) => [Choice::Withdraw, Choice::Anyone, Choice::Find("e".into())]
+            .choose(rng)
+            .unwrap()
+            .clone(),
+        _ => screen.way_out().unwrap_or(Choice::Lobby),
+    }
+}
+
 /// A move on the board as this client last saw it, which may be out of turn or out of date.
 pub(super) fn any_move(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Option<ClientMessage> {
     let Snapshot { id, game, .. } = lab.clients[who].screen.snapshot()?;
@@ -81,7 +106,9 @@ impl Simulation {
     fn behave(&mut self, who: Who) {
         let (lab, rng) = (&mut self.lab, &mut self.rng);
         let client = &lab.clients[who];
-        if client.conn.is_some() && client.screen.is_finished() {
+        if client.conn.is_some() && client.screen.prompt() == Some(Prompt::Lobby) {
+            lab.choose(who, Choice::Anyone);
+        } else if client.conn.is_some() && client.screen.is_finished() {
             // A terminal leaves at the final table, but a browser stays.
             if who.is_multiple_of(2) {
                 lab.say(who, ClientMessage::Quit);
@@ -101,7 +128,7 @@ impl Simulation {
     fn take_any_step(&mut self) {
         let (lab, rng) = (&mut self.lab, &mut self.rng);
         let who = rng.random_range(0..NAMES.len());
-        let join = lab.clients[who].rejoin.0.clone();
+        let join = lab.clients[who].rejoin.join.clone();
         match rng.random_range(0..200) {
             0 => lab.restart(),
             1 => {
@@ -133,8 +160,29 @@ impl Simulation {
             55..63 => _ = lab.instruct(any_instruction(rng)),
             63 => _ = lab.engine.hub.status(),
             64..68 => _ = lab.engine.hub.wall(&mut self.wall),
+            68..100 if lab.clients[who].rejoin.lobby.is_some() => {
+                let choice = any_choice(lab, who, rng);
+                self.choose(who, choice);
+            }
             _ => self.behave(who),
         }
+    }
+
+    /// Only leaving it may end a game between two people.
+    fn choose(&mut self, who: Who, choice: Choice) {
+        let between_people = |lab: &Lab| -> Vec<u64> {
+            let matches = lab.engine.hub.status().matches.into_iter();
+            matches
+                .filter(|live| !live.x.is_reserved() && !live.o.is_reserved())
+                .map(|live| live.id)
+                .collect()
+        };
+        self.lab.advance(Duration::ZERO);
+        let before = between_people(&self.lab);
+        let leaves = choice == Choice::Lobby;
+        self.lab.choose(who, choice);
+        let after = between_people(&self.lab);
+        assert!(leaves || before.iter().all(|id| after.contains(id)), "a choice has ended a game");
     }
 
     /// Takes a step, and then checks what the players see.
@@ -180,8 +228,16 @@ impl Simulation {
 
     /// With everyone behaving, every tournament that has started must end by itself.
     fn finish_tournaments(&mut self) {
-        for _ in 0..2000 {
+        for second in 0..2000 {
             let status = self.lab.engine.hub.status();
+            // One whose entrants have all been sent away waits until it is stopped.
+            for tournament in &status.tournaments {
+                if second > RECONNECT_LIMIT.as_secs() && !tournament.waiting_for.is_empty() {
+                    self.step(|simulation| {
+                        _ = simulation.lab.instruct(Instruction::Stop(tournament.room.clone()))
+                    });
+                }
+            }
             if status.tournaments.iter().all(|tournament| !tournament.started) {
                 return;
             }
@@ -190,7 +246,8 @@ impl Simulation {
             }
             self.step(|simulation| simulation.lab.advance(SECOND));
         }
-        panic!("a tournament never ended");
+        let status = serde_json::to_string(&self.lab.engine.hub.status()).unwrap();
+        panic!("a tournament never ended: {status}");
     }
 }
 
@@ -201,9 +258,14 @@ fn simulate(lab: Lab, seed: u64) {
     let Simulation { lab, rng, .. } = &mut simulation;
     lab.batching = true;
     for called in NAMES {
-        let who = lab.join(called, any_request(rng));
-        lab.clients[who].rejoin.0.renumber = rng.random();
-        lab.clients[who].rejoin.0.program = rng.random();
+        let wishes = LobbyWishes { shows_list: rng.random(), wants_game: true, challenge: None };
+        let who = if rng.random_bool(0.75) {
+            lab.join_with(called, any_request(rng), wishes)
+        } else {
+            lab.join(called, any_request(rng))
+        };
+        lab.clients[who].rejoin.join.renumber = rng.random();
+        lab.clients[who].rejoin.join.program = rng.random_bool(0.2);
     }
     for _ in 0..600 {
         simulation.step(Simulation::take_any_step);

@@ -86,7 +86,7 @@ fn a_ban_keeps_out_the_name_and_the_key_through_a_restart_until_it_ends() {
     lab.instruct(ban()).unwrap();
     assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 1);
     lab.restart();
-    lab.clients[rude].rejoin.0.name = name("polite");
+    lab.clients[rude].rejoin.join.name = name("polite");
     lab.start_again(rude, vs(Opponent::Ai));
     let namesake = lab.join("Rude", vs(Opponent::Ai));
     assert!(

@@ -71,7 +71,7 @@ fn the_end_of_a_tournament_sends_nobody_out_of_another_room() {
 fn a_ban_on_a_shared_login_keeps_out_only_one_person() {
     let mut lab = Lab::new();
     let [rude, classmate] = [(); 2].map(|()| lab.add("student", vs(Opponent::Ai)));
-    lab.clients.iter_mut().for_each(|client| client.rejoin.0.renumber = true);
+    lab.clients.iter_mut().for_each(|client| client.rejoin.join.renumber = true);
     lab.redial(rude);
     lab.instruct(Instruction::Ban { name: name("student"), until: date_now() + 1000 }).unwrap();
     lab.start_again(rude, vs(Opponent::Ai));

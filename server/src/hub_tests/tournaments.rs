@@ -35,7 +35,7 @@ fn people_rest_between_games_and_programs_do_not() {
     for program in [false, true] {
         let (mut lab, entrants @ [ada, _]) = Lab::with_tournament(ROUND_ROBIN, ["ada", "bob"]);
         for who in entrants {
-            lab.clients[who].rejoin.0.program = program;
+            lab.clients[who].rejoin.join.program = program;
             lab.redial(who);
         }
         lab.play_out(ada);
@@ -75,7 +75,7 @@ fn in_an_arena_programs_that_fail_at_once_come_last() {
     lab.open("cup", ARENA).unwrap();
     for called in ["bad0", "bad1", "bad2", "bad3", "p4", "p5", "p6", "p7", "p8", "p9"] {
         let who = lab.add(called, room("cup"));
-        lab.clients[who].rejoin.0.program = true;
+        lab.clients[who].rejoin.join.program = true;
         lab.redial(who);
     }
     lab.instruct(Instruction::Start(name("cup"))).unwrap();

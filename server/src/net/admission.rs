@@ -81,10 +81,16 @@ impl Admission {
         peer: &mut Peer,
     ) -> Result<Event, Goodbye> {
         match message {
-            ClientMessage::Join(join) => {
-                peer.name = Some(join.name.clone());
-                self.check_password(join.password.as_ref()).await?;
-                Ok(Event::Joined(conn, Box::new(self.arrival(join, kind, peer).await?)))
+            ClientMessage::Join(mut join) => {
+                self.check_player(&mut join, peer).await?;
+                Ok(joined(conn, Arrival::new(join, kind), peer))
+            }
+            ClientMessage::JoinLobby(mut wishes) => {
+                self.check_player(&mut wishes.join, peer).await?;
+                if let Some(challenge) = &mut wishes.challenge {
+                    self.spell_as_on_roster(&mut challenge.to);
+                }
+                Ok(joined(conn, Arrival::in_lobby(wishes, kind), peer))
             }
             ClientMessage::Watch { name, password, mut follow } => {
                 peer.name = Some(name.clone());
@@ -102,20 +108,17 @@ impl Admission {
         }
     }
 
-    async fn arrival(&self, mut join: Join, kind: Kind, peer: &Peer) -> Result<Arrival, Goodbye> {
+    /// Checks the password, and gives the player their name on the roster.
+    async fn check_player(&self, join: &mut Join, peer: &mut Peer) -> Result<(), Goodbye> {
+        peer.name = Some(join.name.clone());
+        self.check_password(join.password.as_ref()).await?;
         if let Some(roster) = &self.roster {
             let found = roster.admit(&join.name, join.redial).await?;
             join.name = found.name.clone();
             join.renumber = false;
             self.driver.note_student(found).await;
         }
-        let arrival = Arrival::new(join, kind);
-        Ok(Arrival {
-            address: peer.address,
-            connections: peer.connections,
-            date: date_now(),
-            ..arrival
-        })
+        Ok(())
     }
 
     /// Others may type a student's name in any way that the student may.
@@ -147,4 +150,9 @@ impl Admission {
             Failure { address: peer.address, name: peer.name.clone(), reason: why.to_string() };
         self.driver.send_event(Instant::now(), Event::Failed(Box::new(failure))).await;
     }
+}
+
+fn joined(conn: ConnId, arrival: Arrival, peer: &Peer) -> Event {
+    let Peer { address, connections, .. } = *peer;
+    Event::Joined(conn, Box::new(Arrival { address, connections, date: date_now(), ..arrival }))
 }

@@ -127,7 +127,10 @@ async fn relay(
             biased;
             outgoing = outbox.recv() => outgoing.ok_or(Goodbye::SHUTDOWN)?,
             message = transport.read_message() => {
-                let message = message?;
+                let mut message = message?;
+                if let ClientMessage::Challenge(challenge) = &mut message {
+                    admission.spell_as_on_roster(&mut challenge.to);
+                }
                 let was_quiet = heartbeat.is_quiet();
                 let now = heartbeat.note_heard();
                 if was_quiet {

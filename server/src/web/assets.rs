@@ -18,11 +18,12 @@ const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
 const SVG: &str = "image/svg+xml";
 
-pub(super) const FILES: [(&str, &str, &str); 17] = [
+pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/wall", HTML, include_str!("pages/wall.html")),
     ("/icon.svg", SVG, include_str!("pages/icon.svg")),
     ("/common.css", CSS, include_str!("pages/common.css")),
     ("/play.css", CSS, include_str!("pages/play.css")),
+    ("/lobby.css", CSS, include_str!("pages/lobby.css")),
     ("/wall.css", CSS, include_str!("pages/wall.css")),
     ("/board.js", SCRIPT, include_str!("pages/board.js")),
     ("/bracket.js", SCRIPT, include_str!("pages/bracket.js")),
@@ -33,6 +34,7 @@ pub(super) const FILES: [(&str, &str, &str); 17] = [
     ("/screen.js", SCRIPT, include_str!("pages/screen.js")),
     ("/session.js", SCRIPT, include_str!("pages/session.js")),
     ("/link.js", SCRIPT, include_str!("pages/link.js")),
+    ("/lobby.js", SCRIPT, include_str!("pages/lobby.js")),
     ("/play.js", SCRIPT, include_str!("pages/play.js")),
     ("/seats.js", SCRIPT, include_str!("pages/seats.js")),
     ("/wall.js", SCRIPT, include_str!("pages/wall.js")),

@@ -116,7 +116,7 @@ fn routes(prefix: &str) -> Router<Arc<Site>> {
         .route(&at("/get"), get(get_page::page))
         .route(&at("/get/"), get(Redirect::temporary("../get")))
         .route(&at("/get/{name}"), get(get_page::file));
-    for (path, kind, text) in assets::FILES {
+    for &(path, kind, text) in assets::FILES {
         router = router.route(&at(path), get(([(header::CONTENT_TYPE, kind)], text)));
     }
     router

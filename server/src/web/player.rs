@@ -5,13 +5,13 @@ use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::time::Instant;
 use ttt_hub::Reader;
-use ttt_protocol::screen::{Rejoin, Screen};
+use ttt_protocol::screen::{Choice, LobbyWishes, Rejoin, Screen};
 use ttt_protocol::{
     ClientMessage, Join, Key, Kind, Level, Opponent, Request, ServerMessage, Shape, Square,
 };
 
 use super::socket;
-use super::view::{PlayerView, ToPage};
+use super::view::{PlayerView, Resume, ToPage};
 use crate::net::connection::Transport;
 use crate::net::goodbye::Field;
 use crate::net::goodbye::Goodbye;
@@ -30,9 +30,10 @@ pub(super) struct Browser {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum FromPage {
-    Join(Form),
+    Join(Box<Form>),
     Move { id: u64, ply: u8, row: u8, column: u8 },
     Again,
+    Choose { choice: Choice },
     Quit,
 }
 
@@ -52,6 +53,8 @@ struct Form {
     /// The page has shown how `last_match` ended.
     #[serde(default)]
     saw_result: bool,
+    /// What the last view said to ask for. It overrules the fields about the game.
+    resume: Option<Resume>,
 }
 
 #[derive(Deserialize)]
@@ -70,6 +73,18 @@ fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Goodbye {
 }
 
 impl Form {
+    fn into_rejoin(mut self) -> Result<Rejoin, Goodbye> {
+        let resume = self.resume.take();
+        let mut join = self.into_join()?;
+        let mut lobby = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
+        if let Some(resume) = resume {
+            join.request = resume.request;
+            lobby.wants_game = resume.wants_game;
+            lobby.challenge = resume.challenge;
+        }
+        Ok(Rejoin { join, lobby: Some(lobby) })
+    }
+
     fn into_join(self) -> Result<Join, Goodbye> {
         let is_filled = |text: &str| !text.trim().is_empty();
         let mut opponent = match self.vs {
@@ -113,13 +128,18 @@ impl Browser {
     fn translate(&mut self, message: FromPage) -> Result<ClientMessage, Goodbye> {
         Ok(match message {
             FromPage::Join(form) => {
-                let result_seen = form.last_match.filter(|_| form.saw_result);
-                let join = form.into_join()?;
+                let result_seen = if form.saw_result { form.last_match } else { None };
+                let rejoin = form.into_rejoin()?;
+                let first_message = rejoin.first_message();
                 if self.rejoin.is_none() {
-                    self.screen = Screen::after_result(result_seen);
-                    self.rejoin = Some(Rejoin(join.clone()));
+                    self.screen = Screen::with_lobby(&rejoin.join.request, true);
+                    self.screen.note_result_seen(result_seen);
+                    self.rejoin = Some(rejoin);
                 }
-                ClientMessage::Join(join)
+                first_message
+            }
+            FromPage::Choose { choice } => {
+                self.screen.choose(choice).map_err(|_| Goodbye::NotJoined)?
             }
             FromPage::Move { id, ply, row, column } => {
                 self.requests_received += 1;
@@ -141,17 +161,18 @@ impl Transport for Browser {
     const READER: Reader = Reader::Browser;
 
     async fn read_message(&mut self) -> Result<ClientMessage, Goodbye> {
-        let Some(rejoin) = &mut self.rejoin else {
+        if self.rejoin.is_none() {
             let first = socket::receive_first(&mut self.socket).await?;
             return self.translate(first);
-        };
+        }
         let Some(message) = socket::receive(&mut self.socket).await? else {
             return Ok(ClientMessage::Pong);
         };
-        if let FromPage::Again = message {
-            rejoin.note_sent(&ClientMessage::Again);
+        let message = self.translate(message)?;
+        if let Some(rejoin) = &mut self.rejoin {
+            rejoin.note_sent(&message);
         }
-        self.translate(message)
+        Ok(message)
     }
 
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Goodbye> {
@@ -178,12 +199,13 @@ impl Transport for Browser {
 
     /// However many messages have come, the page gets one view of where they lead.
     async fn flush(&mut self) -> Result<(), Goodbye> {
-        if std::mem::take(&mut self.needs_view) {
-            let last_match = self.rejoin.as_ref().and_then(|rejoin| rejoin.0.last_match);
+        if std::mem::take(&mut self.needs_view)
+            && let Some(rejoin) = &self.rejoin
+        {
             let view = PlayerView::new(
                 &self.screen,
                 self.opened.elapsed(),
-                last_match,
+                rejoin,
                 self.requests_received,
             );
             socket::queue(&mut self.socket, &ToPage::View(view).to_json()).await?;

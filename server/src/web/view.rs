@@ -3,10 +3,12 @@
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use ttt_protocol::screen::counted;
-use ttt_protocol::screen::{HURRY, Prompt, Screen, Time, TurningPoint};
-use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
+use ttt_protocol::screen::{
+    Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint,
+};
+use ttt_protocol::{Challenge, Kind, Mark, Name, Request, Shape, Snapshot, Square, Standing};
 
 use super::site::Site;
 use crate::net::goodbye::Field;
@@ -45,10 +47,12 @@ fn millis(time: Option<Duration>) -> Option<u128> {
 #[serde(rename_all = "camelCase")]
 pub(super) struct PlayerView {
     name: Option<Name>,
+    scene: Scene,
     /// On a result screen, how the player did. It stands above the headline.
     verdict: Option<String>,
     headline: String,
     remark: String,
+    rematch_offer: Option<String>,
     /// The headline that takes over after some time, with no new view.
     warning: Option<Timed>,
     countdown: Option<Timed>,
@@ -66,6 +70,21 @@ pub(super) struct PlayerView {
     requests_received: u64,
     entrants: Option<Entrants>,
     table: Option<TableView>,
+    lobby: Option<LobbyView>,
+    challenge: Option<Row>,
+    /// Whether that challenge is one that the player can accept.
+    is_invited: bool,
+    /// What the button at the top does. With nothing, it ends the visit.
+    way_out: Option<Choice>,
+    resume: Resume,
+}
+
+/// What the page must ask for on its next connection. It stores this, and does not look into it.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Resume {
+    pub request: Request,
+    pub wants_game: bool,
+    pub challenge: Option<Challenge>,
 }
 
 #[derive(Serialize)]
@@ -84,37 +103,55 @@ impl PlayerView {
     pub(super) fn new(
         screen: &Screen,
         now: Time,
-        last_match: Option<u64>,
+        rejoin: &Rejoin,
         requests_received: u64,
     ) -> Box<PlayerView> {
         let view = screen.view(now);
         let prompt = screen.prompt();
-        let (verdict, reason) = screen.verdict().map_or((None, None), |(it, why)| (Some(it), why));
-        let warning_in = view.warning_in.filter(|_| prompt == Some(Prompt::Move));
-        let tournament = screen.tournament().filter(|_| !screen.is_finished());
+        let mut sentences = Vec::new();
+        let mut verdict = None;
+        if let Some((words, reason)) = screen.verdict() {
+            verdict = Some(words);
+            sentences.extend(reason);
+        }
+        sentences.push(view.remark);
+        let warning_in = if prompt == Some(Prompt::Move) { view.warning_in } else { None };
+        let tournament = screen.tournament();
+        let shown = if screen.shows_table() { None } else { screen.snapshot() };
+        let resume = Resume {
+            request: rejoin.join.request.clone(),
+            wants_game: rejoin.lobby.as_ref().is_some_and(|lobby| lobby.wants_game),
+            challenge: screen.challenge().cloned(),
+        };
         Box::new(PlayerView {
             name: screen.name().cloned(),
+            scene: screen.scene(),
             verdict,
             headline: view.headline,
-            remark: with_what_the_board_shows(
-                reason.into_iter().chain([view.remark]).collect(),
-                screen,
-            ),
+            remark: with_what_the_board_shows(sentences, screen),
+            rematch_offer: view.rematch_offer,
             warning: warning_in.map(|left| Timed { words: HURRY.into(), ms: left.as_millis() }),
-            countdown: view.countdown.map(|it| Timed { words: it.words, ms: it.left.as_millis() }),
+            countdown: view
+                .countdown
+                .map(|wait| Timed { words: wait.words, ms: wait.left.as_millis() }),
             clock_ms: millis(view.clock),
             arena_ms: millis(view.arena_left),
-            score: view.standing.filter(|_| tournament.is_some()).map(|it| it + ".").or(view.score),
-            r#match: screen.snapshot().map(MatchView::new),
+            score: view.standing.map(|standing| standing + ".").or(view.score),
+            r#match: shown.map(MatchView::new),
             is_playing: screen.is_playing(),
             may_move: prompt == Some(Prompt::Move),
             may_play_again: prompt == Some(Prompt::Again),
             is_finished: screen.is_finished(),
-            last_match,
+            last_match: rejoin.join.last_match,
             requests_received,
             entrants: tournament
-                .map(|it| Entrants { room: it.room.clone(), names: it.entrants.clone() }),
+                .map(|own| Entrants { room: own.room.clone(), names: own.entrants.clone() }),
             table: screen.table().map(|table| TableView::new(&table.room, &table.standings)),
+            lobby: screen.lobby_view(),
+            challenge: screen.challenge_row(),
+            is_invited: !screen.invitations().is_empty(),
+            way_out: screen.way_out(),
+            resume,
         })
     }
 }
@@ -150,6 +187,7 @@ struct MatchView {
     turn: Option<Mark>,
     winner: Option<Mark>,
     seats: [SeatView; 2],
+    ties: u32,
 }
 
 #[derive(Serialize)]
@@ -206,6 +244,7 @@ impl MatchView {
             turn: snapshot.turn(),
             winner: snapshot.ending.and_then(|ending| ending.winner),
             seats: Mark::BOTH.map(seat_view),
+            ties: snapshot.ties,
         }
     }
 }

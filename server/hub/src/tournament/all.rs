@@ -36,8 +36,13 @@ impl Tournaments {
     }
 
     /// The hub will look at the tournament again once this event's other work is done.
-    pub(crate) fn change(&mut self, id: TournamentId) -> &mut Tournament {
+    pub(crate) fn note_change(&mut self, id: TournamentId) {
         self.changed.insert(id);
+    }
+
+    /// The tournament, to be changed. This notes the change.
+    pub(crate) fn change(&mut self, id: TournamentId) -> &mut Tournament {
+        self.note_change(id);
         self.all.get_mut(&id).expect("no part refers to a tournament that has ended")
     }
 

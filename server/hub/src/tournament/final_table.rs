@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use tracing::info;
-use ttt_protocol::ServerMessage;
+use ttt_protocol::{Name, ServerMessage};
 
 use super::lifecycle::Tournament;
 use crate::event::Arrival;
 use crate::hub::{Hub, Step};
 use crate::ids::{PlayerId, Time, TournamentId};
-use crate::outgoing::Notice;
+use crate::outgoing::{Notice, Wait};
 use crate::players::Place;
 use crate::records::{FinalTable, Record};
 use crate::world::LOG;
@@ -46,12 +46,12 @@ impl Hub {
         let came_for_it = self.players[player].asks_for_room(room);
         if table.is_some() && (is_waiting || came_for_it) {
             self.players.set_owed_table(player, table.cloned());
-            return self.slow_steps.push_back(Step::FindGame(player));
+            self.slow_steps.push_back(Step::FindGame(player));
+            return;
         }
-        // The others stay where they are. A client forgets its tournament at a welcome.
+        // The others stay where they are.
         if tournament.entry_of(player).is_some_and(|entry| tournament.is_introduced(entry)) {
-            let name = self.players[player].name.clone();
-            self.world.send(player, ServerMessage::Welcome { name });
+            self.forget_tournament(player);
         }
         match table {
             Some(table) => self.show_past_table(player, table),
@@ -62,6 +62,13 @@ impl Hub {
         } else if is_waiting {
             self.steps.push_back(Step::FindGame(player));
         }
+    }
+
+    /// A room holds only two, so the class of a cancelled tournament cannot be sent there.
+    pub(crate) fn wait_for_reopening(&mut self, player: PlayerId, room: &Name) {
+        self.leave_casual_play(player);
+        self.players.move_to(player, Place::AtCancelled, &self.world);
+        self.world.tell_waiting(player, Wait::Reopening(room.clone()));
     }
 
     /// A player who is still there for a finished tournament gets its table as the end of their
@@ -90,6 +97,7 @@ impl Hub {
             self.show_past_table(player, &table);
             return false;
         }
+        self.stop_watching(player);
         self.leave_casual_play(player);
         self.players.move_to(player, Place::AtTable, &self.world);
         self.world.record(Record::TableSent(self.players[player].key));

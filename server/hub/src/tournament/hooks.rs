@@ -1,5 +1,7 @@
-//! Where tournaments have a say in a player's visit. These are all the calls that `visit` makes to them
-//! on the way from joining to leaving.
+//! Where tournaments have a say in a player's visit. Each hook is named for what has happened
+//! to the player, or for the question that `visit` asks.
+
+use ttt_protocol::Name;
 
 use crate::event::Arrival;
 use crate::hub::{Hub, Step};
@@ -60,6 +62,13 @@ impl Hub {
         if self.send_owed_table(player) {
             return true;
         }
+        // A client that has reconnected may ask again for the tournament that it had left.
+        if !self.is_called_by_tournament(player)
+            && let Some((tournament, entry)) = self.tournaments.change_for(player)
+            && self.players[player].asks_for_room(&tournament.record().word)
+        {
+            tournament.note_return(entry);
+        }
         if !self.is_called_by_tournament(player)
             && let Err(why) = self.enter_asked_tournament(player)
         {
@@ -75,6 +84,17 @@ impl Hub {
             tournament.wait(entry, &mut self.world);
         }
         true
+    }
+
+    /// A room is full. A client that reconnects by itself made no mistake: its room was a
+    /// tournament's, and may be again. Returns whether the player now waits for that.
+    pub(crate) fn tournaments_keep_waiting(&mut self, player: PlayerId, room: &Name) -> bool {
+        let has_redialled = self.players[player].has_redialled;
+        if has_redialled {
+            self.world.notify(player, Notice::RoomFull(room.clone()));
+            self.wait_for_reopening(player, room);
+        }
+        has_redialled
     }
 
     /// A match is about to begin. A tournament's game has its own clock and rules.
@@ -121,7 +141,9 @@ impl Hub {
 
     /// A player's link has gone quiet, or works again, so their tournament must count who is here.
     pub(crate) fn tournaments_note_link(&mut self, player: PlayerId) {
-        self.tournaments.change_for(player);
+        if let Some((tournament, _)) = self.tournaments.of(player) {
+            self.tournaments.note_change(tournament.record().id);
+        }
     }
 
     /// A player is no longer connected.

@@ -1,4 +1,4 @@
-//! Tournaments. `hooks` is where they meet a player's visit, and `lifecycle` is one tournament.
+//! Tournaments. `hooks` and `lobby_hooks` are where they meet a player's visit, and `lifecycle` is one tournament.
 
 pub(crate) mod all;
 mod attendance;
@@ -7,6 +7,7 @@ mod final_table;
 pub(crate) mod format;
 mod hooks;
 pub(crate) mod lifecycle;
+mod lobby_hooks;
 pub(crate) mod scoreboard;
 mod steering;
 mod telling;

@@ -116,6 +116,7 @@ impl Hub {
                 self.call_entrant(player);
                 self.steps.push_back(Step::FindGame(player));
             }
+            self.players.note_change(player);
         }
         Ok(Done::Started { room, entrants, format })
     }

@@ -1,6 +1,7 @@
 //! Enters players in tournaments, calls them to play, and keeps the games coming.
 
 use crate::clock::TournamentTimer;
+use crate::event::LobbyUse;
 use crate::hub::{Hub, Step};
 use crate::ids::{PlayerId, TournamentId};
 use crate::outgoing::{Dismissal, Notice};
@@ -15,6 +16,7 @@ impl Hub {
         let open = self.tournaments.iter().rfind(|tournament| tournament.takes_entrants());
         if let Some(tournament) = open
             && self.players[player].queue_board().is_some()
+            && self.players[player].lobby != LobbyUse::OnScreen
         {
             let room = tournament.record().word.clone();
             let has_started = tournament.record().phase != Phase::Open;

@@ -109,7 +109,9 @@ impl Status {
 impl Hub {
     pub fn status(&self) -> Status {
         let players = self.players.iter().map(|player| self.player_status(player));
-        let watchers = self.audience.iter().map(|watcher| PlayerStatus {
+        let watchers =
+            self.audience.iter().filter(|&(conn, _)| self.players.on_connection(conn).is_none());
+        let watchers = watchers.map(|(_, watcher)| PlayerStatus {
             name: watcher.name.clone(),
             state: PlayerState::Watching,
             opponent: None,
@@ -177,7 +179,9 @@ impl Hub {
                 PlayerState::Waiting
             }
             Place::AtResult if self.series.has_offered(player.id) => PlayerState::Waiting,
-            Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
+            Place::InLobby if self.is_watching(player.id) => PlayerState::Watching,
+            Place::InLobby if self.challenges.sent_by(player.id).is_some() => PlayerState::Waiting,
+            Place::InLobby | Place::AtResult | Place::AtTable | Place::Nowhere => PlayerState::Idle,
         }
     }
 

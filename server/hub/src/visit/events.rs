@@ -26,12 +26,12 @@ impl Hub {
                 Some(player) => self.answer_player(player, message),
                 None => self.answer_watcher(conn, &message),
             },
-            Event::Closed(conn) => match self.players.on_connection(conn) {
-                Some(player) => self.lose_link(player),
-                None => {
-                    self.audience.remove(conn);
+            Event::Closed(conn) => {
+                self.audience.remove(conn);
+                if let Some(player) = self.players.on_connection(conn) {
+                    self.lose_link(player);
                 }
-            },
+            }
             Event::Quiet(conn, silence) => {
                 if let Some(player) = self.players.on_connection(conn) {
                     self.note_quiet_link(player, silence);
@@ -68,7 +68,7 @@ impl Hub {
 
     fn fire(&mut self, timer: Timer) {
         match timer {
-            Timer::Fill(player) => self.seat_pair(Pair { host: player, guest: None }),
+            Timer::Fill(player) => self.seat_pair(Pair::requested(player, None)),
             Timer::Seat(id, absent) => self.end_by_absence(id, Some(absent.other())),
             Timer::Deserted(id) => self.end_by_absence(id, None),
             Timer::Move(id) => {
@@ -76,7 +76,9 @@ impl Hub {
                 self.update_match(id);
             }
             Timer::Result(player) => self.free_place(player),
-            Timer::Offer(player) => self.find_game(player),
+            Timer::Rematch(player) => self.find_game(player),
+            Timer::Challenge(id) => self.let_challenge_lapse(id),
+            Timer::Lists => self.refresh_lists(),
             Timer::NextMatch(id) => {
                 self.audience.show_next_match(id, &self.matches, &mut self.world)
             }
@@ -92,7 +94,15 @@ impl Hub {
         loop {
             self.run_steps();
             // Tournaments pair last, so that both players of a game are free before either is paired.
-            if !self.tournaments_go_on() && !self.take_slow_steps() {
+            if self.tournaments_go_on() {
+                continue;
+            }
+            for player in self.players.take_changed() {
+                self.review_challenges(player);
+                self.review_offers(player);
+                self.review_list(player);
+            }
+            if !self.take_slow_steps() {
                 break;
             }
         }
@@ -119,6 +129,7 @@ impl Hub {
                 Step::FindGame(player) => self.find_game(player),
                 Step::UpdateMatch(id) => self.update_match(id),
                 Step::TellNames(player) => self.tell_names_of_entrants(player),
+                Step::RefreshList(player) => self.refresh_list(player),
             }
         }
     }

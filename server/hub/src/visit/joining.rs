@@ -1,11 +1,11 @@
 //! A player joins, or comes back.
 
 use tracing::info;
-use ttt_protocol::{Mark, ServerMessage};
+use ttt_protocol::{Challenge, Mark, ServerMessage};
 
 use super::restore::asks_for_another_game;
 use crate::clock::Timer;
-use crate::event::{Arrival, Failure};
+use crate::event::{Arrival, Failure, LobbyUse};
 use crate::hub::Hub;
 use crate::ids::{ConnId, MatchId, PlayerId};
 use crate::outgoing::{Dismissal, Notice, Outgoing};
@@ -38,19 +38,27 @@ impl Hub {
                 && asks_for_another_game(&before.request, &arrival.request));
         let was_reachable = self.world.links.is_reachable(player);
 
+        self.note_connection_ends(player);
         self.players.connect(player, conn, arrival, &mut self.world);
+        if wants_another_game && !arrival.redial {
+            self.players.note_new_request(player);
+        }
         info!(target: LOG, name = self.players[player].name.as_str(), address = %arrival.address, "joined");
         if arrival.past.sent_away.is_some() {
             self.world.record(Record::Readmitted(arrival.key));
         }
         self.world.clock.cancel(Timer::Result(player));
         self.queues.leave_queue(player, &mut self.world);
+        if self.players[player].place == Place::InQueue {
+            self.players.move_to(player, Place::Nowhere, &self.world);
+        }
         self.tournaments_note_arrival(player, arrival, has_changed_request);
 
         if let Some(ended) = &arrival.past.ended {
             self.world
                 .send(player, ServerMessage::Match(ended.snapshot(ended.side_of(arrival.key))));
         }
+        let mut needs_game = false;
         if let Place::Seated(id, side) = self.players[player].place {
             if wants_another_game && !arrival.redial {
                 self.world.notify(player, Notice::OldGameResumes);
@@ -66,7 +74,32 @@ impl Hub {
         {
             self.return_to_result(player);
         } else {
+            needs_game = true;
+        }
+        self.take_up_challenges(player, arrival.challenge.clone());
+        if !needs_game {
+            return;
+        }
+        if arrival.wants_game && self.series.of(player).is_some() {
             self.play_again(player);
+        } else {
+            self.find_game(player);
+        }
+        if arrival.past.ended.is_none() {
+            self.open_list(player);
+        }
+    }
+
+    fn take_up_challenges(&mut self, player: PlayerId, own: Option<Challenge>) {
+        self.deliver_waiting_challenges(player);
+        if let Some(wish) = own
+            && let Err(why) = self.challenge(player, wish)
+        {
+            self.world.tell(player, Outgoing::Refusal(why));
+        }
+        // The client may remember some that have ended while it was away.
+        if self.players[player].lobby != LobbyUse::None {
+            self.challenges.show(player, &mut self.world);
         }
     }
 

@@ -9,7 +9,7 @@ use crate::clock::Timer;
 use crate::event::Failure;
 use crate::hub::Hub;
 use crate::ids::PlayerId;
-use crate::outgoing::{Dismissal, Outgoing};
+use crate::outgoing::{Dismissal, Notice, Outgoing};
 use crate::players::Place;
 use crate::records::{Record, SentAway};
 use crate::world::LOG;
@@ -50,16 +50,26 @@ impl Hub {
 
     /// The link has dropped, but the player has not quit, so their place is held.
     pub(crate) fn lose_link(&mut self, player: PlayerId) {
+        self.note_connection_ends(player);
         self.players.disconnect(player, &mut self.world);
         info!(target: LOG, name = self.players[player].name.as_str(), "disconnected");
         self.tournaments_note_absence(player);
         if let Place::Seated(id, side) = self.players[player].place {
             self.matches.change(id).hold_seat(side, &mut self.world);
-            return self.update_match(id);
+            self.update_match(id);
+            return;
         }
         self.queues.leave_queue(player, &mut self.world);
         self.series.withdraw_offer(player, &mut self.world);
         self.hold_place_at_result(player);
+    }
+
+    /// The player's client will make its own challenge again when it is back.
+    pub(crate) fn note_connection_ends(&mut self, player: PlayerId) {
+        self.stop_watching(player);
+        self.viewers.remove(player);
+        self.take_challenge_back(player);
+        self.challenges.hold_for(player);
     }
 
     /// A place is held only while a rematch can follow.
@@ -106,6 +116,13 @@ impl Hub {
             };
             self.world.record(Record::SentAway(self.players[player].key, SentAway { tournament }));
         }
+        for pending in self.challenges.concerning(player) {
+            let name = self.players[player].name.clone();
+            if pending.from != player {
+                self.end_challenge(&pending, Notice::OpponentLeft { name, had_offer: false });
+            }
+        }
+        self.note_connection_ends(player);
         if let Some(conn) = self.players.disconnect(player, &mut self.world) {
             self.world.reply(conn, Outgoing::Goodbye(why));
         }

@@ -1,13 +1,17 @@
 //! A player's visit, a file for each stage: `joining`, `seating`, `playing`, `rematch` and `leaving`.
-//! `events` is the way in, and passes each event to its stage.
+//! `events` is the way in, and passes each event to its stage. `lobby`, `challenging` and `offering`
+//! are more ways to find an opponent, and they all end at `seat_pair`.
 //!
 //! Two players can meet and play without a tournament. Where one may have a say, these files call a
-//! hook whose name starts with `tournaments_`. With no tournament, each hook does nothing.
+//! hook with `tournament` in its name. With no tournament, each hook does nothing.
 
+mod challenging;
 mod events;
 mod instructions;
 mod joining;
 mod leaving;
+mod lobby;
+mod offering;
 mod playing;
 mod rematch;
 pub(crate) mod restore;

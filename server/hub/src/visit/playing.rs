@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use tracing::info;
-use ttt_protocol::{ClientMessage, Mark, Reason, Square};
+use ttt_protocol::{ClientMessage, Ending, Mark, Reason, ServerMessage, Square};
 
 use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, PlayerId};
 use crate::matches::Match;
-use crate::outgoing::{Dismissal, Outgoing, Refusal};
+use crate::outgoing::{Dismissal, Notice, Outgoing, Refusal};
 use crate::players::Place;
-use crate::records::Record;
+use crate::records::{MatchRecord, Record};
 use crate::world::LOG;
 
 impl Hub {
@@ -26,7 +26,7 @@ impl Hub {
                 self.dismiss(player, Dismissal::Quit);
                 Ok(())
             }
-            _ => Err(Refusal::NotForPlayers),
+            other => self.answer_in_lobby(player, other),
         };
         if let Err(refusal) = outcome {
             self.players.change_activity(player).refusals += 1;
@@ -53,12 +53,17 @@ impl Hub {
         let activity = self.players.change_activity(player);
         activity.last_move = Some(self.world.clock.now());
         activity.refusals = 0;
+        // A first move against the AI ends the player's offers.
+        if ply < 2 {
+            self.players.note_change(player);
+        }
         self.update_match(id);
         Ok(())
     }
 
     fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
         let side = self.side_in(player, id)?;
+        // A program forfeits when it fails, so the instructor sees this as they see a refusal.
         self.players.change_activity(player).refusals += 1;
         self.give_up(id, side, Reason::Forfeit);
         Ok(())
@@ -69,6 +74,27 @@ impl Hub {
             Place::Seated(seated_in, side) if seated_in == id => Ok(side),
             _ => Err(Refusal::NotYourMatch(id)),
         }
+    }
+
+    /// Whom the player is playing now, unless that is the AI.
+    pub(crate) fn opponent_in_game(&self, player: PlayerId) -> Option<PlayerId> {
+        let Place::Seated(id, side) = self.players[player].place else { return None };
+        self.matches.get(id)?.sides()[side.other()]
+    }
+
+    /// Ends any game of the player's with no result, because they are wanted for another.
+    pub(crate) fn call_off_game(&mut self, player: PlayerId) {
+        let Place::Seated(id, side) = self.players[player].place else { return };
+        self.matches.change(id).call_off();
+        let Some(ended) = self.matches.take_if_ended(id, &mut self.world) else { return };
+        // A last snapshot would make the player's client ask whether to play again, or leave.
+        self.world.notify(player, Notice::CalledOff);
+        if let Some(opponent) = ended.sides()[side.other()] {
+            let snapshot = ended.snapshot(Some(side.other()), &self.world);
+            self.world.send(opponent, ServerMessage::Match(snapshot));
+        }
+        self.audience.show(&ended, &mut self.world);
+        self.end_match(*ended);
     }
 
     pub(crate) fn give_up(&mut self, id: MatchId, loser: Mark, reason: Reason) {
@@ -100,14 +126,14 @@ impl Hub {
     /// Takes the players from their seats to the result.
     fn end_match(&mut self, ended: Match) {
         let Some(ending) = ended.record().ending else { return };
-        let [x, o] = ended.record().seats.each_ref().map(|seat| seat.name.as_str());
-        let winner = ending.winner.map(tracing::field::display);
-        info!(target: LOG, id = ended.record().id.0, x, o, winner, reason = ?ending.reason, "match ended");
+        log_result(ended.record(), ending);
         self.tournaments_note_result(&ended);
 
         let sides = ended.sides();
         let record = Arc::new(ended.into_record());
-        self.recent.note_result(record.clone());
+        if !record.was_called_off() {
+            self.recent.note_result(record.clone());
+        }
         if self.matches.is_empty() && !self.audience.is_empty() {
             self.audience.show_next_match(record.id, &self.matches, &mut self.world);
         }
@@ -115,13 +141,16 @@ impl Hub {
             .into_iter()
             .flatten()
             .all(|player| self.may_be_asked_to_play_again(player, &record));
-        if are_all_asked && ending.reason != Reason::Absent {
+        if are_all_asked && ending.reason != Reason::Absent && !record.was_called_off() {
             self.series.add(record.clone(), sides);
         } else {
             self.world.record(Record::Closed(record.id));
         }
         for player in sides.into_iter().flatten() {
             self.players.change_activity(player).games += 1;
+            if record.tournament.is_none() && !sides.contains(&None) {
+                self.players.set_last_game(player, record.clone());
+            }
             self.players.move_to(player, Place::AtResult, &self.world);
             if !self.world.links.is_connected(player) {
                 self.hold_place_at_result(player);
@@ -130,4 +159,11 @@ impl Hub {
             }
         }
     }
+}
+
+fn log_result(record: &MatchRecord, ending: Ending) {
+    let x = record.seats[Mark::X].name.as_str();
+    let o = record.seats[Mark::O].name.as_str();
+    let winner = ending.winner.map(tracing::field::display);
+    info!(target: LOG, id = record.id.0, x, o, winner, reason = ?ending.reason, "match ended");
 }

@@ -2,6 +2,7 @@
 
 use ttt_protocol::Opponent;
 
+use crate::event::LobbyUse;
 use crate::hub::{Hub, Step};
 use crate::ids::PlayerId;
 use crate::outgoing::{Notice, Refusal};
@@ -28,13 +29,20 @@ impl Hub {
         if !may_ask || self.series.has_offered(player) {
             return Err(Refusal::AlreadyBusy);
         }
+        // Where no rematch follows, a screen with a lobby goes there. Any other needs a game.
+        if self.players[player].lobby != LobbyUse::OnScreen {
+            self.players.set_wants_game(player, true);
+        }
         self.play_again(player);
         Ok(())
     }
 
     /// Starts a rematch or offers one. Where none can follow, it finds the player a new game.
     pub(crate) fn play_again(&mut self, player: PlayerId) {
-        let Some(pair) = self.rematch_for(player) else { return self.find_game(player) };
+        let Some(pair) = self.rematch_for(player) else {
+            self.find_game(player);
+            return;
+        };
         let opponent = if pair.host == player { pair.guest } else { Some(pair.host) };
         match opponent {
             Some(opponent) if !self.series.has_offered(opponent) => {
@@ -51,28 +59,39 @@ impl Hub {
             return None;
         }
         let player = &self.players[id];
-        let Some(opponent_id) = self.series.of(id)?.opponent_of(id) else {
-            // If someone else wants an opponent, the queue gives the two a chance to meet.
-            let is_alone = self.players.count_wanting(player.queue_board()?) == 1;
-            let takes_ai = player.request.opponent == Opponent::Anyone;
-            return if takes_ai && is_alone { Some(Pair { host: id, guest: None }) } else { None };
-        };
+        let series = self.series.of(id)?;
+        let Some(opponent_id) = series.opponent_of(id) else { return self.rematch_with_ai(id) };
         let opponent = &self.players[opponent_id];
         if opponent.place != Place::AtResult {
             return None;
         }
-        if let Some(word) = player.request.room() {
-            let members = self.queues.members(word);
-            if members.contains(&id)
-                && members.contains(&opponent_id)
-                && opponent.asks_for_room(word)
-            {
-                return Some(Pair { host: members[0], guest: Some(members[1]) });
-            }
-        } else if opponent.queue_board() == Some(player.queue_board()?) {
-            return Some(Pair { host: opponent_id, guest: Some(id) });
+        if let Some(word) = player.request.room()
+            && let [host, guest] = *self.queues.members(word)
+            && (host == id && guest == opponent_id || host == opponent_id && guest == id)
+            && opponent.asks_for_room(word)
+        {
+            return Some(Pair::requested(host, Some(guest)));
         }
-        None
+        let last = series.last();
+        let has_new_request = player.request_is_new || opponent.request_is_new;
+        if !has_new_request && last.room.is_none() {
+            Some(Pair::arranged(opponent_id, Some(id), last.game.shape()))
+        } else if player.queue_board().is_some() && player.queue_board() == opponent.queue_board() {
+            Some(Pair::requested(opponent_id, Some(id)))
+        } else {
+            None
+        }
+    }
+
+    /// If someone else wants an opponent, the queue gives the two a chance to meet.
+    fn rematch_with_ai(&self, id: PlayerId) -> Option<Pair> {
+        let request = &self.players[id].request;
+        let is_alone = self.players.count_wanting(request.shape()) == 1;
+        if request.opponent == Opponent::Anyone && is_alone {
+            Some(Pair::requested(id, None))
+        } else {
+            None
+        }
     }
 
     /// Ends the player's series, and tells an opponent who is still at the result.

@@ -1,11 +1,11 @@
 //! A player finds an opponent, and the two are seated.
 
-use ttt_protocol::{Mark, Name, Opponent};
+use ttt_protocol::{Mark, Name, Opponent, Request};
 
 use crate::hub::Hub;
 use crate::ids::PlayerId;
 use crate::matches::{Match, Sides};
-use crate::outgoing::{Dismissal, Notice, Wait};
+use crate::outgoing::{Dismissal, Wait};
 use crate::players::Place;
 use crate::queues::Pair;
 use crate::records::{MatchRecord, Record};
@@ -23,13 +23,20 @@ impl Hub {
             return;
         }
         let request = self.players[player].request.clone();
-        if let Some(room) = request.room() {
-            return self.wait_in_room(player, room);
+        if !self.players[player].wants_game {
+            self.wait_for_nothing(player);
+        } else if let Some(room) = request.room() {
+            self.wait_in_room(player, room);
+        } else if request.opponent == Opponent::Ai {
+            self.queues.leave_room(player);
+            self.seat_pair(Pair::requested(player, None));
+        } else if !self.take_offer(player) {
+            self.wait_for_stranger(player, &request);
         }
+    }
+
+    fn wait_for_stranger(&mut self, player: PlayerId, request: &Request) {
         self.queues.leave_room(player);
-        if request.opponent == Opponent::Ai {
-            return self.seat_pair(Pair { host: player, guest: None });
-        }
         self.players.move_to(player, Place::InQueue, &self.world);
         let fill_after = if request.opponent == Opponent::Anyone {
             Some(self.settings.fill_after)
@@ -45,50 +52,46 @@ impl Hub {
 
     fn wait_in_room(&mut self, player: PlayerId, room: &Name) {
         if !self.queues.enter_room(player, room) {
-            return self.find_room_full(player, room);
+            if !self.tournaments_keep_waiting(player, room) {
+                self.dismiss(player, Dismissal::RoomFull);
+            }
+            return;
         }
         self.players.move_to(player, Place::InRoom, &self.world);
         let is_waiting = |member| self.players[member].place == Place::InRoom;
         match *self.queues.members(room) {
             [host, guest] if is_waiting(host) && is_waiting(guest) => {
-                self.seat_pair(Pair { host, guest: Some(guest) })
+                self.seat_pair(Pair::requested(host, Some(guest)))
             }
             _ => self.world.tell_waiting(player, Wait::Room(room.clone())),
         }
     }
 
-    /// A client that reconnects by itself made no mistake. Its room was a tournament's, and may be again.
-    fn find_room_full(&mut self, player: PlayerId, room: &Name) {
-        if self.players[player].has_redialled {
-            self.world.notify(player, Notice::RoomFull(room.clone()));
-            self.wait_for_reopening(player, room);
-        } else {
-            self.dismiss(player, Dismissal::RoomFull);
-        }
-    }
-
-    /// A room holds only two, so the class of a cancelled tournament cannot be sent there.
-    pub(crate) fn wait_for_reopening(&mut self, player: PlayerId, room: &Name) {
-        self.leave_casual_play(player);
-        self.players.move_to(player, Place::AtCancelled, &self.world);
-        self.world.tell_waiting(player, Wait::Reopening(room.clone()));
-    }
-
     /// The one door to a game outside a tournament, however its players have met.
     pub(crate) fn seat_pair(&mut self, pair: Pair) {
+        let mut players = [Some(pair.host), pair.guest];
+        if pair.agreed.is_some() {
+            for player in players.into_iter().flatten() {
+                self.free_for_another_game(player);
+            }
+        }
         let host = &self.players[pair.host];
         let guest = pair.guest.map(|guest| &self.players[guest]);
         let series = self.series.of(pair.host);
         let is_rematch = series.is_some_and(|series| series.opponent_of(pair.host) == pair.guest);
-        let last = series.map(|series| series.last());
-        let record = terms::new_match(self.matches.new_id(), host, guest, last, &mut self.rng);
+        let last = match series {
+            Some(series) if is_rematch => Some(series.last()),
+            _ => guest.and_then(|guest| terms::last_game_between(host, guest)),
+        };
+        let id = self.matches.new_id();
+        let record = terms::new_match(id, host, guest, pair.agreed, last, &mut self.rng);
         if is_rematch {
             self.series.take(pair.host, &mut self.world);
         }
-        let mut players = [Some(pair.host), pair.guest];
         for player in players.into_iter().flatten() {
             let has_new_request = self.players.take_new_request(player);
-            if (has_new_request || !is_rematch)
+            if pair.agreed.is_none()
+                && (has_new_request || !is_rematch)
                 && let Some(notice) =
                     terms::unmet_wishes(&self.players[player], &self.players[pair.host], &record)
             {
@@ -99,6 +102,13 @@ impl Hub {
             players.reverse();
         }
         self.start_match(record, players);
+    }
+
+    /// Takes the player from whatever they were doing. That is never a game against a person.
+    fn free_for_another_game(&mut self, player: PlayerId) {
+        self.tournaments_let_go(player);
+        self.call_off_game(player);
+        self.queues.leave_room(player);
     }
 
     pub(crate) fn start_match(&mut self, record: MatchRecord, players: Sides) {

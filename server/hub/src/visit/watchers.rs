@@ -15,9 +15,9 @@ impl Hub {
     pub(crate) fn admit_watcher(&mut self, conn: ConnId, watcher: Watcher) {
         // Watchers are counted apart, so that an audience cannot keep players out.
         if self.audience.len() >= self.settings.max_players {
-            return self
-                .world
-                .reply(conn, Outgoing::Goodbye(Dismissal::ServerFull(self.settings.max_players)));
+            let why = Dismissal::ServerFull(self.settings.max_players);
+            self.world.reply(conn, Outgoing::Goodbye(why));
+            return;
         }
         info!(target: LOG, name = watcher.name.as_str(), address = %watcher.address, "watching");
         self.world
@@ -48,7 +48,7 @@ impl Hub {
         }
     }
 
-    fn match_of(&self, name: &Name) -> Option<Snapshot> {
+    pub(crate) fn match_of(&self, name: &Name) -> Option<Snapshot> {
         let player = &self.players[self.players.named(name)?];
         let Place::Seated(id, _) = player.place else { return None };
         Some(self.matches.get(id)?.snapshot(None, &self.world))

@@ -2,9 +2,9 @@
 
 import { byId, make, shrinkToFit } from "./dom.js";
 
-/** @import { Bracket, Tie } from "./types.js" */
+/** @import { Bracket, Pairing } from "./types.js" */
 
-/** More ties than this cannot be read above each other, so two then share a row. */
+/** More pairings than this cannot be read above each other, so two then share a row. */
 const MAX_ROWS = 16;
 
 /** @param {Bracket} bracket */
@@ -14,7 +14,7 @@ export function drawBracket({ room, rounds, hasNoChampion }) {
   if (champion) title = `★ ${champion} is the champion of ${room}`;
   if (hasNoChampion) title = `${room} is over, with no champion`;
   // A full first round is wide, so it gives way once it is over.
-  const isOver = rounds[0].every((tie) => tie.by !== null);
+  const isOver = rounds[0].every((pairing) => pairing.by !== null);
   const shown = isOver && isWide(rounds[0]) ? rounds.slice(1) : rounds;
   const area = byId("bracket");
   area.replaceChildren(
@@ -24,7 +24,7 @@ export function drawBracket({ room, rounds, hasNoChampion }) {
   const { width, height } = /** @type {HTMLElement} */ (
     area.lastElementChild
   ).getBoundingClientRect();
-  // A tie has two lines, and a name needs about eight times its height.
+  // A pairing has two lines, and a name needs about eight times its height.
   const size = Math.min(
     height / Math.min(MAX_ROWS, shown[0].length) / 2.35,
     width / shown.length / 8,
@@ -35,28 +35,28 @@ export function drawBracket({ room, rounds, hasNoChampion }) {
 
 /**
  * An entrant with a bye is seen in the next round.
- * @param {Tie[]} round
+ * @param {Pairing[]} round
  */
 function rows(round) {
   const size = Math.ceil(round.length / MAX_ROWS);
   const row = (/** @type {number} */ at) => round.slice(at * size, (at + 1) * size);
   return Array.from({ length: round.length / size }, (_, at) =>
-    row(at).filter((tie) => tie.by !== "bye"),
+    row(at).filter((pairing) => pairing.by !== "bye"),
   );
 }
 
-/** @param {Tie[]} round */
-const isWide = (round) => rows(round).some((ties) => ties.length > 1);
+/** @param {Pairing[]} round */
+const isWide = (round) => rows(round).some((pairings) => pairings.length > 1);
 
-/** @param {Tie[]} round */
+/** @param {Pairing[]} round */
 function column(round) {
-  const cells = rows(round).map((ties) => make("div", "", ...ties.map(box)));
+  const cells = rows(round).map((pairings) => make("div", "", ...pairings.map(box)));
   return make("div", isWide(round) ? "round wide" : "round", ...cells);
 }
 
-/** @param {Tie} tie */
+/** @param {Pairing} pairing */
 function box({ a, b, winner, by }) {
   /** @param {string | null} name */
   const side = (name) => make("p", by ? (name === winner ? "on" : "out") : "", name ?? "");
-  return make("div", "tie", side(a), side(b));
+  return make("div", "pairing", side(a), side(b));
 }

@@ -1,6 +1,6 @@
 // Builds elements. Text only ever goes in as text, so a name cannot become markup.
 
-/** @import { Mark, Row } from "./types.js" */
+/** @import { Mark, Standing } from "./types.js" */
 
 /** @param {string} id */
 export function byId(id) {
@@ -75,7 +75,7 @@ export function attempt(action) {
 }
 
 /**
- * @param {Row[]} rows
+ * @param {Standing[]} rows
  * @param {string | null} [ownName]
  */
 export function standingsTable(rows, ownName) {

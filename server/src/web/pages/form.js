@@ -73,13 +73,16 @@ const folded = (name) => name?.trim().normalize("NFKC").toLowerCase();
  */
 function readPlayer(known) {
   const name = typed("name", MAX_NAME_SENT);
-  const same = known.find((it) => [it.name, it.givenName].map(folded).includes(folded(name)));
-  const missedResult = same && !same.hasLeft && !same.sawResult;
+  const same = known.find((one) => [one.name, one.givenName].map(folded).includes(folded(name)));
+  const isComingBack = same && !same.hasLeft;
+  const missedResult = isComingBack && !same.sawResult;
+  // A new tab's form is empty, which is no wish to leave the room.
+  const room = typed("room", MAX_NAME_SENT) || (isComingBack ? same.room : "");
   return {
     key: same?.key ?? newKey(),
     name,
     vs: field("vs").value,
-    room: typed("room", MAX_NAME_SENT),
+    room,
     size: Number(field("size").value),
     level: field("level").value,
     password: typed("password", MAX_PASSWORD_SENT),

@@ -3,7 +3,8 @@
 import { listenForSteps, makePlayable } from "./board.js";
 import { byId } from "./dom.js";
 import { field, fill, hideForm, showForm } from "./form.js";
-import { clearScreen, showStatus } from "./screen.js";
+import { listenForChoices } from "./lobby.js";
+import { clearScreen, showQuestion, showStatus } from "./screen.js";
 import { arrivalType, leaveThisTab, save, takeCarried, unattended } from "./seats.js";
 import { INPUT_PAUSE_MS, Session, quit } from "./session.js";
 
@@ -28,7 +29,7 @@ async function join(player) {
   unsentQuits = [];
   byId("leave").hidden = false;
   session = new Session(player, ({ text, field }) => {
-    if (session?.screen.view) save({ ...player, hasLeft: field !== "password" });
+    if (session?.screen.view) save({ ...player, resume: undefined, hasLeft: field !== "password" });
     returnToForm(`Sorry, ${text}.`, field);
   });
 }
@@ -45,7 +46,7 @@ async function returnToForm(why, atFault) {
   if (screen.view) played.unshift({ ...player, hasLeft: true });
   leaveThisTab();
   clearScreen();
-  byId("confirm").removeAttribute("open");
+  showQuestion(false);
   showStatus("", why);
   fill(Object.entries(player));
   // The form waits, so that the second half of a double click finds nothing there.
@@ -55,12 +56,21 @@ async function returnToForm(why, atFault) {
   showForm([...others, ...played], atFault, join);
 }
 
+/** Leaving a game leads to the lobby, and leaving that leads to the form. */
 function leave() {
   if (!session) return;
+  const { view, offline } = session.screen;
+  if (view?.wayOut && !offline) return session.link.send({ type: "choose", choice: view.wayOut });
   if (session.screen.view) unsentQuits.push(quit(session.player, session.link));
   else session.link.close();
   field("password").value = "";
   returnToForm("", null);
+}
+
+function stay() {
+  showQuestion(false);
+  session?.settle();
+  byId("leave").focus();
 }
 
 /** A link with options is a wish for a new game, unless one is under way or this is a reload. */
@@ -85,19 +95,25 @@ async function start() {
   showForm(others, null, join);
 }
 
-makePlayable(byId("board"), (index, byTouch) => session?.choose(index, byTouch));
+makePlayable(byId("board"), (index, byTouch) => session?.chooseSquare(index, byTouch));
 listenForSteps((by) => session?.step(by) ?? false);
 byId("again").onclick = () => session?.playAgain();
+listenForChoices(
+  (choice) => session?.choose(choice),
+  (choice) => session?.answerChallenge(choice),
+);
 byId("leave").onclick = () => {
-  if (!session?.screen.view?.isPlaying) return leave();
-  // Safari 15 has no showModal, so the dialog is opened by its attribute.
-  byId("confirm").setAttribute("open", "");
-  byId("stay").focus();
+  if (session?.screen.view?.isPlaying) {
+    showQuestion(true);
+    byId("stay").focus();
+  } else if (!session?.screen.isSettling) {
+    leave();
+  }
 };
-byId("stay").onclick = () => byId("confirm").removeAttribute("open");
+byId("stay").onclick = stay;
 byId("resign").onclick = leave;
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") byId("confirm").removeAttribute("open");
+  if (event.key === "Escape" && byId("confirm").hasAttribute("open")) stay();
   // A key that is held down must not play one move after another.
   if (event.repeat && event.key === "Enter") event.preventDefault();
 });

@@ -1,7 +1,8 @@
 // Draws the view that the server sends. Only the clocks move on between two views.
 
-import { describeStep, drawBoard, squareName, squaresOf } from "./board.js";
+import { describeStep, drawBoard, locate, squareName, squaresOf } from "./board.js";
 import { byId, clock, make, markLabel, setText, shrinkToFit, standingsTable } from "./dom.js";
+import { drawChallenge, drawLobby } from "./lobby.js";
 
 /** @import { Match, Seat, View } from "./types.js" */
 
@@ -16,7 +17,8 @@ const TITLE = document.title;
  * @property {number} [pending] The square of that move.
  * @property {number} [selected] A small square that has been touched once.
  * @property {number} [step] While a finished game is stepped through, the moves that are shown.
- * @property {boolean} isPaused Input is ignored, because the screen has only just changed.
+ * @property {string} [note] News of the page's own, until the next choice or scene.
+ * @property {boolean} isSettling Input is ignored, because the screen has only just changed.
  */
 
 /**
@@ -32,9 +34,20 @@ export function showStatus(headline, remark) {
 
 export function clearScreen() {
   showGame(false);
-  for (const id of ["leave", "previous", "next", "again", "tournament"]) byId(id).hidden = true;
+  for (const id of ["leave", "actions", "tournament"]) byId(id).hidden = true;
+  drawLobby(undefined);
+  drawChallenge(undefined);
   for (const id of ["score", "countdown"]) setText(id, "");
   document.title = TITLE;
+}
+
+/**
+ * Asks whether to resign. Safari 15 has no showModal, so the dialog is opened by its attribute.
+ * @param {boolean} isShown
+ */
+export function showQuestion(isShown) {
+  byId("confirm").toggleAttribute("open", isShown);
+  document.body.classList.toggle("asking", isShown);
 }
 
 /** @param {boolean} isShown */
@@ -49,16 +62,19 @@ export function draw(screen) {
   if (!view) return showStatus(offline || "Connecting…", "");
   /** @param {number} ms */
   const left = (ms) => Math.max(0, ms - (performance.now() - screen.viewAt));
-  const { warning, countdown, verdict } = view;
-  const match = view.isFinished ? null : view.match;
+  const { warning, countdown, verdict, match } = view;
   const isUrgent = warning !== null && left(warning.ms) === 0;
   const headline = isUrgent ? warning.words : view.headline;
   const away = match?.seats.find((seat) => seat.isAway && view.isPlaying);
-  const remark = away ? `${view.remark} ${away.name} is away.` : view.remark;
+  const sentences = [screen.note, view.remark, away && `${away.name} is away.`];
+  const remark = sentences.filter(Boolean).join(" ");
   if (offline) showStatus(offline, "");
   else if (screen.selected !== undefined) showStatus(headline, "Touch it again to play it.");
   else if (match && screen.step !== undefined)
-    showStatus(verdict ?? headline, describeStep(match, screen.step));
+    showStatus(
+      verdict ?? headline,
+      `${describeStep(match, screen.step)} ${view.rematchOffer ?? ""}`,
+    );
   else if (verdict) showStatus(verdict, `${headline} ${remark}`);
   else showStatus(headline, remark);
   const isOwnMove = view.mayMove && !offline;
@@ -66,7 +82,7 @@ export function draw(screen) {
     "large",
     !offline && (verdict !== null || (isOwnMove && !isUrgent)),
   );
-  const news = isOwnMove ? "Your move" : verdict;
+  const news = isOwnMove ? "Your move" : view.isInvited ? view.challenge?.label : verdict;
   document.title = news ? `${news} · ${TITLE}` : TITLE;
   // The clocks are kept out of the status, which would otherwise be read out every second.
   const counting = countdown && !offline ? `${countdown.words} ${clock(left(countdown.ms))}` : "";
@@ -74,9 +90,12 @@ export function draw(screen) {
   const arena = view.arenaMs === null ? "" : ` Time left: ${clock(left(view.arenaMs))}.`;
   setText("score", (view.score ?? "") + arena);
   byId("score").classList.toggle("running", !view.entrants && match?.seats[0].wins !== null);
-  byId("again").hidden = !view.mayPlayAgain || screen.asked || Boolean(offline);
-  byId("again").setAttribute("aria-disabled", String(screen.isPaused));
-  byId("previous").hidden = byId("next").hidden = !match || match.turn !== null || match.ply === 0;
+  setText("leave", view.wayOut && !view.isPlaying && !offline ? "Lobby" : "Leave");
+  byId("leave").setAttribute("aria-disabled", String(screen.isSettling && !view.isPlaying));
+  byId("actions").hidden = !match || match.turn !== null;
+  byId("again").classList.toggle("unused", !view.mayPlayAgain || screen.asked || Boolean(offline));
+  byId("again").setAttribute("aria-disabled", String(screen.isSettling));
+  for (const id of ["previous", "next"]) byId(id).classList.toggle("unused", match?.ply === 0);
   showGame(match !== null);
   if (!match) return;
   const time = view.clockMs === null || offline ? "" : clock(left(view.clockMs));
@@ -90,13 +109,15 @@ export function draw(screen) {
  * @param {string} time
  */
 function drawSeat(match, seat, time) {
-  const card = byId(seat.mark === match.you ? "own" : "opponent");
+  const card = byId(seat.mark === (match.you ?? "X") ? "own" : "opponent");
   const toMove = seat.mark === match.turn;
   const facts = [];
   if (seat.mark === match.you) facts.push("you");
   if (seat.isProgram) facts.push("program");
   if (seat.isAway) facts.push("away");
   if (seat.wins !== null) facts.push(seat.wins === 1 ? "1 win" : `${seat.wins} wins`);
+  if (seat.wins !== null && match.ties > 0)
+    facts.push(match.ties === 1 ? "1 tie" : `${match.ties} ties`);
   const state = seat.mark === match.winner ? "★ won" : toMove ? time || "to move" : "";
   const name = make("span", "name", seat.name);
   const parts = [
@@ -128,9 +149,27 @@ function showBoard(match, screen) {
     const state = isPending ? "pending" : square.dataset.mark;
     const label = `${squareName(index, match.size)} ${state}`.replace(" .", "");
     if (square.getAttribute("aria-label") !== label) square.setAttribute("aria-label", label);
-    square.setAttribute("aria-disabled", String(screen.isPaused || screen.asked));
-    if (!square.hasAttribute("tabindex")) square.tabIndex = index === 0 ? 0 : -1;
+    square.setAttribute("aria-disabled", String(screen.isSettling || screen.asked));
+    if (!square.hasAttribute("tabindex")) setUpSquare(square, index, match.size);
   });
+}
+
+/**
+ * The style sheet shows the number, so that it is no part of the square's name.
+ * @type {(side: string, number: number) => HTMLElement}
+ */
+function numberLabel(side, number) {
+  const label = make("i", side);
+  label.dataset.number = String(number);
+  return label;
+}
+
+/** @type {(square: HTMLElement, index: number, size: number) => void} */
+function setUpSquare(square, index, size) {
+  square.tabIndex = index === 0 ? 0 : -1;
+  const { row, column } = locate(index, size);
+  if (row === 0) square.append(numberLabel("column", column));
+  if (column === 0) square.append(numberLabel("row", row));
 }
 
 /**

@@ -12,6 +12,7 @@ import { attempt } from "./dom.js";
  * @property {string} level
  * @property {string} password
  * @property {number | null} lastMatch
+ * @property {object} [resume] What the player has chosen in the lobby, in place of those options.
  * @property {string} [givenName] As the server spells it.
  * @property {boolean} [sawResult] The page has shown how the last match ended.
  * @property {boolean} [sawTable] The page has shown a tournament's final table.

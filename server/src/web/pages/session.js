@@ -3,12 +3,13 @@
 import { locate, squaresOf, stepped } from "./board.js";
 import { byId } from "./dom.js";
 import { Link } from "./link.js";
-import { draw, drawTournament } from "./screen.js";
+import { drawChallenge, drawLobby } from "./lobby.js";
+import { draw, drawTournament, showQuestion } from "./screen.js";
 import { reloadWith, save, useInThisTab } from "./seats.js";
 
 /** @import { Screen } from "./screen.js" */
 /** @import { Player } from "./seats.js" */
-/** @import { Goodbye, View } from "./types.js" */
+/** @import { Choice, Goodbye, View } from "./types.js" */
 
 /** A click this soon after a new board or result was meant for the old one. */
 export const INPUT_PAUSE_MS = 400;
@@ -17,9 +18,14 @@ const TICK_MS = 250;
 const SMALL_SQUARE_PX = 40;
 
 /** @type {(player: Player, redial: boolean) => object} */
-function joinMessage({ key, name, password, vs, room, size, level, lastMatch, sawResult }, redial) {
-  return { type: "join", key, name, password, vs, room, size, level, lastMatch, sawResult, redial };
+function joinMessage(player, redial) {
+  const { key, name, password, vs, room, size, level, lastMatch, sawResult, resume } = player;
+  const form = { key, name, password, vs, room, size, level };
+  return { type: "join", ...form, lastMatch, sawResult, resume, redial };
 }
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /**
  * Tells the server that the player has left, however long the link takes to come back.
@@ -29,6 +35,8 @@ function joinMessage({ key, name, password, vs, room, size, level, lastMatch, sa
  */
 export function quit(player, link) {
   player.hasLeft = player.mustQuit = true;
+  // This join is only to leave, so it must not make a challenge again.
+  player.resume = undefined;
   save(player);
   return new Promise((resolve) => {
     const listener = {
@@ -49,11 +57,13 @@ export function quit(player, link) {
 
 export class Session {
   /** @type {Screen} */
-  screen = { viewAt: 0, offline: "", asked: false, isPaused: false };
+  screen = { viewAt: 0, offline: "", asked: false, isSettling: false };
   #ticker = setInterval(() => this.#draw(), TICK_MS);
-  #pauseTimer = 0;
+  #settleTimer = 0;
   /** The moves, and wishes to play again, that have been sent on this connection. */
   #requestsSent = 0;
+  /** When the challenge on the page last changed. */
+  #challengeAt = 0;
 
   /**
    * @param {Player} player
@@ -70,6 +80,7 @@ export class Session {
       receive: (message) => message.type === "view" && this.#receive(message),
       lost: (why) => {
         this.screen.offline = `Reconnecting: ${why}.`;
+        drawChallenge(undefined);
         this.#draw();
       },
       needsTls: () => reloadWith(player),
@@ -80,15 +91,14 @@ export class Session {
 
   stopDrawing() {
     clearInterval(this.#ticker);
-    clearTimeout(this.#pauseTimer);
+    clearTimeout(this.#settleTimer);
   }
 
   /** @param {View} view */
   #receive(view) {
-    const [old, { match }] = [this.screen.view?.match, view];
-    const isNewScreen = old?.id !== match?.id || Boolean(old?.turn) !== Boolean(match?.turn);
-    const selected = isNewScreen || old?.ply !== match?.ply ? undefined : this.screen.selected;
-    const isPaused = isNewScreen || this.screen.isPaused;
+    const old = this.screen;
+    const isNewScene = !isSame(old.view?.scene, view.scene);
+    const isSameBoard = !isNewScene && old.view?.match?.ply === view.match?.ply;
     // A view that was sent before our request arrived does not answer it.
     const asked = view.requestsReceived < this.#requestsSent;
     this.screen = {
@@ -96,53 +106,72 @@ export class Session {
       viewAt: performance.now(),
       offline: "",
       asked,
-      pending: asked && !isNewScreen ? this.screen.pending : undefined,
-      selected,
-      // News, such as an offer of a rematch, ends the stepping too.
-      step: isNewScreen || view.remark !== this.screen.view?.remark ? undefined : this.screen.step,
-      isPaused,
+      pending: asked && !isNewScene ? old.pending : undefined,
+      selected: isSameBoard ? old.selected : undefined,
+      step: isNewScene ? undefined : old.step,
+      note: isSameBoard && !view.isInvited ? old.note : undefined,
+      isSettling: old.isSettling,
     };
-    if (isNewScreen) {
-      clearTimeout(this.#pauseTimer);
-      this.#pauseTimer = setTimeout(() => {
-        this.screen.isPaused = false;
-        this.#draw();
-      }, INPUT_PAUSE_MS);
+    // The server's new connection does not know what the old one had shown.
+    if (old.offline && old.view?.isInvited && !view.isInvited) {
+      this.screen.note = "The challenge to you ended while the link was down.";
     }
+    if (isNewScene) {
+      showQuestion(false);
+      this.settle();
+      scrollTo(0, 0);
+    }
+    if (!isSame(old.view?.challenge?.buttons, view.challenge?.buttons)) {
+      this.#challengeAt = performance.now();
+    }
+    this.player.resume = view.resume;
     this.player.givenName = view.name ?? undefined;
     this.player.lastMatch = view.lastMatch;
     this.player.sawResult = !view.isPlaying;
     this.player.sawTable = view.isFinished;
     useInThisTab(this.player);
     drawTournament(view);
+    drawLobby(view);
+    drawChallenge(view.challenge);
     this.#draw();
   }
 
+  /** Ignores input for a moment, because it was meant for what the page showed before. */
+  settle() {
+    this.screen.isSettling = true;
+    clearTimeout(this.#settleTimer);
+    this.#settleTimer = setTimeout(() => {
+      this.screen.isSettling = false;
+      this.#draw();
+    }, INPUT_PAUSE_MS);
+  }
+
   #draw() {
-    const [board, again] = [byId("board"), byId("again")];
-    const [hadBoard, hadAgain, hadSteps] = [!board.hidden, !again.hidden, !byId("next").hidden];
+    const board = byId("board");
+    const offersAgain = () =>
+      !byId("actions").hidden && !byId("again").classList.contains("unused");
+    const showsLiveGame = () => !board.hidden && byId("actions").hidden;
+    const hadAgain = offersAgain();
+    const hadLiveGame = showsLiveGame();
     draw(this.screen);
+    byId("lobby").setAttribute("aria-busy", String(!this.#mayAct));
     // Focus follows the game, so that the keyboard alone can play it.
-    if (!again.hidden && !hadAgain) again.focus({ preventScroll: true });
-    if (
-      !board.hidden &&
-      (!hadBoard || (hadAgain && again.hidden) || (hadSteps && byId("next").hidden))
-    ) {
+    if (offersAgain() && !hadAgain) byId("again").focus({ preventScroll: true });
+    if (showsLiveGame() && !hadLiveGame) {
       const square = squaresOf(board).find((square) => square.tabIndex === 0);
       square?.focus({ preventScroll: true });
     }
-    if (!this.screen.view?.isPlaying) byId("confirm").removeAttribute("open");
   }
 
   get #mayAct() {
-    return !this.screen.isPaused && !this.screen.asked && !this.screen.offline;
+    return !this.screen.isSettling && !this.screen.asked && !this.screen.offline;
   }
 
   /**
    * @param {number} index
    * @param {boolean} byTouch
    */
-  choose(index, byTouch) {
+  chooseSquare(index, byTouch) {
     const { screen } = this;
     const match = screen.view?.match;
     if (!this.#mayAct || !screen.view?.mayMove || !match) return;
@@ -162,10 +191,23 @@ export class Session {
    */
   step(by) {
     const match = this.screen.view?.match;
-    if (!match || byId("previous").hidden) return false;
+    if (!match || byId("actions").hidden) return false;
     this.screen.step = stepped(match, this.screen.step, by);
     this.#draw();
     return true;
+  }
+
+  /** @param {Choice} choice */
+  choose(choice) {
+    const isTyping = typeof choice === "object" && "Find" in choice;
+    if (!this.#mayAct && !isTyping) return;
+    this.screen.note = undefined;
+    this.link.send({ type: "choose", choice });
+  }
+
+  /** @param {Choice} choice */
+  answerChallenge(choice) {
+    if (performance.now() - this.#challengeAt >= INPUT_PAUSE_MS) this.choose(choice);
   }
 
   playAgain() {

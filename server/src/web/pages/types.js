@@ -3,10 +3,12 @@
 /** @typedef {"X" | "O"} Mark */
 /** @typedef {{mark: Mark, name: string, isProgram: boolean, isAway: boolean, wins: number | null}} Seat */
 /** @typedef {{words: string, ms: number}} Timed */
-/** @typedef {{rank: number, name: string, points: number, games: number, won: string, wins: number, ties: number, losses: number}} Row */
-/** @typedef {{room: string, rows: Row[]}} Table */
-/** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null}} Tie */
-/** @typedef {{room: string, rounds: Tie[][], hasNoChampion: boolean}} Bracket */
+/** @typedef {{rank: number, name: string, points: number, games: number, won: string, wins: number, ties: number, losses: number}} Standing */
+/** @typedef {{room: string, rows: Standing[]}} Table */
+/** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null}} Pairing */
+/** @typedef {{room: string, rounds: Pairing[][], hasNoChampion: boolean}} Bracket */
+/** @typedef {string | object} Choice The page only sends it back. */
+/** @typedef {{label: string, detail: string, buttons: {label: string, choice: Choice | null}[]}} Row */
 
 /**
  * @typedef {object} Match
@@ -22,15 +24,18 @@
  * @property {Mark | null} turn
  * @property {Mark | null} winner
  * @property {Seat[]} seats
+ * @property {number} ties
  */
 
 /**
  * @typedef {object} View
  * @property {"view"} type
  * @property {string | null} name
+ * @property {string | object} scene
  * @property {string | null} verdict
  * @property {string} headline
  * @property {string} remark
+ * @property {string | null} rematchOffer
  * @property {Timed | null} warning
  * @property {Timed | null} countdown
  * @property {number | null} clockMs
@@ -45,6 +50,11 @@
  * @property {number} requestsReceived
  * @property {{room: string, names: string[]} | null} entrants
  * @property {Table | null} table
+ * @property {{games: Row[], summary: string, people: Row[]} | null} lobby
+ * @property {Row | null} challenge
+ * @property {boolean} isInvited
+ * @property {Choice | null} wayOut
+ * @property {object} resume
  */
 
 /**

@@ -1,0 +1,210 @@
+//! Draws the whole window for a player or a watcher: the lobby, a match or a table, and the words
+//! around it.
+
+use ratatui::prelude::*;
+use ratatui::widgets::{Clear, Paragraph};
+use ttt_protocol::screen::{Moment, OwnTournament, Prompt, Role, Row, Screen, View, clock_text};
+use ttt_protocol::{Mark, Standing};
+
+use super::controls::{Controls, Targets};
+use super::lobby::{self, Buttons};
+use super::page::{Page, RED, body_of, centre, clip, coloured, mark_style, too_small};
+use super::picker::Picker;
+use super::{board, game};
+use crate::text::look::Look;
+
+const NARROWEST: u16 = 30;
+/// The columns that a challenge's two buttons take.
+const ANSWERS_WIDTH: u16 = 24;
+/// A long message may cover this many rows at the end of a list.
+const ROWS_TO_SPARE: u16 = 4;
+
+/// Returns what can be clicked, or `None` if the window is too small.
+pub(super) fn draw(
+    frame: &mut Frame,
+    screen: &Screen,
+    view: &View,
+    controls: &Controls,
+    look: Look,
+) -> Option<Targets> {
+    let Some((mut targets, aside)) = draw_body(frame, screen, view, controls, look) else {
+        let [.., smallest] = board::grids(screen.shape(), look.ascii);
+        let (width, height) = smallest.extent();
+        let for_match = (width.max(NARROWEST), height + 2);
+        too_small(frame, if screen.is_in_lobby() { lobby::SMALLEST } else { for_match });
+        return None;
+    };
+    let page = Page {
+        title: title(screen, view),
+        status: status(screen, view, controls, look),
+        detail: detail(screen, view, controls),
+        keys: keys(screen, controls),
+    };
+    page.draw(frame, aside, look);
+    if let Some(challenge) = screen.challenge_row() {
+        targets.answers = draw_challenge(frame, challenge, look);
+    }
+    Some(targets)
+}
+
+/// Also returns the part of the body that a long message may take.
+fn draw_body(
+    frame: &mut Frame,
+    screen: &Screen,
+    view: &View,
+    controls: &Controls,
+    look: Look,
+) -> Option<(Targets, Rect)> {
+    let body = body_of(frame);
+    if body.width < NARROWEST || body.height == 0 {
+        return None;
+    }
+    let mut targets = Targets::default();
+    let last_rows = body.bottom().saturating_sub(ROWS_TO_SPARE);
+    let mut aside = Rect { y: last_rows, ..body }.intersection(body);
+    if screen.shows_table() {
+        draw_table(frame, body, screen);
+    } else if let Some(list) = screen.lobby_view() {
+        let part = screen.part_to_find();
+        targets.buttons =
+            lobby::draw(frame.buffer_mut(), body, &list, part, &controls.cursor, look)?;
+    } else if screen.snapshot().is_some() {
+        (targets.squares, aside) = game::draw(frame, body, screen, view, controls, look)?;
+    } else {
+        draw_marks(frame, body, look);
+    }
+    Some((targets, aside))
+}
+
+/// As many lines as fit, and always the player's own.
+fn draw_table(frame: &mut Frame, body: Rect, screen: &Screen) {
+    let Some(table) = screen.table() else { return };
+    let room = usize::from(body.height).saturating_sub(1);
+    let mut shown: Vec<Standing> = table.standings.iter().take(room).cloned().collect();
+    let own = table.standings.iter().skip(room).find(|line| Some(&line.name) == screen.name());
+    if let (Some(own), Some(last)) = (own, shown.last_mut()) {
+        *last = own.clone();
+    }
+    let text = Text::from(Standing::table(&shown).to_string());
+    let size = (body.width.min(text.width() as u16), body.height.min(text.height() as u16));
+    frame.render_widget(text, centre(body, size).unwrap_or(body));
+}
+
+/// A large X and O, for when there is nothing else to show.
+fn draw_marks(frame: &mut Frame, body: Rect, look: Look) {
+    let face = |mark, row: usize| {
+        Span::styled(board::large_mark(mark, look.ascii)[row], mark_style(mark, look))
+    };
+    let mut lines = Vec::new();
+    for row in 0..3 {
+        lines.push(Line::from(vec![face(Mark::X, row), "   ".into(), face(Mark::O, row)]));
+    }
+    let area = centre(body, (body.width, 3)).unwrap_or(body);
+    frame.render_widget(Paragraph::new(lines).centered(), area);
+}
+
+/// It takes the title's row, where it covers no board and nobody is about to click.
+fn draw_challenge(frame: &mut Frame, mut challenge: Row, look: Look) -> Buttons {
+    let area = Rect { height: 1, ..frame.area() };
+    let [words_area, answers_area] = area
+        .layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(ANSWERS_WIDTH + 1)]));
+    let words = format!(" {} {}", challenge.label, challenge.detail);
+    frame.render_widget(Clear, area);
+    let words = clip(&words, usize::from(words_area.width).saturating_sub(1));
+    frame.render_widget(words.bold().reversed(), words_area);
+    for (button, key) in challenge.buttons.iter_mut().zip(["+", "-"]) {
+        if button.choice.is_some() {
+            button.label = format!("{key} {}", button.label);
+        }
+    }
+    lobby::draw_buttons(frame.buffer_mut(), answers_area, &challenge.buttons, None, look)
+}
+
+fn title(screen: &Screen, view: &View) -> String {
+    if let Some(OwnTournament { room, entrants, .. }) = screen.tournament() {
+        let standing = view.standing.clone().unwrap_or(format!("{} entered", entrants.len()));
+        let time = view.arena_left.map(|left| format!(", {} left", clock_text(left)));
+        format!("Tournament {room}: {standing}{}", time.unwrap_or_default())
+    } else if screen.shows_table() {
+        "Final table".into()
+    } else if let Some(shown) = screen.snapshot() {
+        format!("Match {}: {}", shown.id, shown.game.shape())
+    } else if let Some(name) = screen.name()
+        && screen.is_in_lobby()
+    {
+        format!("Lobby. You are {name}.")
+    } else {
+        String::new()
+    }
+}
+
+fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line<'static> {
+    if controls.leaving.is_some() {
+        return if screen.is_playing() {
+            "Leave, and give up this game? [y/n]"
+        } else if screen.is_in_lobby() {
+            "Leave the server? [y/n]"
+        } else {
+            "Leave? [y/n]"
+        }
+        .into();
+    }
+    let headline = view.headline.clone();
+    let own_mark = screen
+        .snapshot()
+        .and_then(|snapshot| snapshot.you)
+        .filter(|_| screen.role() == Role::Player);
+    match (screen.prompt(), own_mark) {
+        (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
+        (Some(Prompt::Move), Some(_)) if view.is_urgent() => {
+            Line::styled(headline, coloured(RED, look))
+        }
+        (Some(Prompt::Move), Some(mark)) => Line::styled(headline, mark_style(mark, look)),
+        _ => headline.into(),
+    }
+}
+
+fn detail(screen: &Screen, view: &View, controls: &Controls) -> String {
+    if let Some(echo) = controls.picker.echo(screen.shape()) {
+        echo
+    } else if let (Some(snapshot), Some(step)) = (screen.snapshot(), controls.step) {
+        let offer = view.rematch_offer.as_deref().unwrap_or_default();
+        format!("{} {offer}", Moment::after(snapshot, step).caption)
+    } else if let Some(countdown) = &view.countdown {
+        format!("{} {}. {}", countdown.words, clock_text(countdown.left), view.remark)
+    } else {
+        view.remark.clone()
+    }
+}
+
+fn keys(screen: &Screen, controls: &Controls) -> &'static [(&'static str, &'static str)] {
+    const STEP: (&str, &str) = ("left, right", "step through the game");
+    let has_ended = screen.snapshot().is_some_and(|shown| shown.ending.is_some());
+    let has_lobby = screen.way_out().is_some();
+    let is_asked_again = screen.prompt() == Some(Prompt::Again);
+    if controls.leaving.is_some() && screen.is_playing() {
+        &[("y", "resign and leave"), ("n", "play on")]
+    } else if controls.leaving.is_some() {
+        &[("y", "leave"), ("n", "stay")]
+    } else if screen.is_in_lobby() {
+        lobby::KEYS
+    } else if screen.is_playing() {
+        Picker::KEYS
+    } else if screen.shows_table() && has_lobby {
+        &[("Enter", "back to the lobby")]
+    } else if is_asked_again && has_lobby {
+        &[("y", "play again"), ("n", "lobby"), STEP]
+    } else if is_asked_again {
+        &[("y", "play again"), ("n", "leave"), STEP]
+    } else if has_ended && has_lobby {
+        &[("q", "lobby"), STEP]
+    } else if has_ended {
+        &[("q", "leave"), STEP]
+    } else if screen.role() == Role::Watcher {
+        &[("q", "leave"), ("arrows", "another match")]
+    } else if has_lobby {
+        &[("q", "lobby")]
+    } else {
+        &[("q", "leave")]
+    }
+}

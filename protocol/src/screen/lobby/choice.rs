@@ -1,0 +1,140 @@
+//! What a player can choose in the lobby, and the message that each choice sends.
+
+use serde::{Deserialize, Serialize};
+
+use super::state::Lobby;
+use crate::screen::state::{NoMove, Screen};
+use crate::{Challenge, ClientMessage, Invitation, Level, Name, Opponent, Request, Shape};
+
+/// No name is longer.
+const MAX_PART_CHARS: usize = 32;
+
+/// Something that the player can do with one key, one touch or one word.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Choice {
+    /// Waits for any opponent.
+    Anyone,
+    /// Plays the AI.
+    Ai(Level),
+    /// Sets the board for the next choice.
+    Board(Shape),
+    /// Enters this tournament.
+    Enter(Name),
+    /// Challenges this person.
+    Challenge(Name),
+    /// Takes that challenge back.
+    Withdraw,
+    /// Accepts the [`Invitation`] with this number.
+    Accept(u64),
+    /// Declines it.
+    Decline(u64),
+    /// Watches this player.
+    Watch(Name),
+    /// Lists those whose names have this in them.
+    Find(String),
+    /// Puts a final table away.
+    CloseTable,
+    /// Leaves a game, or stops waiting.
+    Lobby,
+}
+
+impl Screen {
+    /// Notes the choice, and returns the message to send.
+    pub fn choose(&mut self, choice: Choice) -> Result<ClientMessage, NoMove> {
+        let lobby = self.lobby.as_mut().ok_or(NoMove::NoLobby)?;
+        if self.offline.is_some() {
+            return Err(NoMove::Offline);
+        }
+        // A prompt that stayed up would take a script's next line too early.
+        lobby.awaits_answer = !lobby.shows_list && !matches!(choice, Choice::Decline(_));
+        let message = match choice {
+            Choice::Anyone => lobby.seek(Opponent::Anyone, lobby.request.level),
+            Choice::Ai(level) => lobby.seek(Opponent::Ai, level),
+            Choice::Enter(room) => ClientMessage::Seek(Request {
+                opponent: Opponent::Room(room),
+                ..Request::default()
+            }),
+            Choice::Board(shape) => {
+                lobby.shape = shape;
+                lobby.look()
+            }
+            Choice::Challenge(to) => ClientMessage::Challenge(Challenge { to, shape: lobby.shape }),
+            Choice::Withdraw => ClientMessage::Withdraw,
+            Choice::Accept(id) => ClientMessage::Answer { id, accept: true },
+            Choice::Decline(id) => {
+                lobby.received.retain(|invitation| invitation.id != id);
+                ClientMessage::Answer { id, accept: false }
+            }
+            Choice::Watch(name) => ClientMessage::Follow(name),
+            Choice::Find(part) => {
+                lobby.part = part.trim_start().chars().take(MAX_PART_CHARS).collect();
+                lobby.look()
+            }
+            Choice::CloseTable => {
+                self.table = None;
+                lobby.look()
+            }
+            Choice::Lobby => ClientMessage::ToLobby,
+        };
+        self.remark = None;
+        Ok(message)
+    }
+
+    /// Whether the link is up, and the last choice has been answered.
+    pub fn may_choose(&self) -> bool {
+        self.offline.is_none() && self.lobby.as_ref().is_some_and(|lobby| !lobby.awaits_answer)
+    }
+
+    /// Whether the lobby is this screen's home, to which leaving a game leads.
+    pub fn has_lobby(&self) -> bool {
+        self.lobby.as_ref().is_some_and(|lobby| lobby.shows_list)
+    }
+
+    /// Whether the lobby's list is on the screen now.
+    pub fn is_in_lobby(&self) -> bool {
+        self.table.is_none() && self.lobby.as_ref().is_some_and(|lobby| lobby.is_open)
+    }
+
+    /// What leaving this screen means. With `None`, it ends the visit.
+    pub fn way_out(&self) -> Option<Choice> {
+        let lobby = self.lobby.as_ref()?;
+        if !lobby.shows_list || self.is_in_lobby() || self.offline.is_some() {
+            None
+        } else if lobby.is_open {
+            Some(Choice::CloseTable)
+        } else {
+            Some(Choice::Lobby)
+        }
+    }
+
+    /// What has been typed, to find someone.
+    pub fn part_to_find(&self) -> &str {
+        self.lobby.as_ref().map_or("", |lobby| &lobby.part)
+    }
+
+    /// The challenges and offers that the player can answer, oldest first.
+    pub fn invitations(&self) -> &[Invitation] {
+        self.lobby.as_ref().map_or(&[], |lobby| &lobby.received)
+    }
+
+    /// The player's own challenge, while it waits for an answer.
+    pub fn challenge(&self) -> Option<&Challenge> {
+        self.lobby.as_ref()?.sent.as_ref()
+    }
+}
+
+impl Lobby {
+    fn look(&self) -> ClientMessage {
+        ClientMessage::Look { part: self.part.as_str().into(), skip: 0 }
+    }
+
+    fn seek(&self, opponent: Opponent, level: Level) -> ClientMessage {
+        let shape = Some(self.shape);
+        let mut request = Request { opponent, shape, level, ..self.request.clone() };
+        // The level that the player came with may not fit the board that they have chosen since.
+        if request.opponent == Opponent::Anyone && request.flaw().is_some() {
+            request.level = Level::Tactical;
+        }
+        ClientMessage::Seek(request)
+    }
+}

@@ -1,0 +1,92 @@
+//! Brings the screen up to date with the lobby's messages.
+
+use super::rows::{describe, invitation_text};
+use crate::screen::state::{Role, Screen};
+use crate::{Challenge, Invitation, LobbyPage, Name};
+
+impl Screen {
+    pub(crate) fn see_lobby_page(&mut self, page: LobbyPage) {
+        let Some(lobby) = &mut self.lobby else { return };
+        if lobby.shows_list {
+            lobby.show_page(page);
+            self.leave_match();
+            return;
+        }
+        // Plain mode goes on to ask for the next page.
+        lobby.awaits_answer = page.next.is_some();
+        if page.others == 0 {
+            self.say("Nobody else is here.".into());
+        }
+        for person in &page.people {
+            self.say(format!("{}: {}", person.name, describe(person)));
+        }
+    }
+
+    pub(crate) fn see_idle(&mut self) {
+        let Some(lobby) = &mut self.lobby else { return };
+        lobby.is_idle = true;
+        self.leave_final_table();
+        self.leave_match();
+        self.waiting = None;
+        self.offline = None;
+        self.awaiting_answer = false;
+    }
+
+    pub(crate) fn see_following(&mut self, name: &Name) {
+        self.note_busy();
+        self.leave_lobby();
+        self.role = Role::Follower;
+        self.waiting = None;
+        self.table = None;
+        self.last_result = None;
+        self.say_and_show(format!("You are watching {name}."));
+    }
+
+    pub(crate) fn see_challenges(&mut self, sent: Option<Challenge>, received: Vec<Invitation>) {
+        let Some(lobby) = &mut self.lobby else { return };
+        let old_sent = std::mem::replace(&mut lobby.sent, sent.clone());
+        let old_received = std::mem::replace(&mut lobby.received, received.clone());
+        if let Some(challenge) = &sent
+            && sent != old_sent
+        {
+            self.say(format!("Waiting for {} to answer your challenge.", challenge.to));
+        }
+        for old in &old_received {
+            let has_ended = received.iter().all(|new| new.from != old.from);
+            if has_ended && !self.is_playing_a_person() {
+                self.say_and_show(format!("{} is no longer waiting for your answer.", old.from));
+            }
+        }
+        for new in &received {
+            if old_received.iter().all(|old| old.id != new.id) {
+                self.say(format!("{}. Type accept or decline.", invitation_text(new)));
+            }
+        }
+    }
+
+    /// The player has a game, or waits for one.
+    pub(crate) fn note_busy(&mut self) {
+        if let Some(lobby) = &mut self.lobby {
+            lobby.is_idle = false;
+        }
+    }
+
+    pub(crate) fn leave_lobby(&mut self) {
+        if let Some(lobby) = &mut self.lobby {
+            lobby.close();
+            self.role = Role::Player;
+        }
+    }
+
+    /// The lobby takes the place of the match that the player was playing or watching.
+    fn leave_match(&mut self) {
+        if self.role != Role::Player {
+            self.role = Role::Player;
+            self.remark = None;
+            self.last_result = None;
+            self.table = None;
+        }
+        self.snapshot = None;
+        self.rematch_offer = None;
+    }
+}

@@ -1,0 +1,58 @@
+//! The room as a student sees it. Nothing private may be added here: no address, and no word of a
+//! room that is not a tournament.
+
+use ttt_protocol::{Doing, Kind, LobbyPage, Name, Person, Text};
+
+use crate::hub::Hub;
+use crate::ids::PlayerId;
+use crate::players::{Place, Player};
+
+const PEOPLE_A_PAGE: usize = 50;
+
+impl Hub {
+    pub(crate) fn lobby_page(&self, viewer: PlayerId, part: Text, skip: u32) -> LobbyPage {
+        // What is no name, such as nothing at all, is part of every name.
+        let folded = part.as_str().parse::<Name>().map(|name| name.folded()).unwrap_or_default();
+        let is_listed = |&other: &PlayerId| other != viewer && self.world.links.is_connected(other);
+        let mut found = self.players.with_in_name(&folded).filter(is_listed).skip(skip as usize);
+        let mut people = Vec::new();
+        for other in found.by_ref().take(PEOPLE_A_PAGE) {
+            people.push(self.person(&self.players[other]));
+        }
+        let has_more = found.next().is_some();
+        LobbyPage {
+            part,
+            people,
+            next: if has_more { Some(skip + PEOPLE_A_PAGE as u32) } else { None },
+            others: self.world.links.count().saturating_sub(1) as u32,
+            tournaments: self.tournaments_open_to(viewer),
+        }
+    }
+
+    fn person(&self, player: &Player) -> Person {
+        Person {
+            name: player.name.clone(),
+            is_program: player.kind == Kind::Program,
+            takes_challenges: self.why_busy(player.id).is_none(),
+            doing: self.doing(player),
+        }
+    }
+
+    fn doing(&self, player: &Player) -> Doing {
+        if self.is_watching(player.id) {
+            return Doing::Watching;
+        }
+        match player.place {
+            Place::Seated(..) => match self.opponent_in_game(player.id) {
+                Some(opponent) => Doing::Playing(self.players[opponent].name.clone()),
+                None => Doing::PlayingAi,
+            },
+            Place::InTournament => match self.tournaments.of(player.id) {
+                Some((tournament, _)) => Doing::InTournament(tournament.record().word.clone()),
+                None => Doing::Free,
+            },
+            Place::InQueue | Place::InRoom | Place::AtCancelled => Doing::Waiting,
+            Place::InLobby | Place::AtResult | Place::AtTable | Place::Nowhere => Doing::Free,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The lobby: a player looks at the room, and chooses a game to play or to watch.
+
+use ttt_protocol::{ClientMessage, Name, Opponent, Reason, Request, ServerMessage, Text};
+
+use crate::clock::Timer;
+use crate::event::{LobbyUse, Watcher};
+use crate::hub::{Hub, Step};
+use crate::ids::PlayerId;
+use crate::outgoing::{Dismissal, Refusal};
+use crate::players::Place;
+use crate::viewers::LIST_REFRESH;
+
+impl Hub {
+    pub(crate) fn answer_in_lobby(
+        &mut self,
+        player: PlayerId,
+        message: ClientMessage,
+    ) -> Result<(), Refusal> {
+        if self.players[player].lobby == LobbyUse::None {
+            return Err(Refusal::NotForPlayers);
+        }
+        match message {
+            ClientMessage::Look { part, skip } => self.look(player, part, skip),
+            ClientMessage::Seek(request) => self.seek(player, request)?,
+            ClientMessage::ToLobby => self.go_to_lobby(player)?,
+            ClientMessage::Follow(name) if self.players[player].lobby == LobbyUse::OnScreen => {
+                self.follow(player, &name)?
+            }
+            ClientMessage::Challenge(wish) => {
+                self.find_connected(&wish.to, player)?;
+                self.challenge(player, wish)?;
+            }
+            ClientMessage::Withdraw => self.withdraw_challenge(player),
+            ClientMessage::Answer { id, accept: true } => self.accept(player, id)?,
+            ClientMessage::Answer { id, accept: false } => self.decline(player, id)?,
+            _ => return Err(Refusal::NotForPlayers),
+        }
+        Ok(())
+    }
+
+    /// The player whom `asker` means, or else the nearest name.
+    pub(crate) fn find_connected(&self, name: &Name, asker: PlayerId) -> Result<PlayerId, Refusal> {
+        match self.players.named(name) {
+            Some(found) if self.world.links.is_connected(found) => Ok(found),
+            _ => {
+                let is_other = |other| other != asker && self.world.links.is_connected(other);
+                let nearest = self.players.nearest_name(name, is_other);
+                Err(Refusal::NotHere { name: name.clone(), nearest })
+            }
+        }
+    }
+
+    fn look(&mut self, player: PlayerId, part: Text, skip: u32) {
+        if self.players[player].lobby == LobbyUse::OnRequest {
+            let page = self.lobby_page(player, part, skip);
+            self.world.send(player, ServerMessage::Lobby(page));
+        } else if self.viewers.has_page(player) {
+            // Someone who is choosing must not be taken away to the AI.
+            self.queues.stop_countdown(player, &mut self.world);
+            self.viewers.add(player, part, &mut self.world);
+            self.refresh_list(player);
+        }
+    }
+
+    fn seek(&mut self, player: PlayerId, request: Request) -> Result<(), Refusal> {
+        if self.players[player].is_seated() {
+            return Err(Refusal::AlreadyBusy);
+        }
+        if let Some(flaw) = request.flaw() {
+            return Err(Refusal::Barred(Dismissal::BadRequest(flaw)));
+        }
+        self.tournaments_allow_request(player, &request)?;
+        self.stop_watching(player);
+        self.players.set_request(player, request);
+        self.players.set_wants_game(player, true);
+        self.find_game(player);
+        Ok(())
+    }
+
+    fn go_to_lobby(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        self.tournaments_allow_lobby(player)?;
+        if let Place::Seated(id, side) = self.players[player].place {
+            self.give_up(id, side, Reason::Resigned);
+            // The result has told the opponent already.
+            self.end_series(player);
+        }
+        self.stop_watching(player);
+        self.want_no_game(player);
+        self.find_game(player);
+        self.open_list(player);
+        Ok(())
+    }
+
+    /// The player no longer waits for the game that they had asked for.
+    pub(crate) fn want_no_game(&mut self, player: PlayerId) {
+        self.players.set_wants_game(player, false);
+        let request = &self.players[player].request;
+        if request.room().is_some() {
+            let request = Request { opponent: Opponent::Anyone, ..request.clone() };
+            self.players.set_request(player, request);
+        }
+    }
+
+    pub(crate) fn wait_for_nothing(&mut self, player: PlayerId) {
+        self.queues.leave_room(player);
+        self.walk_out_of_series(player);
+        self.players.move_to(player, Place::InLobby, &self.world);
+        if !self.is_watching(player) {
+            self.world.send(player, ServerMessage::Idle);
+        }
+    }
+
+    /// An entrant may watch while they wait, and keeps their place.
+    fn follow(&mut self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
+        let followed = self.find_connected(name, player)?;
+        let name = self.players[followed].name.clone();
+        if self.players[player].is_seated() {
+            return Err(Refusal::AlreadyBusy);
+        }
+        let Some(first) = self.match_of(&name) else { return Err(Refusal::NotPlaying(name)) };
+        self.stop_watching(player);
+        if self.players[player].place != Place::InTournament {
+            self.want_no_game(player);
+            self.find_game(player);
+        }
+        if let Some(conn) = self.world.links.connection_of(player)
+            && let Some(address) = self.players[player].address
+        {
+            self.viewers.remove(player);
+            self.world.send(player, ServerMessage::Following(name.clone()));
+            let watcher =
+                Watcher { name: self.players[player].name.clone(), follow: Some(name), address };
+            self.audience.add(conn, watcher, Some(first), &mut self.world);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_watching(&self, player: PlayerId) -> bool {
+        let conn = self.world.links.connection_of(player);
+        conn.is_some_and(|conn| self.audience.watching(conn).is_some())
+    }
+
+    pub(crate) fn stop_watching(&mut self, player: PlayerId) {
+        if let Some(conn) = self.world.links.connection_of(player) {
+            self.audience.remove(conn);
+        }
+    }
+
+    /// Shows the list even to an entrant, who would otherwise go on looking at their last game.
+    pub(crate) fn open_list(&mut self, player: PlayerId) {
+        if self.players[player].lobby == LobbyUse::OnScreen {
+            self.viewers.add(player, Text::default(), &mut self.world);
+            self.players.note_change(player);
+        }
+    }
+
+    /// Opens or closes the player's list, by where an event has left them.
+    pub(crate) fn review_list(&mut self, player: PlayerId) {
+        let place = self.players[player].place;
+        if !matches!(place, Place::InLobby | Place::InTournament) {
+            self.stop_watching(player);
+        }
+        let is_viewer = self.viewers.part_of(player).is_some();
+        let is_in_lobby = match place {
+            Place::InLobby | Place::InQueue | Place::InRoom | Place::AtCancelled => true,
+            Place::InTournament => is_viewer || self.waits_for_start(player),
+            Place::AtResult => is_viewer && self.series.has_offered(player),
+            Place::Seated(..) | Place::AtTable | Place::Nowhere => false,
+        };
+        if !is_in_lobby
+            || self.players[player].lobby != LobbyUse::OnScreen
+            || self.is_watching(player)
+        {
+            self.viewers.remove(player);
+            return;
+        }
+        if !is_viewer {
+            self.viewers.add(player, Text::default(), &mut self.world);
+        }
+        self.refresh_list(player);
+    }
+
+    pub(crate) fn refresh_lists(&mut self) {
+        // On a machine that is too slow for its room, a round is left out.
+        if self.slow_steps.is_empty() {
+            self.slow_steps.extend(self.viewers.ids().map(Step::RefreshList));
+        }
+        if self.viewers.ids().next().is_some() {
+            self.world.clock.set(Timer::Lists, LIST_REFRESH);
+        }
+    }
+
+    pub(crate) fn refresh_list(&mut self, player: PlayerId) {
+        if let Some(part) = self.viewers.part_of(player) {
+            let page = self.lobby_page(player, part.clone(), 0);
+            self.viewers.send_if_changed(player, page, &mut self.world);
+        }
+    }
+}

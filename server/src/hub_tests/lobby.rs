@@ -1,0 +1,173 @@
+//! The lobby's list, and the games that are chosen from it.
+
+use ttt_hub::times::LIST_REFRESH;
+use ttt_protocol::screen::{Choice, Prompt, Row};
+use ttt_protocol::*;
+
+use super::lab::*;
+
+fn people(lab: &Lab, who: Who) -> Vec<String> {
+    let list = lab.clients[who].screen.lobby_view().expect("the lobby is not on the screen");
+    list.people.iter().map(|Row { label, detail, .. }| format!("{label}: {detail}")).collect()
+}
+
+fn is_in_lobby(lab: &Lab, who: Who) -> bool {
+    lab.clients[who].screen.is_in_lobby()
+}
+
+#[test]
+fn the_list_says_what_each_is_doing_and_never_a_private_word() {
+    let (mut lab, _, _) = Lab::with_match();
+    lab.open("cup", ROUND_ROBIN).unwrap();
+    lab.join_lobby("cy", room("cup"));
+    lab.join_lobby("dee", room("hideaway"));
+    let robot = lab.add("eve", vs(Opponent::Ai));
+    lab.clients[robot].rejoin.join.program = true;
+    lab.redial(robot);
+    let flo = lab.idler("flo");
+    let zed = lab.idler("zed");
+    lab.choose(flo, Choice::Watch(name("ADA")));
+    lab.advance(LIST_REFRESH);
+    let expected = [
+        "ada: playing bob",
+        "bob: playing ada",
+        "cy: in the tournament cup",
+        "dee: waiting for a game",
+        "eve: a program, playing the AI",
+        "flo: watching a game",
+    ];
+    assert_eq!(people(&lab, zed), expected);
+}
+
+#[test]
+fn no_line_moves_when_people_come_and_go() {
+    let mut lab = Lab::new();
+    let [bob, _, me] = ["bob", "cy", "me"].map(|called| lab.idler(called));
+    lab.say(bob, ClientMessage::Quit);
+    lab.idler("ada");
+    lab.advance(LIST_REFRESH);
+    assert_eq!(people(&lab, me), ["bob: has left", "cy: free", "ada: free"]);
+}
+
+#[test]
+fn a_page_does_not_grow_with_the_room_and_part_of_a_name_finds_anyone() {
+    let mut lab = Lab::new();
+    for number in 0..120 {
+        lab.join(&format!("student {number}"), vs(Opponent::Ai));
+    }
+    lab.join("Zoë Straße", vs(Opponent::Ai));
+    let me = lab.idler("me");
+    assert_eq!(people(&lab, me).len(), 50);
+    lab.choose(me, Choice::Find("STRASS".into()));
+    assert_eq!(people(&lab, me), ["Zoë Straße: playing the AI"]);
+}
+
+#[test]
+fn the_wait_is_spent_in_the_lobby_and_using_it_stops_the_countdown() {
+    let mut lab = Lab::new();
+    let ada = lab.join_lobby("ada", Request::default());
+    assert!(is_in_lobby(&lab, ada));
+    lab.advance(FILL_AFTER);
+    assert_eq!(lab.opponent_of(ada), "AI (random)");
+
+    lab.choose(ada, Choice::Lobby);
+    lab.choose(ada, Choice::Anyone);
+    lab.choose(ada, Choice::Find(String::new()));
+    lab.advance(FILL_AFTER * 3);
+    assert!(is_in_lobby(&lab, ada) && lab.clients[ada].screen.view(lab.now).countdown.is_none());
+    lab.join("bob", Request::default());
+    assert_eq!(lab.opponent_of(ada), "bob");
+}
+
+#[test]
+fn the_ai_plays_at_the_level_and_on_the_board_that_are_chosen_and_a_restart_keeps_them() {
+    let mut lab = Lab::new();
+    let ada = lab.idler("ada");
+    lab.restart();
+    lab.redial(ada);
+    assert_eq!(lab.clients[ada].screen.prompt(), Some(Prompt::Lobby));
+    let shape = Shape::new(5, Some(4)).unwrap();
+    lab.choose(ada, Choice::Board(shape));
+    lab.choose(ada, Choice::Ai(Level::Perfect));
+    assert!(lab.last_line(ada).starts_with("Sorry, the perfect level"));
+    lab.choose(ada, Choice::Ai(Level::Tactical));
+    lab.restart();
+    lab.redial(ada);
+    lab.play_out(ada);
+    lab.say(ada, ClientMessage::Again);
+    assert!(lab.is_playing(ada));
+    assert_eq!((lab.opponent_of(ada), lab.sees(ada).game.shape()), ("AI (tactical)", shape));
+}
+
+#[test]
+fn a_watcher_sees_the_moves_and_comes_back() {
+    let (mut lab, ada, _) = Lab::with_match();
+    let cy = lab.idler("cy");
+    lab.choose(cy, Choice::Watch(name("bob")));
+    lab.play(ada, 5);
+    lab.advance(SECOND);
+    assert_eq!((lab.sees(cy).you, lab.sees(cy).game.ply()), (None, 1));
+    assert_eq!(lab.engine.hub.status().players.len(), 3);
+    lab.choose(cy, Choice::Lobby);
+    lab.play_out(ada);
+    lab.advance(SECOND);
+    assert!(is_in_lobby(&lab, cy));
+}
+
+#[test]
+fn a_tournament_is_entered_from_the_lobby_and_leads_back_to_it() {
+    let mut lab = Lab::new();
+    lab.open("cup", Format::Knockout).unwrap();
+    let players = ["ada", "bob", "cy"].map(|called| lab.idler(called));
+    let [ada, bob, cy] = players;
+    for who in players {
+        let list = lab.clients[who].screen.lobby_view().unwrap();
+        lab.choose(who, list.games.last().unwrap().buttons[0].choice.clone().unwrap());
+    }
+    // cy changes her mind. bob only passes the time.
+    lab.choose(cy, Choice::Lobby);
+    lab.choose(bob, Choice::Ai(Level::Random));
+    lab.choose(bob, Choice::Lobby);
+    assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 2);
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
+    lab.advance(REST);
+    lab.choose(cy, Choice::Challenge(name("ada")));
+    assert_eq!(lab.last_line(cy), "Sorry, ada is playing bob.");
+    lab.choose(cy, Choice::Enter(name("cup")));
+    assert!(lab.last_line(cy).contains("has already started") && lab.goodbye(cy).is_none());
+    lab.play_and_rest(ada);
+    lab.play_and_rest(ada);
+    let remarks = [ada, bob].map(|who| lab.clients[who].screen.view(lab.now).remark).concat();
+    assert!(
+        remarks.contains("You are the champion.") && remarks.contains("You are out"),
+        "{remarks}"
+    );
+    lab.choose(ada, Choice::Lobby);
+    assert!(is_in_lobby(&lab, ada) && lab.clients[ada].screen.tournament().is_none());
+}
+
+#[test]
+fn the_score_of_two_goes_on_after_one_was_away() {
+    let (mut lab, ada, bob) = Lab::with_match();
+    lab.play_out(ada);
+    lab.unplug(bob);
+    lab.advance(GRACE * 2);
+    lab.say(ada, ClientMessage::Again);
+    lab.start_again(bob, room("owls"));
+    assert!(lab.is_playing(bob));
+    assert_eq!(lab.sees(bob).score(), "Score: ada 1, bob 0, ties 0.");
+}
+
+#[test]
+fn a_client_that_has_not_asked_for_the_lobby_gets_nothing_of_it() {
+    let mut lab = Lab::new();
+    let old = lab.join("old", Request::default());
+    lab.advance(FILL_AFTER);
+    let id = lab.sees(old).id;
+    let ada = lab.join_lobby("ada", Request::default());
+    lab.choose(ada, Choice::Challenge(name("old")));
+    assert!(lab.last_line(ada).contains("a client that has no lobby"));
+    lab.say(old, ClientMessage::ToLobby);
+    assert!(lab.is_playing(old) && lab.sees(old).id == id);
+    assert_eq!(lab.engine.hub.status().matches.len(), 1);
+}
