@@ -92,6 +92,14 @@ export async function lookOutFor(page, selector, words) {
 /** Waits until the page takes input again, after a new board or prompt. */
 export const ready = (page) => page.locator("#board [aria-disabled=false]").first().waitFor();
 
+/** Waits until the lobby shows, and takes input. */
+export const inLobby = (page) => page.locator("#lobby[aria-busy=false]:visible").waitFor();
+
+export async function leaveLobby(page) {
+  await inLobby(page);
+  await button(page, "Leave").click();
+}
+
 /** Waits for the turn, clicks the square, and waits for the mark. */
 export async function move(page, row, column) {
   await says(page, "Your move");

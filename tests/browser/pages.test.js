@@ -4,7 +4,17 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { EventEmitter, once } from "node:events";
 
-import { assertAccessible, button, lookOutFor, move, playOut, ready, says, story } from "./lab.js";
+import {
+  assertAccessible,
+  button,
+  leaveLobby,
+  lookOutFor,
+  move,
+  playOut,
+  ready,
+  says,
+  story,
+} from "./lab.js";
 import { startNginx } from "./nginx.js";
 import { HOST } from "./programs.js";
 import { Relay } from "./relay.js";
@@ -80,6 +90,7 @@ story("a second tab is a second player, and a closed tab can be continued", [], 
   await button(ada, "Leave").click();
   await button(ada, "Resign").click();
   await says(again, "ada resigned");
+  await leaveLobby(ada);
   await button(ada, "Play").waitFor();
 });
 
@@ -246,23 +257,18 @@ story("a move stays pending when an older view crosses it on the way", [], async
   await ready(page);
 });
 
-story("an entrant who leaves to play the AI can come back", [], async (lab) => {
+story("an entrant who resigns a game stays in the tournament", [], async (lab) => {
   lab.instructor("tournament", "open", "cup", "--games", "4");
   await lab.terminal("--name", "bob", "--room", "cup").expect("Waiting for");
   const page = await lab.player({ name: "ada", room: "cup", vs: "ai" });
   await says(page, "Waiting for");
   lab.instructor("tournament", "start", "cup");
   await says(page, "playing bob");
-  for (const [room, opponent] of [
-    ["", "AI"],
-    ["cup", "bob"],
-  ]) {
-    await button(page, "Leave").click();
-    await button(page, "Resign").click();
-    await page.getByLabel("Room").fill(room);
-    await button(page, "Play").click();
-    await says(page, `playing ${opponent}`);
-  }
+  await button(page, "Leave").click();
+  await button(page, "Resign").click();
+  // The round robin cannot end without her, so its next game comes.
+  await says(page, "You are");
+  await page.getByText("Rank 2 of 2").waitFor();
 });
 
 /** ada closes her tab during a game. Returns bob's page, and her browser. */
@@ -296,7 +302,7 @@ story("an error marks its field, and a new password gets one", [], async (lab) =
   await page.locator("[name=password]:focus").fill("hoot");
   await button(page, "Play").click();
   await says(page, "Waiting for");
-  await button(page, "Leave").click();
+  await leaveLobby(page);
   assert.equal(await page.getByLabel("Password").inputValue(), "");
 });
 
@@ -377,7 +383,7 @@ story(
         assert.equal(await page.locator("table, #board:visible").count(), 0);
       lab.instructor("tournament", "start", "cup");
       await wall
-        .locator(flags[0] === "--knockout" ? "#bracket .tie" : "figure")
+        .locator(flags[0] === "--knockout" ? "#bracket .pairing" : "figure")
         .getByText("ada")
         .waitFor();
       assert.equal(await wall.getByText("Final table").count(), 0);

@@ -1,5 +1,5 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|tls|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|tls|day`.
 
 mod audience;
 mod bystander;
@@ -8,6 +8,7 @@ mod grading;
 mod history;
 mod joining;
 mod lists;
+mod lobby;
 mod marking;
 mod measure;
 mod tls;
@@ -27,11 +28,12 @@ async fn main() -> Result<()> {
         Some("grading") => grading::run(std::env::args().nth(2)).await,
         Some("marking") => marking::run(std::env::args().nth(2)).await,
         Some("lists") => lists::run(),
+        Some("lobby") => lobby::run().await,
         Some("tls") => tls::run().await,
         Some("day") => day::run().await,
         _ => {
             bail!(
-                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|tls|day"
+                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|tls|day"
             )
         }
     }

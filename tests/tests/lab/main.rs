@@ -16,6 +16,8 @@ mod guards;
 mod joining;
 mod layouts;
 mod load;
+#[cfg(target_os = "linux")]
+mod lobby;
 mod manual;
 mod misbehaving;
 mod mutants;

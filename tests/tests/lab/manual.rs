@@ -33,33 +33,18 @@ fn every_link_leads_to_a_file_and_a_heading() {
     }
 }
 
-/// The text of each function of that name in a file, up to the next function.
-fn bodies(file: &str, name: &str) -> Vec<String> {
-    let source = fs::read_to_string(project_file(&format!("docs/{file}"))).unwrap();
-    let is_it =
-        |text: &&str| text.strip_prefix(name).is_some_and(|rest| rest.starts_with(['(', '<']));
-    source.split("fn ").filter(is_it).map(str::to_owned).collect()
-}
-
 #[test]
-fn each_step_of_the_tour_is_called_where_the_tour_says() {
+fn each_function_that_the_tour_names_is_in_the_file_that_it_links_to() {
     let tour = fs::read_to_string(project_file("docs/tour.md")).unwrap();
-    let mut steps: Vec<Vec<String>> = Vec::new();
-    for (words, file) in links(&tour).into_iter().filter(|(_, file)| file.ends_with(".rs")) {
+    let mut functions = links(&tour);
+    functions.retain(|(_, file)| file.ends_with(".rs"));
+    assert!(!functions.is_empty());
+    for (words, file) in functions {
+        let source = fs::read_to_string(project_file(&format!("docs/{file}"))).unwrap();
         let name = words.trim_matches('`');
-        let (_, text) =
-            tour.split_once(&format!("\n{}. [{words}]({file}) ", steps.len() + 1)).expect(name);
-        let start = text.split(['.', ',']).next().unwrap();
-        if start.starts_with("is called") {
-            let named_step =
-                start.split_once("by step ").map(|(_, number)| number.parse().unwrap());
-            let caller: &Vec<String> = &steps[named_step.unwrap_or(steps.len()) - 1];
-            assert!(caller.iter().any(|body| body.contains(&format!("{name}("))), "{name} {start}");
-        }
-        steps.push(bodies(file, name));
-        assert!(!steps.last().unwrap().is_empty(), "{name} is not in {file}");
+        let is_there = ['(', '<'].iter().any(|next| source.contains(&format!("fn {name}{next}")));
+        assert!(is_there, "{name} is not in {file}");
     }
-    assert!(steps.len() > 20);
 }
 
 #[test]

@@ -32,6 +32,7 @@ fn option_and_an_arrow_does_not_leave() {
     ada.press("\x1b\x1b[A");
     let mut bob = server.join("--name bob --room owls");
     ada.expect("Your move");
+    ada.wait_out_the_pause();
     // Only the arrow's own bytes are dropped, even when the next key comes with them.
     ada.press("\x1b\x1b[A\x1b\x1bOA\x1b\x1b[1;2A7");
     ada.expect(" 7_");
@@ -110,13 +111,14 @@ fn a_slip_on_the_command_line_works_or_shows_what_was_meant() {
     home.start(&format!("ttt join {} {} --vs ai", address.ip(), address.port()))
         .expect("Your move");
     for (line, meant) in [
-        ("ttt join", "ttt join "),
+        (&*format!("ttt join {address} --vs Ann Lee"), "\"Ann Lee\""),
         (&format!("ttt join {address} --name Ann Lee"), "\"Ann Lee\""),
         ("ttt bot Ai.java", "ttt bot "),
         ("ttt Ai.java", "ttt check Ai.java"),
     ] {
         home.fails(line, 2, meant);
     }
+    Home::default().fails("ttt join", 2, "ttt join 192.0.2.7");
     assert!(!home.output("ttt check --help").contains("--trace"));
 }
 

@@ -22,6 +22,12 @@ pub(crate) fn against_bob(
     (ada, bob)
 }
 
+pub(crate) fn leave_lobby(window: &mut Window) {
+    window.expect("Lobby. You are");
+    window.wait_out_the_pause();
+    window.press("qy");
+}
+
 #[test]
 fn a_game_by_mouse_leaves_its_result_in_the_scrollback() {
     let mut window = Window::open(&Home::default(), "ttt play --vs human --first me");
@@ -81,9 +87,8 @@ fn a_game_by_keys() {
     ada.expect("bob would like a rematch.");
     ada.wait_out_the_pause();
     ada.press("n");
+    leave_lobby(&mut ada);
     assert!(ada.status() == 0 && ada.is_restored());
-    ada.expect("0 │ X │ X │ X │");
-    ada.expect("It looks like X wins!");
 }
 
 #[test]
@@ -118,6 +123,9 @@ fn every_way_of_choosing_to_leave_resigns_and_restores_the_terminal() {
         ada.expect("give up this game?");
         ada.press(keys);
         bob.expect("ada resigned");
+        if !keys.contains('\x03') {
+            leave_lobby(&mut ada);
+        }
         assert!(ada.status() == 0 && ada.is_restored(), "{keys:?}");
     }
 }

@@ -179,6 +179,12 @@ fn both_pages_work_in_chromium() {
 
 #[test]
 #[ignore = "needs Chromium, and Node with `npm ci` done"]
+fn the_lobby_works_in_chromium() {
+    run_with_node("tests/browser/lobby.test.js");
+}
+
+#[test]
+#[ignore = "needs Chromium, and Node with `npm ci` done"]
 fn the_pages_need_nothing_that_safari_15_lacks() {
     run_with_node("tests/browser/old_browsers.test.js");
 }
