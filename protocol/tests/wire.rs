@@ -60,7 +60,7 @@ fn client_golden() -> Vec<(ClientMessage, &'static str)> {
         ),
         (ClientMessage::Look { part: "b".into(), skip: 50 }, "09 0162 32"),
         (ClientMessage::Seek(Request::default()), "0a 00 00 00 00 00"),
-        (ClientMessage::ToLobby, "0b"),
+        (ClientMessage::ToLobby { resigns: Some(5) }, "0b 0105"),
         (ClientMessage::Follow(name("b")), "0c 0162"),
         (ClientMessage::Challenge(challenge()), "0d 0162 0303"),
         (ClientMessage::Withdraw, "0e"),
@@ -126,6 +126,9 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
             ServerMessage::Challenges { sent: Some(challenge()), received: vec![invitation] },
             "11 01 0162 0303 01 04 0161 0303 01",
         ),
+        (ServerMessage::Announcement(Announcement::Paused(Some("x".into()))), "12 00 010178"),
+        (ServerMessage::Announcement(Announcement::Resumed), "12 01"),
+        (ServerMessage::Announcement(Announcement::Said("x".into())), "12 02 0178"),
     ]
 }
 

@@ -83,12 +83,11 @@ impl Console {
         need_no_prompt: impl Fn(&str) -> bool,
     ) -> Result<Typed> {
         let line = loop {
-            let is_due = |line: &mut InputLine| match line {
-                _ if self.prompting || !self.piped => true,
-                InputLine::Text(text) => need_no_prompt(&tidy(text)),
-                _ => false,
+            let is_due = match &self.held {
+                Some(InputLine::Text(text)) if need_no_prompt(&tidy(text)) => true,
+                _ => self.prompting || !self.piped,
             };
-            if let Some(line) = self.held.take_if(is_due) {
+            if is_due && let Some(line) = self.held.take() {
                 break line;
             }
             tokio::select! {

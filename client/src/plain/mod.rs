@@ -9,7 +9,7 @@ use std::io;
 
 use anyhow::{Result, anyhow, bail};
 use ttt_protocol::Mark;
-use ttt_protocol::screen::{Choice, Prompt, Screen};
+use ttt_protocol::screen::{Choice, NoMove, Prompt, Screen};
 
 use self::console::{Console, Typed, move_prompt};
 pub(crate) use self::practice::practise;
@@ -111,6 +111,12 @@ async fn play_until_leaving(
             (Some(Prompt::Move), Some(Keyword::Yes)) if console.piped => {
                 console.keep_prompt();
                 Ok(())
+            }
+            _ if session.screen.may_choose()
+                && session.screen.may_move() == Err(NoMove::NoGame)
+                && prompt != Some(Prompt::Again) =>
+            {
+                Err(anyhow!("no game is under way: type who, challenge NAME, play or quit"))
             }
             _ => session.play_typed(&text),
         };

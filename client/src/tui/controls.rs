@@ -45,6 +45,8 @@ pub(super) struct Controls {
     /// The challenge on the screen. One that has only just come cannot be answered by mistake.
     challenge: Option<Row>,
     challenge_pause: InputPause,
+    /// When a letter of a name was last typed in the lobby.
+    typed_at: Option<Instant>,
     /// A move that was begun during the pause is ignored to its end, or to this moment.
     ignore_move_until: Option<Instant>,
     /// `y` acts at once, but the player may go on to type `es` and Enter.
@@ -90,7 +92,7 @@ impl Controls {
         if let Some(typed) = self.leaving.take() {
             return self.answer_about_leaving(input, typed, session);
         }
-        if let Some(answer) = self.answer_to_challenge(input, &session.screen, &targets.answers) {
+        if let Some(answer) = self.answer_to_challenge(input, &targets.answers) {
             if !self.challenge_pause.is_on() {
                 choose(answer, session);
             }
@@ -102,20 +104,15 @@ impl Controls {
         AfterInput::Stay
     }
 
-    /// Its keys are `+` and `-`, because no move and no name begins with them.
-    fn answer_to_challenge(
-        &self,
-        input: &Input,
-        screen: &Screen,
-        answers: &Buttons,
-    ) -> Option<Choice> {
+    /// Its keys are `+` and `-`, because no move begins with them. Just after a letter, a `-` is
+    /// part of a name.
+    fn answer_to_challenge(&self, input: &Input, answers: &Buttons) -> Option<Choice> {
         let buttons = &self.challenge.as_ref()?.buttons;
         let is_typing = !self.picker.typed.is_empty();
+        let is_in_name = self.typed_at.is_some_and(|at| at.elapsed() < TIME_TO_FINISH_A_WORD);
         match input {
             Key(Char('+')) if !is_typing => buttons[0].choice.clone(),
-            Key(Char('-')) if !is_typing && screen.part_to_find().is_empty() => {
-                buttons[1].choice.clone()
-            }
+            Key(Char('-')) if !is_typing && !is_in_name => buttons[1].choice.clone(),
             _ => clicked(input, answers),
         }
     }
@@ -128,6 +125,12 @@ impl Controls {
         buttons: &Buttons,
     ) {
         let part = session.screen.part_to_find().to_owned();
+        self.typed_at = if matches!(input, Key(Char(_))) { Some(Instant::now()) } else { None };
+        // This was meant for a challenge that has just gone.
+        if part.is_empty() && matches!(input, Key(Char('+' | '-'))) {
+            self.typed_at = None;
+            return;
+        }
         if part.is_empty() && self.picker.keyword_of_key(input) == Some(Keyword::Quit) {
             // It may be the first letter of a name, so it only asks.
             let typed =

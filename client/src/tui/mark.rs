@@ -43,6 +43,7 @@ pub(super) fn draw(frame: &mut Frame, chosen: Mark, look: Look) -> Vec<(Mark, Re
     let page = Page {
         title: "Two players at one keyboard".into(),
         status: "Player 1, choose X or O".into(),
+        announcement: None,
         detail: String::new(),
         keys: &[("x", "or"), ("o", "choose"), ("click", "a mark"), ("q", "leave")],
     };

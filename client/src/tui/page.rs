@@ -25,6 +25,8 @@ pub(super) fn mark_style(mark: Mark, look: Look) -> Style {
 pub(super) struct Page<'a> {
     pub title: String,
     pub status: Line<'a>,
+    /// The instructor's words, which stand out.
+    pub announcement: Option<String>,
     pub detail: String,
     /// Each key with what it does, the most needed first.
     pub keys: &'a [(&'a str, &'a str)],
@@ -56,30 +58,37 @@ pub(super) fn body_of(frame: &Frame) -> Rect {
 
 impl Page<'_> {
     /// Draws all but the body. A detail that is too long for its row goes in `aside`, a part of the
-    /// body that can be spared.
-    pub(super) fn draw(self, frame: &mut Frame, aside: Rect, look: Look) {
+    /// body that can be spared. Returns what it has covered of that.
+    pub(super) fn draw(self, frame: &mut Frame, aside: Rect, look: Look) -> Rect {
         let rows = Rows::of(frame.area());
         let heading =
             Line::from(vec![" ttt ".reversed().bold(), format!("  {}", self.title).into()]);
         frame.render_widget(heading, rows.title);
 
         let status = self.status.bold();
-        let detail = wrapped(self.detail.clone());
-        let both = wrapped(vec![status.clone(), self.detail.into()]).centered();
-        if fits(&both, rows.messages) {
-            frame.render_widget(both, rows.messages);
-        } else if fits(&detail, aside) {
-            let height = detail.line_count(aside.width) as u16;
-            let bottom = Rect { y: aside.bottom() - height, height, ..aside };
-            frame.render_widget(Clear, bottom);
-            frame.render_widget(detail, bottom);
+        let mut lines: Vec<Line> = Vec::new();
+        lines.extend(self.announcement.map(|words| words.bold().reversed().into()));
+        if !self.detail.is_empty() {
+            lines.push(self.detail.into());
+        }
+        let all = wrapped([vec![status.clone()], lines.clone()].concat()).centered();
+        let mut covered = Rect::ZERO;
+        if fits(&all, rows.messages) {
+            frame.render_widget(all, rows.messages);
+        } else if fits(&wrapped(lines.first().cloned().unwrap_or_default()), aside) {
+            let rest = wrapped(lines);
+            let height = aside.height.min(rest.line_count(aside.width) as u16);
+            covered = Rect { y: aside.bottom() - height, height, ..aside };
+            frame.render_widget(Clear, covered);
+            frame.render_widget(rest, covered);
             frame.render_widget(wrapped(status).centered(), rows.messages);
         } else {
             // In a small window the message matters more than the keys.
-            frame.render_widget(both, rows.messages.union(rows.keys));
-            return;
+            frame.render_widget(all, rows.messages.union(rows.keys));
+            return covered;
         }
         frame.render_widget(hints(self.keys, rows.keys.width, look), rows.keys);
+        covered
     }
 }
 

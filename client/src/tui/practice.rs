@@ -57,6 +57,7 @@ pub(super) fn draw(
     let page = Page {
         title: "Practice: turn a line of three squares red".into(),
         status: message.into(),
+        announcement: None,
         detail: picker.echo(Shape::CLASSIC).unwrap_or_default(),
         keys: Picker::KEYS,
     };

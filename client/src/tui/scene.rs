@@ -37,10 +37,12 @@ pub(super) fn draw(
     let page = Page {
         title: title(screen, view),
         status: status(screen, view, controls, look),
+        announcement: view.announcement.clone(),
         detail: detail(screen, view, controls),
         keys: keys(screen, controls),
     };
-    page.draw(frame, aside, look);
+    let covered = page.draw(frame, aside, look);
+    targets.buttons.retain(|(_, place)| !place.intersects(covered));
     if let Some(challenge) = screen.challenge_row() {
         targets.answers = draw_challenge(frame, challenge, look);
     }
@@ -108,9 +110,10 @@ fn draw_challenge(frame: &mut Frame, mut challenge: Row, look: Look) -> Buttons 
     let area = Rect { height: 1, ..frame.area() };
     let [words_area, answers_area] = area
         .layout(&Layout::horizontal([Constraint::Fill(1), Constraint::Length(ANSWERS_WIDTH + 1)]));
-    let words = format!(" {} {}", challenge.label, challenge.detail);
+    // A long name gives way, so that the board is always seen.
+    let room_for_label = usize::from(words_area.width).saturating_sub(challenge.detail.len() + 3);
+    let words = format!(" {} {} ", clip(&challenge.label, room_for_label.max(8)), challenge.detail);
     frame.render_widget(Clear, area);
-    let words = clip(&words, usize::from(words_area.width).saturating_sub(1));
     frame.render_widget(words.bold().reversed(), words_area);
     for (button, key) in challenge.buttons.iter_mut().zip(["+", "-"]) {
         if button.choice.is_some() {

@@ -151,6 +151,7 @@ fn screens() -> Vec<(&'static str, Drawing)> {
                 Waiting { whom: "your next opponent".into(), ai_in_ms: None },
             ]),
         ),
+        ("paused", after([live(), ServerMessage::Announcement(ttt_protocol::Announcement::Paused(Some("Look at the front, please. ".repeat(7).trim().into())))])),
         ("your_move", after([live()])),
         ("refused", after([live(), Refused("row 0 column 0 is taken".into())])),
         ("hurry", after([Match(Snapshot { clock_ms: Some(9000), ..snapshot(5, &[]) })])),

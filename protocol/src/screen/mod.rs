@@ -15,6 +15,7 @@
 //! The rules and the wire stay as they are from release to release. This module follows ttt's own
 //! screens, so it may change.
 
+mod announcements;
 mod grid;
 mod lobby;
 mod plural;

@@ -17,15 +17,18 @@ fn after(now: Time, ms: Option<u64>) -> Option<Time> {
 impl Screen {
     /// Takes in a message from the server, and returns what plain mode prints for it.
     pub fn receive(&mut self, now: Time, message: ServerMessage) -> Vec<News> {
-        // These three only come before an answer. Anything else is one.
+        let real_now = now;
+        let now = self.game_time(real_now);
+        // These may come before an answer. Anything else is one.
         let is_answer = !matches!(
             message,
             ServerMessage::Welcome { .. }
                 | ServerMessage::Notice(_)
                 | ServerMessage::Entrants { .. }
+                | ServerMessage::Announcement(_)
         );
         if is_answer && let Some(lobby) = &mut self.lobby {
-            lobby.awaits_answer = false;
+            lobby.holds_prompt = false;
         }
         match message {
             ServerMessage::Welcome { name } => {
@@ -79,6 +82,7 @@ impl Screen {
             ServerMessage::Idle => self.see_idle(),
             ServerMessage::Following(name) => self.see_following(&name),
             ServerMessage::Challenges { sent, received } => self.see_challenges(sent, received),
+            ServerMessage::Announcement(words) => self.see_announcement(real_now, words),
             // These concern the link, not the game.
             ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
         }
@@ -92,8 +96,10 @@ impl Screen {
         self.ignore_refusal = false;
         self.remark = None;
         self.rematch_offer = None;
+        // The server says so again, if the pause still holds.
+        self.pause = None;
         if let Some(lobby) = &mut self.lobby {
-            lobby.awaits_answer = false;
+            lobby.holds_prompt = false;
             lobby.part.clear();
         }
         self.offline = Some(line.clone());

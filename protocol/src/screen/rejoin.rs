@@ -49,7 +49,7 @@ impl Rejoin {
                 self.join.last_match = None;
                 self.set_wants_game(true);
             }
-            ClientMessage::ToLobby => self.want_nothing(),
+            ClientMessage::ToLobby { .. } => self.want_nothing(),
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::announcements::Pause;
 use super::lobby::state::Lobby;
 use crate::{
     Board, ClientMessage, IllegalMove, Kind, Name, Request, Shape, Snapshot, Square, Standing, Text,
@@ -69,6 +70,9 @@ pub enum NoMove {
     /// The link is down.
     #[error("the link is down: wait until it is back")]
     Offline,
+    /// The instructor has stopped the games.
+    #[error("the instructor has paused the games: wait until they go on")]
+    Paused,
     /// Watchers cannot move.
     #[error("you are only watching: type quit to leave")]
     Watching,
@@ -148,6 +152,9 @@ pub struct Screen {
     pub(super) ignore_refusal: bool,
     /// `None` for a client that has not asked for the lobby.
     pub(super) lobby: Option<Lobby>,
+    pub(super) pause: Option<Pause>,
+    /// The instructor's latest line, and when it goes.
+    pub(super) line: Option<(String, Time)>,
     pub(super) news: Vec<News>,
 }
 
@@ -259,7 +266,7 @@ impl Screen {
             return None;
         }
         if let Some(lobby) = &self.lobby {
-            if lobby.awaits_answer {
+            if lobby.holds_prompt {
                 return None;
             }
             if lobby.is_idle && lobby.sent.is_none() {
@@ -269,6 +276,7 @@ impl Screen {
         let snapshot = self.snapshot()?;
         let you = snapshot.you?;
         match snapshot.turn() {
+            Some(_) if self.is_paused() => None,
             Some(turn) if turn == you || self.role == Role::BothPlayers => Some(Prompt::Move),
             None if !snapshot.tournament && self.tournament.is_none() => Some(Prompt::Again),
             Some(_) | None => None,
@@ -283,6 +291,8 @@ impl Screen {
             Err(NoMove::Offline)
         } else if self.is_watching() {
             Err(NoMove::Watching)
+        } else if self.is_paused() {
+            Err(NoMove::Paused)
         } else if self.is_playing() {
             Err(NoMove::OutOfTurn)
         } else {

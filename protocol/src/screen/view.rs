@@ -27,6 +27,12 @@ pub struct View {
     pub remark: String,
     /// The opponent's offer of a rematch. The remark has it too.
     pub rematch_offer: Option<String>,
+    /// The instructor's latest words.
+    pub announcement: Option<String>,
+    /// How soon those go, unless they belong to a pause.
+    pub announcement_left: Option<Duration>,
+    /// The clocks here stand still.
+    pub is_paused: bool,
     /// A wait that will end by itself.
     pub countdown: Option<Countdown>,
     /// The time left for this move.
@@ -49,8 +55,12 @@ impl View {
 
     /// How soon one of the clocks shows another second, if any is running.
     pub fn next_change(&self) -> Option<Duration> {
+        if self.is_paused {
+            return self.announcement_left;
+        }
         let countdown = self.countdown.as_ref().map(|countdown| countdown.left);
-        let clocks = [countdown, self.clock, self.warning_in, self.arena_left];
+        let clocks =
+            [countdown, self.clock, self.warning_in, self.arena_left, self.announcement_left];
         let running = clocks.into_iter().flatten().filter(|left| !left.is_zero());
         running.map(|left| Duration::from_millis(u64::from(left.subsec_millis()) + 1)).min()
     }
@@ -59,6 +69,8 @@ impl View {
 impl Screen {
     /// What to show at this moment.
     pub fn view(&self, now: Time) -> View {
+        let (announcement, announcement_left) = self.announcement(now);
+        let now = self.game_time(now);
         let warning_in = self.warning_at().map(|at| at.saturating_sub(now));
         // During an outage an arena's time may stand still.
         let mut ends_at = None;
@@ -70,6 +82,9 @@ impl Screen {
             headline: self.headline(warning_in == Some(Duration::ZERO)),
             remark: self.sentences().join(" "),
             rematch_offer: self.rematch_offer.clone(),
+            announcement,
+            announcement_left,
+            is_paused: self.is_paused(),
             countdown: self.countdown(now),
             clock: self.move_clock(now),
             warning_in,
@@ -129,6 +144,9 @@ impl Screen {
     fn headline(&self, urgent: bool) -> String {
         if let Some(line) = &self.offline {
             return line.clone();
+        }
+        if self.is_paused() {
+            return "Paused. Every game and every clock stands still.".into();
         }
         if self.shows_table()
             && let Some(table) = self.table()

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::VariantNames;
 
+use super::announcement::Announcement;
 use super::lobby::{Challenge, Invitation, LobbyJoin, LobbyPage};
 use super::request::{Join, Request};
 use super::{name::Name, snapshot::Snapshot, text::Text};
@@ -59,8 +60,11 @@ pub enum ClientMessage {
     },
     /// Asks for this game, in place of the one asked for before.
     Seek(Request),
-    /// Resigns any live match, stops waiting or watching, and stays.
-    ToLobby,
+    /// Leaves a match, or stops waiting or watching, and stays.
+    ToLobby {
+        /// The live match to give up. A match that began while this was on its way is then safe.
+        resigns: Option<u64>,
+    },
     /// Shows this player's matches, until the next [`ClientMessage::ToLobby`]. It is only for a
     /// client that shows the list.
     Follow(Name),
@@ -162,4 +166,6 @@ pub enum ServerMessage {
         /// Those that the player can answer, oldest first.
         received: Vec<Invitation>,
     },
+    /// From the instructor. A player who has not asked for the lobby gets its words as a notice.
+    Announcement(Announcement),
 }

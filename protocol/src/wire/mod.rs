@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub(crate) mod announcement;
 pub(crate) mod codec;
 pub(crate) mod greeting;
 pub(crate) mod level;
@@ -22,3 +23,6 @@ pub const SILENCE_LIMIT: Duration = Duration::from_secs(15);
 
 /// A client tries to connect again for this long, so the server waits as long after an outage.
 pub const RECONNECT_LIMIT: Duration = Duration::from_secs(10 * 60);
+
+/// A line from the instructor stays on a screen for this long.
+pub const TIME_TO_SHOW_A_LINE: Duration = Duration::from_secs(120);

@@ -53,6 +53,11 @@ impl Name {
         plain.trim().to_lowercase().to_uppercase().to_lowercase().nfkc().collect()
     }
 
+    /// Part of a name, folded. What is no name, such as nothing at all, is part of every name.
+    pub fn folded_part(text: &str) -> String {
+        text.parse::<Name>().map(|name| name.folded()).unwrap_or_default()
+    }
+
     /// Whether this could pass for the server's AI.
     pub fn is_reserved(&self) -> bool {
         let name: String = self.folded().chars().filter(|c| !c.is_whitespace()).collect();

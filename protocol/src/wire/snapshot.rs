@@ -86,7 +86,7 @@ impl Snapshot {
             Reason::Resigned | Reason::Forfeit if winner.is_none() => {
                 return Some("The game was given up before both sides had moved.".into());
             }
-            Reason::Resigned => "resigned and left",
+            Reason::Resigned => "resigned",
             Reason::Time => "ran out of time",
             Reason::Absent => "stayed absent for too long",
             Reason::Forfeit => "forfeited the game",

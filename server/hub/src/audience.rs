@@ -114,7 +114,7 @@ impl Audience {
         if !has_ended {
             self.move_group(&Watching::NextMatch, Watching::Match(id));
         } else if self.groups.contains_key(&Watching::Match(id)) {
-            world.clock.set(Timer::NextMatch(id), TIME_TO_READ_A_RESULT);
+            world.real_clock.set(Timer::NextMatch(id), TIME_TO_READ_A_RESULT);
         }
         self.queue(&Watching::Match(id), &message, world);
         for name in names {
@@ -128,7 +128,7 @@ impl Audience {
 
     /// Shows the watchers of a finished match another one, or makes them wait.
     pub(crate) fn show_next_match(&mut self, from: MatchId, matches: &Matches, world: &mut World) {
-        world.clock.cancel(Timer::NextMatch(from));
+        world.real_clock.cancel(Timer::NextMatch(from));
         let next = self.take_next(matches, world);
         let to =
             next.as_ref().map_or(Watching::NextMatch, |next| Watching::Match(MatchId(next.id)));
@@ -173,7 +173,7 @@ impl Audience {
             }
             unsent.messages.push(message.clone());
         }
-        world.clock.set_once(Timer::Watchers, PAUSE_BETWEEN_WATCHERS);
+        world.real_clock.set_once(Timer::Watchers, PAUSE_BETWEEN_WATCHERS);
     }
 
     pub(crate) fn send_batch(&mut self, world: &mut World) {
@@ -191,7 +191,7 @@ impl Audience {
             }
         }
         if !self.with_unsent.is_empty() {
-            world.clock.set(Timer::Watchers, PAUSE_BETWEEN_WATCHERS);
+            world.real_clock.set(Timer::Watchers, PAUSE_BETWEEN_WATCHERS);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The hub's clock, and everything that it is waiting for.
+//! A clock, and everything that it is waiting for. The hub has two: see `world.rs`.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -28,6 +28,8 @@ pub(crate) enum Timer {
     Move(MatchId),
     /// Nobody has come back to this match, so it ends with no result.
     Deserted(MatchId),
+    /// This match makes way for a tournament that needs one of its players.
+    CallOff(MatchId),
     /// An absent player's place at the result is held no longer.
     Result(PlayerId),
     /// This player's offer of a rematch lapses.
@@ -58,12 +60,15 @@ pub(crate) enum TournamentTimer {
     /// Entrants are told who else has entered.
     Names,
     /// The next batch of games may begin.
-    Pause,
+    NextBatch,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Clock {
     now: Time,
+    is_stopped: bool,
+    /// How long it has stood still, in all. It is this far behind the real time.
+    behind: Duration,
     in_order: BTreeSet<(Time, Timer)>,
     /// When each timer is due, and how long it was set for.
     running: HashMap<Timer, (Time, Duration)>,
@@ -143,26 +148,46 @@ impl Clock {
         }
     }
 
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.is_stopped
+    }
+
+    /// While a clock is stopped, every timer keeps the time that it has.
+    pub(crate) fn set_stopped(&mut self, is_stopped: bool) {
+        self.is_stopped = is_stopped;
+    }
+
+    /// What this clock shows at a real time, which must not be in the past.
+    pub(crate) fn time_at(&self, real: Time) -> Time {
+        if self.is_stopped { self.now } else { self.now.max(real.saturating_sub(self.behind)) }
+    }
+
+    /// The real time at which the next timer is due.
     pub(crate) fn next_deadline(&self) -> Option<Time> {
-        self.in_order.first().map(|&(due, _)| due)
+        let &(due, _) = self.in_order.first()?;
+        if self.is_stopped { None } else { Some(due + self.behind) }
     }
 
-    /// Moves the clock on to `to`, but stops at the first timer on the way and returns it.
-    pub(crate) fn advance(&mut self, to: Time) -> Option<Timer> {
-        if let Some(&(due, timer)) = self.in_order.first()
-            && due <= to
-        {
-            self.now = self.now.max(due);
-            self.cancel(timer);
-            return Some(timer);
+    pub(crate) fn move_to(&mut self, real: Time) {
+        self.now = self.time_at(real);
+        if self.is_stopped {
+            self.behind = self.behind.max(real.saturating_sub(self.now));
         }
-        self.now = self.now.max(to);
-        None
     }
 
-    /// Gives every running timer its whole length again, from `now`.
-    pub(crate) fn restart(&mut self, now: Time) {
-        self.now = self.now.max(now);
+    /// Takes out the first timer that has run out.
+    pub(crate) fn take_due(&mut self) -> Option<Timer> {
+        let &(due, timer) = self.in_order.first()?;
+        if self.is_stopped || due > self.now {
+            return None;
+        }
+        self.cancel(timer);
+        Some(timer)
+    }
+
+    /// Gives every running timer its whole length again, from this real time.
+    pub(crate) fn restart(&mut self, real: Time) {
+        self.move_to(real);
         for (_, timer) in std::mem::take(&mut self.in_order) {
             self.set(timer, self.running[&timer].1);
         }

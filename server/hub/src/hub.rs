@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
+use ttt_protocol::Text;
 
 use crate::audience::Audience;
 use crate::challenges::Challenges;
@@ -45,6 +46,10 @@ pub struct Hub {
     pub(crate) audience: Audience,
     /// The latest results and failures, for the wall and the instructor.
     pub(crate) recent: Recent,
+    /// The message of the pause that is going on, if it has one.
+    pub(crate) pause_message: Option<Text>,
+    /// The instructor's latest line, and the real time at which it was said.
+    pub(crate) latest_line: Option<(Text, Time)>,
     /// The work that the present event has left to be done.
     pub(crate) steps: VecDeque<Step>,
     /// Steps that concern a crowd. They are taken a few at a time, so that they delay no move.
@@ -64,6 +69,12 @@ pub(crate) enum Step {
     TellNames(PlayerId),
     /// A viewer's list may be out of date.
     RefreshList(PlayerId),
+    /// A connection is sent its copy of an announcement.
+    Announce(ConnId, Arc<Outgoing>),
+    /// A pause is over, so a match's next move may be waiting to be played.
+    ResumeMatch(MatchId),
+    /// The instructor has paired these two, or this one with the AI.
+    SeatPaired(PlayerId, Option<PlayerId>),
 }
 
 impl Hub {
@@ -80,15 +91,20 @@ impl Hub {
     /// The messages left the server at this moment. A turn's clock starts only then, so that a slow
     /// disk costs the mover no time.
     pub fn note_sent(&mut self, at: Time) {
-        self.matches.note_sent(at, &mut self.world);
+        self.matches.note_sent(self.world.clock.time_at(at), &mut self.world);
     }
 
     /// When the hub next needs an event, if only a tick.
     pub fn next_deadline(&self) -> Option<Time> {
-        self.world.clock.next_deadline()
+        self.world.next_deadline()
     }
 
+    /// The time of the games, which stands still in a pause.
     pub(crate) fn now(&self) -> Time {
         self.world.clock.now()
+    }
+
+    pub(crate) fn real_now(&self) -> Time {
+        self.world.real_clock.now()
     }
 }

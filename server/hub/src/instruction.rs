@@ -1,24 +1,52 @@
 //! What the instructor can tell the hub to do, and what comes of it. The server's commands word that.
 
+use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{Name, Shape};
 
 use crate::ids::Date;
+use crate::outgoing::Busy;
 use crate::records::Format;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Instruction {
+    /// The message may be empty.
+    Pause(String),
+    Resume,
+    Say(String),
+    /// The server looks the meetings up, so the command need not send them.
+    PairAll(#[serde(skip)] Meetings),
+    PairTwo([Name; 2]),
+    Knockout {
+        room: Name,
+        shape: Shape,
+        move_time: Option<Duration>,
+    },
     Kick(Name),
-    Ban { name: Name, until: Date },
+    Ban {
+        name: Name,
+        until: Date,
+    },
     Unban(Name),
-    Open { room: Name, format: Format, shape: Shape, move_time: Option<Duration> },
+    Open {
+        room: Name,
+        format: Format,
+        shape: Shape,
+        move_time: Option<Duration>,
+    },
     Start(Name),
     Stop(Name),
-    Add { room: Name, names: Vec<Name> },
+    Add {
+        room: Name,
+        names: Vec<Name>,
+    },
     AddAll(Name),
-    Remove { room: Name, names: Vec<Name> },
+    Remove {
+        room: Name,
+        names: Vec<Name>,
+    },
 }
 
 impl Instruction {
@@ -29,19 +57,51 @@ impl Instruction {
                 std::slice::from_mut(name)
             }
             Self::Add { names, .. } | Self::Remove { names, .. } => names,
-            Self::Open { .. } | Self::Start(_) | Self::Stop(_) | Self::AddAll(_) => &mut [],
+            Self::PairTwo(names) => names,
+            _ => &mut [],
         }
+    }
+}
+
+/// Who has played whom today, by folded name.
+#[derive(Debug, Default)]
+pub struct Meetings(HashMap<String, HashSet<String>>);
+
+impl Meetings {
+    pub fn add(&mut self, a: &Name, b: &Name) {
+        self.0.entry(a.folded()).or_default().insert(b.folded());
+    }
+
+    pub(crate) fn contains(&self, a: &str, b: &str) -> bool {
+        let has = |one: &str, other: &str| self.0.get(one).is_some_and(|met| met.contains(other));
+        has(a, b) || has(b, a)
     }
 }
 
 /// What an instruction has done.
 #[derive(Debug, PartialEq)]
 pub enum Done {
+    Paused {
+        was_paused: bool,
+    },
+    Resumed {
+        was_paused: bool,
+    },
+    Said {
+        screens: usize,
+    },
+    /// `repeats` of the pairs have met today. `left_over` has the AI.
+    Paired {
+        pairs: usize,
+        repeats: usize,
+        left_over: Option<Name>,
+    },
     Kicked(Name),
     /// `champions` are those who have won a knockout by it.
     Banned {
         name: Name,
         was_here: bool,
+        nearest: Option<Name>,
         champions: Vec<Name>,
     },
     Unbanned(Name),
@@ -78,7 +138,14 @@ pub enum Done {
 /// Why an instruction has changed nothing.
 #[derive(Debug, PartialEq)]
 pub enum InstructionError {
-    UnknownPlayer(Name),
+    LineTooLong { chars: usize },
+    NothingToSay,
+    TooFewToPair(usize),
+    TooFewForKnockout(usize),
+    SameName(Name),
+    Away(Name),
+    Busy(Name, Busy),
+    UnknownPlayer { name: Name, nearest: Option<Name> },
     NotBanned(Name),
     UnknownRoom(Name),
     DrawIsMade(Name),
@@ -88,5 +155,5 @@ pub enum InstructionError {
     TooManyEntrants { count: usize, limit: usize },
     TooManyGames { games: u64 },
     InAnother { name: Name, room: Name },
-    NotEntered { name: Name, room: Name },
+    NotEntered { name: Name, room: Name, nearest: Option<Name> },
 }

@@ -1,11 +1,13 @@
 //! What must hold between the hub's parts. The simulations call these checks after every event.
 
+use std::collections::BTreeMap;
+
 use ttt_protocol::screen::{Choice, Prompt, Screen};
 
 use crate::clock::Timer;
 use crate::event::LobbyUse;
 use crate::hub::Hub;
-use crate::ids::{ConnId, TournamentId};
+use crate::ids::{ConnId, MatchId, TournamentId};
 use crate::players::Place;
 use crate::tournament::entries::EntryState;
 
@@ -113,6 +115,19 @@ impl Hub {
         assert!(self.matches.is_empty() && self.unfinished_tournament_ids().is_empty());
         assert_eq!(self.challenges.iter().count() + self.viewers.ids().count(), 0);
         assert_eq!(self.next_deadline(), None);
+    }
+
+    /// Each live match's number of moves and the milliseconds on its clock, if the room is paused.
+    pub fn clocks_in_a_pause(&self) -> Option<BTreeMap<MatchId, (u8, Option<u128>)>> {
+        if !self.is_paused() {
+            return None;
+        }
+        let mut clocks = BTreeMap::new();
+        for record in self.matches.iter().map(|live| live.record()) {
+            let left = self.world.clock.left(Timer::Move(record.id));
+            clocks.insert(record.id, (record.game.ply(), left.map(|left| left.as_millis())));
+        }
+        Some(clocks)
     }
 
     pub fn unfinished_tournament_ids(&self) -> Vec<TournamentId> {

@@ -53,13 +53,14 @@ mod world;
 pub use event::{Arrival, Event, Failure, LobbyUse, Watcher};
 pub use hub::Hub;
 pub use ids::{ConnId, Date, EntryId, KeyHash, MatchId, Time, TournamentId};
-pub use instruction::{Done, Instruction, InstructionError};
-pub use outgoing::{Dismissal, Outgoing};
+pub use instruction::{Done, Instruction, InstructionError, Meetings};
+pub use outgoing::{Busy, Dismissal, Outgoing};
 pub use records::Record;
 pub use settings::Settings;
 pub use tournament::format::knockout::bracket;
 pub use tournament::format::standings;
 pub use tournament::scoreboard::Scoreboard;
+pub use visit::announcing::MAX_LINE_CHARS;
 pub use visit::restore::Saved;
 pub use words::Reader;
 
@@ -69,6 +70,7 @@ pub mod times {
     pub use crate::challenges::{TIME_AFTER_A_DECLINE, TIME_TO_ANSWER};
     pub use crate::clock::LEAST_AFTER_A_PAUSE;
     pub use crate::series::TIME_TO_ACCEPT;
+    pub use crate::tournament::hooks::TIME_TO_FINISH;
     pub use crate::tournament::lifecycle::REST;
     pub use crate::viewers::LIST_REFRESH;
 }

@@ -12,7 +12,7 @@ use ttt_protocol::{Ending, Kind, Mark, RECONNECT_LIMIT, Reason, ServerMessage, S
 use crate::ai;
 use crate::clock::{Timer, TournamentTimer, millis};
 use crate::ids::{MatchId, PlayerId, Time};
-use crate::outgoing::{Notice, Refusal};
+use crate::outgoing::Refusal;
 use crate::records::{CALLED_OFF, Format, MatchRecord, Record, TournamentRecord};
 use crate::thinking::Thinking;
 use crate::world::World;
@@ -39,6 +39,8 @@ pub(crate) struct Match {
     is_sent: bool,
     /// The match's tournament waits for its entrants, so absence does not count.
     tournament_waits: bool,
+    /// A move that came during a pause. It is played afterwards, so its client need know nothing of pauses.
+    held_move: Option<Square>,
 }
 
 impl Match {
@@ -58,6 +60,7 @@ impl Match {
             win_needs_a_move: false,
             is_sent: false,
             tournament_waits: false,
+            held_move: None,
         }
     }
 
@@ -105,6 +108,7 @@ impl Match {
         world: &mut World,
     ) -> Result<(), Refusal> {
         self.record.game.play(side, square).map_err(Refusal::Illegal)?;
+        self.held_move = None;
         self.end_turn(side, world);
         let MatchRecord { id, game, ending, .. } = &mut self.record;
         *ending = game.ending();
@@ -115,11 +119,39 @@ impl Match {
         Ok(())
     }
 
-    /// Makes the AI's move if it is the AI's turn, and tells whether it was.
-    pub(crate) fn play_ai(&mut self, rng: &mut impl Rng, world: &mut World) -> bool {
+    pub(crate) fn hold_move(
+        &mut self,
+        side: Mark,
+        square: Square,
+        world: &mut World,
+    ) -> Result<(), Refusal> {
+        self.record.game.clone().play(side, square).map_err(Refusal::Illegal)?;
+        self.held_move = Some(square);
+        self.update_clocks(world.clock.now(), world);
+        Ok(())
+    }
+
+    /// A client that connects again is asked for its move again.
+    pub(crate) fn drop_held_move(&mut self, side: Mark, world: &mut World) {
+        if self.record.game.turn() == side && self.held_move.take().is_some() {
+            self.update_clocks(world.clock.now(), world);
+        }
+    }
+
+    /// Plays a move that was held, or the AI's. Returns whether there was one to play.
+    pub(crate) fn play_waiting_move(&mut self, rng: &mut impl Rng, world: &mut World) -> bool {
         let side = self.record.game.turn();
-        let Kind::Ai(level) = self.record.seats[side].kind else { return false };
-        self.apply_move(side, ai::choose(level, &self.record.game, rng), world).is_ok()
+        let square = match (self.held_move, self.record.seats[side].kind) {
+            _ if world.clock.is_stopped() => return false,
+            (Some(square), _) => square,
+            (None, Kind::Ai(level)) => ai::choose(level, &self.record.game, rng),
+            (None, _) => return false,
+        };
+        self.apply_move(side, square, world).is_ok()
+    }
+
+    pub(crate) fn has_waiting_move(&self) -> bool {
+        self.held_move.is_some() || self.players[self.record.game.turn()].is_none()
     }
 
     pub(crate) fn give_up(&mut self, loser: Mark, reason: Reason) {
@@ -186,18 +218,6 @@ impl Match {
         }
     }
 
-    /// If the time is shorter than the match had, its players are told `why`.
-    pub(crate) fn shorten_move_time(&mut self, time: Duration, why: &Notice, world: &mut World) {
-        if self.move_time.is_none_or(|old| old > time) {
-            let timer = Timer::Move(self.record.id);
-            world.clock.set_paused(timer, time.min(world.clock.left(timer).unwrap_or(time)));
-            self.move_time = Some(time);
-            for (_, player) in self.people() {
-                world.notify(player, why.clone());
-            }
-        }
-    }
-
     pub(crate) fn hold_seat(&self, side: Mark, world: &mut World) {
         world.clock.set_paused(Timer::Seat(self.record.id, side), self.grace);
     }
@@ -232,12 +252,13 @@ impl Match {
     /// Starts and stops the clocks, by who is here. Those that start do so at the moment `at`.
     pub(crate) fn update_clocks(&mut self, at: Time, world: &mut World) {
         let id = self.record.id;
-        if self.is_sent && self.is_here(self.record.game.turn(), world) {
+        let awaits_move = self.is_sent && self.held_move.is_none();
+        if awaits_move && self.is_here(self.record.game.turn(), world) {
             self.thinking.start(at);
         } else {
             self.thinking.stop(at);
         }
-        if self.is_sent && self.move_clock_counts(world) {
+        if awaits_move && self.move_clock_counts(world) {
             world.clock.resume(Timer::Move(id), at);
         } else {
             world.clock.pause(Timer::Move(id));
@@ -370,6 +391,7 @@ impl Matches {
         live.end_turn(live.record.game.turn(), world);
         world.clock.cancel(Timer::Move(id));
         world.clock.cancel(Timer::Deserted(id));
+        world.clock.cancel(Timer::CallOff(id));
         for side in Mark::BOTH {
             world.clock.cancel(Timer::Seat(id, side));
         }

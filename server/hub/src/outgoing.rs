@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ttt_protocol::{IllegalMove, Name, ServerMessage, Shape};
+use ttt_protocol::{Announcement, IllegalMove, Name, ServerMessage, Shape};
 
 use crate::ids::MatchId;
 use crate::records::{By, Format};
@@ -76,6 +76,7 @@ pub enum Notice {
     CalledOff,
     /// The player's challenge cannot be delivered yet, for this reason.
     ChallengeWaits(Refusal),
+    ChallengeDelivered(Name),
     ChallengeEnded(Refusal),
     Declined(Name),
     Unanswered(Name),
@@ -86,18 +87,20 @@ pub enum Notice {
     },
     TournamentSetsOptions,
     Entered(Name),
+    LeftTournament(Name),
     TakenOut(Name),
     Started {
         room: Name,
         entrants: usize,
         format: Format,
     },
-    /// The tournament waits for `entrant`, who is in this other game.
-    ShorterMoveTime {
+    /// The tournament needs `entrant`, so their other game is called off after this long.
+    EndsSoon {
         room: Name,
         entrant: Name,
         time: Duration,
     },
+    Announcement(Announcement),
     TournamentWaits(Name),
     TournamentGoesOn(Name),
     TimedOutTwice,
@@ -153,6 +156,7 @@ pub enum Refusal {
     NotYourMatch(MatchId),
     WrongTurn,
     AlreadyBusy,
+    GameHasBegun,
     NotForPlayers,
     NotForWatchers,
     Illegal(IllegalMove),

@@ -15,6 +15,9 @@ use crate::records::{Ban, FinalTable, MatchRecord, Record};
 use crate::settings::Settings;
 use crate::world::World;
 
+/// Comparing two names is slow, so a far larger room is not searched to its end for the nearest.
+const NAMES_COMPARED: usize = 1000;
+
 /// Where a player is. Only [`Players::move_to`] changes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {
@@ -58,6 +61,8 @@ pub(crate) struct Player {
     pub lobby: LobbyUse,
     /// The last game against a person. If the two meet again, their score goes on from it.
     pub last_game: Option<Arc<MatchRecord>>,
+    /// The player's latest game that was called off.
+    pub called_off: Option<MatchId>,
     /// `None` if the player has not come back since the server started.
     pub address: Option<IpAddr>,
     pub has_redialled: bool,
@@ -71,6 +76,10 @@ pub(crate) struct Player {
 impl Player {
     pub(crate) fn is_seated(&self) -> bool {
         matches!(self.place, Place::Seated(..))
+    }
+
+    pub(crate) fn last_active(&self) -> Time {
+        self.place_since.max(self.activity.last_move.unwrap_or_default())
     }
 
     /// The board on which this player would meet a stranger.
@@ -129,7 +138,7 @@ impl Players {
         eligible: impl Fn(PlayerId) -> bool,
     ) -> Option<Name> {
         let typed = name.folded();
-        let candidates = self.by_name.iter().filter(|&(_, &id)| eligible(id));
+        let candidates = self.by_name.iter().filter(|&(_, &id)| eligible(id)).take(NAMES_COMPARED);
         // A name that was cut short is nearer than one with a wrong letter.
         let (_, &nearest) = candidates.min_by_key(|(other, _)| {
             (!other.contains(&typed), strsim::osa_distance(other, &typed))
@@ -172,8 +181,13 @@ impl Players {
         self.change(id).request_is_new = true;
     }
 
+    pub(crate) fn set_called_off(&mut self, id: PlayerId, game: MatchId) {
+        self.change(id).called_off = Some(game);
+    }
+
+    /// A client with no lobby has nowhere else to be, so it always wants one.
     pub(crate) fn set_wants_game(&mut self, id: PlayerId, wants_game: bool) {
-        self.change(id).wants_game = wants_game;
+        self.change(id).wants_game = wants_game || self[id].lobby == LobbyUse::None;
     }
 
     pub(crate) fn set_last_game(&mut self, id: PlayerId, game: Arc<MatchRecord>) {
@@ -267,6 +281,7 @@ impl Players {
             wants_game: true,
             lobby: LobbyUse::None,
             last_game: None,
+            called_off: None,
             has_redialled: false,
             owed_table: None,
             activity: Activity::default(),

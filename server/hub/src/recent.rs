@@ -26,6 +26,8 @@ pub(crate) struct RecentTable {
     pub table: FinalTable,
     pub age: Time,
     pub noted_at: Time,
+    /// Another tournament has started since.
+    pub is_replaced: bool,
 }
 
 #[derive(Default)]
@@ -67,7 +69,14 @@ impl Recent {
     /// A tournament in which no game counted does not replace the one before.
     pub(crate) fn note_table(&mut self, table: &FinalTable, age: Time, now: Time) {
         if table.has_results() {
-            self.table = Some(RecentTable { table: table.clone(), age, noted_at: now });
+            self.table =
+                Some(RecentTable { table: table.clone(), age, noted_at: now, is_replaced: false });
+        }
+    }
+
+    pub(crate) fn note_tournament_start(&mut self) {
+        if let Some(table) = &mut self.table {
+            table.is_replaced = true;
         }
     }
 

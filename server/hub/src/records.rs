@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Seat, Shape, Snapshot, Standing};
+use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Seat, Shape, Snapshot, Standing, Text};
 
 use crate::ids::{Date, EntryId, KeyHash, MatchId, TournamentId};
 
@@ -51,6 +51,16 @@ pub enum Record {
     SentAway(KeyHash, SentAway),
     /// That is over, or the player knows of it.
     Readmitted(KeyHash),
+    Paused(Pause),
+    Resumed,
+}
+
+/// The instructor has stopped the games.
+#[derive(Debug)]
+pub struct Pause {
+    pub message: Option<Text>,
+    /// The time that the mover has left, in each match that has a clock.
+    pub clocks: Vec<(MatchId, Duration)>,
 }
 
 /// How a game ends that makes way for another. Only a tournament's games end so for any other cause.
@@ -196,6 +206,8 @@ pub struct FinalTable {
     pub room: Name,
     pub standings: Vec<Standing>,
     pub bracket: Bracket,
+    /// The games of that bracket.
+    pub games: Vec<Arc<MatchRecord>>,
 }
 
 impl FinalTable {

@@ -40,7 +40,7 @@ impl Viewers {
     /// Adds a viewer, or starts one again. Their next page is sent even if it has not changed.
     pub(crate) fn add(&mut self, player: PlayerId, part: Text, world: &mut World) {
         self.0.insert(player, Viewer { part, last_page: None });
-        world.clock.set_once(Timer::Lists, LIST_REFRESH);
+        world.real_clock.set_once(Timer::Lists, LIST_REFRESH);
     }
 
     pub(crate) fn remove(&mut self, player: PlayerId) {

@@ -31,7 +31,7 @@ impl Outgoing {
                 };
                 ServerMessage::Waiting { whom: whom(wait).into(), ai_in_ms }
             }
-            Outgoing::Notice(notice) => ServerMessage::Notice(sentence(notice, reader).into()),
+            Outgoing::Notice(notice) => ServerMessage::Notice(sentence(notice).into()),
             Outgoing::Stage(stage) => ServerMessage::Round(describe_stage(stage).into()),
             Outgoing::Refusal(refusal) => ServerMessage::Refused(refusal.to_string().into()),
             Outgoing::Goodbye(why) => {
@@ -76,7 +76,7 @@ fn whom(wait: &Wait) -> String {
     }
 }
 
-fn sentence(notice: &Notice, reader: Reader) -> String {
+fn sentence(notice: &Notice) -> String {
     match notice {
         Notice::OldGameResumes => {
             "Your old game resumes. The next one follows your new options.".into()
@@ -93,15 +93,14 @@ fn sentence(notice: &Notice, reader: Reader) -> String {
         Notice::OfferLapsed(name) => format!("{name}'s offer of a rematch has lapsed."),
         Notice::CalledOff => "Your game was called off, and does not count.".into(),
         Notice::ChallengeWaits(why) => format!("Your challenge is kept until they come, as {why}."),
+        Notice::ChallengeDelivered(name) => format!("{name} is here, and has your challenge."),
+        Notice::LeftTournament(room) => format!("You have left the tournament {room}."),
         Notice::ChallengeEnded(why) => format!("Your challenge has ended, as {why}."),
         Notice::Declined(name) => format!("{name} declined your challenge."),
         Notice::Unanswered(name) => format!("{name} did not answer your challenge."),
         Notice::TournamentOpen { room, has_started } => {
             let state = if *has_started { "is under way" } else { "is open" };
-            let how = match reader {
-                Reader::Terminal => room_flag(room),
-                Reader::Browser => room.to_string(),
-            };
+            let how = room_flag(room);
             format!("The tournament {room} {state}. To play in it, join with that room: {how}.")
         }
         Notice::TournamentSetsOptions => {
@@ -114,10 +113,11 @@ fn sentence(notice: &Notice, reader: Reader) -> String {
             format!("The instructor has taken you out of the tournament {room}.")
         }
         Notice::Started { room, entrants, format } => describe_start(room, *entrants, *format),
-        Notice::ShorterMoveTime { room, entrant, time } => format!(
-            "The tournament {room} is waiting for {entrant}, so this game now has {} s for a move.",
+        Notice::EndsSoon { room, entrant, time } => format!(
+            "The tournament {room} is waiting for {entrant}, so this game ends in {} s, with no result.",
             time.as_secs_f64()
         ),
+        Notice::Announcement(announcement) => announcement.to_string(),
         Notice::TournamentWaits(room) => {
             format!("Most of {room} is away, so it waits for them, and nobody forfeits.")
         }
@@ -166,7 +166,7 @@ fn explain_decision(decision: &Decision) -> String {
             let other = thinking[1].as_secs_f64();
             let digits = if (own - other).abs() < 0.1 { 6 } else { 1 };
             match by {
-                By::Games => format!("{start} in the games."),
+                By::Games => format!("{start} on points."),
                 By::Forfeit | By::Bye => format!("{start} by forfeit."),
                 By::Time => format!(
                     "{start} on thinking time, as the games were level: you used {own:.digits$} s, and they {other:.digits$} s."
@@ -307,6 +307,7 @@ impl Display for Refusal {
                 write!(f, "that move was meant for another turn; look at the board again")
             }
             Self::AlreadyBusy => write!(f, "you already have a game, or are waiting for one"),
+            Self::GameHasBegun => write!(f, "a game has just begun for you"),
             Self::NotForPlayers => write!(f, "that message is not for a player who has joined"),
             Self::NotForWatchers => write!(f, "there is nothing for a watcher to do now"),
             Self::Illegal(why) => write!(f, "{why}"),
@@ -336,7 +337,7 @@ impl Display for Refusal {
 impl Display for Busy {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
-            Self::Program => write!(f, "a program, and programs have no part in challenges"),
+            Self::Program => write!(f, "a program, which finds its own games"),
             Self::NoLobby => write!(f, "using a client that has no lobby; agree on a room"),
             Self::Playing(opponent) => write!(f, "playing {opponent}"),
             Self::InTournament(room) => write!(f, "playing in the tournament {room}"),

@@ -1,12 +1,12 @@
-//! What the hub's parts share: the clock, the links, and what is to be sent and stored.
+//! What the hub's parts share: the clocks, the links, and what is to be sent and stored.
 //! One argument then gives a part all that it may affect outside itself.
 
 use std::sync::Arc;
 
 use ttt_protocol::ServerMessage;
 
-use crate::clock::Clock;
-use crate::ids::{ConnId, PlayerId};
+use crate::clock::{Clock, Timer};
+use crate::ids::{ConnId, PlayerId, Time};
 use crate::links::Links;
 use crate::outgoing::{Notice, Outgoing, Wait};
 use crate::records::Record;
@@ -24,12 +24,28 @@ pub(crate) struct Output {
 
 #[derive(Default)]
 pub(crate) struct World {
+    /// The time of the games. A pause is this clock standing still, so no timer needs to know of one.
     pub clock: Clock,
+    /// The time that never stops. It paces what is sent to a crowd, which must go on in a pause.
+    pub real_clock: Clock,
     pub links: Links,
     pub output: Output,
 }
 
 impl World {
+    /// The real time at which the next timer of either clock is due.
+    pub(crate) fn next_deadline(&self) -> Option<Time> {
+        [self.clock.next_deadline(), self.real_clock.next_deadline()].into_iter().flatten().min()
+    }
+
+    /// Moves both clocks on to the real time `to`, but stops at the first timer on the way and returns it.
+    pub(crate) fn advance(&mut self, to: Time) -> Option<Timer> {
+        let until = self.next_deadline().map_or(to, |due| due.min(to));
+        self.clock.move_to(until);
+        self.real_clock.move_to(until);
+        self.clock.take_due().or_else(|| self.real_clock.take_due())
+    }
+
     pub(crate) fn record(&mut self, record: Record) {
         self.output.records.push(record);
     }

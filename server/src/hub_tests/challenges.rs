@@ -205,3 +205,19 @@ fn an_offer_ends_when_either_has_a_person_and_skips_whoever_chose_the_ai() {
     lab.join_lobby("eve", Request::default());
     assert_eq!((invitations(&lab, ada), invitations(&lab, dee)), (vec!["eve"], vec![]));
 }
+
+#[test]
+fn an_offer_hides_no_challenge_and_cannot_be_used_to_pester() {
+    let (mut lab, ada, bob) = come_apart();
+    let cy = lab.idler("cy");
+    challenge(&mut lab, cy, "ada");
+    assert_eq!(lab.clients[ada].screen.challenge_row().unwrap().label, "cy");
+    for _ in 0..10 {
+        lab.choose(bob, Choice::Lobby);
+        lab.choose(bob, Choice::Anyone);
+    }
+    assert_eq!(
+        lab.clients[ada].lines.iter().filter(|line| line.starts_with("bob wants")).count(),
+        3
+    );
+}

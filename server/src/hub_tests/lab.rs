@@ -150,6 +150,11 @@ impl Lab {
         }
     }
 
+    /// Presses the key that leaves this screen.
+    pub(super) fn leave_screen(&mut self, who: Who) {
+        self.choose(who, self.clients[who].screen.way_out().unwrap_or(Choice::Lobby));
+    }
+
     pub(super) fn watch(&mut self, follow: Option<&str>) -> Who {
         let who = self.add("watcher", Request::default());
         self.clients[who].screen = Screen::new(Role::Watcher);

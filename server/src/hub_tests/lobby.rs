@@ -70,7 +70,7 @@ fn the_wait_is_spent_in_the_lobby_and_using_it_stops_the_countdown() {
     lab.advance(FILL_AFTER);
     assert_eq!(lab.opponent_of(ada), "AI (random)");
 
-    lab.choose(ada, Choice::Lobby);
+    lab.leave_screen(ada);
     lab.choose(ada, Choice::Anyone);
     lab.choose(ada, Choice::Find(String::new()));
     lab.advance(FILL_AFTER * 3);
@@ -108,7 +108,7 @@ fn a_watcher_sees_the_moves_and_comes_back() {
     lab.advance(SECOND);
     assert_eq!((lab.sees(cy).you, lab.sees(cy).game.ply()), (None, 1));
     assert_eq!(lab.engine.hub.status().players.len(), 3);
-    lab.choose(cy, Choice::Lobby);
+    lab.leave_screen(cy);
     lab.play_out(ada);
     lab.advance(SECOND);
     assert!(is_in_lobby(&lab, cy));
@@ -125,9 +125,9 @@ fn a_tournament_is_entered_from_the_lobby_and_leads_back_to_it() {
         lab.choose(who, list.games.last().unwrap().buttons[0].choice.clone().unwrap());
     }
     // cy changes her mind. bob only passes the time.
-    lab.choose(cy, Choice::Lobby);
+    lab.leave_screen(cy);
     lab.choose(bob, Choice::Ai(Level::Random));
-    lab.choose(bob, Choice::Lobby);
+    lab.leave_screen(bob);
     assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 2);
     lab.instruct(Instruction::Start(name("cup"))).unwrap();
     lab.advance(REST);
@@ -142,7 +142,7 @@ fn a_tournament_is_entered_from_the_lobby_and_leads_back_to_it() {
         remarks.contains("You are the champion.") && remarks.contains("You are out"),
         "{remarks}"
     );
-    lab.choose(ada, Choice::Lobby);
+    lab.leave_screen(ada);
     assert!(is_in_lobby(&lab, ada) && lab.clients[ada].screen.tournament().is_none());
 }
 
@@ -167,7 +167,45 @@ fn a_client_that_has_not_asked_for_the_lobby_gets_nothing_of_it() {
     let ada = lab.join_lobby("ada", Request::default());
     lab.choose(ada, Choice::Challenge(name("old")));
     assert!(lab.last_line(ada).contains("a client that has no lobby"));
-    lab.say(old, ClientMessage::ToLobby);
+    lab.say(old, ClientMessage::ToLobby { resigns: Some(id) });
     assert!(lab.is_playing(old) && lab.sees(old).id == id);
     assert_eq!(lab.engine.hub.status().matches.len(), 1);
+}
+
+#[test]
+fn going_to_the_lobby_never_resigns_a_game_that_began_meanwhile() {
+    let mut lab = Lab::new();
+    let ada = lab.join_lobby("ada", Request::default());
+    let stop_waiting = lab.clients[ada].screen.choose(Choice::Lobby).unwrap();
+    lab.join("bob", Request::default());
+    lab.say(ada, stop_waiting);
+    assert!(lab.is_playing(ada));
+}
+
+#[test]
+fn an_entry_from_the_lobby_survives_a_new_terminal_and_an_arena_is_left_only_with_a_word() {
+    let mut lab = Lab::new();
+    lab.open("cup", ARENA).unwrap();
+    let [ada, bob] = ["ada", "bob"].map(|called| lab.idler(called));
+    for who in [ada, bob] {
+        lab.choose(who, Choice::Enter(name("cup")));
+    }
+    lab.instruct(Instruction::Start(name("cup"))).unwrap();
+    lab.play_out(ada);
+    lab.leave_screen(bob);
+    lab.unplug(ada);
+    lab.start_again(ada, Request::default());
+    lab.advance(REST);
+    assert!(lab.is_playing(ada) && lab.sees(ada).tournament);
+    lab.leave_screen(ada);
+    lab.advance(REST * 2);
+    assert!(is_in_lobby(&lab, ada) && lab.was_told(ada, "You have left the tournament cup."));
+}
+
+#[test]
+fn what_is_typed_filters_the_list_before_the_server_has_answered() {
+    let mut lab = Lab::new();
+    let [_, _, me] = ["ada", "wen", "me"].map(|called| lab.idler(called));
+    lab.clients[me].screen.choose(Choice::Find("We".into())).unwrap();
+    assert_eq!(people(&lab, me), ["wen: free"]);
 }

@@ -9,6 +9,7 @@ mod lobby;
 mod outage_simulation;
 mod outages;
 mod pairing;
+mod room;
 mod series;
 mod simulation;
 mod status;

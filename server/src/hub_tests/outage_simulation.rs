@@ -153,8 +153,8 @@ impl Simulation {
         let MainArea::Bracket(wall) = self.lab.engine.hub.wall(&mut Default::default()).main else {
             panic!("the wall shows no bracket")
         };
-        assert_eq!(champion(&wall.rounds), expected.as_ref());
-        assert_eq!(wall.has_no_champion, expected.is_none());
+        assert_eq!(wall.rounds.last().unwrap()[0].pairing.winner, expected);
+        assert_eq!(wall.phase, ttt_hub::records::Phase::Finished);
         let standings = self.lab.engine.journal.store.standings(ttt_hub::TournamentId(1)).unwrap();
         for who in 0..self.links.len() {
             if self.lab.clients[who].conn.is_none() && self.lab.goodbye(who).is_none() {

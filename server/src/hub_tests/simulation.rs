@@ -45,7 +45,13 @@ fn any_request(rng: &mut ChaCha8Rng) -> Request {
 
 fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
     let (room, player) = (name(WORDS.choose(rng).unwrap()), name(NAMES.choose(rng).unwrap()));
-    match rng.random_range(0..20) {
+    match rng.random_range(0..32) {
+        20..22 => Instruction::Pause(String::new()),
+        22..26 => Instruction::Resume,
+        26 => Instruction::Say("hello".into()),
+        27..29 => Instruction::PairAll(Default::default()),
+        29 => Instruction::PairTwo([player, name(NAMES.choose(rng).unwrap())]),
+        30 => Instruction::Knockout { room, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) },
         0..5 => {
             let format = *[ROUND_ROBIN, ARENA, Format::Knockout].choose(rng).unwrap();
             Instruction::Open { room, format, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) }
@@ -157,7 +163,7 @@ impl Simulation {
             52..55 => {
                 lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
             }
-            55..63 => _ = lab.instruct(any_instruction(rng)),
+            55..63 | 100..103 => _ = lab.instruct(any_instruction(rng)),
             63 => _ = lab.engine.hub.status(),
             64..68 => _ = lab.engine.hub.wall(&mut self.wall),
             68..100 if lab.clients[who].rejoin.lobby.is_some() => {
@@ -179,7 +185,7 @@ impl Simulation {
         };
         self.lab.advance(Duration::ZERO);
         let before = between_people(&self.lab);
-        let leaves = choice == Choice::Lobby;
+        let leaves = matches!(choice, Choice::Resign(_));
         self.lab.choose(who, choice);
         let after = between_people(&self.lab);
         assert!(leaves || before.iter().all(|id| after.contains(id)), "a choice has ended a game");
@@ -193,7 +199,16 @@ impl Simulation {
             let tournament = client.conn.and_then(|conn| hub.tournament_of(conn));
             entered.extend(tournament.map(|id| (who, client.conn, client.tables, id)));
         }
+        let before = self.lab.engine.hub.clocks_in_a_pause();
         act(self);
+        if let (Some(before), Some(after)) = (before, self.lab.engine.hub.clocks_in_a_pause()) {
+            for (id, state) in after {
+                assert!(
+                    before.get(&id).is_none_or(|old| *old == state),
+                    "a game went on in a pause"
+                );
+            }
+        }
         for (who, conn, tables, id) in entered {
             // An entrant who has moved on to another tournament did not stay.
             let hub = &self.lab.engine.hub;
@@ -270,6 +285,7 @@ fn simulate(lab: Lab, seed: u64) {
     for _ in 0..600 {
         simulation.step(Simulation::take_any_step);
     }
+    simulation.lab.instruct(Instruction::Resume).unwrap();
     simulation.finish_tournaments();
     let mut lab = simulation.lab;
     for word in WORDS {

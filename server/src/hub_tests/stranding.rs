@@ -29,12 +29,7 @@ fn someone_idle_in_a_game_with_the_ai_cannot_hold_a_round_robin_up() {
     let (idle, bob) = (lab.join("idle", vs(Opponent::Ai)), lab.join("bob", room("cup")));
     lab.instruct(Instruction::AddAll(name("cup"))).unwrap();
     lab.instruct(Instruction::Start(name("cup"))).unwrap();
-    assert!(
-        lab.was_told(idle, "now has 30 s for a move") && lab.sees(idle).clock_ms == Some(30_000)
-    );
-    lab.restart();
-    [idle, bob].into_iter().for_each(|who| lab.redial(who));
-    lab.advance(MOVE_TIME / 4 + REST);
+    assert!(lab.was_told(idle, "Your game was called off"));
     assert_eq!(lab.opponent_of(bob), "idle");
 }
 

@@ -187,7 +187,7 @@ fn an_entrant_who_plays_the_ai_meanwhile_is_not_absent_and_is_called_back() {
     lab.say(bob, Quit);
     lab.start_again(bob, vs(Opponent::Ai));
     for position in [1, 9] {
-        lab.advance(MOVE_TIME / 5);
+        lab.advance(SECOND * 12);
         lab.play(bob, position);
     }
     assert!(lab.table(ada).is_none() && lab.opponent_of(bob) == "AI (random)");

@@ -7,6 +7,7 @@ use ttt_protocol::*;
 use super::lab::*;
 use ttt_hub::view::wall::MainArea;
 use ttt_hub::view::wall::TIME_A_PAGE;
+use ttt_hub::view::wall_bracket::WallBracket;
 use ttt_hub::view::wall_layout::TIME_TO_SHOW_A_RESULT;
 use ttt_hub::view::wall_layout::WallLayout;
 
@@ -102,4 +103,41 @@ fn a_long_final_table_shows_every_entrant_on_even_pages() {
     let second_page = table_names(&lab);
     assert_eq!((first_page.len(), second_page.len()), (15, 16));
     assert_eq!([first_page, second_page].concat()[2..], latecomers);
+}
+
+fn bracket(lab: &Lab) -> WallBracket {
+    let MainArea::Bracket(bracket) = lab.engine.hub.wall(&mut WallLayout::default()).main else {
+        panic!("no bracket is shown")
+    };
+    bracket
+}
+
+#[test]
+fn a_pairing_has_its_score_and_its_games_also_after_a_restart_but_not_after_a_ban() {
+    let (mut lab, [ada, _]) = Lab::with_tournament(Format::Knockout, ["ada", "bob"]);
+    lab.play_and_rest(ada);
+    lab.play_and_rest(ada);
+    lab.restart();
+    let last = &bracket(&lab).rounds[0][0];
+    assert_eq!((last.half_points, last.games.len()), ([2, 2], 2));
+    assert_eq!(lab.engine.hub.enlarged_game(last.games[1]).unwrap().game.ply(), 7);
+    lab.instruct(Instruction::Ban { name: name("bob"), until: i64::MAX }).unwrap();
+    assert!(lab.engine.hub.enlarged_game(last.games[1]).is_none());
+    assert!(bracket(&lab).rounds[0][0].games.is_empty());
+}
+
+#[test]
+fn a_champion_is_shown_while_a_later_tournament_runs() {
+    let (mut lab, [ada, _]) = Lab::with_tournament(Format::Knockout, ["ada", "bob"]);
+    lab.open("plate", Format::Knockout).unwrap();
+    for called in ["cy", "dee"] {
+        lab.join(called, room("plate"));
+    }
+    lab.instruct(Instruction::Start(name("plate"))).unwrap();
+    lab.play_and_rest(ada);
+    lab.play_out(ada);
+    assert_eq!(bracket(&lab).room, name("cup"));
+    lab.advance(TIME_A_PAGE);
+    assert_eq!(bracket(&lab).room, name("plate"));
+    assert_eq!(lab.engine.hub.wall(&mut WallLayout::default()).champion.unwrap().0, name("cup"));
 }

@@ -34,7 +34,9 @@ pub enum Choice {
     Find(String),
     /// Puts a final table away.
     CloseTable,
-    /// Leaves a game, or stops waiting.
+    /// Gives up the match with this number, and goes to the lobby.
+    Resign(u64),
+    /// Leaves a result, or stops waiting or watching.
     Lobby,
 }
 
@@ -45,8 +47,12 @@ impl Screen {
         if self.offline.is_some() {
             return Err(NoMove::Offline);
         }
-        // A prompt that stayed up would take a script's next line too early.
-        lobby.awaits_answer = !lobby.shows_list && !matches!(choice, Choice::Decline(_));
+        // In plain mode a prompt that stayed up would take a script's next line too early.
+        lobby.holds_prompt = !lobby.shows_list;
+        // A second press then finds nothing to answer.
+        if let Choice::Accept(id) | Choice::Decline(id) = choice {
+            lobby.received.retain(|invitation| invitation.id != id);
+        }
         let message = match choice {
             Choice::Anyone => lobby.seek(Opponent::Anyone, lobby.request.level),
             Choice::Ai(level) => lobby.seek(Opponent::Ai, level),
@@ -61,10 +67,7 @@ impl Screen {
             Choice::Challenge(to) => ClientMessage::Challenge(Challenge { to, shape: lobby.shape }),
             Choice::Withdraw => ClientMessage::Withdraw,
             Choice::Accept(id) => ClientMessage::Answer { id, accept: true },
-            Choice::Decline(id) => {
-                lobby.received.retain(|invitation| invitation.id != id);
-                ClientMessage::Answer { id, accept: false }
-            }
+            Choice::Decline(id) => ClientMessage::Answer { id, accept: false },
             Choice::Watch(name) => ClientMessage::Follow(name),
             Choice::Find(part) => {
                 lobby.part = part.trim_start().chars().take(MAX_PART_CHARS).collect();
@@ -74,7 +77,8 @@ impl Screen {
                 self.table = None;
                 lobby.look()
             }
-            Choice::Lobby => ClientMessage::ToLobby,
+            Choice::Resign(id) => ClientMessage::ToLobby { resigns: Some(id) },
+            Choice::Lobby => ClientMessage::ToLobby { resigns: None },
         };
         self.remark = None;
         Ok(message)
@@ -82,7 +86,7 @@ impl Screen {
 
     /// Whether the link is up, and the last choice has been answered.
     pub fn may_choose(&self) -> bool {
-        self.offline.is_none() && self.lobby.as_ref().is_some_and(|lobby| !lobby.awaits_answer)
+        self.offline.is_none() && self.lobby.as_ref().is_some_and(|lobby| !lobby.holds_prompt)
     }
 
     /// Whether the lobby is this screen's home, to which leaving a game leads.
@@ -102,6 +106,8 @@ impl Screen {
             None
         } else if lobby.is_open {
             Some(Choice::CloseTable)
+        } else if self.is_playing() {
+            Some(Choice::Resign(self.snapshot()?.id))
         } else {
             Some(Choice::Lobby)
         }

@@ -1,6 +1,6 @@
 //! Brings the screen up to date with the lobby's messages.
 
-use super::rows::{describe, invitation_text};
+use super::rows::{describe, wish};
 use crate::screen::state::{Role, Screen};
 use crate::{Challenge, Invitation, LobbyPage, Name};
 
@@ -13,7 +13,7 @@ impl Screen {
             return;
         }
         // Plain mode goes on to ask for the next page.
-        lobby.awaits_answer = page.next.is_some();
+        lobby.holds_prompt = page.next.is_some();
         if page.others == 0 {
             self.say("Nobody else is here.".into());
         }
@@ -59,7 +59,7 @@ impl Screen {
         }
         for new in &received {
             if old_received.iter().all(|old| old.id != new.id) {
-                self.say(format!("{}. Type accept or decline.", invitation_text(new)));
+                self.say(format!("{} {}. Type accept or decline.", new.from, wish(new)));
             }
         }
     }

@@ -53,24 +53,27 @@ impl Screen {
         let mut games = vec![self.anyone_row(), ai_row(lobby.shape)];
         games.extend(board_rows(lobby.shape));
         games.push(self.tournament_row(lobby));
-        let people = lobby.listed.iter().map(|line| person_row(line, lobby)).collect();
+        let people = lobby.lines().map(|line| person_row(line, lobby)).collect();
         Some(LobbyView { games, summary: summary(lobby), people })
     }
 
-    /// The oldest challenge to the player, or else their own. It shows beside any screen.
+    /// The oldest challenge to the player, or else an offer, or else their own challenge. It shows beside any screen.
     /// The first button says yes, and the second says no.
     pub fn challenge_row(&self) -> Option<Row> {
         if self.offline.is_some() {
             return None;
         }
-        if let Some(first) = self.invitations().first() {
-            let more = self.invitations().len() - 1;
-            let detail = if more > 0 { format!("and {more} more") } else { String::new() };
+        if let Some(first) = self.invitations().iter().min_by_key(|invitation| invitation.is_offer)
+        {
+            let mut detail = wish(first);
+            if self.invitations().len() > 1 {
+                detail += &format!(" (1 of {})", self.invitations().len());
+            }
             let buttons = vec![
                 button("accept", Some(Choice::Accept(first.id))),
                 button("decline", Some(Choice::Decline(first.id))),
             ];
-            return Some(Row { label: invitation_text(first), detail, buttons });
+            return Some(Row { label: first.from.to_string(), detail, buttons });
         }
         let label = format!("You have challenged {}", self.challenge()?.to);
         let buttons = vec![button("", None), button("withdraw", Some(Choice::Withdraw))];
@@ -88,13 +91,17 @@ impl Screen {
         let mut buttons = Vec::new();
         if let Some(own) = self.tournament() {
             details.push(format!("you are in {}", own.room));
+            buttons.push(button(&format!("enter {}", own.room), None));
         }
         for open in &lobby.page.tournaments {
+            // The player's own is listed when they must enter it again.
+            buttons.retain(|own| own.label != format!("enter {}", open.room));
             details.push(format!("{} has {}", open.room, counted(open.entrants, "entrant")));
             let choice = Choice::Enter(open.room.clone());
             buttons.push(button(&format!("enter {}", open.room), Some(choice)));
         }
-        let detail = if details.is_empty() { "none is open".into() } else { details.join(", ") };
+        buttons.sort_by(|a, b| a.label.cmp(&b.label));
+        let detail = if details.is_empty() { "none to enter".into() } else { details.join(", ") };
         Row { label: "Tournament".into(), detail, buttons }
     }
 }
@@ -179,11 +186,10 @@ pub(super) fn describe(person: &Person) -> String {
     if person.is_program { format!("a program, {doing}") } else { doing }
 }
 
-pub(super) fn invitation_text(invitation: &Invitation) -> String {
-    let Invitation { from, shape, .. } = invitation;
-    if *shape == Shape::CLASSIC {
-        format!("{from} wants to play you")
-    } else {
-        format!("{from} wants to play you on {shape}")
+/// The words that follow the name of whoever asks.
+pub(super) fn wish(invitation: &Invitation) -> String {
+    match invitation.shape {
+        Shape::CLASSIC => "wants to play you".into(),
+        shape => format!("wants to play you on {shape}"),
     }
 }

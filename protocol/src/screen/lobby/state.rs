@@ -18,8 +18,8 @@ pub(crate) struct Lobby {
     pub is_open: bool,
     /// The player has no game, and waits for none.
     pub is_idle: bool,
-    /// A choice has been sent, and not yet answered.
-    pub awaits_answer: bool,
+    /// A choice has been sent, and the prompt stays down until it is answered.
+    pub holds_prompt: bool,
     /// The options that the player came with. They hold for each game that is chosen here.
     pub request: Request,
     pub shape: Shape,
@@ -37,7 +37,7 @@ impl Lobby {
             shows_list,
             is_open: false,
             is_idle: false,
-            awaits_answer: false,
+            holds_prompt: false,
             request: request.clone(),
             shape: request.shape(),
             part: String::new(),
@@ -71,6 +71,12 @@ impl Lobby {
         }
         self.page = page;
         self.is_open = true;
+    }
+
+    /// The lines that fit what has been typed. The server's page for that may still be on its way.
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Listed> {
+        let part = Name::folded_part(&self.part);
+        self.listed.iter().filter(move |line| line.person.name.folded().contains(&part))
     }
 
     pub(crate) fn has_challenged(&self, name: &Name) -> bool {

@@ -22,7 +22,7 @@ impl Hub {
         let room = tournament.record().word.as_str();
         info!(target: LOG, room, cancelled = table.is_none(), "tournament ended");
         if let Some(table) = &table {
-            self.recent.note_table(table, Time::ZERO, self.now());
+            self.recent.note_table(table, Time::ZERO, self.real_now());
             self.audience.show_table(table, &mut self.world);
         }
         for player in tournament.players() {

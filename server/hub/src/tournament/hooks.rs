@@ -1,15 +1,21 @@
 //! Where tournaments have a say in a player's visit. Each hook is named for what has happened
 //! to the player, or for the question that `visit` asks.
 
-use ttt_protocol::Name;
+use std::time::Duration;
 
-use crate::event::Arrival;
-use crate::hub::{Hub, Step};
-use crate::ids::PlayerId;
+use ttt_protocol::{Name, Request};
+
+use crate::clock::Timer;
+use crate::event::{Arrival, LobbyUse};
+use crate::hub::Hub;
+use crate::ids::{MatchId, PlayerId};
 use crate::matches::Match;
-use crate::outgoing::{Dismissal, Notice};
+use crate::outgoing::{Dismissal, Notice, Outgoing, Refusal};
 use crate::players::Place;
 use crate::records::{Phase, SentAway};
+
+/// How long two people may go on playing, once a tournament needs one of them.
+pub const TIME_TO_FINISH: Duration = Duration::from_secs(30);
 
 impl Hub {
     /// A player has joined, or come back.
@@ -24,6 +30,10 @@ impl Hub {
         }
         // A client that reconnects by itself repeats its old request, which is no new wish.
         let is_on_purpose = !arrival.redial;
+        // A screen with a lobby is opened again with no options, also by one who entered from it.
+        let is_plain_return =
+            arrival.lobby == LobbyUse::OnScreen && arrival.request == Request::default();
+        let has_changed_request = has_changed_request && !is_plain_return;
         let until = self.now() + self.settings.grace;
         if let Some((tournament, entry)) = self.tournaments.change_for(player) {
             let entrant = &self.players[player];
@@ -72,6 +82,14 @@ impl Hub {
         if !self.is_called_by_tournament(player)
             && let Err(why) = self.enter_asked_tournament(player)
         {
+            // A client that has reconnected may repeat a choice that was refused.
+            if self.players[player].has_redialled
+                && self.players[player].lobby == LobbyUse::OnScreen
+            {
+                self.world.tell(player, Outgoing::Refusal(Refusal::Barred(why)));
+                self.want_no_game(player);
+                return false;
+            }
             self.dismiss(player, why);
             return true;
         }
@@ -105,22 +123,35 @@ impl Hub {
         }
     }
 
-    /// A player is in a game. If they sat idle there, they would hold their tournament up.
+    /// A player is in a game. If their tournament needs them, it does not wait long for that.
     pub(crate) fn tournaments_note_seat(&mut self, player: PlayerId) {
-        let Place::Seated(id, _) = self.players[player].place else { return };
-        let Some((tournament, entry)) = self.tournaments.of(player) else { return };
-        let record = tournament.record();
-        let live = self.matches.change(id);
-        if let Some(time) = record.move_time
-            && record.phase == Phase::Running
-            && live.record().tournament != Some(record.id)
-            && tournament.is_waiting_for(entry)
-        {
-            let entrant = self.players[player].name.clone();
-            let why = Notice::ShorterMoveTime { room: record.word.clone(), entrant, time };
-            live.shorten_move_time(time, &why, &mut self.world);
-            self.steps.push_back(Step::UpdateMatch(id));
+        let Some((id, room)) = self.game_in_the_way(player) else { return };
+        if self.world.clock.is_set(Timer::CallOff(id)) {
+            return;
         }
+        self.world.clock.set(Timer::CallOff(id), TIME_TO_FINISH);
+        let entrant = self.players[player].name.clone();
+        let warning = Notice::EndsSoon { room, entrant, time: TIME_TO_FINISH };
+        for (_, seated) in self.matches.change(id).people() {
+            self.world.notify(seated, warning.clone());
+        }
+    }
+
+    /// That time is over.
+    pub(crate) fn make_way_for_tournament(&mut self, id: MatchId) {
+        for (_, player) in self.matches.change(id).people() {
+            if self.game_in_the_way(player).is_some() {
+                self.call_off_game(player);
+            }
+        }
+    }
+
+    /// The player's game outside any tournament, and the word of the tournament that needs them.
+    pub(crate) fn game_in_the_way(&self, player: PlayerId) -> Option<(MatchId, Name)> {
+        let Place::Seated(id, _) = self.players[player].place else { return None };
+        let room = self.tournament_needing(player)?;
+        let is_casual = self.matches.get(id)?.record().tournament.is_none();
+        if is_casual { Some((id, room)) } else { None }
     }
 
     /// A match has ended, in a tournament or not.
@@ -134,7 +165,11 @@ impl Hub {
         }
         for (_, player) in ended.people() {
             if let Some((tournament, entry)) = self.tournaments.change_for(player) {
-                tournament.rest(entry, &mut self.world);
+                tournament.note_game_over(entry, &self.world);
+                // A game that was called off has no result to look at.
+                if !ended.record().was_called_off() {
+                    tournament.rest(entry, &mut self.world);
+                }
             }
         }
     }

@@ -1,6 +1,7 @@
 //! One tournament, from its opening to its last game. This is the same in every format.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Standing};
@@ -37,7 +38,7 @@ pub(crate) struct Tournament {
     pub(super) entries: Entries,
     /// X's entry and O's in each game under way. An older server may have deleted them.
     live: BTreeMap<MatchId, Option<[EntryId; 2]>>,
-    /// The cost of the games that have begun since the last pause.
+    /// The cost of the games that have begun in this batch.
     cost_of_batch: usize,
     pub(super) attendance: Attendance,
     pub(super) is_waiting: bool,
@@ -80,6 +81,10 @@ impl Tournament {
 
     pub(crate) fn bracket(&self) -> Bracket {
         knockout::bracket(&self.record.draw, &self.scoreboard)
+    }
+
+    pub(crate) fn games(&self) -> &[Arc<MatchRecord>] {
+        &self.scoreboard.games
     }
 
     /// How much longer games start, if this is an arena under way.
@@ -199,7 +204,7 @@ impl Tournament {
             world,
         );
         self.assign(entry, None, world);
-        world.clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
+        world.real_clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
     }
 
     pub(crate) fn assign(&mut self, entry: EntryId, player: Option<PlayerId>, world: &mut World) {
@@ -214,7 +219,7 @@ impl Tournament {
         self.entries.remove(entry, world);
         self.scoreboard.delete(entry);
         world.record(Record::EntryWithdrawn(self.record.id, entry));
-        world.clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
+        world.real_clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
     }
 
     /// Takes the entries out at one moment, so that none goes on because of another's removal.
@@ -230,7 +235,7 @@ impl Tournament {
             );
         }
         self.rules = format::rules_of(&self.record, &self.scoreboard);
-        world.clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
+        world.real_clock.set_once(self.entries.timer(TournamentTimer::Names), NAMES_DELAY);
         // Everyone's points may have changed.
         self.tell_all_afresh(world);
         players
@@ -314,7 +319,7 @@ impl Tournament {
         self.record.draw = format::draw(&self.record, &self.scoreboard, seed);
         self.entries.start(world);
         // The latest entrants must be named first, unless that would delay a large start.
-        let are_names_due = world.clock.is_set(self.entries.timer(TournamentTimer::Names));
+        let are_names_due = world.real_clock.is_set(self.entries.timer(TournamentTimer::Names));
         if are_names_due && self.entrants() <= GAMES_A_BATCH {
             for entry in self.entries.ids() {
                 self.tell_names(entry, world);
@@ -358,7 +363,7 @@ impl Tournament {
                 self.entries.set_state(entry, EntryState::Free, world)
             }
             // The next calls of `take_attendance` and `begin_games` do the work.
-            TournamentTimer::Rest(_) | TournamentTimer::Pause | TournamentTimer::Outage => {}
+            TournamentTimer::Rest(_) | TournamentTimer::NextBatch | TournamentTimer::Outage => {}
         }
         Vec::new()
     }
@@ -386,8 +391,8 @@ impl Tournament {
         matches: &mut Matches,
         world: &mut World,
     ) -> Option<Vec<(MatchRecord, Sides)>> {
-        let pause = self.entries.timer(TournamentTimer::Pause);
-        let may_begin = self.record.phase == Phase::Running && !world.clock.is_set(pause);
+        let next_batch = self.entries.timer(TournamentTimer::NextBatch);
+        let may_begin = self.record.phase == Phase::Running && !world.clock.is_set(next_batch);
         let mut pairs =
             if may_begin { self.rules.next_games(&self.situation()) } else { Vec::new() };
         if self.is_waiting {
@@ -407,7 +412,7 @@ impl Tournament {
         let mut games = Vec::new();
         for sides in pairs {
             if self.cost_of_batch >= GAMES_A_BATCH {
-                world.clock.set(pause, PAUSE_BETWEEN_BATCHES);
+                world.clock.set(next_batch, PAUSE_BETWEEN_BATCHES);
                 break;
             }
             let record = self.new_match(matches.new_id(), sides);
@@ -426,6 +431,7 @@ impl Tournament {
             let ending = Ending { winner, reason: Reason::Forfeit };
             self.cost_of_batch += 1;
             self.score(sides, [Duration::ZERO; 2], ending, world);
+            self.keep_game(MatchRecord { ending: Some(ending), ..record.clone() });
             world.record(Record::Unplayed(Box::new(record), ending));
         }
         Some(games)
@@ -462,6 +468,7 @@ impl Tournament {
         let Some(Some(sides)) = self.live.remove(&game.id) else { return };
         let Some(ending) = game.ending else { return };
         self.score(sides, times, ending, world);
+        self.keep_game(game.clone());
         for (side, entry) in Mark::BOTH.into_iter().zip(sides) {
             let timed_out = ending.reason == Reason::Time && ending.winner != Some(side);
             // Someone who is out has no game left to be absent from.
@@ -470,6 +477,12 @@ impl Tournament {
                 entrant.time_outs = if counts { entrant.time_outs + 1 } else { 0 };
             }
             self.tell_rank(entry, world);
+        }
+    }
+
+    fn keep_game(&mut self, game: MatchRecord) {
+        if self.record.format == Format::Knockout {
+            self.scoreboard.games.push(Arc::new(game));
         }
     }
 
@@ -488,14 +501,17 @@ impl Tournament {
         }
     }
 
-    /// A person gets time to see the result of any game, in this tournament or not.
-    pub(crate) fn rest(&mut self, entry: EntryId, world: &mut World) {
-        // An entrant who wanted another game has now had it.
+    /// An entrant who wanted another game has now had it.
+    pub(crate) fn note_game_over(&mut self, entry: EntryId, world: &World) {
         if let Some(entrant) = self.entries.change(entry)
             && entrant.plays_elsewhere_until.is_some()
         {
             entrant.plays_elsewhere_until = Some(world.clock.now());
         }
+    }
+
+    /// A person gets time to see the result of any game, in this tournament or not.
+    pub(crate) fn rest(&mut self, entry: EntryId, world: &mut World) {
         if self.scoreboard.entry(entry).kind != Kind::Program {
             world.clock.set(self.entries.timer(TournamentTimer::Rest(entry)), REST);
         }
@@ -519,6 +535,12 @@ impl Tournament {
         let finished = TournamentRecord { phase: Phase::Finished, ..self.record.clone() };
         world.record(Record::Tournament(finished));
         world.record(Record::FinalTable(id, lines));
-        Some(FinalTable { id, room, standings, bracket: self.bracket() })
+        Some(FinalTable {
+            id,
+            room,
+            standings,
+            bracket: self.bracket(),
+            games: self.games().to_vec(),
+        })
     }
 }

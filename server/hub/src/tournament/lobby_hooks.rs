@@ -6,7 +6,7 @@ use ttt_protocol::{Name, OpenTournament, Request, ServerMessage};
 use super::format::rules::Outlook;
 use crate::hub::Hub;
 use crate::ids::PlayerId;
-use crate::outgoing::{Busy, Dismissal, Refusal};
+use crate::outgoing::{Busy, Dismissal, Notice, Refusal};
 use crate::players::Place;
 use crate::records::Phase;
 
@@ -55,8 +55,9 @@ impl Hub {
         }
     }
 
-    /// A player in the lobby asks for this game. Unlike a join, a refusal does not end the visit.
-    pub(crate) fn tournaments_allow_request(
+    /// A player in the lobby asks for this game, which may enter them in a tournament or take them
+    /// out of one. Unlike a join, a refusal does not end the visit.
+    pub(crate) fn tournaments_follow_request(
         &mut self,
         player: PlayerId,
         request: &Request,
@@ -81,24 +82,39 @@ impl Hub {
         Ok(())
     }
 
-    /// A player leaves a game for the lobby, or is there already and stops waiting.
-    pub(crate) fn tournaments_allow_lobby(&mut self, player: PlayerId) -> Result<(), Refusal> {
-        let stops_waiting = self.viewers.has_page(player);
-        if stops_waiting {
-            self.check_free_to_leave(player)?;
+    /// A player in the lobby stops waiting. Before the start, that gives their entry up.
+    pub(crate) fn tournaments_stop_waiting(&mut self, player: PlayerId) -> Result<(), Refusal> {
+        self.check_free_to_leave(player)?;
+        if self.players[player].place != Place::InTournament {
+            return Ok(());
         }
-        let is_in_tournament = self.players[player].place == Place::InTournament;
         let Some((tournament, entry)) = self.tournaments.change_for(player) else { return Ok(()) };
-        let is_open = tournament.record().phase == Phase::Open;
-        if is_open && stops_waiting && is_in_tournament {
+        let room = tournament.record().word.clone();
+        if tournament.record().phase == Phase::Open {
             tournament.give_up_entry(entry, &mut self.world);
             self.forget_tournament(player);
-        } else if is_open || tournament.outlook(entry) == Outlook::MustPlay {
-            tournament.note_return(entry);
         } else {
             self.tournaments_let_go(player);
         }
+        self.world.notify(player, Notice::LeftTournament(room));
         Ok(())
+    }
+
+    /// A player goes from a game, a result or a table to the lobby. An entrant goes on waiting there,
+    /// unless they have no game left, or walk out of an arena's game.
+    pub(crate) fn tournaments_leave_screen(&mut self, player: PlayerId) {
+        let is_waiting = self.players[player].place == Place::InTournament;
+        let Some((tournament, entry)) = self.tournaments.change_for(player) else { return };
+        let room = tournament.record().word.clone();
+        match (tournament.record().phase, tournament.outlook(entry)) {
+            (Phase::Open, _) | (_, Outlook::MustPlay) => tournament.note_return(entry),
+            (_, Outlook::MayPlay) if is_waiting => {}
+            (_, Outlook::MayPlay) if tournament.is_introduced(entry) => {
+                self.tournaments_let_go(player);
+                self.world.notify(player, Notice::LeftTournament(room));
+            }
+            _ => self.tournaments_let_go(player),
+        }
     }
 
     /// The player does something else now. They keep their entry, and are called when they must play.

@@ -5,7 +5,7 @@ mod attendance;
 pub(crate) mod entries;
 mod final_table;
 pub(crate) mod format;
-mod hooks;
+pub(crate) mod hooks;
 pub(crate) mod lifecycle;
 mod lobby_hooks;
 pub(crate) mod scoreboard;

@@ -1,13 +1,14 @@
 //! Who has played whom in a tournament, and with what results.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
 use ttt_protocol::{Ending, Kind, Mark, Name, Reason, Standing};
 
 use crate::ids::{EntryId, MatchId};
-use crate::records::{EntryRecord, Round};
+use crate::records::{EntryRecord, MatchRecord, Round};
 
 /// One entry's games, against one opponent or against all.
 #[derive(Clone, Copy, Debug, Default)]
@@ -56,6 +57,8 @@ pub struct Scoreboard {
     by_name: HashMap<String, EntryId>,
     /// The round of a knockout that each of these entrants cannot win.
     retired: HashMap<EntryId, Round>,
+    /// A knockout's finished games, which the wall shows. Other formats have too many to keep.
+    pub games: Vec<Arc<MatchRecord>>,
 }
 
 impl Scoreboard {

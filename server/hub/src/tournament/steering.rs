@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Name, Shape};
 
+use super::format::rules::Outlook;
 use super::lifecycle::Tournament;
 use super::scoreboard::Scoreboard;
 use crate::hub::{Hub, Step};
@@ -98,6 +99,55 @@ impl Hub {
         self.steps.push_back(Step::FindGame(player));
     }
 
+    /// Opens a knockout, enters everyone whom no other tournament needs, and starts it.
+    pub(crate) fn hold_knockout(
+        &mut self,
+        room: Name,
+        shape: Shape,
+        move_time: Option<Duration>,
+    ) -> Result<Done, InstructionError> {
+        let open = self.tournaments.named(&room);
+        if open.is_some_and(|open| open.record().phase != Phase::Open) {
+            return Err(InstructionError::AlreadyStarted(room));
+        }
+        let mut newcomers = Vec::new();
+        for player in self.players.iter() {
+            let has_entered = open.is_some_and(|open| open.entry_of(player.id).is_some());
+            let is_here = self.world.links.is_connected(player.id);
+            if is_here && !has_entered && !self.is_in_running_tournament(player.id) {
+                newcomers.push(player.id);
+            }
+        }
+        let entrants = newcomers.len() + open.map_or(0, Tournament::entrants);
+        if entrants < 2 {
+            return Err(InstructionError::TooFewForKnockout(entrants));
+        }
+        check_entrants(Format::Knockout, entrants)?;
+
+        self.open_tournament(room.clone(), Format::Knockout, shape, move_time)?;
+        let id = self.find_tournament(&room)?.record().id;
+        // Opening it has entered those who had asked for its word.
+        newcomers.retain(|&player| {
+            self.tournaments.get(id).is_some_and(|own| own.entry_of(player).is_none())
+        });
+        for &player in &newcomers {
+            self.world.notify(player, Notice::Entered(room.clone()));
+            self.enter(id, player);
+        }
+        for player in newcomers {
+            self.call_entrant(player);
+            self.steps.push_back(Step::FindGame(player));
+        }
+        self.start_tournament(room)
+    }
+
+    /// Someone who has been knocked out is free again.
+    fn is_in_running_tournament(&self, player: PlayerId) -> bool {
+        self.tournaments.of(player).is_some_and(|(tournament, entry)| {
+            tournament.record().phase != Phase::Open && tournament.outlook(entry) != Outlook::Out
+        })
+    }
+
     pub(crate) fn start_tournament(&mut self, room: Name) -> Result<Done, InstructionError> {
         let tournament = self.find_tournament(&room)?;
         let TournamentRecord { id, format, phase, .. } = *tournament.record();
@@ -110,6 +160,7 @@ impl Hub {
         }
         check_games(format, entrants)?;
         let room = tournament.record().word.clone();
+        self.recent.note_tournament_start();
         self.tournaments.change(id).start(self.rng.get_seed(), &mut self.world);
         for player in self.tournaments.change(id).players() {
             if self.players[player].place != Place::InTournament {
@@ -208,7 +259,12 @@ impl Hub {
         for name in names {
             match tournament.entry_named(name) {
                 Some(entry) if !entry.is_removed => entries.push(entry.id),
-                _ => return Err(InstructionError::NotEntered { name: name.clone(), room }),
+                _ => {
+                    let nearest = self
+                        .players
+                        .nearest_name(name, |player| tournament.entry_of(player).is_some());
+                    return Err(InstructionError::NotEntered { name: name.clone(), room, nearest });
+                }
             }
         }
         for name in names {

@@ -61,10 +61,13 @@ impl Hub {
         self.tournaments.change(id).enter(&self.players[player], last_match, &mut self.world);
     }
 
-    /// Tells an entrant of their tournament. A game that they are in is finished first.
+    /// Tells an entrant of their tournament. Once it has started, a game against the AI makes way at once.
     pub(crate) fn call_entrant(&mut self, player: PlayerId) {
         if let Some((tournament, entry)) = self.tournaments.change_for(player) {
             tournament.introduce(entry, &mut self.world);
+        }
+        if self.game_in_the_way(player).is_some() && self.opponent_in_game(player).is_none() {
+            self.call_off_game(player);
         }
         self.tournaments_note_seat(player);
     }

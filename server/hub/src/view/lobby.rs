@@ -11,8 +11,7 @@ const PEOPLE_A_PAGE: usize = 50;
 
 impl Hub {
     pub(crate) fn lobby_page(&self, viewer: PlayerId, part: Text, skip: u32) -> LobbyPage {
-        // What is no name, such as nothing at all, is part of every name.
-        let folded = part.as_str().parse::<Name>().map(|name| name.folded()).unwrap_or_default();
+        let folded = Name::folded_part(part.as_str());
         let is_listed = |&other: &PlayerId| other != viewer && self.world.links.is_connected(other);
         let mut found = self.players.with_in_name(&folded).filter(is_listed).skip(skip as usize);
         let mut people = Vec::new();

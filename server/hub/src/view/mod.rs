@@ -3,4 +3,5 @@
 mod lobby;
 pub mod status;
 pub mod wall;
+pub mod wall_bracket;
 pub mod wall_layout;

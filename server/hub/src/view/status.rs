@@ -21,6 +21,7 @@ const MANY_REFUSALS: u32 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub struct Status {
+    pub paused: bool,
     pub players: Vec<PlayerStatus>,
     pub matches: Vec<MatchStatus>,
     pub tournaments: Vec<TournamentStatus>,
@@ -135,10 +136,11 @@ impl Hub {
         });
         let failures = self.recent.failures().map(|RecentFailure { failure, last_at, times }| {
             let Failure { address, name, reason } = failure.clone();
-            let seconds_ago = (self.now() - *last_at).as_secs();
+            let seconds_ago = (self.real_now() - *last_at).as_secs();
             FailureStatus { address, name, reason, times: *times, seconds_ago }
         });
         Status {
+            paused: self.is_paused(),
             players: players.chain(watchers).collect(),
             matches: matches.collect(),
             tournaments: tournaments.collect(),
@@ -188,7 +190,7 @@ impl Hub {
     fn why_stuck(&self, player: &Player) -> Option<Stuck> {
         let entry = self.tournaments.of(player.id);
         if !self.world.links.is_connected(player.id) {
-            let is_redialling = player.address.is_none() && self.now() < TIME_TO_REDIAL;
+            let is_redialling = player.address.is_none() && self.real_now() < TIME_TO_REDIAL;
             // Whoever closes their terminal at a result has probably just finished.
             let is_missed = player.is_seated() || entry.is_some();
             return if is_missed && !is_redialling { Some(Stuck::Away) } else { None };

@@ -3,12 +3,13 @@
 
 use std::time::Duration;
 
-use ttt_protocol::{Name, Snapshot, Standing};
+use ttt_protocol::{Announcement, Name, Snapshot, Standing};
 
+use super::wall_bracket::WallBracket;
 use super::wall_layout::{WallLayout, WallPage};
 use crate::hub::Hub;
 use crate::players::Place;
-use crate::records::{Bracket, FinalTable, Phase, champion};
+use crate::records::{FinalTable, Phase, TournamentRecord};
 
 pub const TIME_A_PAGE: Duration = Duration::from_secs(8);
 const ROWS_A_PAGE: usize = 30;
@@ -16,7 +17,6 @@ const ROWS_A_PAGE: usize = 30;
 const TABLE_SHARES_FOR: Duration = Duration::from_secs(10 * 60);
 /// It fills an empty wall for this long, and so is gone by the next day's lab.
 const TABLE_STAYS_FOR: Duration = Duration::from_secs(12 * 60 * 60);
-const ROUNDS: usize = 6;
 const WAITING: usize = 12;
 const RESULTS: usize = 6;
 const TOURNAMENTS: usize = 3;
@@ -36,6 +36,9 @@ pub struct Wall {
     pub tournaments: Vec<WallTournament>,
     /// Whether any game has been played on this server.
     pub has_history: bool,
+    pub announcements: Vec<Announcement>,
+    /// The latest tournament's word, and its only winner.
+    pub champion: Option<(Name, Name)>,
 }
 
 pub enum MainArea {
@@ -43,13 +46,6 @@ pub enum MainArea {
     Boards(Vec<Option<Snapshot>>),
     Table(Name, Vec<Standing>),
     Bracket(WallBracket),
-}
-
-pub struct WallBracket {
-    pub room: Name,
-    pub rounds: Bracket,
-    /// The knockout is over, and nobody has won it.
-    pub has_no_champion: bool,
 }
 
 pub struct WallTournament {
@@ -68,14 +64,18 @@ impl Hub {
     pub fn wall(&self, layout: &mut WallLayout) -> Wall {
         let live: Vec<_> = self.matches.iter().map(|live| live.record()).collect();
         let result_of = |id| self.recent.results().find(|record| record.id == id).cloned();
-        layout.update(&live, result_of, self.now());
+        layout.update(&live, result_of, self.real_now());
         let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
-        let table = self.final_table();
+        let mut table = self.final_table();
+        let champion = table.as_ref().and_then(|(table, _)| champion_of(table));
+        if self.recent.table().is_some_and(|recent| recent.is_replaced) {
+            table = None;
+        }
         let mut pages = self.pages_without_boards(table.as_ref(), live.is_empty());
         // The pages start again when a tournament ends, so that its winner is shown first.
         let since =
-            self.now() - self.recent.table().map_or(Duration::ZERO, |recent| recent.noted_at);
+            self.real_now() - self.recent.table().map_or(Duration::ZERO, |recent| recent.noted_at);
         let count = (pages.len() + boards.len()).max(1);
         let page = (since.as_secs() / TIME_A_PAGE.as_secs()) as usize % count;
         let main = match page.checked_sub(pages.len()) {
@@ -118,29 +118,46 @@ impl Hub {
                 .collect(),
             tournaments,
             has_history: self.matches.last_id().0 > 0,
+            announcements: self.current_announcements(),
+            champion,
         }
     }
 
-    /// The bracket of a knockout under way, or else the last tournament's bracket or table.
+    /// The last tournament's bracket or table, and then the bracket of each knockout under way.
     fn pages_without_boards(
         &self,
         last: Option<&(FinalTable, Duration)>,
         is_empty: bool,
     ) -> Vec<MainArea> {
-        let running =
-            self.tournaments.iter().rfind(|tournament| !tournament.record().draw.is_empty());
-        if let Some(knockout) = running {
-            return vec![MainArea::Bracket(
-                self.bracket(&knockout.record().word, knockout.bracket()),
-            )];
+        let mut running = Vec::new();
+        for knockout in
+            self.tournaments.iter().filter(|tournament| !tournament.record().draw.is_empty())
+        {
+            let TournamentRecord { id, word, phase, .. } = knockout.record();
+            let bracket =
+                self.wall_bracket(*id, word, *phase, knockout.bracket(), knockout.games());
+            running.push(MainArea::Bracket(bracket));
         }
-        let Some((table, _)) = last.filter(|(_, age)| is_empty || *age < TABLE_SHARES_FOR) else {
-            return Vec::new();
+        let mut pages = match last {
+            Some((table, age)) if *age < TABLE_SHARES_FOR || (is_empty && running.is_empty()) => {
+                self.pages_of(table)
+            }
+            _ => Vec::new(),
         };
+        pages.extend(running);
+        pages
+    }
+
+    fn pages_of(&self, table: &FinalTable) -> Vec<MainArea> {
         if !table.bracket.is_empty() {
-            let mut bracket = self.bracket(&table.room, table.bracket.clone());
-            bracket.has_no_champion = champion(&table.bracket).is_none();
-            return vec![MainArea::Bracket(bracket)];
+            let FinalTable { id, room, bracket, games, .. } = table;
+            return vec![MainArea::Bracket(self.wall_bracket(
+                *id,
+                room,
+                Phase::Finished,
+                bracket.clone(),
+                games,
+            ))];
         }
         let rows = table.standings.len();
         let count = rows.div_ceil(ROWS_A_PAGE);
@@ -149,17 +166,6 @@ impl Hub {
             MainArea::Table(table.room.clone(), lines.to_vec())
         };
         (0..count).map(page).collect()
-    }
-
-    /// Only its last rounds fit. A banned name is left out.
-    fn bracket(&self, room: &Name, mut rounds: Bracket) -> WallBracket {
-        rounds.drain(..rounds.len().saturating_sub(ROUNDS));
-        for pairing in rounds.iter_mut().flatten() {
-            for side in [&mut pairing.a, &mut pairing.b, &mut pairing.winner] {
-                side.take_if(|name| self.players.is_banned(name));
-            }
-        }
-        WallBracket { room: room.clone(), rounds, has_no_champion: false }
     }
 
     fn boards(&self, page: &WallPage) -> Vec<Option<Snapshot>> {
@@ -173,15 +179,13 @@ impl Hub {
         boards
     }
 
-    /// The latest final table without its banned names, and its age. A new tournament ends it.
+    /// The latest final table without its banned names, and its age.
     fn final_table(&self) -> Option<(FinalTable, Duration)> {
         let recent = self.recent.table()?;
-        let age = recent.age + (self.now() - recent.noted_at);
+        let age = recent.age + (self.real_now() - recent.noted_at);
         let mut table = recent.table.clone();
         table.standings.retain(|line| !self.players.is_banned(&line.name));
-        let mut records = self.tournaments.iter().map(|tournament| tournament.record());
-        let is_replaced = records.any(|record| record.id > table.id && record.phase != Phase::Open);
-        if age < TABLE_STAYS_FOR && !is_replaced { Some((table, age)) } else { None }
+        if age < TABLE_STAYS_FOR { Some((table, age)) } else { None }
     }
 
     /// The newest ones.
@@ -206,5 +210,13 @@ impl Hub {
             });
         }
         tournaments
+    }
+}
+
+fn champion_of(table: &FinalTable) -> Option<(Name, Name)> {
+    let firsts: Vec<&Standing> = table.standings.iter().filter(|line| line.rank == 1).collect();
+    match firsts[..] {
+        [only] => Some((table.room.clone(), only.name.clone())),
+        _ => None,
     }
 }

@@ -21,10 +21,15 @@ impl Hub {
             Some(Busy::Program)
         } else if player.lobby == LobbyUse::None {
             Some(Busy::NoLobby)
-        } else if let Some(opponent) = self.opponent_in_game(id) {
-            Some(Busy::Playing(self.players[opponent].name.clone()))
         } else {
-            self.tournament_needing(id).map(Busy::InTournament)
+            self.why_playing(id)
+        }
+    }
+
+    pub(crate) fn why_playing(&self, player: PlayerId) -> Option<Busy> {
+        match self.opponent_in_game(player) {
+            Some(opponent) => Some(Busy::Playing(self.players[opponent].name.clone())),
+            None => self.tournament_needing(player).map(Busy::InTournament),
         }
     }
 
@@ -98,7 +103,13 @@ impl Hub {
         let waiting: Vec<Pending> = self.challenges.iter().filter(is_waiting).cloned().collect();
         for pending in waiting {
             match self.check_may_ask(pending.from, to) {
-                Ok(()) => self.deliver_challenge(pending.id, pending.from, to),
+                Ok(()) => {
+                    self.deliver_challenge(pending.id, pending.from, to);
+                    self.world.notify(
+                        pending.from,
+                        Notice::ChallengeDelivered(self.players[to].name.clone()),
+                    );
+                }
                 Err(why) => self.end_challenge(&pending, Notice::ChallengeEnded(why)),
             }
         }
@@ -132,8 +143,8 @@ impl Hub {
         let Pending { from, shape, is_offer, .. } = self.find_received(player, id)?;
         // Afterwards they choose again, whatever they had asked for before.
         if !is_offer {
-            self.players.set_wants_game(from, false);
-            self.players.set_wants_game(player, false);
+            self.want_no_game(from);
+            self.want_no_game(player);
         }
         self.seat_pair(Pair::arranged(from, Some(player), shape));
         Ok(())
@@ -165,13 +176,19 @@ impl Hub {
     }
 
     fn still_stands(&self, pending: &Pending) -> bool {
+        if !pending.is_offer {
+            return self.why_challenge_fails(pending).is_none();
+        }
         let can_answer = |to| self.world.links.is_connected(to) && self.why_busy(to).is_none();
-        let can_play = if pending.is_offer {
-            self.may_be_offered(pending.from, pending.shape)
-        } else {
-            self.why_busy(pending.from).is_none()
-        };
-        can_play && pending.to.is_none_or(can_answer)
+        self.may_be_offered(pending.from, pending.shape) && pending.to.is_some_and(can_answer)
+    }
+
+    fn why_challenge_fails(&self, challenge: &Pending) -> Option<Refusal> {
+        if let Some(why) = self.why_busy(challenge.from) {
+            return Some(Refusal::OwnBusy(why));
+        }
+        let why = self.why_busy(challenge.to?)?;
+        Some(Refusal::Busy(challenge.to_name.clone(), why))
     }
 
     /// Ends those of the player's challenges and offers that can no longer lead to a game.
@@ -180,15 +197,24 @@ impl Hub {
             if self.still_stands(&pending) {
                 continue;
             }
-            let is_game = pending.to.is_some() && self.opponent_in_game(pending.from) == pending.to;
-            let why = match self.why_busy(pending.from) {
-                Some(why) => Some(Refusal::OwnBusy(why)),
-                None => pending.to.and_then(|to| self.check_may_ask(pending.from, to).err()),
-            };
-            match why {
-                Some(why) if !is_game => self.end_challenge(&pending, Notice::ChallengeEnded(why)),
-                _ => self.challenges.end(pending.id, &mut self.world),
+            match pending.to {
+                // The two have their game.
+                Some(to) if self.opponent_in_game(pending.from) == Some(to) => {}
+                // Waiting and stopping again and again must not pester anyone.
+                Some(to) if pending.is_offer => {
+                    self.challenges.note_withdrawal(
+                        &self.players[pending.from],
+                        &self.players[to],
+                        self.now(),
+                    );
+                }
+                _ => {
+                    if let Some(why) = self.why_challenge_fails(&pending) {
+                        self.world.notify(pending.from, Notice::ChallengeEnded(why));
+                    }
+                }
             }
+            self.challenges.end(pending.id, &mut self.world);
         }
     }
 }

@@ -14,6 +14,9 @@ impl Hub {
     /// The time is an argument, not read from a clock. So a test can play an hour in a
     /// millisecond, and a move counts from when it arrived, however busy the server is.
     pub fn handle_event(&mut self, now: Time, event: Event) {
+        // In a pause a stall has cost nobody any time.
+        let event =
+            if matches!(event, Event::Stalled) && self.is_paused() { Event::Tick } else { event };
         if matches!(event, Event::Stalled) {
             self.world.clock.restart(now);
         }
@@ -42,7 +45,7 @@ impl Hub {
                     self.note_working_link(player);
                 }
             }
-            Event::Failed(failure) => self.recent.note_failure(*failure, self.now()),
+            Event::Failed(failure) => self.recent.note_failure(*failure, self.real_now()),
             Event::Stalled => {
                 self.matches.restart_turns();
                 for live in self.matches.iter() {
@@ -56,11 +59,11 @@ impl Hub {
 
     /// Lets time pass, and acts on each timer at its own moment.
     pub(crate) fn fire_timers(&mut self, now: Time) {
-        while let Some(timer) = self.world.clock.advance(now) {
+        while let Some(timer) = self.world.advance(now) {
             self.fire(timer);
             self.run_steps();
             // All who become free at one moment must be free before any of them is paired.
-            if self.next_deadline() != Some(self.now()) {
+            if self.next_deadline() != Some(self.real_now()) {
                 self.follow_up();
             }
         }
@@ -75,6 +78,7 @@ impl Hub {
                 self.matches.change(id).run_out_of_time(&self.world);
                 self.update_match(id);
             }
+            Timer::CallOff(id) => self.make_way_for_tournament(id),
             Timer::Result(player) => self.free_place(player),
             Timer::Rematch(player) => self.find_game(player),
             Timer::Challenge(id) => self.let_challenge_lapse(id),
@@ -112,13 +116,13 @@ impl Hub {
 
     /// Moves some slow steps into the queue. Returns false if none is due.
     fn take_slow_steps(&mut self) -> bool {
-        if self.slow_steps.is_empty() || self.world.clock.is_set(Timer::SlowSteps) {
+        if self.slow_steps.is_empty() || self.world.real_clock.is_set(Timer::SlowSteps) {
             return false;
         }
         let count = self.slow_steps.len().min(SLOW_STEPS_A_BATCH);
         self.steps.extend(self.slow_steps.drain(..count));
         if count == SLOW_STEPS_A_BATCH {
-            self.world.clock.set(Timer::SlowSteps, PAUSE_BETWEEN_BATCHES);
+            self.world.real_clock.set(Timer::SlowSteps, PAUSE_BETWEEN_BATCHES);
         }
         true
     }
@@ -130,6 +134,9 @@ impl Hub {
                 Step::UpdateMatch(id) => self.update_match(id),
                 Step::TellNames(player) => self.tell_names_of_entrants(player),
                 Step::RefreshList(player) => self.refresh_list(player),
+                Step::Announce(conn, outgoing) => self.world.reply_shared(conn, outgoing),
+                Step::ResumeMatch(id) => self.play_waiting_move(id),
+                Step::SeatPaired(host, guest) => self.seat_paired(host, guest),
             }
         }
     }

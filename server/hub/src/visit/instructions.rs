@@ -17,6 +17,14 @@ impl Hub {
     ) -> Result<Done, InstructionError> {
         self.fire_timers(now);
         let outcome = match instruction {
+            Instruction::Pause(message) => self.pause(&message),
+            Instruction::Resume => Ok(self.resume()),
+            Instruction::Say(message) => self.say(&message),
+            Instruction::PairAll(met) => self.pair_all(&met),
+            Instruction::PairTwo(names) => self.pair_two(&names),
+            Instruction::Knockout { room, shape, move_time } => {
+                self.hold_knockout(room, shape, move_time)
+            }
             Instruction::Kick(name) => self.kick(&name),
             Instruction::Ban { name, until } => Ok(self.ban(name, until)),
             Instruction::Unban(name) => self.unban(name),
@@ -34,7 +42,10 @@ impl Hub {
     }
 
     pub(crate) fn find_player(&self, name: &Name) -> Result<PlayerId, InstructionError> {
-        self.players.named(name).ok_or_else(|| InstructionError::UnknownPlayer(name.clone()))
+        self.players.named(name).ok_or_else(|| InstructionError::UnknownPlayer {
+            name: name.clone(),
+            nearest: self.players.nearest_name(name, |_| true),
+        })
     }
 
     fn kick(&mut self, name: &Name) -> Result<Done, InstructionError> {
@@ -54,7 +65,8 @@ impl Hub {
             self.dismiss(player, Dismissal::Banned);
         }
         let champions = tournaments.into_iter().filter_map(|id| self.champion_of(id)).collect();
-        Done::Banned { name, was_here: player.is_some(), champions }
+        let nearest = self.players.nearest_name(&name, |_| true);
+        Done::Banned { name, was_here: player.is_some(), nearest, champions }
     }
 
     fn unban(&mut self, name: Name) -> Result<Done, InstructionError> {

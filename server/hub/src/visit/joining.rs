@@ -24,7 +24,7 @@ impl Hub {
     fn turn_away(&mut self, conn: ConnId, arrival: Arrival, why: Dismissal) {
         let failure =
             Failure { address: arrival.address, name: Some(arrival.name), reason: why.to_string() };
-        self.recent.note_failure(failure, self.now());
+        self.recent.note_failure(failure, self.real_now());
         self.world.reply(conn, Outgoing::Goodbye(why));
     }
 
@@ -44,6 +44,7 @@ impl Hub {
             self.players.note_new_request(player);
         }
         info!(target: LOG, name = self.players[player].name.as_str(), address = %arrival.address, "joined");
+        self.repeat_announcements(conn, arrival.redial);
         if arrival.past.sent_away.is_some() {
             self.world.record(Record::Readmitted(arrival.key));
         }
@@ -59,6 +60,7 @@ impl Hub {
                 .send(player, ServerMessage::Match(ended.snapshot(ended.side_of(arrival.key))));
         }
         let mut needs_game = false;
+        // Challenges come between these two halves: after a seat is known, and before a new one is taken.
         if let Place::Seated(id, side) = self.players[player].place {
             if wants_another_game && !arrival.redial {
                 self.world.notify(player, Notice::OldGameResumes);

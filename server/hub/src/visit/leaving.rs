@@ -64,8 +64,11 @@ impl Hub {
         self.hold_place_at_result(player);
     }
 
-    /// The player's client will make its own challenge again when it is back.
+    /// Drops what belongs to the connection. Its client makes its challenge again when it is back.
     pub(crate) fn note_connection_ends(&mut self, player: PlayerId) {
+        if let Place::Seated(id, side) = self.players[player].place {
+            self.matches.change(id).drop_held_move(side, &mut self.world);
+        }
         self.stop_watching(player);
         self.viewers.remove(player);
         self.take_challenge_back(player);
@@ -135,7 +138,7 @@ impl Hub {
         let is_refusal = *why != Dismissal::Quit && !why.is_by_instructor();
         if is_refusal && let Some(address) = self.players[player].address {
             let failure = Failure { address, name: Some(name), reason: why.to_string() };
-            self.recent.note_failure(failure, self.now());
+            self.recent.note_failure(failure, self.real_now());
         } else {
             info!(target: LOG, name = name.as_str(), kicked = why.is_by_instructor(), "left");
         }

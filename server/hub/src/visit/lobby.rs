@@ -5,7 +5,7 @@ use ttt_protocol::{ClientMessage, Name, Opponent, Reason, Request, ServerMessage
 use crate::clock::Timer;
 use crate::event::{LobbyUse, Watcher};
 use crate::hub::{Hub, Step};
-use crate::ids::PlayerId;
+use crate::ids::{MatchId, PlayerId};
 use crate::outgoing::{Dismissal, Refusal};
 use crate::players::Place;
 use crate::viewers::LIST_REFRESH;
@@ -22,7 +22,7 @@ impl Hub {
         match message {
             ClientMessage::Look { part, skip } => self.look(player, part, skip),
             ClientMessage::Seek(request) => self.seek(player, request)?,
-            ClientMessage::ToLobby => self.go_to_lobby(player)?,
+            ClientMessage::ToLobby { resigns } => self.go_to_lobby(player, resigns.map(MatchId))?,
             ClientMessage::Follow(name) if self.players[player].lobby == LobbyUse::OnScreen => {
                 self.follow(player, &name)?
             }
@@ -69,7 +69,7 @@ impl Hub {
         if let Some(flaw) = request.flaw() {
             return Err(Refusal::Barred(Dismissal::BadRequest(flaw)));
         }
-        self.tournaments_allow_request(player, &request)?;
+        self.tournaments_follow_request(player, &request)?;
         self.stop_watching(player);
         self.players.set_request(player, request);
         self.players.set_wants_game(player, true);
@@ -77,8 +77,16 @@ impl Hub {
         Ok(())
     }
 
-    fn go_to_lobby(&mut self, player: PlayerId) -> Result<(), Refusal> {
-        self.tournaments_allow_lobby(player)?;
+    fn go_to_lobby(&mut self, player: PlayerId, resigns: Option<MatchId>) -> Result<(), Refusal> {
+        if matches!(self.players[player].place, Place::Seated(id, _) if resigns != Some(id)) {
+            return Err(Refusal::GameHasBegun);
+        }
+        // For someone who is in the lobby already, this can only mean to stop waiting.
+        if self.viewers.has_page(player) {
+            self.tournaments_stop_waiting(player)?;
+        } else {
+            self.tournaments_leave_screen(player);
+        }
         if let Place::Seated(id, side) = self.players[player].place {
             self.give_up(id, side, Reason::Resigned);
             // The result has told the opponent already.
@@ -186,7 +194,7 @@ impl Hub {
             self.slow_steps.extend(self.viewers.ids().map(Step::RefreshList));
         }
         if self.viewers.ids().next().is_some() {
-            self.world.clock.set(Timer::Lists, LIST_REFRESH);
+            self.world.real_clock.set(Timer::Lists, LIST_REFRESH);
         }
     }
 

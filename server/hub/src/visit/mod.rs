@@ -5,6 +5,7 @@
 //! Two players can meet and play without a tournament. Where one may have a say, these files call a
 //! hook with `tournament` in its name. With no tournament, each hook does nothing.
 
+pub(crate) mod announcing;
 mod challenging;
 mod events;
 mod instructions;
@@ -12,6 +13,7 @@ mod joining;
 mod leaving;
 mod lobby;
 mod offering;
+mod pairing;
 mod playing;
 mod rematch;
 pub(crate) mod restore;

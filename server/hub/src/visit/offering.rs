@@ -1,6 +1,8 @@
 //! Two who came at different moments find each other. Whoever waits for any opponent is offered to
 //! those who play the AI only because nobody was there.
 
+use std::cmp::Reverse;
+
 use ttt_protocol::{Challenge, Kind, Opponent, Shape};
 
 use crate::event::LobbyUse;
@@ -63,10 +65,14 @@ impl Hub {
         let made =
             self.challenges.iter().filter(|pending| pending.from == from && pending.is_offer);
         let wanted = MAX_OFFERS.saturating_sub(made.count());
-        let may_hear = |&to: &PlayerId| self.may_hear_offer(from, to, shape);
-        let hearers: Vec<PlayerId> =
-            self.making_do.iter().copied().filter(may_hear).take(wanted).collect();
-        for to in hearers {
+        if wanted == 0 {
+            return;
+        }
+        let mut hearers: Vec<PlayerId> = self.making_do.iter().copied().collect();
+        hearers.retain(|&to| self.may_hear_offer(from, to, shape));
+        // Whoever has done something lately is the most likely to be at their screen.
+        hearers.sort_by_key(|&to| Reverse(self.players[to].last_active()));
+        for to in hearers.into_iter().take(wanted) {
             let wish = Challenge { to: self.players[to].name.clone(), shape };
             let id = self.challenges.add(&self.players[from], wish, true);
             self.challenges.deliver(id, &self.players[to], &mut self.world);

@@ -43,11 +43,18 @@ impl Hub {
         ply: u8,
         square: Square,
     ) -> Result<(), Refusal> {
+        // The move was on its way when the game was called off, which is no fault of the player's.
+        if self.players[player].called_off == Some(id) {
+            return Ok(());
+        }
         let side = self.side_in(player, id)?;
         let live = self.matches.change(id);
         // A move that is sent twice, or arrives late, names a turn that is over.
         if ply != live.record().game.ply() {
             return Err(Refusal::WrongTurn);
+        }
+        if self.world.clock.is_stopped() {
+            return live.hold_move(side, square, &mut self.world);
         }
         live.apply_move(side, square, &mut self.world)?;
         let activity = self.players.change_activity(player);
@@ -84,14 +91,18 @@ impl Hub {
 
     /// Ends any game of the player's with no result, because they are wanted for another.
     pub(crate) fn call_off_game(&mut self, player: PlayerId) {
-        let Place::Seated(id, side) = self.players[player].place else { return };
+        let Place::Seated(id, _) = self.players[player].place else { return };
         self.matches.change(id).call_off();
         let Some(ended) = self.matches.take_if_ended(id, &mut self.world) else { return };
         // A last snapshot would make the player's client ask whether to play again, or leave.
-        self.world.notify(player, Notice::CalledOff);
-        if let Some(opponent) = ended.sides()[side.other()] {
-            let snapshot = ended.snapshot(Some(side.other()), &self.world);
-            self.world.send(opponent, ServerMessage::Match(snapshot));
+        for (side, seated) in ended.people() {
+            self.players.set_called_off(seated, id);
+            if seated == player || self.tournaments_want_player(seated) {
+                self.world.notify(seated, Notice::CalledOff);
+            } else {
+                self.world
+                    .send(seated, ServerMessage::Match(ended.snapshot(Some(side), &self.world)));
+            }
         }
         self.audience.show(&ended, &mut self.world);
         self.end_match(*ended);
@@ -117,9 +128,20 @@ impl Hub {
         } else if let Some(live) = self.matches.update_clocks(id, &mut self.world) {
             live.show(&mut self.world);
             self.audience.show(live, &mut self.world);
-            if live.play_ai(&mut self.rng, &mut self.world) {
+            if live.play_waiting_move(&mut self.rng, &mut self.world) {
                 self.update_match(id);
             }
+        }
+    }
+
+    pub(crate) fn play_waiting_move(&mut self, id: MatchId) {
+        if self.matches.get(id).is_some()
+            && self.matches.change(id).play_waiting_move(&mut self.rng, &mut self.world)
+        {
+            for (_, player) in self.matches.change(id).people() {
+                self.players.note_change(player);
+            }
+            self.update_match(id);
         }
     }
 

@@ -12,7 +12,7 @@ use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, Time, TournamentId};
 use crate::matches::Matches;
 use crate::players::{Place, Players};
-use crate::records::{Ban, EntryRecord, FinalTable, MatchRecord, TournamentRecord};
+use crate::records::{Ban, EntryRecord, FinalTable, MatchRecord, Pause, TournamentRecord};
 use crate::settings::Settings;
 use crate::tournament::all::Tournaments;
 use crate::tournament::lifecycle::Tournament;
@@ -29,6 +29,7 @@ pub struct Saved {
     /// The latest final table, and its age.
     pub table: Option<(FinalTable, Duration)>,
     pub bans: Vec<Ban>,
+    pub pause: Option<Pause>,
 }
 
 impl Hub {
@@ -48,6 +49,8 @@ impl Hub {
             tournaments: Tournaments::new(saved.last_tournament_id),
             audience: Default::default(),
             recent: Default::default(),
+            pause_message: None,
+            latest_line: None,
             steps: VecDeque::new(),
             slow_steps: VecDeque::new(),
         };
@@ -59,6 +62,9 @@ impl Hub {
         }
         for record in saved.matches {
             hub.restore_match(record);
+        }
+        if let Some(pause) = saved.pause {
+            hub.restore_pause(pause);
         }
         hub.follow_up();
         hub
