@@ -16,4 +16,4 @@ mod tls;
 mod web;
 
 pub use embedded::Embedded;
-pub use instructor::commands::main;
+pub use instructor::start::main;

@@ -15,7 +15,7 @@ async function centreOf(locator) {
 }
 
 async function accept(page, name) {
-  const place = await centreOf(button(page, `accept: ${name} wants to play you`));
+  const place = await centreOf(button(page, `accept: ${name}`));
   await sleep(INPUT_PAUSE_MS);
   await page.mouse.click(...place);
 }

@@ -349,6 +349,7 @@ story(
 
     const wall = await lab.open("/wall");
     await button(wall, "bob beat ada").click();
+    await button(wall, "Back").waitFor();
     await wall.keyboard.press("ArrowLeft");
     assert.equal(await marks(wall, "#large-board"), "OO.....XX");
     await assertAccessible(wall);
@@ -434,4 +435,69 @@ story("both pages work over the server's own TLS, through a restart", [], async 
   const wall = await lab.open("/wall", device);
   await wall.locator("figure").getByText("ada").waitFor();
   await wall.getByText(`ttt join tls://${HOST}:${lab.port}`).waitFor();
+});
+
+story("a pause and a line show on the page and on the wall, and stay text", [], async (lab) => {
+  lab.terminal("--name", "bob", "--room", "owls", "--first", "opponent");
+  const page = await lab.player({ name: "ada", room: "owls" });
+  const wall = await lab.open("/wall");
+  await says(page, "Your move");
+  await ready(page);
+  lab.instructor("pause", "<b>Look up</b>");
+  await says(page, "Paused.");
+  await button(page, "row 1 column 1").click();
+  for (const one of [page, wall])
+    await one.getByText("Paused by the instructor: <b>Look up</b>").waitFor();
+  lab.instructor("resume");
+  lab.instructor("say", "Two minutes left");
+  for (const one of [page, wall]) await one.getByText("Instructor: Two minutes left").waitFor();
+  await move(page, 1, 1);
+});
+
+story(
+  "the wall opens a pairing after a restart, and closes it for a ban or a password",
+  [],
+  async (lab) => {
+    const pages = [
+      await lab.player({ name: "ada", vs: "ai" }),
+      await lab.player({ name: "bob", vs: "ai" }),
+    ];
+    await Promise.all(pages.map((page) => says(page, "playing AI")));
+    lab.instructor("knockout");
+    await says(pages[0], "playing bob");
+    await says(await playOut(pages), "You are O");
+    await playOut(pages);
+    await says(pages[0], "The tournament cup is over");
+    await lab.restart(() => {});
+    const wall = await lab.open("/wall");
+    const final = wall.getByRole("button", { name: /1.*1.*less thinking time/ });
+    await final.click();
+    await button(wall, "Game 2 of 2: show the other").click();
+    await button(wall, "Game 1 of 2: show the other").waitFor();
+    await lab.restart(() => (lab.flags = ["--password", "hoot"]));
+    await wall.getByLabel("Password").fill("hoot");
+    await button(wall, "Show the room").click();
+    await final.click();
+    await wall.locator("#large-names").getByText("bob").waitFor();
+    lab.instructor("kick", "bob", "--ban");
+    await wall.locator("#enlarged").waitFor({ state: "hidden" });
+    await wall.getByText("bob").first().waitFor({ state: "detached" });
+  },
+);
+
+story("an enlarged game goes on while its page is not the one behind it", [], async (lab) => {
+  const players = Array.from({ length: 31 }, (_, number) =>
+    lab.terminal("--name", `p${number}`, "--vs", "ai"),
+  );
+  await Promise.all(players.map((player) => player.expect("Your move")));
+  const wall = await lab.open("/wall");
+  await wall.locator("#matches button").first().click();
+  const name = await wall.locator("#large-names span").first().textContent();
+  await wall.waitForFunction(
+    (name) =>
+      ![...document.querySelectorAll("#matches span")].some((span) => span.textContent === name),
+    name,
+  );
+  players[Number(name.slice(1))].stdin.write("5\n");
+  await wall.locator("#caption").getByText("Move 2 of 2").waitFor({ timeout: 4000 });
 });

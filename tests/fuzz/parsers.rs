@@ -6,7 +6,7 @@
 
 #[path = "../../client/src/text/typed.rs"]
 mod typed;
-#[path = "../../server/src/instructor/commands/when.rs"]
+#[path = "../../server/src/instructor/when.rs"]
 mod when;
 
 use std::collections::HashSet;

@@ -118,6 +118,18 @@ impl Window {
         status.lines().find_map(|line| line.strip_prefix(key)).unwrap().trim().into()
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// How many of the program's threads want a processor now.
+    pub fn running_threads(&self) -> usize {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.id())).unwrap().flatten();
+        let states =
+            threads.filter_map(|thread| std::fs::read_to_string(thread.path().join("status")).ok());
+        states.filter(|status| status.contains("State:\tR")).count()
+    }
+
     pub fn has_exited(&mut self) -> bool {
         self.child.try_wait().unwrap().is_some()
     }

@@ -2,7 +2,7 @@
 
 use ttt_hub::records::BAN_HOURS;
 use ttt_hub::words::{describe_format, describe_start, room_flag};
-use ttt_hub::{Done, InstructionError};
+use ttt_hub::{Done, InstructionError, MAX_LINE_CHARS};
 use ttt_protocol::Name;
 use ttt_protocol::screen::counted;
 
@@ -15,12 +15,38 @@ const QUOTATION_TIP: &str = "A name with a space needs quotation marks.";
 
 pub(crate) fn describe(done: &Done) -> String {
     match done {
+        Done::Paused { was_paused: false } => {
+            "Paused every game and every clock. resume lets them go on.".into()
+        }
+        Done::Paused { was_paused: true } => {
+            "The room is still paused. resume lets it go on.".into()
+        }
+        Done::Resumed { was_paused: true } => {
+            "Resumed. Everyone has the time that they had.".into()
+        }
+        Done::Resumed { was_paused: false } => {
+            "The room was not paused, so nothing has changed.".into()
+        }
+        Done::Said { screens } => {
+            format!("Shown on {}, and on the wall.", counted(screens, "screen"))
+        }
+        Done::Paired { pairs, repeats, left_over } => {
+            let mut text = format!("Seated {}.", counted(pairs, "pair"));
+            if *repeats > 0 {
+                text += &format!(" Of those, {repeats} had met today.");
+            }
+            if let Some(name) = left_over {
+                text += &format!(" {name} is left over, and has the AI.");
+            }
+            text
+        }
         Done::Kicked(name) => format!("Kicked {name}. The name is free."),
-        Done::Banned { name, was_here: false, champions } => format!(
-            "Nobody called {name} is here now. The name is banned for {BAN_HOURS} hours.{}",
+        Done::Banned { name, was_here: false, nearest, champions } => format!(
+            "Nobody called {name} is here now{}. The name is banned for {BAN_HOURS} hours.{}",
+            mention(nearest),
             announce(champions)
         ),
-        Done::Banned { name, was_here: true, champions } => format!(
+        Done::Banned { name, was_here: true, champions, .. } => format!(
             "Kicked {name}, and banned them for {BAN_HOURS} hours. ttt-server unban undoes it.{}",
             announce(champions)
         ),
@@ -57,6 +83,10 @@ pub(crate) fn describe(done: &Done) -> String {
     }
 }
 
+fn mention(nearest: &Option<Name>) -> String {
+    nearest.as_ref().map_or(String::new(), |name| format!(" (the nearest name is {name})"))
+}
+
 /// A removal can decide a knockout, and that cannot be undone.
 fn announce(champions: &[Name]) -> String {
     champions.iter().map(|name| format!(" That makes {name} the champion.")).collect()
@@ -65,11 +95,28 @@ fn announce(champions: &[Name]) -> String {
 pub(crate) fn explain(error: &InstructionError) -> String {
     use InstructionError::*;
     match error {
-        UnknownPlayer(name) => {
+        LineTooLong { chars } => {
             format!(
-                "there is no player called {name}; ttt-server status lists the names. {QUOTATION_TIP}"
+                "that message has {chars} characters, and the limit is {MAX_LINE_CHARS}; shorten it"
             )
         }
+        NothingToSay => "the message is empty; give one, as in: say Five minutes left".into(),
+        TooFewToPair(count) => format!(
+            "pair needs two people who are not playing a person or a tournament, and found {count}; \
+             nothing has changed"
+        ),
+        TooFewForKnockout(count) => {
+            format!(
+                "a knockout needs two entrants, and would have {count}; wait for students to join"
+            )
+        }
+        SameName(name) => format!("{name} cannot play both sides; give two names"),
+        Away(name) => format!("{name} is not connected; try again when they are back"),
+        Busy(name, why) => format!("{name} is {why}; nothing has changed"),
+        UnknownPlayer { name, nearest } => format!(
+            "there is no player called {name}{}; ttt-server status lists the names. {QUOTATION_TIP}",
+            mention(nearest)
+        ),
         NotBanned(name) => format!("nobody called {name} is banned; check the spelling"),
         UnknownRoom(room) => format!(
             "there is no tournament called {room} that is open or running; see ttt-server tournament \
@@ -102,8 +149,9 @@ pub(crate) fn explain(error: &InstructionError) -> String {
         InAnother { name, room } => {
             format!("{name} is in the tournament {room}; remove them from it first")
         }
-        NotEntered { name, room } => format!(
-            "{name} is not entered in {room}; ttt-server tournament standings lists the names. {QUOTATION_TIP}"
+        NotEntered { name, room, nearest } => format!(
+            "{name} is not entered in {room}{}; ttt-server tournament standings lists the names. {QUOTATION_TIP}",
+            mention(nearest)
         ),
     }
 }

@@ -1,5 +1,11 @@
-//! What the instructor does: the commands, the socket that carries them, and the answers.
+//! What the instructor does: starting the server, the commands, the console, and the socket that
+//! carries them.
 
 pub(crate) mod answers;
-pub(crate) mod commands;
+mod commands;
+mod console;
+mod log;
+mod serve;
 mod socket;
+pub(crate) mod start;
+pub(crate) mod when;

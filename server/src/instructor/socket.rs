@@ -1,7 +1,7 @@
 //! The socket through which the instructor's commands reach the server: a line of JSON each way.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,14 +9,20 @@ use anyhow::{Context, Result, anyhow};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
+use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 
 use super::answers::{describe, explain};
+use super::log::Log;
+use super::when;
 use crate::listen::ACCEPT_PAUSE;
 use crate::net::admission::Admission;
+use crate::net::invitation::Inviter;
+use crate::store::Store;
 use crate::system::{AdminListener, connect_to_admin};
 use ttt_hub::Hub;
 use ttt_hub::Instruction;
+use ttt_hub::view::status::Status;
 
 const MAX_REQUEST_BYTES: u64 = 256 * 1024;
 const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
@@ -24,34 +30,87 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
 #[derive(Serialize, Deserialize)]
 pub(crate) enum AdminRequest {
     Status,
+    Overview,
     Instruct(Instruction),
 }
 
-pub(crate) async fn serve(listener: AdminListener, admission: Arc<Admission>) {
+/// All that the console shows.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Overview {
+    pub whiteboard: Vec<String>,
+    pub status: Status,
+    pub log: Vec<String>,
+}
+
+/// What the server needs to answer a request.
+pub(super) struct Desk {
+    pub admission: Arc<Admission>,
+    pub inviter: Inviter,
+    pub has_web: bool,
+    pub folder: PathBuf,
+    pub log: Log,
+}
+
+impl Desk {
+    /// The addresses are looked up each time, because a laptop may change its network.
+    fn whiteboard(&self) -> Vec<String> {
+        let invitations = self.inviter.invitations();
+        let best = &invitations[0];
+        let mut lines = vec![format!("Whiteboard:  {}", best.command)];
+        if self.admission.password.is_some() {
+            lines[0] += " --password ...";
+        }
+        if self.has_web {
+            lines[0] += &format!("   or   {}", best.url);
+            lines.push(format!("Projector:   {}wall", best.url));
+        }
+        let others: Vec<&str> =
+            invitations[1..].iter().map(|other| other.command.as_str()).collect();
+        if !others.is_empty() {
+            lines.push(format!("If that is the wrong network:  {}", others.join("   or   ")));
+        }
+        lines
+    }
+}
+
+pub(super) async fn serve(listener: AdminListener, desk: Desk) {
+    let desk = Arc::new(desk);
     loop {
         match listener.accept().await {
             Ok(stream) => {
-                tokio::spawn(timeout(TIME_TO_ANSWER, answer(stream, admission.clone())));
+                tokio::spawn(timeout(TIME_TO_ANSWER, answer(stream, desk.clone())));
             }
             Err(_) => sleep(ACCEPT_PAUSE).await,
         }
     }
 }
 
-async fn answer(
-    mut stream: impl AsyncRead + AsyncWrite + Unpin,
-    admission: Arc<Admission>,
-) -> Result<()> {
+async fn answer(mut stream: impl AsyncRead + AsyncWrite + Unpin, desk: Arc<Desk>) -> Result<()> {
+    let admission = desk.admission.clone();
     let mut line = String::new();
     BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).read_line(&mut line).await?;
     let reply = match serde_json::from_str(&line)? {
         AdminRequest::Status => {
             let status = admission.driver.read_hub(Hub::status).await.context("stopped")?;
             // With thousands of players this is too slow for the thread that carries moves.
-            tokio::task::spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(status.sorted())))
-                .await??
+            spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(status.sorted()))).await??
+        }
+        AdminRequest::Overview => {
+            let status = admission.driver.read_hub(Hub::status).await.context("stopped")?;
+            let make = move || Overview {
+                whiteboard: desk.whiteboard(),
+                status: status.sorted(),
+                log: desk.log.latest(),
+            };
+            spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(make()))).await??
         }
         AdminRequest::Instruct(mut instruction) => {
+            if let Instruction::PairAll(met) = &mut instruction {
+                let today = when::parse("today")?.start;
+                *met =
+                    spawn_blocking(move || Store::read_only(&desk.folder)?.meetings_since(today))
+                        .await??;
+            }
             for name in instruction.names_mut() {
                 admission.spell_as_on_roster(name);
             }
@@ -86,7 +145,7 @@ pub(crate) async fn ask<T: DeserializeOwned>(folder: &Path, request: &AdminReque
     reply.map_err(|why| anyhow!(why))
 }
 
-pub(crate) fn instruct(folder: &Path, instruction: Instruction) -> Result<()> {
+pub(crate) fn instruct(folder: &Path, instruction: Instruction, out: &mut dyn Write) -> Result<()> {
     let done: String = ask(folder, &AdminRequest::Instruct(instruction))?;
-    Ok(writeln!(io::stdout(), "{done}")?)
+    Ok(writeln!(out, "{done}")?)
 }

@@ -8,8 +8,8 @@ use ttt_protocol::Name;
 
 use super::rows::{NameColumn, read_match};
 use super::{Store, StoreError};
-use ttt_hub::Date;
 use ttt_hub::records::MatchRecord;
+use ttt_hub::{Date, Meetings};
 use ttt_sheets::Student;
 
 pub(crate) struct StoredMatch {
@@ -58,6 +58,17 @@ impl Store {
             after = last.record.id.0;
             page.into_iter().try_for_each(&mut visit)?;
         }
+    }
+
+    /// Who has played whom since this date.
+    pub(crate) fn meetings_since(&self, date: Date) -> Result<Meetings, StoreError> {
+        let query = "SELECT DISTINCT x, o FROM matches WHERE started >= ? AND x_key NOT NULL AND o_key NOT NULL";
+        let mut meetings = Meetings::default();
+        self.query(query, [date], |row| {
+            meetings.add(&row.get::<_, NameColumn>("x")?.0, &row.get::<_, NameColumn>("o")?.0);
+            Ok(())
+        })?;
+        Ok(meetings)
     }
 
     /// All who have joined under a roster, as they stood on it then.

@@ -12,7 +12,7 @@ use ttt_hub::Saved;
 use ttt_hub::records::Ban;
 use ttt_hub::records::FinalTable;
 use ttt_hub::records::MatchRecord;
-use ttt_hub::records::Phase;
+use ttt_hub::records::{Pause, Phase};
 use ttt_hub::{KeyHash, MatchId, TournamentId};
 
 impl Store {
@@ -38,12 +38,27 @@ impl Store {
             }
         }
         saved.table = self.latest_table()?;
+        saved.pause = self.pause()?;
         saved.bans = self.query("SELECT * FROM bans WHERE until > ?", [date_now()], |row| {
             let name = row.get::<_, NameColumn>("name")?.0;
             let key = row.get::<_, Option<_>>("key")?;
             Ok(Ban { name, key: key.map(KeyHash), until: row.get("until")? })
         })?;
         Ok(saved)
+    }
+
+    fn pause(&self) -> Result<Option<Pause>, StoreError> {
+        let read = |row: &Row| {
+            Ok((row.get::<_, Option<String>>("message")?, row.get::<_, String>("clocks")?))
+        };
+        let Some((message, clocks)) = self.query("SELECT * FROM pause", [], read)?.pop() else {
+            return Ok(None);
+        };
+        let clocks: Vec<(u64, u64)> = serde_json::from_str(&clocks)
+            .map_err(|_| StoreError::Damaged("the clocks of its pause cannot be read".into()))?;
+        let clocks =
+            clocks.into_iter().map(|(id, ms)| (MatchId(id), Duration::from_millis(ms))).collect();
+        Ok(Some(Pause { message: message.map(Into::into), clocks }))
     }
 
     /// The highest numbers that a match and a tournament have ever had.

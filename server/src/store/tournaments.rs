@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::{Row, params};
 use ttt_protocol::{Kind, Standing};
 
-use super::rows::{NameColumn, WordColumn, read_ending, read_shape};
+use super::rows::{NameColumn, WordColumn, read_ending, read_match, read_shape};
 use super::words::StoredWord;
 use super::{Store, StoreError};
 use crate::journal::date_now;
@@ -18,8 +18,8 @@ use ttt_hub::TournamentId;
 use ttt_hub::records::Bracket;
 use ttt_hub::records::EntryRecord;
 use ttt_hub::records::FinalTable;
-use ttt_hub::records::Format;
 use ttt_hub::records::TournamentRecord;
+use ttt_hub::records::{Format, MatchRecord};
 use ttt_hub::{KeyHash, MatchId};
 
 const ENTRY_COLUMNS: &str = "tournament, entry, name, key, kind, after_match";
@@ -182,7 +182,19 @@ impl Store {
     pub(super) fn final_table(&self, id: TournamentId) -> Result<FinalTable, StoreError> {
         let record = self.tournament(id)?;
         let standings = self.standings(id)?.into_iter().map(|(standing, _)| standing).collect();
-        Ok(FinalTable { id, bracket: self.bracket(&record)?, room: record.word, standings })
+        let games = self.knockout_games(&record)?;
+        Ok(FinalTable { id, bracket: self.bracket(&record)?, room: record.word, standings, games })
+    }
+
+    fn knockout_games(
+        &self,
+        record: &TournamentRecord,
+    ) -> Result<Vec<Arc<MatchRecord>>, StoreError> {
+        if record.draw.is_empty() {
+            return Ok(Vec::new());
+        }
+        let query = "SELECT *, 'X' AS host FROM matches JOIN endings USING (id) WHERE tournament = ? ORDER BY id";
+        self.query(query, [record.id.0], |row| read_match(row).map(Arc::new))
     }
 
     pub(crate) fn bracket(&self, record: &TournamentRecord) -> Result<Bracket, StoreError> {
@@ -267,8 +279,9 @@ impl Store {
             }
             Ok(())
         })?;
-        let draw = self.tournament(id)?.draw;
-        if draw.iter().any(|&drawn| !entries.iter().any(|entry| entry.id == drawn)) {
+        let record = self.tournament(id)?;
+        scoreboard.games = self.knockout_games(&record)?;
+        if record.draw.iter().any(|&drawn| !entries.iter().any(|entry| entry.id == drawn)) {
             return Err(StoreError::Damaged(format!(
                 "the draw of tournament {} has an unknown entry",
                 id.0

@@ -1,7 +1,7 @@
 //! The store as the hub's journal.
 
 use rusqlite::params;
-use ttt_protocol::{Ending, Game, Name};
+use ttt_protocol::{Ending, Game, Name, Text};
 use ttt_sheets::Student;
 
 use super::rows::{NameColumn, moves_text, read_match};
@@ -14,8 +14,8 @@ use ttt_hub::KeyHash;
 use ttt_hub::MatchId;
 use ttt_hub::Record;
 use ttt_hub::records::MatchRecord;
-use ttt_hub::records::Past;
 use ttt_hub::records::SentAway;
+use ttt_hub::records::{Past, Pause};
 
 /// In seconds. By the next day's lab, nobody needs to hear of a kick or a removal.
 const SENT_AWAY_IS_NEWS_FOR: Date = 12 * 60 * 60;
@@ -88,6 +88,16 @@ impl Journal for Store {
             Record::Readmitted(key) => {
                 self.execute("DELETE FROM sent_away WHERE key = ?", [key.0])?
             }
+            Record::Paused(Pause { message, clocks }) => {
+                let clocks: Vec<_> =
+                    clocks.iter().map(|(id, left)| (id.0, left.as_millis() as u64)).collect();
+                let values = params![
+                    message.as_ref().map(Text::as_str),
+                    serde_json::json!(clocks).to_string()
+                ];
+                self.execute("REPLACE INTO pause VALUES (1, ?, ?)", values)?
+            }
+            Record::Resumed => self.execute("DELETE FROM pause", [])?,
         };
         Ok(())
     }

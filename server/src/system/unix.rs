@@ -32,6 +32,20 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Whether the terminal is ours to read. It is not in the background, or once it has been closed.
+pub(crate) fn is_in_foreground() -> bool {
+    rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp())
+}
+
+/// Keeps a terminal that is closed or suspended from ending or stopping the server.
+pub(crate) fn outlive_terminal() -> io::Result<()> {
+    // Once tokio has caught a signal, it does nothing for the rest of the process's life.
+    for caught in [Signal::HUP, Signal::TSTP] {
+        let _ = signal(SignalKind::from_raw(caught.as_raw()))?;
+    }
+    Ok(())
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(path)
 }

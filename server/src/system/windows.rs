@@ -28,6 +28,15 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+pub(crate) fn is_in_foreground() -> bool {
+    true
+}
+
+/// Windows ends every program in a window that is closed, whatever the program does.
+pub(crate) fn outlive_terminal() -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }

@@ -6,8 +6,10 @@ mod get_page;
 mod player;
 mod site;
 mod socket;
+mod to_page;
 mod view;
 mod wall;
+mod wall_view;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -53,7 +55,8 @@ struct WebPeer {
 
 impl Web {
     pub(crate) fn new(admission: Arc<Admission>, inviter: Inviter, downloads: PathBuf) -> Web {
-        let prefix = inviter.advertised.as_ref().map_or(String::new(), |it| it.prefix.clone());
+        let prefix =
+            inviter.advertised.as_ref().map_or(String::new(), |proxy| proxy.prefix.clone());
         let downloads = Downloads::new(downloads);
         let site = Arc::new(Site { admission, inviter, downloads, wall: Default::default() });
         let mut router = routes("");
@@ -136,8 +139,11 @@ async fn check_request(
     if web_peer.lacks_tls {
         let origin: Vec<String> =
             site.inviter.best().url.split('/').take(3).map(Into::into).collect();
-        let rest =
-            request.uri().path_and_query().map(|it| it.as_str()).filter(|it| it.starts_with('/'));
+        let rest = request
+            .uri()
+            .path_and_query()
+            .map(|path| path.as_str())
+            .filter(|path| path.starts_with('/'));
         return Redirect::temporary(&(origin.join("/") + rest.unwrap_or("/"))).into_response();
     }
     let path = request.uri().path();
@@ -161,7 +167,7 @@ fn check_origin(headers: &HeaderMap, inviter: &Inviter) -> Result<(), Goodbye> {
     let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let Some(origin) = text(header::ORIGIN) else { return Ok(()) };
     let host = text(header::HOST).unwrap_or_default();
-    let proxy = inviter.advertised.as_ref().and_then(|it| it.origin.clone());
+    let proxy = inviter.advertised.as_ref().and_then(|proxy| proxy.origin.clone());
     let mut ours = [format!("http://{host}"), format!("https://{host}")].into_iter().chain(proxy);
     if ours.any(|ours| ours.eq_ignore_ascii_case(origin)) {
         return Ok(());

@@ -11,7 +11,8 @@ use ttt_protocol::{
 };
 
 use super::socket;
-use super::view::{PlayerView, Resume, ToPage};
+use super::to_page::ToPage;
+use super::view::{PlayerView, Resume};
 use crate::net::connection::Transport;
 use crate::net::goodbye::Field;
 use crate::net::goodbye::Goodbye;

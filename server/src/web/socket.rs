@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use ttt_protocol::{MAX_CLIENT_FRAME, WireError};
 use tungstenite::Error::{Capacity, Utf8};
 
-use super::view::ToPage;
+use super::to_page::ToPage;
 
 /// `None` is a heartbeat. Safe to cancel.
 pub(super) async fn receive<T: DeserializeOwned>(

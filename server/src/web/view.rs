@@ -1,45 +1,18 @@
-//! The JSON that the pages read. It is worked out in full, so that they hold no rules.
+//! The JSON that the player's page reads, and the parts of it that the wall shares.
+//! It is worked out in full, so that they hold no rules.
 //! `pages/types.js` has the same types.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttt_protocol::screen::counted;
 use ttt_protocol::screen::{
     Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint,
 };
 use ttt_protocol::{Challenge, Kind, Mark, Name, Request, Shape, Snapshot, Square, Standing};
 
-use super::site::Site;
-use crate::net::goodbye::Field;
-use crate::net::invitation::query_for;
 use crate::store::words::StoredWord;
-use ttt_hub::records::Bracket;
-use ttt_hub::view::wall::MainArea;
-use ttt_hub::view::wall::Wall;
-use ttt_hub::view::wall::WallBracket;
 
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum ToPage {
-    /// A page cannot see the WebSocket's own pings, so it gets one in words too.
-    Ping,
-    View(Box<PlayerView>),
-    Wall(Box<WallView>),
-    Goodbye {
-        redial: bool,
-        text: String,
-        field: Option<Field>,
-    },
-}
-
-impl ToPage {
-    pub(super) fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("every key is text")
-    }
-}
-
-fn millis(time: Option<Duration>) -> Option<u128> {
+pub(super) fn millis(time: Option<Duration>) -> Option<u128> {
     time.map(|time| time.as_millis())
 }
 
@@ -53,6 +26,11 @@ pub(super) struct PlayerView {
     headline: String,
     remark: String,
     rematch_offer: Option<String>,
+    announcement: Option<String>,
+    /// How soon that goes, unless it belongs to a pause.
+    announcement_ms: Option<u128>,
+    /// The clocks stand still.
+    is_paused: bool,
     /// The headline that takes over after some time, with no new view.
     warning: Option<Timed>,
     countdown: Option<Timed>,
@@ -130,6 +108,9 @@ impl PlayerView {
             headline: view.headline,
             remark: with_what_the_board_shows(sentences, screen),
             rematch_offer: view.rematch_offer,
+            announcement: view.announcement,
+            announcement_ms: millis(view.announcement_left),
+            is_paused: view.is_paused,
             warning: warning_in.map(|left| Timed { words: HURRY.into(), ms: left.as_millis() }),
             countdown: view
                 .countdown
@@ -173,7 +154,7 @@ fn with_what_the_board_shows(mut sentences: Vec<String>, screen: &Screen) -> Str
 }
 
 #[derive(Serialize)]
-struct MatchView {
+pub(super) struct MatchView {
     id: u64,
     ply: u8,
     size: u8,
@@ -209,15 +190,15 @@ struct SeatView {
 }
 
 impl MatchView {
-    fn new(snapshot: &Snapshot) -> MatchView {
+    pub(super) fn new(snapshot: &Snapshot) -> MatchView {
         let game = &snapshot.game;
         let shape = snapshot.game.shape();
         let index = |square: &Square| shape.position(*square) - 1;
         let letter = |square| game.board().get(square).map_or(".", StoredWord::word);
-        let turned = |it: TurningPoint| TurningView {
-            number: it.number,
-            better: index(&it.better),
-            caption: it.caption(),
+        let turned = |point: TurningPoint| TurningView {
+            number: point.number,
+            better: index(&point.better),
+            caption: point.caption(),
         };
         let seat_view = |mark| {
             let seat = snapshot.seat(mark);
@@ -250,7 +231,7 @@ impl MatchView {
 }
 
 #[derive(Serialize)]
-struct TableView {
+pub(super) struct TableView {
     room: Name,
     rows: Vec<TableRow>,
 }
@@ -265,7 +246,7 @@ struct TableRow {
 }
 
 impl TableView {
-    fn new(room: &Name, standings: &[Standing]) -> TableView {
+    pub(super) fn new(room: &Name, standings: &[Standing]) -> TableView {
         let row = |standing: &Standing| TableRow {
             standing: standing.clone(),
             points: standing.points(),
@@ -273,116 +254,5 @@ impl TableView {
             won: format!("{}%", standing.percent_won()),
         };
         TableView { room: room.clone(), rows: standings.iter().map(row).collect() }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct WallView {
-    command: String,
-    url: String,
-    /// What the address of the QR code ends with.
-    query: String,
-    needs_password: bool,
-    get_url: Option<String>,
-    summary: String,
-    boards: Vec<Option<MatchView>>,
-    table: Option<TableView>,
-    bracket: Option<BracketView>,
-    /// What to say when there are no boards and no table.
-    when_empty: &'static str,
-    waiting: Vec<Name>,
-    all_waiting: usize,
-    results: Vec<ResultView>,
-    tournaments: Vec<TournamentView>,
-}
-
-#[derive(Serialize)]
-struct ResultView {
-    text: String,
-    r#match: MatchView,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct BracketView {
-    room: Name,
-    rounds: Bracket,
-    has_no_champion: bool,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct TournamentView {
-    phase: &'static str,
-    entrants: usize,
-    arena_ms: Option<u128>,
-    table: TableView,
-    awaited: Vec<Name>,
-    all_awaited: usize,
-}
-
-impl WallView {
-    pub(super) fn new(wall: Wall, site: &Site) -> Box<WallView> {
-        let invitation = site.inviter.best();
-        let open = wall.tournaments.iter().find(|it| it.takes_entrants).map(|it| &it.room);
-        let query = query_for(open);
-        let (mut boards, mut table, mut bracket) = (Vec::new(), None, None);
-        match wall.main {
-            MainArea::Boards(places) => {
-                boards.extend(places.iter().map(|it| it.as_ref().map(MatchView::new)))
-            }
-            MainArea::Table(room, standings) => table = Some(TableView::new(&room, &standings)),
-            MainArea::Bracket(WallBracket { room, rounds, has_no_champion }) => {
-                bracket = Some(BracketView { room, rounds, has_no_champion })
-            }
-        }
-        let mut summary = counted(wall.live, "live game");
-        if wall.pages > 1 {
-            summary += &format!(", page {} of {}", wall.page, wall.pages);
-        }
-        let tournaments = wall.tournaments.iter().map(|it| TournamentView {
-            phase: it.phase.word(),
-            entrants: it.entrants,
-            arena_ms: millis(it.arena_left),
-            table: TableView::new(&it.room, &it.standings),
-            awaited: it.awaited.clone(),
-            all_awaited: it.all_awaited,
-        });
-        Box::new(WallView {
-            command: invitation.command_for(open),
-            url: format!("{}{query}", invitation.url),
-            query,
-            needs_password: site.admission.password.is_some(),
-            get_url: site.downloads.has_any().then(|| format!("{}get", invitation.url)),
-            summary,
-            boards,
-            table,
-            bracket,
-            when_empty: if wall.has_history {
-                "No game is under way."
-            } else {
-                "No games yet. Come and play!"
-            },
-            results: wall
-                .results
-                .iter()
-                .map(|it| ResultView { text: result(it), r#match: MatchView::new(it) })
-                .collect(),
-            tournaments: tournaments.collect(),
-            waiting: wall.waiting,
-            all_waiting: wall.all_waiting,
-        })
-    }
-}
-
-fn result(ended: &Snapshot) -> String {
-    let name = |mark| &ended.seat(mark).name;
-    let x = name(Mark::X);
-    let o = name(Mark::O);
-    match ended.ending.and_then(|ending| ending.winner) {
-        Some(winner) => format!("{} beat {}", name(winner), name(winner.other())),
-        None if ended.ending.is_some_and(|ending| ending.is_tie()) => format!("{x} tied with {o}"),
-        None => format!("{x} and {o}: no result"),
     }
 }

@@ -9,22 +9,34 @@ use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
-use ttt_protocol::{SILENCE_LIMIT, WireError};
+use ttt_hub::MatchId;
+use ttt_protocol::SILENCE_LIMIT;
 
 use super::player::Browser;
 use super::site::Site;
 use super::socket;
-use super::view::{ToPage, WallView};
+use super::to_page::ToPage;
+use super::view::MatchView;
+use super::wall_view::WallView;
 use crate::net::admission::Peer;
 use crate::net::connection;
 use crate::net::goodbye::Goodbye;
 use crate::net::heartbeat::{Beat, Heartbeat};
 
 const REFRESH: Duration = Duration::from_millis(500);
+/// A click is answered after this, so that no page can make the hub work without a break.
+const TIME_TO_OPEN: Duration = Duration::from_millis(50);
 
 #[derive(Deserialize)]
 struct FromWall {
     password: String,
+}
+
+/// The page's only other message: the game that someone has clicked on, or none.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Enlarge {
+    enlarge: Option<u64>,
 }
 
 pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) {
@@ -48,14 +60,20 @@ async fn send_views(
     refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut heartbeat = Heartbeat::new();
     let mut shown = Arc::from("");
+    let mut enlarged = None;
+    let mut shown_enlarged = String::new();
     loop {
         tokio::select! {
-            message = socket::receive::<FromWall>(socket) => {
-                if message?.is_some() {
-                    return Err(WireError::Malformed("a wall only listens".into()).into());
-                }
+            message = socket::receive::<Enlarge>(socket) => {
                 heartbeat.note_heard();
-                heartbeat.note_pong()?;
+                match message? {
+                    Some(Enlarge { enlarge }) => {
+                        enlarged = enlarge;
+                        shown_enlarged.clear();
+                        refresh.reset_after(TIME_TO_OPEN);
+                    }
+                    None => heartbeat.note_pong()?,
+                }
                 continue;
             }
             beat = heartbeat.next_beat() => match beat? {
@@ -64,16 +82,31 @@ async fn send_views(
             },
             _ = refresh.tick() => {
                 let view = latest_view(site).await.ok_or(Goodbye::SHUTDOWN)?;
-                if view == shown {
+                let game = enlarged_view(site, enlarged).await.ok_or(Goodbye::SHUTDOWN)?;
+                if view == shown && game == shown_enlarged {
                     continue;
                 }
-                socket::queue(socket, &view).await?;
+                if view != shown {
+                    socket::queue(socket, &view).await?;
+                }
+                if game != shown_enlarged {
+                    socket::queue(socket, &game).await?;
+                }
                 shown = view;
+                shown_enlarged = game;
             }
         }
         timeout(SILENCE_LIMIT, socket::flush(socket)).await.map_err(|_| Goodbye::Silent)??;
         heartbeat.note_sent();
     }
+}
+
+/// It is empty while no game is enlarged, and `None` once the server has stopped.
+async fn enlarged_view(site: &Site, id: Option<u64>) -> Option<String> {
+    let Some(id) = id else { return Some(String::new()) };
+    let game = site.admission.driver.read_hub(move |hub| hub.enlarged_game(MatchId(id))).await?;
+    let view = game.map(|snapshot| Box::new(MatchView::new(&snapshot)));
+    Some(ToPage::Enlarged { id, r#match: view }.to_json())
 }
 
 async fn latest_view(site: &Arc<Site>) -> Option<Arc<str>> {

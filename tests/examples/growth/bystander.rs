@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
-use ttt_protocol::{ClientMessage, Opponent, ServerMessage};
+use ttt_protocol::{ClientMessage, Join, LobbyJoin, Opponent, ServerMessage};
 use ttt_tests::{Player, Raw, Server};
 
 use crate::measure::memory_kib;
@@ -43,15 +43,45 @@ fn play_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
     waits
 }
 
+/// Asks for the lobby's list until `done`, as a program so that nobody pairs it.
+pub(crate) fn look_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
+    let join = Join { program: true, ..Raw::join_message("bystander", Opponent::Ai) };
+    let mut bystander = Raw::open_with(address, Raw::GREETING);
+    bystander.send(&ClientMessage::JoinLobby(LobbyJoin {
+        join,
+        shows_list: false,
+        wants_game: false,
+        challenge: None,
+    }));
+    let mut waits = Vec::new();
+    while !done.load(Ordering::Relaxed) {
+        std::thread::sleep(TIME_TO_THINK);
+        let sent = Instant::now();
+        bystander.send(&ClientMessage::Look { part: "".into(), skip: 0 });
+        bystander.until(|message| matches!(message, ServerMessage::Lobby(_)).then_some(()));
+        waits.push(sent.elapsed());
+    }
+    waits
+}
+
 /// The server is already prepared when `load` starts.
 pub(crate) async fn measure(
     case: &str,
     server: &Server,
     load: impl Future<Output = Result<()>>,
 ) -> Result<()> {
+    measure_with(play_beside, case, server, load).await
+}
+
+pub(crate) async fn measure_with(
+    bystand: fn(SocketAddr, &AtomicBool) -> Vec<Duration>,
+    case: &str,
+    server: &Server,
+    load: impl Future<Output = Result<()>>,
+) -> Result<()> {
     let (address, done) = (server.address, Arc::new(AtomicBool::new(false)));
     let stop = done.clone();
-    let bystander = tokio::task::spawn_blocking(move || play_beside(address, &stop));
+    let bystander = tokio::task::spawn_blocking(move || bystand(address, &stop));
     let outcome = load.await;
     done.store(true, Ordering::Relaxed);
     let mut waits = bystander.await?;

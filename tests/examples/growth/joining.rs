@@ -30,7 +30,7 @@ pub(crate) async fn run() -> Result<()> {
         let mut server = Server::start("");
         let start = Instant::now();
         let seated = seat_all(server.address, players).await?;
-        let (cpu, time) = (cpu_us(&server.process) / players as f64, start.elapsed());
+        let (cpu, time) = (cpu_us(server.process.id()) / players as f64, start.elapsed());
         server.process.kill();
         drop(seated);
         let start = Instant::now();
@@ -39,7 +39,7 @@ pub(crate) async fn run() -> Result<()> {
         Ok([
             cpu,
             time.as_secs_f64() * 1e3,
-            cpu_us(&server.process) / players as f64,
+            cpu_us(server.process.id()) / players as f64,
             start.elapsed().as_secs_f64() * 1e3,
         ])
     })

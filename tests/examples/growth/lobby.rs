@@ -1,5 +1,6 @@
 //! What the lobby costs those who play, and what one viewer is sent.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -19,10 +20,14 @@ const TIME_TO_THINK: Duration = Duration::from_millis(200);
 const TIME_TO_MEASURE: Duration = Duration::from_secs(5);
 
 /// A player who waits for nothing.
-pub(crate) async fn enter_lobby(server: &Server, name: &str, shows_list: bool) -> Result<Player> {
+pub(crate) async fn enter_lobby(
+    address: SocketAddr,
+    name: &str,
+    shows_list: bool,
+) -> Result<Player> {
     let join = Raw::join_message(name, Opponent::Anyone);
     let join = LobbyJoin { join, shows_list, wants_game: false, challenge: None };
-    Player::connect(server.address, &ClientMessage::JoinLobby(join)).await
+    Player::connect(address, &ClientMessage::JoinLobby(join)).await
 }
 
 async fn play_for_ever(mut player: Player, moves: Arc<AtomicU64>) -> Result<()> {
@@ -43,25 +48,24 @@ async fn play_for_ever(mut player: Player, moves: Arc<AtomicU64>) -> Result<()> 
 
 /// Starts this many people who play each other, and returns the count of their moves.
 pub(crate) async fn start_playing(
-    server: &Server,
+    address: SocketAddr,
     players: usize,
     tasks: &mut JoinSet<Result<()>>,
 ) -> Result<Arc<AtomicU64>> {
     let moves = Arc::new(AtomicU64::new(0));
     for number in 0..players {
-        let player =
-            Player::join(server.address, &format!("player {number}"), Opponent::Human).await?;
+        let player = Player::join(address, &format!("player {number}"), Opponent::Human).await?;
         tasks.spawn(play_for_ever(player, moves.clone()));
     }
     Ok(moves)
 }
 
-pub(crate) async fn cpu_for_a_move(server: &Server, moves: &AtomicU64) -> f64 {
+pub(crate) async fn cpu_for_a_move(server: u32, moves: &AtomicU64) -> f64 {
     sleep(TIME_TO_THINK * 5).await;
-    let cpu_before = cpu_us(&server.process);
+    let cpu_before = cpu_us(server);
     let moves_before = moves.load(Ordering::Relaxed);
     sleep(TIME_TO_MEASURE).await;
-    (cpu_us(&server.process) - cpu_before) / (moves.load(Ordering::Relaxed) - moves_before) as f64
+    (cpu_us(server) - cpu_before) / (moves.load(Ordering::Relaxed) - moves_before) as f64
 }
 
 /// 1,800 play, and 200 more are in the lobby.
@@ -72,10 +76,11 @@ async fn fill(
 ) -> Result<Arc<AtomicU64>> {
     for number in 0..200 {
         // These names come last, so that each page is of people whose games change.
-        let mut idler = enter_lobby(server, &format!("viewer {number}"), number < viewers).await?;
+        let mut idler =
+            enter_lobby(server.address, &format!("viewer {number}"), number < viewers).await?;
         tasks.spawn(async move { Err(idler.idle().await) });
     }
-    start_playing(server, 1800, tasks).await
+    start_playing(server.address, 1800, tasks).await
 }
 
 async fn next_page(viewer: &mut Player) -> Result<LobbyPage> {
@@ -90,10 +95,10 @@ async fn bytes_of_a_page(players: usize) -> Result<[f64; 1]> {
     let server = Server::start("--max-players 30000");
     let mut tasks = JoinSet::new();
     for number in 0..players {
-        let mut idler = enter_lobby(&server, &format!("player {number:05}"), false).await?;
+        let mut idler = enter_lobby(server.address, &format!("player {number:05}"), false).await?;
         tasks.spawn(async move { idler.idle().await });
     }
-    let mut viewer = enter_lobby(&server, "viewer", true).await?;
+    let mut viewer = enter_lobby(server.address, "viewer", true).await?;
     let mut bytes = BytesMut::new();
     ServerCodec::default()
         .encode(&ServerMessage::Lobby(next_page(&mut viewer).await?), &mut bytes)?;
@@ -112,7 +117,7 @@ pub(crate) async fn run() -> Result<()> {
         let server = Server::start("");
         let mut tasks = JoinSet::new();
         let moves = fill(&server, viewers, &mut tasks).await?;
-        Ok([cpu_for_a_move(&server, &moves).await])
+        Ok([cpu_for_a_move(server.process.id(), &moves).await])
     })
     .await?;
     bystander::print_heading();

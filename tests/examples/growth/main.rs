@@ -1,5 +1,5 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|tls|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|room|tls|day`.
 
 mod audience;
 mod bystander;
@@ -11,6 +11,7 @@ mod lists;
 mod lobby;
 mod marking;
 mod measure;
+mod room;
 mod tls;
 mod tournament;
 
@@ -29,11 +30,12 @@ async fn main() -> Result<()> {
         Some("marking") => marking::run(std::env::args().nth(2)).await,
         Some("lists") => lists::run(),
         Some("lobby") => lobby::run().await,
+        Some("room") => room::run().await,
         Some("tls") => tls::run().await,
         Some("day") => day::run().await,
         _ => {
             bail!(
-                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|tls|day"
+                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|room|tls|day"
             )
         }
     }

@@ -2,11 +2,9 @@
 
 use std::fs;
 
-use ttt_tests::Process;
-
 /// The time that all its threads have run, in microseconds.
-pub(crate) fn cpu_us(process: &Process) -> f64 {
-    let threads = fs::read_dir(format!("/proc/{}/task", process.id())).unwrap().flatten();
+pub(crate) fn cpu_us(pid: u32) -> f64 {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
     let stats =
         threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
     stats.map(|stat| stat.split(' ').next().unwrap().parse::<f64>().unwrap() / 1000.0).sum()

@@ -47,10 +47,10 @@ pub(crate) async fn run() -> Result<()> {
             let join = |side| join(tls.clone(), server.address, 2 * number + side);
             pairs.push([join(0).await?, join(1).await?]);
         }
-        let before = cpu_us(&server.process);
+        let before = cpu_us(server.process.id());
         let games: JoinSet<_> = pairs.into_iter().map(play).collect();
         games.join_all().await.into_iter().collect::<Result<()>>()?;
-        Ok([(cpu_us(&server.process) - before) / (PAIRS * MOVES_A_PAIR) as f64])
+        Ok([(cpu_us(server.process.id()) - before) / (PAIRS * MOVES_A_PAIR) as f64])
     })
     .await?;
     print_heading();

@@ -40,7 +40,7 @@ pub(crate) async fn run() -> Result<()> {
             enter(&server, entrants).await?.into_iter().map(compete).collect();
         server.home.output("ttt-server tournament start cup");
         players.join_all().await.into_iter().collect::<Result<()>>()?;
-        Ok([cpu_us(&server.process) / (entrants * (entrants - 1)) as f64])
+        Ok([cpu_us(server.process.id()) / (entrants * (entrants - 1)) as f64])
     })
     .await
 }

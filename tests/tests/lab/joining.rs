@@ -43,7 +43,7 @@ fn an_opponents_leaving_shows_while_we_are_typing() {
     ada.expect("Your move");
     bob.expect("Now it's");
     bob.signal(Signal::INT);
-    ada.expect("bob resigned and left.\nIt looks like X wins!");
+    ada.expect("bob resigned.\nIt looks like X wins!");
     assert_eq!((bob.status(), &server.results()[0]["reason"]), (0, &"resigned".into()));
 }
 

@@ -6,6 +6,8 @@ mod assignments;
 mod class;
 #[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(target_os = "linux")]
+mod console;
 mod crashes;
 mod feedback;
 mod forged;

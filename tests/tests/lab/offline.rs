@@ -30,7 +30,7 @@ Your move (row column, or 1-9): 1 1
             && out.contains("Now it's O's turn!")
             && !out.contains('\x1b')
     );
-    assert!(out.contains("resigned and left.\nIt looks like O wins!"));
+    assert!(out.contains("resigned.\nIt looks like O wins!"));
     assert_eq!((status, home.path().read_dir().unwrap().count()), (0, 0));
 }
 

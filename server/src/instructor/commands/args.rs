@@ -1,5 +1,6 @@
 //! Flags and subcommands.
 
+use std::ffi::OsString;
 use std::net::SocketAddr;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -8,29 +9,29 @@ use std::time::Duration;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use ttt_protocol::{DEFAULT_PORT, Name, parse_duration};
+use ttt_protocol::{DEFAULT_PORT, parse_duration};
 use ttt_sheets::ChosenColumns;
 
 use super::attendance::AttendanceOptions;
 use super::forget::ForgetOptions;
 use super::results::ResultsOptions;
+use super::room::RoomAction;
 use super::tournament::TournamentAction;
 use super::values::{
     MaybePassword, MoveTime, existing_folder, listen_address, move_time, password, time_text,
 };
 use crate::net::invitation::Advertised;
 use ttt_hub::Settings;
-use ttt_hub::records::BAN_HOURS;
 
 const DEFAULT: Settings = Settings::DEFAULT;
 
 const EXAMPLES: &str = "\
 Examples:
-  ttt-server                           serve, and print the line for the whiteboard
+  ttt-server                           serve, and run the room from this terminal
   ttt-server --password owl            let in only those who know the word
-  ttt-server status --follow           see who is stuck
-  ttt-server tournament open cup       let students enter with --room cup
-  ttt-server tournament start cup      begin play
+  ttt-server pair                      seat the class two by two
+  ttt-server pause Look at the front   stop every clock, with a message
+  ttt-server knockout                  play down to one champion
   ttt-server results > results.csv     save the results
   ttt-server attendance --since today  see who came
 
@@ -39,7 +40,7 @@ Times read 500ms, 10s, 2m, or a number of seconds. Logs follow RUST_LOG.";
 /// Hosts tic-tac-toe for a teaching lab
 #[derive(Parser)]
 #[command(name = "ttt-server", version, after_help = EXAMPLES)]
-pub(super) struct Args {
+pub(crate) struct Args {
     #[command(subcommand)]
     pub action: Option<Action>,
     #[command(flatten)]
@@ -50,7 +51,7 @@ pub(super) struct Args {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Serve {
+pub(crate) struct Serve {
     /// An address, a port, or both; port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = format!("[::]:{DEFAULT_PORT}"), value_parser = listen_address)]
     pub listen: SocketAddr,
@@ -97,10 +98,23 @@ pub(super) struct Serve {
     /// Serve no pages: terminals and programs only
     #[arg(long)]
     pub no_web: bool,
+    /// Print the whiteboard's lines and the log, and show no console
+    #[arg(long)]
+    pub plain: bool,
 }
 
 #[derive(Subcommand)]
-pub(super) enum Action {
+pub(crate) enum Action {
+    #[command(flatten)]
+    Command(Command),
+    /// Show the console of a server that is already running on this machine
+    Console,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    #[command(flatten)]
+    Room(RoomAction),
     /// Show who is here, with those who seem stuck at the top
     Status {
         /// Print one JSON object instead
@@ -110,14 +124,6 @@ pub(super) enum Action {
         #[arg(long)]
         follow: bool,
     },
-    /// Remove a player, and free their name and seat
-    Kick {
-        name: Name,
-        #[arg(long, help = format!("Also keep them out for {BAN_HOURS} hours, and take the name off the wall"))]
-        ban: bool,
-    },
-    /// End a ban
-    Unban { name: Name },
     /// Hold a tournament
     #[command(
         after_help = "Examples:\n  ttt-server tournament open cup --games 4\n  ttt-server tournament start cup\n  ttt-server tournament standings cup --csv"
@@ -137,12 +143,10 @@ pub(super) enum Action {
 }
 
 impl Args {
-    /// Exits with status 2 if the command line makes no sense.
-    pub(super) fn from_command_line() -> Args {
+    /// The first word is the program's name. A request for help also comes back as an error.
+    pub(crate) fn from_words(words: impl Iterator<Item = OsString>) -> Result<Args, clap::Error> {
         let mut command = Args::command();
-        let matches = command
-            .try_get_matches_from_mut(std::env::args_os())
-            .unwrap_or_else(|error| suggest_quotation_marks(error).exit());
+        let matches = command.try_get_matches_from_mut(words).map_err(suggest_quotation_marks)?;
         if let Some(name) = matches.subcommand_name() {
             for flag in command.get_arguments().filter(|flag| !flag.is_global_set()) {
                 let id = flag.get_id().as_str();
@@ -152,18 +156,18 @@ impl Args {
                     let why = format!(
                         "--{long} before {name} would be ignored; leave it out, or put it after"
                     );
-                    Args::command().error(ErrorKind::ValueValidation, why).exit();
+                    return Err(Args::command().error(ErrorKind::ValueValidation, why));
                 }
             }
         }
-        Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        Args::from_arg_matches(&matches)
     }
 }
 
 /// One word too many is usually the second half of a full name, or of a date with a time.
 fn suggest_quotation_marks(mut error: clap::Error) -> clap::Error {
     if error.kind() == ErrorKind::UnknownArgument
-        && error.get(ContextKind::InvalidArg).is_some_and(|it| !it.to_string().starts_with('-'))
+        && error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'))
     {
         let tip = "a name, a date or a path with a space needs quotation marks";
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));

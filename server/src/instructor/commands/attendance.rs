@@ -9,7 +9,7 @@ use ttt_protocol::{Mark, Name};
 use ttt_sheets::ChosenColumns;
 
 use super::export::Export;
-use super::when::{Period, date_text};
+use crate::instructor::when::{Period, date_text};
 use crate::roster::RosterFile;
 use crate::store::Store;
 use ttt_hub::Date;
@@ -19,7 +19,7 @@ const COLUMNS: [&str; 8] =
     ["name", "id", "first_seen", "last_seen", "games", "wins", "ties", "losses"];
 
 #[derive(clap::Args)]
-pub(super) struct AttendanceOptions {
+pub(crate) struct AttendanceOptions {
     #[command(flatten)]
     period: Period,
     /// List every student on this roster, with their ID
@@ -115,7 +115,7 @@ pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
             attendee.note_seen(sighting.date);
         }
     })?;
-    let mut export = Export::begin(COLUMNS, options.json)?;
+    let mut export = Export::begin(std::io::stdout().lock(), COLUMNS, options.json)?;
     for attendee in attendance.by_folded_name.into_values() {
         let Attendee { name, id, first_seen, last_seen, games, wins, ties, losses } = attendee;
         if first_seen.is_some()

@@ -1,6 +1,6 @@
 //! `standings --bracket`: a knockout, drawn as a tree from left to right.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use anyhow::{Result, ensure};
 use ttt_protocol::Name;
@@ -14,7 +14,12 @@ use ttt_hub::records::Pairing;
 use ttt_hub::records::Phase;
 use ttt_hub::records::TournamentRecord;
 
-pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Result<()> {
+pub(super) fn print(
+    store: &Store,
+    record: &TournamentRecord,
+    json: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let room = &record.word;
     ensure!(
         record.format == Format::Knockout,
@@ -32,7 +37,7 @@ pub(super) fn print(store: &Store, record: &TournamentRecord, json: bool) -> Res
             format!("Tournament {room}, champion: {champion}\n\n{}", draw(&bracket))
         }
     };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    Ok(writeln!(out, "{text}")?)
 }
 
 /// Each winner stands on the line halfway between the two sides of their pairing.

@@ -23,7 +23,7 @@ pub(super) fn in_columns<const N: usize>(
 }
 
 /// Joins the items with spaces, in lines that fit the width. Later lines are indented.
-pub(super) fn wrap<'a>(items: impl IntoIterator<Item = &'a str>, width: usize) -> Vec<String> {
+pub(crate) fn wrap<'a>(items: impl IntoIterator<Item = &'a str>, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
         match lines.last_mut() {

@@ -1,20 +1,24 @@
 //! Prints rows as CSV or as one JSON array, one row at a time.
 
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 
 use serde_json::Value;
 use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
-pub(super) struct Export<const N: usize> {
-    out: BufWriter<StdoutLock<'static>>,
+pub(super) struct Export<W: Write, const N: usize> {
+    out: BufWriter<W>,
     columns: [&'static str; N],
     json: bool,
     is_empty: bool,
 }
 
-impl<const N: usize> Export<N> {
-    pub(super) fn begin(columns: [&'static str; N], json: bool) -> io::Result<Export<N>> {
-        let mut out = BufWriter::new(io::stdout().lock());
+impl<W: Write, const N: usize> Export<W, N> {
+    pub(super) fn begin(
+        out: W,
+        columns: [&'static str; N],
+        json: bool,
+    ) -> io::Result<Export<W, N>> {
+        let mut out = BufWriter::new(out);
         if json {
             write!(out, "[")?;
         } else {

@@ -6,13 +6,13 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use ttt_protocol::screen::counted;
 
-use super::when::{self, When, date_text};
+use crate::instructor::when::{self, When, date_text};
 use crate::journal::date_now;
 use crate::store::forget::Old;
 use crate::store::{Store, StoreError, folder};
 
 #[derive(clap::Args)]
-pub(super) struct ForgetOptions {
+pub(crate) struct ForgetOptions {
     /// Delete what is older than this: 2026-12-25, "2026-12-25 14:00", or 90d (ago)
     #[arg(long, value_name = "WHEN", value_parser = when::parse)]
     before: When,

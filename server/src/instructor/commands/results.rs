@@ -5,7 +5,7 @@ use serde_json::json;
 use ttt_protocol::Name;
 
 use super::export::Export;
-use super::when::{Period, date_text};
+use crate::instructor::when::{Period, date_text};
 use crate::store::Store;
 use crate::store::history::StoredMatch;
 use crate::store::words::StoredWord;
@@ -17,7 +17,7 @@ const COLUMNS: [&str; 14] = [
 ];
 
 #[derive(clap::Args)]
-pub(super) struct ResultsOptions {
+pub(crate) struct ResultsOptions {
     #[command(flatten)]
     period: Period,
     /// Only the games of the tournaments with this word
@@ -35,7 +35,7 @@ pub(super) fn print(store: &Store, options: ResultsOptions) -> Result<()> {
         let is_known = store.tournaments()?.iter().any(|it| it.word.folded() == word.folded());
         ensure!(is_known, "there is no tournament called {word}; see ttt-server tournament list");
     }
-    let mut export = Export::begin(COLUMNS, options.json)?;
+    let mut export = Export::begin(std::io::stdout().lock(), COLUMNS, options.json)?;
     store.for_each_match(&period, word, |StoredMatch { record, started, tournament }| {
         let Some(ending) = record.ending else { return anyhow::Ok(()) };
         let game = &record.game;

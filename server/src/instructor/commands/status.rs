@@ -30,10 +30,11 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
         } else if follow
             && let Some((Width(width), Height(height))) = terminal_size_of(io::stdout())
         {
-            let text = describe(&status, width.into(), usize::from(height).saturating_sub(1));
+            let text =
+                describe(&status, width.into(), usize::from(height).saturating_sub(1)).join("\n");
             format!("{START_FRAME}{text}{END_FRAME}")
         } else {
-            describe(&status, usize::MAX, usize::MAX)
+            describe(&status, usize::MAX, usize::MAX).join("\n")
         };
         writeln!(out, "{text}")?;
         if !follow {
@@ -61,28 +62,31 @@ fn next_status(folder: &Path) -> Status {
 }
 
 /// At most `height` lines. Those who are stuck come first, with their whole reason.
-fn describe(status: &Status, width: usize, height: usize) -> String {
+pub(crate) fn describe(status: &Status, width: usize, height: usize) -> Vec<String> {
     let (stuck, others): (Vec<&PlayerStatus>, Vec<&PlayerStatus>) =
         status.players.iter().partition(|player| player.stuck.is_some());
     let here = status.players.len();
     let matches = status.matches.len();
     let mut lines = vec![format!("Here: {here}. Stuck: {}. Live matches: {matches}.", stuck.len())];
-    for it in &status.tournaments {
-        let phase = if it.started {
-            format!("{} under way", counted(it.live_games, "game"))
+    if status.paused {
+        lines[0] += " PAUSED until resume.";
+    }
+    for tournament in &status.tournaments {
+        let phase = if tournament.started {
+            format!("{} under way", counted(tournament.live_games, "game"))
         } else {
             "not started".into()
         };
         lines.push(format!(
             "Tournament {}: {}, {phase}.",
-            it.room,
-            counted(it.entrants, "entrant")
+            tournament.room,
+            counted(tournament.entrants, "entrant")
         ));
-        if !it.waiting_for.is_empty() {
-            let names: Vec<&str> = it.waiting_for.iter().map(Name::as_str).collect();
+        if !tournament.waiting_for.is_empty() {
+            let names: Vec<&str> = tournament.waiting_for.iter().map(Name::as_str).collect();
             let line = format!(
                 "Too few are connected, so {} waits, and nobody forfeits. It waits for: {}.",
-                it.room,
+                tournament.room,
                 names.join(", ")
             );
             lines.extend(wrap(line.split(' '), width));
@@ -107,24 +111,24 @@ fn describe(status: &Status, width: usize, height: usize) -> String {
     lines.extend(failures);
     if lines.len() > height {
         lines.truncate(height.saturating_sub(1));
-        lines.push("There is more: make this window taller, or leave out --follow.".into());
+        lines.push("There is more: make this window taller, or run ttt-server status.".into());
     }
-    lines.join("\n")
+    lines
 }
 
 /// A row for each player if that fits. Otherwise only their names, so that nobody is hidden.
 fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<String> {
     if players.len() < height {
-        let rows = players.iter().map(|it| {
+        let rows = players.iter().map(|player| {
             [
-                it.name.to_string(),
-                it.state.to_string(),
-                or_dash(it.room.as_ref()),
-                or_dash(it.opponent.as_ref()),
-                or_dash(it.seconds_since_move.map(brief)),
-                it.games.to_string(),
-                it.kind.to_string(),
-                or_dash(it.address),
+                player.name.to_string(),
+                player.state.to_string(),
+                or_dash(player.room.as_ref()),
+                or_dash(player.opponent.as_ref()),
+                or_dash(player.seconds_since_move.map(brief)),
+                player.games.to_string(),
+                player.kind.to_string(),
+                or_dash(player.address),
             ]
         });
         return in_columns(
@@ -147,14 +151,14 @@ fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<S
 }
 
 fn failure_lines(status: &Status, most: usize) -> Vec<String> {
-    let rows = status.failures.iter().take(most).map(|it| {
-        let reason = Text::from(it.reason.split(';').next().unwrap_or_default());
-        let when = format!("{} ago", brief(it.seconds_ago));
+    let rows = status.failures.iter().take(most).map(|failure| {
+        let reason = Text::from(failure.reason.split(';').next().unwrap_or_default());
+        let when = format!("{} ago", brief(failure.seconds_ago));
         [
             when,
-            it.address.to_string(),
-            or_dash(it.name.as_ref()),
-            it.times.to_string(),
+            failure.address.to_string(),
+            or_dash(failure.name.as_ref()),
+            failure.times.to_string(),
             reason.to_string(),
         ]
     });

@@ -1,21 +1,21 @@
 //! `ttt-server tournament`.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Subcommand;
-use clap::error::ErrorKind;
 use serde_json::json;
-use ttt_protocol::{Name, Shape, Standing};
+use ttt_protocol::{Name, Standing};
 
 use super::bracket;
 use super::columns::in_columns;
 use super::export::Export;
-use super::values::{MoveTime, games_a_pair, move_time, positive_time};
-use super::when::date_text;
+use super::room::GameOptions;
+use super::values::{games_a_pair, positive_time};
 use crate::instructor::socket;
+use crate::instructor::when::date_text;
 use crate::store::Store;
 use crate::store::tournaments::Summary;
 use crate::store::words::StoredWord;
@@ -25,7 +25,7 @@ use ttt_hub::records::Phase;
 use ttt_hub::records::TournamentRecord;
 
 #[derive(Subcommand)]
-pub(super) enum TournamentAction {
+pub(crate) enum TournamentAction {
     /// Make a room into a tournament, which students enter with --room, or change it before its start
     Open {
         room: Name,
@@ -38,15 +38,8 @@ pub(super) enum TournamentAction {
         /// A knockout instead: pairings of two games, down to one champion
         #[arg(long, conflicts_with_all = ["games", "length"])]
         knockout: bool,
-        /// The time for one move, or off
-        #[arg(long, value_name = "TIME", default_value = "60s", value_parser = move_time)]
-        move_time: MoveTime,
-        /// Squares along a side, 3 to 15
-        #[arg(long, value_name = "N", default_value = "3")]
-        size: u8,
-        /// Marks in a row that win [default: the size, at most 5]
-        #[arg(long, value_name = "K")]
-        win: Option<u8>,
+        #[command(flatten)]
+        options: GameOptions,
     },
     /// Enter players who are on the server, with nothing for them to type
     Add {
@@ -91,39 +84,43 @@ pub(super) enum TournamentAction {
     },
 }
 
-pub(super) fn run(folder: &Path, action: TournamentAction) -> Result<()> {
+pub(super) fn run(folder: &Path, action: TournamentAction, out: &mut dyn Write) -> Result<()> {
     let instruction = match action {
-        TournamentAction::Open { room, games, length, knockout, move_time, size, win } => {
-            let usage_error =
-                |why| clap::Error::raw(ErrorKind::ValueValidation, format!("{why}\n"));
-            let shape = Shape::new(size, win).unwrap_or_else(|why| usage_error(why).exit());
+        TournamentAction::Open { room, games, length, knockout, options } => {
             let format = match length {
                 Some(left) => Format::Arena { left },
                 None if knockout => Format::Knockout,
                 None => Format::RoundRobin { games },
             };
-            Instruction::Open { room, format, shape, move_time }
+            Instruction::Open {
+                room,
+                format,
+                shape: options.shape()?,
+                move_time: options.move_time,
+            }
         }
         TournamentAction::Add { room, all: true, .. } => Instruction::AddAll(room),
         TournamentAction::Add { room, names, all: false } => Instruction::Add { room, names },
         TournamentAction::Remove { room, names } => Instruction::Remove { room, names },
         TournamentAction::Start { room } => Instruction::Start(room),
         TournamentAction::Stop { room } => Instruction::Stop(room),
-        TournamentAction::List { json } => return print_list(&Store::read_only(folder)?, json),
+        TournamentAction::List { json } => {
+            return print_list(&Store::read_only(folder)?, json, out);
+        }
         TournamentAction::Standings { room, id, json, csv, bracket } => {
             let store = Store::read_only(folder)?;
             let record = find(&store, &room, id)?;
             return if bracket {
-                bracket::print(&store, &record, json)
+                bracket::print(&store, &record, json, out)
             } else {
-                print_standings(&store, &record, json, csv)
+                print_standings(&store, &record, json, csv, out)
             };
         }
     };
-    socket::instruct(folder, instruction)
+    socket::instruct(folder, instruction, out)
 }
 
-fn print_list(store: &Store, json: bool) -> Result<()> {
+fn print_list(store: &Store, json: bool, out: &mut dyn Write) -> Result<()> {
     let rows = store.tournament_summaries()?.into_iter().map(
         |Summary { record, opened, entrants, games }| {
             let format = record.format.to_string();
@@ -141,8 +138,11 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
         },
     );
     if json {
-        let mut export =
-            Export::begin(["id", "room", "format", "phase", "opened", "entrants", "games"], true)?;
+        let mut export = Export::begin(
+            out,
+            ["id", "room", "format", "phase", "opened", "entrants", "games"],
+            true,
+        )?;
         for row in rows {
             export.row(row)?;
         }
@@ -154,7 +154,7 @@ fn print_list(store: &Store, json: bool) -> Result<()> {
         lines
             .push("There are no tournaments yet. Make one with: ttt-server tournament open".into());
     }
-    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+    Ok(writeln!(out, "{}", lines.join("\n"))?)
 }
 
 /// The latest tournament with this word, or the one with this number.
@@ -168,12 +168,21 @@ fn find(store: &Store, room: &Name, id: Option<u64>) -> Result<TournamentRecord>
     store.tournaments()?.into_iter().rfind(is_meant).context(missing)
 }
 
-fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bool) -> Result<()> {
+fn print_standings(
+    store: &Store,
+    record: &TournamentRecord,
+    json: bool,
+    csv: bool,
+    out: &mut dyn Write,
+) -> Result<()> {
     let finished = record.phase == Phase::Finished;
     let lines = store.standings(record.id)?;
     if csv {
-        let mut export =
-            Export::begin(["rank", "name", "points", "wins", "ties", "losses", "kind"], false)?;
+        let mut export = Export::begin(
+            out,
+            ["rank", "name", "points", "wins", "ties", "losses", "kind"],
+            false,
+        )?;
         for (line, kind) in &lines {
             let Standing { rank, name, wins, ties, losses } = line;
             let points = json!(line.points().to_string());
@@ -207,5 +216,5 @@ fn print_standings(store: &Store, record: &TournamentRecord, json: bool, csv: bo
         let standings: Vec<Standing> = lines.into_iter().map(|(line, _)| line).collect();
         format!("Tournament {}, {state}\n{}", record.word, Standing::table(&standings))
     };
-    Ok(writeln!(io::stdout(), "{text}")?)
+    Ok(writeln!(out, "{text}")?)
 }

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use ttt_protocol::{DEFAULT_PORT, Password, parse_duration};
 
 /// These are aliases, because clap would take a plain `Option` for a flag that may be left out.
-pub(super) type MoveTime = Option<Duration>;
-pub(super) type MaybePassword = Option<Password>;
+pub(crate) type MoveTime = Option<Duration>;
+pub(crate) type MaybePassword = Option<Password>;
 
 /// An empty `TTT_PASSWORD` means no password.
 pub(super) fn password(text: &str) -> Result<MaybePassword, ttt_protocol::BadPassword> {

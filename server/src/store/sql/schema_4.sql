@@ -15,3 +15,10 @@ CREATE TABLE sent_away (
     tournament TEXT,                 -- its word; NULL for a kick or a ban
     date       INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+-- It has one row while the instructor has paused the games.
+CREATE TABLE pause (
+    id      INTEGER PRIMARY KEY CHECK (id = 1),
+    message TEXT,
+    clocks  TEXT NOT NULL            -- JSON: for each match with a clock, its id and the milliseconds left
+) STRICT;

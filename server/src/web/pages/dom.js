@@ -51,7 +51,7 @@ export function shrinkToFit(elements) {
   for (const element of elements) element.style.fontSize = element.style.overflowWrap = "";
   for (let percent = 90; percent >= 40; percent -= 10) {
     elements = elements.filter(
-      (it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 2,
+      (one) => one.scrollWidth > one.clientWidth + 1 || one.scrollHeight > one.clientHeight + 2,
     );
     for (const element of elements) {
       element.style.fontSize = `${percent}%`;
@@ -82,19 +82,19 @@ export function standingsTable(rows, ownName) {
   /** @type {(tag: string, cells: (string | number)[]) => HTMLElement} */
   const line = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", String(cell))));
   const head = line("th", ["Rank", "Name", "Points", "Games", "Won", "Wins", "Ties", "Losses"]);
-  const body = rows.map((it) => {
+  const body = rows.map((standing) => {
     const row = line("td", [
-      it.rank,
-      it.name,
-      it.points,
-      it.games,
-      it.won,
-      it.wins,
-      it.ties,
-      it.losses,
+      standing.rank,
+      standing.name,
+      standing.points,
+      standing.games,
+      standing.won,
+      standing.wins,
+      standing.ties,
+      standing.losses,
     ]);
-    row.classList.toggle("winner", it.rank === 1);
-    if (it.name === ownName) row.setAttribute("aria-current", "true");
+    row.classList.toggle("winner", standing.rank === 1);
+    if (standing.name === ownName) row.setAttribute("aria-current", "true");
     return row;
   });
   return make("table", "", make("thead", "", head), make("tbody", "", ...body));

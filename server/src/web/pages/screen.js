@@ -37,7 +37,7 @@ export function clearScreen() {
   for (const id of ["leave", "actions", "tournament"]) byId(id).hidden = true;
   drawLobby(undefined);
   drawChallenge(undefined);
-  for (const id of ["score", "countdown"]) setText(id, "");
+  for (const id of ["score", "countdown", "announcement"]) setText(id, "");
   document.title = TITLE;
 }
 
@@ -60,8 +60,11 @@ function showGame(isShown) {
 export function draw(screen) {
   const { view, offline } = screen;
   if (!view) return showStatus(offline || "Connecting…", "");
+  const age = performance.now() - screen.viewAt;
   /** @param {number} ms */
-  const left = (ms) => Math.max(0, ms - (performance.now() - screen.viewAt));
+  const left = (ms) => (view.isPaused ? ms : Math.max(0, ms - age));
+  const isOld = view.announcementMs !== null && age > view.announcementMs;
+  setText("announcement", isOld ? "" : (view.announcement ?? ""));
   const { warning, countdown, verdict, match } = view;
   const isUrgent = warning !== null && left(warning.ms) === 0;
   const headline = isUrgent ? warning.words : view.headline;
@@ -82,7 +85,11 @@ export function draw(screen) {
     "large",
     !offline && (verdict !== null || (isOwnMove && !isUrgent)),
   );
-  const news = isOwnMove ? "Your move" : view.isInvited ? view.challenge?.label : verdict;
+  const news = isOwnMove
+    ? "Your move"
+    : view.isInvited
+      ? `${view.challenge?.label} ${view.challenge?.detail}`
+      : verdict;
   document.title = news ? `${news} · ${TITLE}` : TITLE;
   // The clocks are kept out of the status, which would otherwise be read out every second.
   const counting = countdown && !offline ? `${countdown.words} ${clock(left(countdown.ms))}` : "";

@@ -32,7 +32,7 @@ export function keepButtons(parent, count) {
 
 /**
  * @param {(Match | null)[]} boards
- * @param {(match: Match) => void} enlarge
+ * @param {(ids: number[]) => void} enlarge
  */
 export function drawTiles(boards, enlarge) {
   keepButtons(byId("matches"), boards.length).forEach((button, index) => {
@@ -42,7 +42,7 @@ export function drawTiles(boards, enlarge) {
     const board = make("div", "board");
     drawBoard(board, match, "span");
     button.replaceChildren(make("figure", "", board, make("figcaption", "", ...names(match))));
-    button.onclick = () => enlarge(match);
+    button.onclick = () => enlarge([match.id]);
   });
   fit(boards.length);
 }
@@ -65,5 +65,5 @@ function fit(count) {
   area.classList.toggle("beside", isBeside);
   area.style.setProperty("--columns", String(best.columns));
   area.style.setProperty("--tile", `${best.side}px`);
-  shrinkToFit([...area.querySelectorAll("span")].filter((it) => it.closest(".player")));
+  shrinkToFit([...area.querySelectorAll("span")].filter((span) => span.closest(".player")));
 }

@@ -1,12 +1,13 @@
-// The JSON that the server sends, as made in ../view.rs. Only the type checker reads this file.
+// The JSON that the server sends, as made in ../to_page.rs. Only the type checker reads this file.
 
 /** @typedef {"X" | "O"} Mark */
 /** @typedef {{mark: Mark, name: string, isProgram: boolean, isAway: boolean, wins: number | null}} Seat */
 /** @typedef {{words: string, ms: number}} Timed */
 /** @typedef {{rank: number, name: string, points: number, games: number, won: string, wins: number, ties: number, losses: number}} Standing */
 /** @typedef {{room: string, rows: Standing[]}} Table */
-/** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null}} Pairing */
-/** @typedef {{room: string, rounds: Pairing[][], hasNoChampion: boolean}} Bracket */
+/** @typedef {{a: string | null, b: string | null, winner: string | null, by: string | null, points: string[], note: string, isOpen: boolean, games: number[]}} Pairing */
+/** @typedef {{title: string, pairings: Pairing[]}} Round */
+/** @typedef {{room: string, title: string, hasChampion: boolean, rounds: Round[]}} Bracket */
 /** @typedef {string | object} Choice The page only sends it back. */
 /** @typedef {{label: string, detail: string, buttons: {label: string, choice: Choice | null}[]}} Row */
 
@@ -36,6 +37,9 @@
  * @property {string} headline
  * @property {string} remark
  * @property {string | null} rematchOffer
+ * @property {string | null} announcement
+ * @property {number | null} announcementMs
+ * @property {boolean} isPaused
  * @property {Timed | null} warning
  * @property {Timed | null} countdown
  * @property {number | null} clockMs
@@ -66,17 +70,20 @@
  * @property {boolean} needsPassword
  * @property {string | null} getUrl
  * @property {string} summary
+ * @property {string | null} champion
+ * @property {string[]} announcements
  * @property {(Match | null)[]} boards
  * @property {Table | null} table
  * @property {Bracket | null} bracket
  * @property {string} whenEmpty
  * @property {string[]} waiting
  * @property {number} allWaiting
- * @property {{text: string, match: Match}[]} results
+ * @property {{text: string, id: number}[]} results
  * @property {{phase: string, entrants: number, arenaMs: number | null, table: Table, awaited: string[], allAwaited: number}[]} tournaments
  */
 
 /** @typedef {{type: "goodbye", redial: boolean, text: string, field: string | null}} Goodbye */
-/** @typedef {View | Wall | Goodbye | {type: "ping"}} Message */
+/** @typedef {{type: "enlarged", id: number, match: Match | null}} Enlarged */
+/** @typedef {View | Wall | Enlarged | Goodbye | {type: "ping"}} Message */
 
 export {};

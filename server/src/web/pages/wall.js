@@ -1,8 +1,14 @@
 // The projector's page.
 
-import { drawBracket } from "./bracket.js";
+import { clearBracket, drawBracket } from "./bracket.js";
 import { attempt, byId, clock, make, setText, standingsTable } from "./dom.js";
-import { enlarge, updateEnlarged } from "./enlarged.js";
+import {
+  closeEnlarged,
+  enlarge,
+  enlargeMessage,
+  sendEnlargeWith,
+  updateEnlarged,
+} from "./enlarged.js";
 import { Link } from "./link.js";
 import { drawTiles, keepButtons } from "./tiles.js";
 
@@ -11,31 +17,47 @@ import { drawTiles, keepButtons } from "./tiles.js";
 /** The password is kept for this tab only, so that a reload does not ask for it again. */
 const SAVED_PASSWORD = "ttt.wall";
 const ROWS_A_COLUMN = 15;
+const AIMING_MS = 5000;
 
 /** @type {Wall | undefined} */
 let latest;
+let aimingUntil = 0;
 const password = /** @type {HTMLInputElement} */ (byId("password"));
 
 /** @param {string} word */
 function connect(word) {
   byId("form").hidden = true;
-  new Link("wall/socket", {
-    firstMessages: () => [{ password: word }],
+  const link = new Link("wall/socket", {
+    firstMessages: () => [{ password: word }, enlargeMessage()],
     receive(message) {
       attempt(() => sessionStorage.setItem(SAVED_PASSWORD, word));
-      if (message.type === "wall") draw(message);
+      if (message.type === "wall") draw(whileAiming(message));
+      if (message.type === "enlarged") updateEnlarged(message);
     },
     lost: (why) => setText("status", `Reconnecting: ${why}.`),
     needsTls: () => location.reload(),
     dismissed({ text, field }) {
       const needsFirstPassword = field === "password" && !word;
       setText("status", needsFirstPassword ? "This server needs its password." : `Sorry, ${text}.`);
+      closeEnlarged();
       if (field !== "password") return;
       byId("room").hidden = true;
       byId("form").hidden = false;
       password.focus();
     },
   });
+  sendEnlargeWith(() => link.send(enlargeMessage()));
+}
+
+/**
+ * The page does not turn away from a bracket while someone is aiming at it.
+ * @param {Wall} wall
+ * @returns {Wall}
+ */
+function whileAiming(wall) {
+  const isAiming = performance.now() < aimingUntil;
+  if (!isAiming || !latest?.bracket || wall.bracket?.room === latest.bracket.room) return wall;
+  return { ...wall, boards: [], table: null, bracket: latest.bracket };
 }
 
 /** @param {Wall} wall */
@@ -44,6 +66,8 @@ function draw(wall) {
   byId("room").hidden = false;
   setText("status", "");
   setText("summary", wall.summary);
+  setText("champion", wall.bracket?.hasChampion ? "" : (wall.champion ?? ""));
+  setText("announcement", wall.announcements.join("\n"));
   setText("empty", wall.whenEmpty);
   drawInvitation(wall);
   byId("matches").hidden = wall.boards.length === 0;
@@ -54,13 +78,12 @@ function draw(wall) {
   if (wall.table) drawFinalTable(wall.table);
   else byId("final").replaceChildren();
   if (wall.bracket) drawBracket(wall.bracket);
-  else byId("bracket").replaceChildren();
+  else clearBracket();
   const side = byId("lists");
   side.replaceChildren(...lists(wall));
   const rows = [...side.querySelectorAll("tbody tr")];
   while (rows.length > 3 && side.scrollHeight > side.clientHeight) rows.pop()?.remove();
   drawResults(wall);
-  updateEnlarged(wall);
 }
 
 /** @param {Wall} wall */
@@ -68,10 +91,10 @@ function drawResults({ results }) {
   const area = byId("results");
   const buttons = keepButtons(area, results.length);
   buttons.forEach((button, index) => {
-    const { text, match } = results[index];
+    const { text, id } = results[index];
     if (button.textContent !== text) button.textContent = text;
     button.hidden = false;
-    button.onclick = () => enlarge(match);
+    button.onclick = () => enlarge([id]);
   });
   byId("latest").hidden = false;
   // One result fewer looks better than half of one.
@@ -99,14 +122,18 @@ function drawFinalTable({ room, rows }) {
   const columns = rows.length > ROWS_A_COLUMN ? [rows.slice(0, half), rows.slice(half)] : [rows];
   area.replaceChildren(
     make("h2", "", `Final table of ${room}`),
-    ...columns.map((it) => standingsTable(it)),
+    ...columns.map((column) => standingsTable(column)),
   );
   area.classList.toggle("crowded", columns.length > 1);
   area.style.setProperty("--columns", String(columns.length));
   // Long names wrap, so the largest text that fits is found by trying.
+  const names = [...area.querySelectorAll("td:nth-child(2)")];
   for (let size = 2.4; size > 0.5; size -= 0.1) {
     area.style.setProperty("--text", `${size}rem`);
-    if (area.scrollHeight <= area.clientHeight) break;
+    // A word is split only when it would otherwise get too small.
+    area.classList.toggle("split", size < 0.9);
+    const isCut = names.some((name) => name.scrollWidth > name.clientWidth + 1);
+    if (area.scrollHeight <= area.clientHeight && !isCut) break;
   }
 }
 
@@ -148,6 +175,7 @@ byId("form").onsubmit = (event) => {
   connect(password.value);
   password.value = "";
 };
+byId("bracket").onpointermove = () => (aimingUntil = performance.now() + AIMING_MS);
 addEventListener("resize", () => latest && draw(latest));
 byId("too-old").remove();
 connect(attempt(() => sessionStorage.getItem(SAVED_PASSWORD)) ?? "");

@@ -10,10 +10,11 @@ use anyhow::{Result, anyhow};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
 
-use super::args::Serve;
-use super::logging;
+use super::commands::args::Serve;
+use super::console::Console;
+use super::log::Log;
+use super::socket::{self, Desk};
 use crate::driver::{Driver, Engine, dismissal_for};
-use crate::instructor::socket;
 use crate::listen::{self, Services};
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
@@ -32,7 +33,7 @@ const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 /// One thread is enough: the work is nearly all in the kernel, and more threads would add to it.
 #[tokio::main(flavor = "current_thread")]
 pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
-    let _flush_logs = logging::start();
+    let (log, _flush_logs) = Log::start();
     let asked_to_stop = system::prepare()?;
     let roster_file = |path| RosterFile { path, columns: args.roster_columns.clone() };
     let roster = args.roster.clone().map(roster_file).map(CurrentRoster::open).transpose()?;
@@ -61,6 +62,9 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let max_players = args.max_players.get();
     let max_per_address = args.max_per_address.get();
     let settings = Settings { fill_after, move_time, grace, max_players, max_per_address };
+    if saved.pause.is_some() {
+        warn!("the room is still paused; resume lets the games go on");
+    }
     let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
     let (driver, run) = Driver::new(Engine { hub, journal });
     let mut running = tokio::spawn(run);
@@ -81,15 +85,31 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
         Arc::new(Admission { driver: driver.clone(), password, roster, heartbeats: true });
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
     let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
-    tokio::spawn(socket::serve(commands, admission.clone()));
+    let desk = Desk {
+        admission: admission.clone(),
+        inviter: inviter.clone(),
+        has_web: web.is_some(),
+        folder: folder.into(),
+        log: log.clone(),
+    };
+    tokio::spawn(socket::serve(commands, desk));
     let services = Services { admission, web, inviter, tls };
     let accepting = tokio::spawn(listen::accept(listener, services, max_per_address));
+    let mut console = if args.plain { None } else { Console::start(folder, log)? };
+    let stopped_in_console = async {
+        match &mut console {
+            Some(console) => console.wait_for_stop().await,
+            None => std::future::pending().await,
+        }
+    };
 
     let files_checked = tokio::select! {
         outcome = &mut running => return Ok(outcome??),
         () = asked_to_stop => files.check(),
+        () = stopped_in_console => files.check(),
         error = wait_for_deletion(&files) => Err(error),
     };
+    drop(console);
     info!("shutting down");
     accepting.abort();
     driver.stop(files_checked.as_ref().err().map_or(Dismissal::Shutdown, dismissal_for)).await;

@@ -27,7 +27,7 @@ pub(crate) struct When {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Period {
+pub(crate) struct Period {
     /// Only from then on: today, 2h (ago), 2026-12-25, or "2026-12-25 14:00"
     #[arg(long, value_name = "WHEN", value_parser = parse)]
     since: Option<When>,
@@ -37,7 +37,7 @@ pub(super) struct Period {
 }
 
 impl Period {
-    pub(super) fn dates(&self) -> anyhow::Result<Range<Date>> {
+    pub(crate) fn dates(&self) -> anyhow::Result<Range<Date>> {
         let start = self.since.map_or(Date::MIN, |since| since.start);
         let end = self.until.map_or(Date::MAX, |until| until.end);
         anyhow::ensure!(start <= end, "--since is later than --until; swap them");
@@ -92,7 +92,7 @@ fn read(text: &str, now: &Zoned) -> Option<When> {
 }
 
 /// In RFC 3339. A date that no calendar holds is shown as its number.
-pub(super) fn date_text(date: Date) -> String {
+pub(crate) fn date_text(date: Date) -> String {
     Timestamp::from_second(date).map_or(date.to_string(), |at| at.to_string())
 }
 

@@ -1,0 +1,150 @@
+//! The console's line: its history, its completion, and what it runs.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use clap::CommandFactory;
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
+use tui_input::Input;
+use tui_input::backend::crossterm::EventHandler;
+
+use crate::instructor::commands;
+use crate::instructor::commands::args::{Action, Args, Command};
+
+/// The commands that the console takes.
+pub(super) const WORDS: [&str; 9] =
+    ["pair", "pause", "resume", "say", "knockout", "kick", "unban", "tournament", "help"];
+
+#[derive(Default)]
+pub(super) struct CommandLine {
+    pub input: Input,
+    /// Oldest first.
+    history: Vec<String>,
+    /// How many lines back in the history the input is from.
+    back: usize,
+}
+
+impl CommandLine {
+    pub(super) fn edit(&mut self, key: KeyEvent) {
+        match key.code {
+            KeyCode::Up if self.back < self.history.len() => self.go_back(self.back + 1),
+            KeyCode::Down if self.back > 0 => self.go_back(self.back - 1),
+            _ => _ = self.input.handle_event(&Event::Key(key)),
+        }
+    }
+
+    fn go_back(&mut self, back: usize) {
+        self.back = back;
+        let old = self.history.get(self.history.len() - back);
+        self.input = Input::new(old.cloned().unwrap_or_default());
+    }
+
+    pub(super) fn submit(&mut self) -> String {
+        let typed = self.input.value_and_reset().trim().to_owned();
+        if !typed.is_empty() && self.history.last() != Some(&typed) {
+            self.history.push(typed.clone());
+        }
+        self.back = 0;
+        typed
+    }
+
+    /// Completes the last word as far as its choices agree, and returns them.
+    pub(super) fn complete(&mut self, names: &[String]) -> Vec<String> {
+        let typed = self.input.value().to_owned();
+        let is_in_quotes = typed.matches('"').count() % 2 == 1;
+        let start =
+            if is_in_quotes { typed.rfind('"') } else { typed.rfind(' ').map(|space| space + 1) };
+        let (before, word) = typed.split_at(start.unwrap_or(0));
+        let word = word.trim_start_matches('"').to_lowercase();
+        let mut choices: Vec<String> = match before.trim() {
+            "" => WORDS.map(String::from).into(),
+            "tournament" => subcommands_of("tournament"),
+            _ => names.to_vec(),
+        };
+        choices.retain(|choice| choice.to_lowercase().starts_with(&word));
+        let completed = match &choices[..] {
+            [] => return choices,
+            [only] => format!("{} ", quoted(only)),
+            [first, ..] => {
+                let mut common = first.clone();
+                while !choices
+                    .iter()
+                    .all(|choice| choice.to_lowercase().starts_with(&common.to_lowercase()))
+                {
+                    common.pop();
+                }
+                if common.contains(' ') { format!("\"{common}") } else { common }
+            }
+        };
+        self.input = Input::new(format!("{before}{completed}"));
+        choices
+    }
+}
+
+fn quoted(name: &str) -> String {
+    shlex::try_quote(name).map_or(name.into(), Into::into)
+}
+
+fn subcommands_of(name: &str) -> Vec<String> {
+    let definition = Args::command();
+    let subcommands =
+        definition.find_subcommand(name).into_iter().flat_map(clap::Command::get_subcommands);
+    subcommands.map(|subcommand| subcommand.get_name().into()).collect()
+}
+
+/// Runs a line as a shell would run it after `ttt-server`, and returns what that prints.
+pub(super) fn run(typed: &str, folder: &Path) -> String {
+    let typed = typed.strip_prefix("ttt-server ").unwrap_or(typed).trim();
+    let mut printed = Vec::new();
+    match run_words(typed, folder, &mut printed) {
+        Ok(()) => String::from_utf8_lossy(&printed).into(),
+        Err(error) if error.is::<clap::Error>() => error.to_string(),
+        Err(error) => format!("error: {error:#}"),
+    }
+}
+
+fn run_words(typed: &str, folder: &Path, printed: &mut Vec<u8>) -> Result<()> {
+    if typed.is_empty() {
+        return Ok(());
+    }
+    if typed == "help" {
+        printed.extend(help().bytes());
+        return Ok(());
+    }
+    let words = ["ttt-server".to_owned()].into_iter().chain(split(typed)?);
+    match Args::from_words(words.map(OsString::from))?.action {
+        Some(Action::Command(command @ (Command::Room(_) | Command::Tournament { .. }))) => {
+            commands::run(command, folder, printed)
+        }
+        Some(Action::Command(Command::Status { .. }) | Action::Console) => {
+            bail!("the status is on this screen already, and keeps itself up to date")
+        }
+        _ => bail!("that is for a shell; in another terminal, run: ttt-server {typed}"),
+    }
+}
+
+/// A message is taken as it is, so that `say Don't move` needs no quotation marks.
+fn split(typed: &str) -> Result<Vec<String>> {
+    let words = shlex::split(typed);
+    if let Some((first @ ("say" | "pause"), message)) = typed.split_once(' ') {
+        let message = message.trim();
+        let is_quoted = message.starts_with(['"', '\''])
+            && words.as_ref().is_some_and(|words| words.len() == 2);
+        if !is_quoted && !["--help", "-h"].contains(&message) {
+            return Ok(vec![first.into(), "--".into(), message.into()]);
+        }
+    }
+    words.context("a quotation mark is not closed; put a name that has a ' between two \"")
+}
+
+/// A line for each command, from its own definition.
+fn help() -> String {
+    let definition = Args::command();
+    let mut text = String::new();
+    for command in WORDS.iter().filter_map(|word| definition.find_subcommand(word)) {
+        let about = command.get_about().map(ToString::to_string).unwrap_or_default();
+        text += &format!("{:<12}{about}\n", command.get_name());
+    }
+    text + "For more, type help and the command. Up brings back an earlier line."
+}

@@ -1,0 +1,51 @@
+//! Where `ttt-server` starts: it serves, shows the console, or runs one command.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, anyhow};
+use etcetera::BaseStrategy;
+
+use super::commands::args::{Action, Args};
+use super::{commands, console, serve};
+use crate::store::StoreError;
+
+/// Runs `ttt-server` with this process's arguments.
+pub fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
+    // Whoever was reading, such as `head`, has seen enough.
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let _ = writeln!(io::stderr(), "error: {error:#}");
+    ExitCode::FAILURE
+}
+
+fn run() -> Result<()> {
+    let args = Args::from_words(std::env::args_os())?;
+    let folder = match args.data {
+        Some(folder) => folder,
+        None => default_folder()?,
+    };
+    let outcome = match args.action {
+        None => serve::run(args.serve, &folder),
+        Some(Action::Console) => console::attach(&folder),
+        Some(Action::Command(command)) => commands::run(command, &folder, &mut io::stdout()),
+    };
+    outcome.map_err(|error| match error.downcast::<StoreError>() {
+        Ok(error) => anyhow!("cannot use the data folder {}: {error}", folder.display()),
+        Err(other) => other,
+    })
+}
+
+fn default_folder() -> Result<PathBuf> {
+    let home = etcetera::base_strategy::choose_native_strategy();
+    Ok(home
+        .context("cannot find your home folder; name a data folder with --data")?
+        .data_dir()
+        .join("ttt"))
+}

@@ -1,0 +1,32 @@
+//! The messages that go to a page. `pages/types.js` has the same types.
+
+use serde::Serialize;
+
+use super::view::{MatchView, PlayerView};
+use super::wall_view::WallView;
+use crate::net::goodbye::Field;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub(super) enum ToPage {
+    /// A page cannot see the WebSocket's own pings, so it gets one in words too.
+    Ping,
+    View(Box<PlayerView>),
+    Wall(Box<WallView>),
+    /// The game that fills a wall. With no match, it may be shown no more.
+    Enlarged {
+        id: u64,
+        r#match: Option<Box<MatchView>>,
+    },
+    Goodbye {
+        redial: bool,
+        text: String,
+        field: Option<Field>,
+    },
+}
+
+impl ToPage {
+    pub(super) fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("every key is text")
+    }
+}
