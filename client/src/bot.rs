@@ -10,7 +10,7 @@ use anyhow::Result;
 use tokio::time::timeout;
 use ttt_grader::ai::report::describe_fault;
 use ttt_grader::ai::{Answer, Program, ProgramOptions};
-use ttt_grader::program::Purpose;
+use ttt_grader::run::Purpose;
 use ttt_protocol::Snapshot;
 use ttt_protocol::screen::{News, Prompt, Screen};
 

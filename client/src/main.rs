@@ -15,7 +15,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use ttt_grader::program::printable;
+use ttt_grader::run::printable;
 
 use crate::cli::args::{Args, Task};
 use crate::game::own_program::OwnProgram;
@@ -66,10 +66,13 @@ async fn run(task: Task, look: Look) -> Result<ExitCode> {
         }
         Task::Practice if look.full_screen => tui::practise(look).await,
         Task::Practice => plain::practise(look).await,
-        Task::Check(options) => return marking::check::run(options, look).await,
-        Task::Starter(options) => marking::starter::run(options),
+        Task::Check(options, assignment) => {
+            return marking::check::run(options, assignment, look).await;
+        }
+        Task::Starter(flags, assignment) => marking::starter::write_starter(flags, &assignment),
+        Task::Assignment(flags) => marking::starter::write_assignment(flags),
         Task::Grade(options) => marking::grade::run(options, look).await,
-        Task::Gradebook(options) => marking::gradebook::run(&options),
+        Task::Gradebook(flags) => marking::gradebook::run(flags),
         Task::GradeOne => ttt_grader::class::worker::run(system::Signals::catch()?.next()).await,
         Task::Confine { writable, readable, command } => {
             ttt_grader::system::run_confined(&writable, &readable, &command)

@@ -15,12 +15,12 @@ use std::path::Path;
 use futures_util::FutureExt;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
-use ttt_grader::assignment::{Assignment, Points};
+use ttt_grader::assignment::{self, set_points};
 use ttt_grader::class::entry::{Entry, Kind};
 use ttt_grader::class::gradebook::{GradebookOptions, Import};
 use ttt_grader::class::layout::{self, Download, Layout};
 use ttt_grader::class::sheet::Sheet;
-use ttt_grader::program::SourceFile;
+use ttt_grader::run::SourceFile;
 use ttt_protocol::{ClientCodec, ServerCodec, Shape, read_greeting};
 use ttt_sheets::Table;
 
@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         2 => drop(read_greeting(&mut bytes).now_or_never()),
         3 => drop(typed::parse_move(&text, Shape::new(3 + choice % 13, None).unwrap())),
         4 => drop(when::parse(&text)),
-        5 => drop(Points::parse(Some(&text), Assignment::named("java-lab").unwrap())),
+        5 => drop(set_points(&mut assignment::find("java-lab").unwrap(), &text)),
         6 => drop(SourceFile::from_bytes(
             Path::new(["a.ipynb", "a.py", "A.java"][variant % 3]),
             bytes,
@@ -72,7 +72,8 @@ fn read_layout(text: &str, variant: usize) {
     let read_text = |_| Ok(contents.to_owned());
     let download =
         Download { entries: &entries, read_text: &read_text, has_functions: &|at| at % 3 > 0 };
-    let chosen = <Layout as clap::ValueEnum>::value_variants().get(variant).copied();
+    let chosen =
+        <Layout as strum::VariantNames>::VARIANTS.get(variant).map(|name| name.parse().unwrap());
     if let Ok(reading) = layout::read(&download, chosen, None) {
         let mut claimed = HashSet::new();
         let has_one_owner = reading.claims.iter().all(|claim| claimed.insert(claim.entry));

@@ -1,14 +1,19 @@
 //! Runs students' programs and marks them. It knows no network and no screen.
 //!
-//! Its items are public only so that `ttt` can use them. They may change in any release.
+//! Each layer uses only those before it:
+//!
+//! 1. `system`: what differs between operating systems.
+//! 2. `run`: starts, confines, calls and stops a program.
+//! 3. `submission`: which file is the student's, and whether an adapter is used.
+//! 4. `ai`: asks an AI about every position, and gives a verdict.
+//! 5. `assignment`: reads an assignment's file, and marks its parts.
+//! 6. `class`: a whole download, its sheet and its gradebook.
+//!
+//! The items are public only so that `ttt` can use them. They may change in any release.
 
-#[doc(hidden)]
 pub mod ai;
-#[doc(hidden)]
 pub mod assignment;
-#[doc(hidden)]
 pub mod class;
-#[doc(hidden)]
-pub mod program;
-#[doc(hidden)]
+pub mod run;
+mod submission;
 pub mod system;

@@ -8,9 +8,9 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
 use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
-use ttt_grader::class::gradebook::GradebookOptions;
+use ttt_grader::assignment::Assignment;
 use ttt_grader::class::{GradeOptions, worker};
-use ttt_grader::program::Language;
+use ttt_grader::run::Language;
 use ttt_protocol::screen::LobbyWishes;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
@@ -20,7 +20,10 @@ use ttt_protocol::{
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};
 use crate::marking::check::CheckOptions;
-use crate::marking::starter::StarterOptions;
+use crate::marking::flags::{ProgramFlags, find_assignment};
+use crate::marking::grade::GradeFlags;
+use crate::marking::gradebook::GradebookFlags;
+use crate::marking::starter::{BuiltInFlags, StarterFlags};
 use crate::net::{Address, LastServer, Remote, login_name};
 use crate::text::look::Look;
 use crate::text::output::quoted;
@@ -109,7 +112,10 @@ enum Action {
     Practice,
     /// Write the file that an assignment starts from
     #[command(after_help = "Examples:\n  ttt starter java-lab\n  ttt starter cs50 --out week-1")]
-    Starter(StarterOptions),
+    Starter(StarterFlags),
+    /// Write a built-in assignment's file and starter, to change for your own course
+    #[command(after_help = "Example:\n  ttt assignment java-lab --out lab-5")]
+    Assignment(BuiltInFlags),
     /// Mark your assignment, or grade your AI on every 3x3 position
     #[command(
         after_help = "Examples:\n  ttt check --assignment java-lab TicTacToe.java\n  ttt check TicTacToe.java\n  ttt check --require unbeaten --json tictactoe.py\n  ttt check -- ./my-ai"
@@ -119,12 +125,12 @@ enum Action {
     #[command(
         after_help = "Examples:\n  ttt grade submissions.zip --out grades --assignment java-lab --points 10\n  ttt grade submissions.zip --list\n  ttt grade late --out grades --assignment java-lab --points 10 --update"
     )]
-    Grade(GradeOptions),
+    Grade(GradeFlags),
     /// Make the file that imports the scores into your course's gradebook
     #[command(
         after_help = "Example:\n  ttt gradebook grades/grades.csv export.csv --column TicTacToe --out import.csv"
     )]
-    Gradebook(GradebookOptions),
+    Gradebook(GradebookFlags),
     /// Let your own AI play on a server
     #[command(
         after_help = "Examples:\n  ttt bot 192.0.2.7 --vs ai --games 10 TicTacToe.java\n  ttt bot 192.0.2.7 --room cup -- ./my-ai"
@@ -139,7 +145,7 @@ enum Action {
         #[arg(long, value_name = "N")]
         games: Option<NonZeroU32>,
         #[command(flatten)]
-        program: ProgramOptions,
+        program: ProgramFlags,
     },
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },
@@ -224,10 +230,11 @@ pub(crate) enum Task {
     Game(SessionOptions),
     AgainstProgram { program: ProgramOptions, seed: Option<u64>, request: Request, trace: bool },
     Practice,
-    Starter(StarterOptions),
-    Check(CheckOptions),
+    Starter(StarterFlags, Assignment),
+    Assignment(BuiltInFlags),
+    Check(CheckOptions, Option<Assignment>),
     Grade(GradeOptions),
-    Gradebook(GradebookOptions),
+    Gradebook(GradebookFlags),
     GradeOne,
     Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
     Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramOptions },
@@ -245,7 +252,7 @@ impl Args {
                 Arg::new("password").long("password").hide(true),
             ])
         };
-        let names = ["starter", "check", "grade", "gradebook"];
+        let names = ["starter", "assignment", "check", "grade", "gradebook"];
         names.into_iter().fold(Args::command(), |all, name| all.mut_subcommand(name, hide_unused))
     }
 
@@ -311,17 +318,18 @@ impl Args {
                     );
                     let (remote, request) = join.split(address, password)?;
                     let session = SessionOptions { mode: Mode::Program(remote), request, trace };
-                    Task::Bot { session, games, program }
+                    Task::Bot { session, games, program: program.options() }
                 }
-                Action::Starter(options) => Task::Starter(options),
-                Action::Check(mut options) => {
-                    options.assignment.read_points().map_err(anyhow::Error::msg)?;
-                    Task::Check(options)
+                Action::Starter(flags) => {
+                    let assignment = find_assignment(&flags.assignment)?;
+                    Task::Starter(flags, assignment)
                 }
-                Action::Grade(mut options) => {
-                    options.assignment.read_points().map_err(anyhow::Error::msg)?;
-                    Task::Grade(options)
+                Action::Assignment(flags) => Task::Assignment(flags),
+                Action::Check(options) => {
+                    let assignment = options.assignment.read()?;
+                    Task::Check(options, assignment)
                 }
+                Action::Grade(flags) => Task::Grade(flags.into_options()?),
                 Action::Gradebook(options) => Task::Gradebook(options),
                 Action::Watch { address, server, name } => {
                     let remote = server.into_remote(address, None, password)?;

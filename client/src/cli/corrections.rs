@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use ttt_grader::program::Language;
+use ttt_grader::run::Language;
 use ttt_protocol::screen;
 
 fn is_source(word: &str) -> bool {

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use anyhow::{Result, bail};
 use ttt_grader::ai::report::describe_fault;
 use ttt_grader::ai::{Program, ProgramOptions};
-use ttt_grader::program::Purpose;
+use ttt_grader::run::Purpose;
 use ttt_protocol::{ClientMessage, Name, ServerMessage};
 
 use crate::net::{Link, LinkEvent, fixed_name};

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use ttt_grader::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use ttt_grader::assignment::{self, Assignment, AssignmentOptions, Points};
+use ttt_grader::assignment::{self, Assignment};
 use ttt_grader::class::SingleCheck;
-use ttt_grader::program::{Purpose, SourceFile};
+use ttt_grader::run::{Purpose, SourceFile};
 use ttt_protocol::parse_duration;
 
+use super::flags::{AssignmentFlags, ProgramFlags, SIDES, one_of};
 use crate::progress::progress_bar;
 use crate::system::Signals;
 use crate::text::look::Look;
@@ -18,12 +19,13 @@ use crate::text::output::{print_line, quoted};
 #[derive(clap::Args)]
 pub(crate) struct CheckOptions {
     #[command(flatten)]
-    pub assignment: AssignmentOptions,
+    pub assignment: AssignmentFlags,
     /// The verdict needed for exit status 0 [default: legal]
-    #[arg(long, value_enum, ignore_case = true, conflicts_with = "assignment")]
+    #[arg(long, ignore_case = true, conflicts_with = "assignment")]
+    #[arg(value_parser = one_of::<Verdict>(&["legal", "unbeaten", "perfect"]))]
     require: Option<Verdict>,
     /// Which side to grade
-    #[arg(long = "as", value_enum, ignore_case = true, default_value_t = GradedSides::Both)]
+    #[arg(long = "as", ignore_case = true, default_value = "both", value_parser = one_of::<GradedSides>(SIDES))]
     #[arg(conflicts_with = "assignment")]
     side: GradedSides,
     /// The longest that the whole check may take [default: no limit]
@@ -36,27 +38,25 @@ pub(crate) struct CheckOptions {
     #[arg(long, requires = "assignment")]
     no_sandbox: bool,
     #[command(flatten)]
-    program: ProgramOptions,
+    program: ProgramFlags,
 }
 
-pub(crate) async fn run(options: CheckOptions, look: Look) -> Result<ExitCode> {
-    match options.assignment.marked() {
-        Some((assignment, points)) => mark(&options, assignment, points, look).await,
+pub(crate) async fn run(
+    options: CheckOptions,
+    assignment: Option<Assignment>,
+    look: Look,
+) -> Result<ExitCode> {
+    match assignment {
+        Some(assignment) => mark(&options, &assignment, look).await,
         None => grade_ai(&options, look).await.map(|()| ExitCode::SUCCESS),
     }
 }
 
-async fn mark(
-    options: &CheckOptions,
-    assignment: &'static Assignment,
-    points: &Points,
-    look: Look,
-) -> Result<ExitCode> {
+async fn mark(options: &CheckOptions, assignment: &Assignment, look: Look) -> Result<ExitCode> {
     let stop = Signals::catch()?.into_token();
-    let ProgramOptions { timeout, adapter, file, .. } = &options.program;
+    let ProgramOptions { timeout, adapter, file, .. } = &options.program.options();
     let check = SingleCheck {
         assignment,
-        points,
         path: file
             .as_ref()
             .context("--assignment marks a source file; give its name, with no --")?,
@@ -67,20 +67,20 @@ async fn mark(
         no_sandbox: options.no_sandbox,
     };
     let progress = progress_bar(0, "Marking")?;
-    let marks = check.run(&stop).await;
+    let scorecard = check.run(&stop).await;
     drop(progress);
     if options.json
-        && let Err(error) = &marks
+        && let Err(error) = &scorecard
     {
         print_line(&assignment::report::error_as_json(error).to_string())?;
     }
-    let marks = marks?;
+    let scorecard = scorecard?;
     if options.json {
-        print_line(&assignment::report::as_json(&marks).to_string())?;
+        print_line(&assignment::report::as_json(&scorecard).to_string())?;
     } else {
-        print_line(&assignment::report::write(&marks))?;
+        print_line(&assignment::report::write(&scorecard))?;
     }
-    Ok(if options.json || marks.are_full() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if options.json || scorecard.is_full() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
@@ -95,10 +95,10 @@ async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
     };
     let CheckOptions { side, budget, require, .. } = *options;
     let check = Check { side, budget, is_in_a_hurry: false, progress: &progress };
-    let findings =
-        check.run(Program::start(&options.program, Purpose::Check), signals.next()).await;
+    let program = options.program.options();
+    let findings = check.run(Program::start(&program, Purpose::Check), signals.next()).await;
     drop(bar);
-    let tip = suggest_assignment(&options.program).unwrap_or_default();
+    let tip = suggest_assignment(&program).unwrap_or_default();
     let findings = findings.map_err(|error| anyhow!("{error:#}{tip}"))?;
     let grade = &findings.grade;
     if options.json {
@@ -109,7 +109,8 @@ async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
     let verdict = grade.verdict;
     if verdict < require.unwrap_or(Verdict::Legal) && (grade.complete || verdict == Verdict::Broken)
     {
-        let required = require.map_or(String::new(), |it| format!(", and {it} is required"));
+        let required =
+            require.map_or(String::new(), |wanted| format!(", and {wanted} is required"));
         bail!("the verdict is {verdict}{required}; fix the mistakes in the report");
     }
     if !grade.complete {
@@ -120,6 +121,6 @@ async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {
 
 fn suggest_assignment(program: &ProgramOptions) -> Option<String> {
     let path = program.file.as_ref()?;
-    let name = Assignment::of(&SourceFile::read(path).ok()?)?.name;
+    let name = &assignment::guess_for(&SourceFile::read(path).ok()?)?.name;
     Some(format!("\n\nTo mark every function, run: ttt check --assignment {name} {}", quoted(path)))
 }

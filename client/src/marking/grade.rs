@@ -1,14 +1,20 @@
 //! `ttt grade`: from a class's submissions to a sheet, and a feedback file for each student.
 
 use std::cell::RefCell;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
+use strum::VariantNames;
+use ttt_grader::ai::{DEFAULT_TIMEOUT, GradedSides};
+use ttt_grader::class::layout::Layout;
 use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
-use ttt_protocol::Text;
 use ttt_protocol::screen::counted;
+use ttt_protocol::{Text, parse_duration};
 
+use super::flags::{AssignmentFlags, SIDES, one_of};
 use crate::progress::progress_bar;
 use crate::system::Signals;
 use crate::text::look::Look;
@@ -16,10 +22,74 @@ use crate::text::output::{print_line, print_note};
 
 const TIME_BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(5);
 
+#[derive(clap::Args)]
+pub(crate) struct GradeFlags {
+    /// The submissions: a folder or a zip, as your course's system gives them
+    path: PathBuf,
+    /// The folder for grades.csv and the feedback
+    #[arg(long, value_name = "DIR", required_unless_present = "list")]
+    out: Option<PathBuf>,
+    /// Only show whose each file is, as CSV
+    #[arg(long, conflicts_with = "update")]
+    list: bool,
+    /// Mark only the students whose files are new or changed, and keep every other row
+    #[arg(long)]
+    update: bool,
+    /// With --update, mark all again, and also lower scores and replace those set by hand
+    #[arg(long, requires = "update")]
+    overwrite: bool,
+    /// How the files are named [default: found from all their names]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Layout>(Layout::VARIANTS))]
+    layout: Option<Layout>,
+    /// How many folders lie above each student's own
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+    #[command(flatten)]
+    assignment: AssignmentFlags,
+    /// Fits ttt's functions to your course's; give one for each language
+    #[arg(long = "adapter", value_name = "FILE")]
+    adapters: Vec<PathBuf>,
+    /// Which side to grade
+    #[arg(long = "as", ignore_case = true, default_value = "both", value_parser = one_of::<GradedSides>(SIDES))]
+    side: GradedSides,
+    /// How long a program may think about one move
+    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = parse_duration)]
+    timeout: Duration,
+    /// The longest that one student's check may take
+    #[arg(long, value_name = "TIME", default_value = "3m", value_parser = parse_duration)]
+    budget: Duration,
+    /// How many programs run at once [default: the number of cores]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Run the programs with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
+}
+
+impl GradeFlags {
+    pub(crate) fn into_options(self) -> Result<GradeOptions> {
+        Ok(GradeOptions {
+            assignment: self.assignment.read()?,
+            path: self.path,
+            out: if self.list { None } else { self.out },
+            update: self.update,
+            overwrite: self.overwrite,
+            layout: self.layout,
+            depth: self.depth,
+            adapters: self.adapters,
+            side: self.side,
+            timeout: self.timeout,
+            budget: self.budget,
+            jobs: self.jobs,
+            no_sandbox: self.no_sandbox,
+        })
+    }
+}
+
 pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     options.resolve_paths()?;
     let class = Class::read(&options)?;
-    let Some(out) = options.out.as_ref().filter(|_| !options.list) else {
+    let Some(out) = &options.out else {
         return Ok(print_line(class.list().trim_end())?);
     };
     if !options.no_sandbox

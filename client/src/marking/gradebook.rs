@@ -1,13 +1,48 @@
 //! `ttt gradebook`: from the sheet to a file that the course's system imports.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
-use ttt_grader::class::gradebook::{GradebookOptions, write_import};
+use ttt_grader::class::gradebook::{GradebookOptions, ScaleChoice, write_import};
 use ttt_protocol::screen::counted;
 
 use crate::text::output::{print_line, print_note, quoted};
 
-pub(crate) fn run(options: &GradebookOptions) -> Result<()> {
-    let import = write_import(options)?;
+#[derive(clap::Args)]
+pub(crate) struct GradebookFlags {
+    /// The grades.csv that ttt grade wrote; you may have changed scores in it
+    grades: PathBuf,
+    /// The gradebook, as Canvas, Moodle, Blackboard or Brightspace exported it
+    export: PathBuf,
+    /// The title of the column for these scores, or a part of it
+    #[arg(long, value_name = "TEXT")]
+    column: String,
+    /// The file to write, which you then import
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Convert the scores to the column's maximum
+    #[arg(long, conflicts_with = "as_is")]
+    scale: bool,
+    /// Send the scores as they are, whatever the column's maximum
+    #[arg(long)]
+    as_is: bool,
+    /// Also replace the scores that the gradebook has already
+    #[arg(long)]
+    overwrite: bool,
+    /// Also write the reports into this zip, which you then upload
+    #[arg(long, value_name = "ZIP")]
+    feedback: Option<PathBuf>,
+}
+
+pub(crate) fn run(flags: GradebookFlags) -> Result<()> {
+    let GradebookFlags { grades, export, column, out, scale, as_is, overwrite, feedback } = flags;
+    let scale = match (scale, as_is) {
+        (true, _) => ScaleChoice::Convert,
+        (_, true) => ScaleChoice::AsIs,
+        _ => ScaleChoice::Refuse,
+    };
+    let options = GradebookOptions { grades, export, column, out, scale, overwrite, feedback };
+    let import = write_import(&options)?;
     for line in &import.report {
         print_line(&line.to_string())?;
     }

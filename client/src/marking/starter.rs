@@ -1,39 +1,73 @@
-//! `ttt starter`: writes the file that an assignment starts from.
+//! `ttt starter` and `ttt assignment`: write the files that a student or an instructor starts from.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use ttt_grader::assignment::Assignment;
+use anyhow::{Context, Result, ensure};
+use ttt_grader::assignment::{Assignment, BuiltIn};
 
 use crate::text::output::{print_line, quoted};
 
 #[derive(clap::Args)]
-pub(crate) struct StarterOptions {
-    /// java-lab, python-lab or cs50
-    #[arg(value_name = "NAME", value_parser = Assignment::named)]
-    assignment: &'static Assignment,
+pub(crate) struct StarterFlags {
+    /// java-lab, python-lab, cs50, or an assignment's file
+    #[arg(value_name = "NAME")]
+    pub assignment: String,
     /// The folder to write it in [default: this one]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 }
 
-pub(crate) fn run(StarterOptions { assignment, out }: StarterOptions) -> Result<()> {
-    let folder = out.unwrap_or_default();
-    let path = folder.join(assignment.file_name);
-    let shown = quoted(&path);
-    let cannot_write = || format!("cannot write {shown}; choose another folder with --out");
-    fs::create_dir_all(&folder).with_context(cannot_write)?;
-    let mut file = match File::create_new(&path) {
-        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
-            bail!("{shown} is there already, and was not changed; choose another folder with --out")
-        }
-        other => other.with_context(cannot_write)?,
-    };
-    file.write_all(assignment.starter.as_bytes()).with_context(cannot_write)?;
-    let name = assignment.name;
+#[derive(clap::Args)]
+pub(crate) struct BuiltInFlags {
+    /// java-lab, python-lab or cs50
+    #[arg(value_name = "NAME", value_parser = BuiltIn::named)]
+    built_in: &'static BuiltIn,
+    /// The folder to write them in [default: this one]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub(crate) fn write_starter(flags: StarterFlags, assignment: &Assignment) -> Result<()> {
+    let path = flags.out.unwrap_or_default().join(&assignment.starter_name);
+    write_new_files(&[(&path, &assignment.starter_text)])?;
+    let (shown, name) = (quoted(&path), quoted(Path::new(&flags.assignment)));
     Ok(print_line(&format!(
         "Wrote {shown}. Fill in its empty functions. To see your score, run:\n    ttt check --assignment {name} {shown}"
     ))?)
+}
+
+pub(crate) fn write_assignment(flags: BuiltInFlags) -> Result<()> {
+    let assignment = flags.built_in.assignment();
+    let folder = flags.out.unwrap_or_default();
+    let file = folder.join("assignment.toml");
+    let starter = folder.join(&assignment.starter_name);
+    write_new_files(&[(&file, flags.built_in.file), (&starter, &assignment.starter_text)])?;
+    let (file, starter) = (quoted(&file), quoted(&starter));
+    Ok(print_line(&format!(
+        "Wrote {file} and {starter}. Change them to fit your course. Then try your own solution in \
+         place of the starter:\n    ttt check --assignment {file} {starter}"
+    ))?)
+}
+
+/// Writes none of them if any is there already.
+fn write_new_files(files: &[(&Path, &str)]) -> Result<()> {
+    for (path, _) in files {
+        ensure!(
+            path.symlink_metadata().is_err(),
+            "{} is there already, and was not changed; choose another folder with --out",
+            quoted(path)
+        );
+    }
+    for (path, text) in files {
+        let write = || {
+            fs::create_dir_all(path.with_file_name(""))?;
+            File::create_new(path)?.write_all(text.as_bytes())
+        };
+        write().with_context(|| {
+            format!("cannot write {}; choose another folder with --out", quoted(path))
+        })?;
+    }
+    Ok(())
 }

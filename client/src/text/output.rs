@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use ttt_grader::program::printable;
+use ttt_grader::run::printable;
 use ttt_protocol::screen::News;
 use ttt_protocol::{Text, screen};
 

@@ -3,8 +3,8 @@
 use serde_json::Value;
 use ttt_protocol::{Game, Square};
 
-use crate::program::Fault;
-use crate::program::call::Called;
+use crate::run::Fault;
+use crate::run::call::Called;
 
 /// Reads `move ROW COLUMN`.
 pub(super) fn from_line(line: &str, game: &Game) -> Result<Square, Fault> {
@@ -24,7 +24,7 @@ pub(super) fn from_python(called: &Called, name: &str, game: &Game) -> Result<Sq
 }
 
 /// Python counts `True` as 1.
-pub(crate) fn python_square(value: &Value) -> Option<(i64, i64)> {
+fn python_square(value: &Value) -> Option<(i64, i64)> {
     let number = |value: &Value| value.as_i64().or(value.as_bool().map(i64::from));
     let [row, column] = &value.as_array()?[..] else { return None };
     Some((number(row)?, number(column)?))

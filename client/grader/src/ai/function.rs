@@ -1,17 +1,25 @@
 //! Which of a file's functions is its AI: Java's `moveAI`, or Python's `minimax`.
 
-use crate::program::source::Function;
-use crate::program::{Language, SourceFile, Unrunnable};
+use crate::run::source::Function;
+use crate::run::{Language, SourceFile, Unrunnable};
 
 const WORDS_OF_AN_AI: [&str; 6] = ["move", "min", "max", "best", "comp", "_ai"];
 
+pub(super) fn is_its_name(name: &str, language: Language) -> bool {
+    match language {
+        Language::Java => name.eq_ignore_ascii_case("moveAI"),
+        Language::Python => name == "minimax",
+    }
+}
+
 /// A method that is spelled just so is the surest.
 pub(super) fn find(functions: &[Function], language: Language) -> Option<&Function> {
-    let fits = |function: &&Function| match language {
-        Language::Java => {
-            function.name.eq_ignore_ascii_case("moveAI") && function.takes(&["char[][]"], language)
-        }
-        Language::Python => function.name == "minimax" && function.takes(&["board"], language),
+    let fits = |function: &&Function| {
+        let takes_a_board = match language {
+            Language::Java => function.parameters == ["char[][]"],
+            Language::Python => function.takes(1),
+        };
+        is_its_name(&function.name, language) && takes_a_board && function.method_of.is_none()
     };
     functions.iter().filter(fits).min_by_key(|function| function.name != "moveAI")
 }
@@ -45,7 +53,9 @@ pub(super) fn prints_a_move(file: &SourceFile) -> bool {
             let starts_a_number = |next: char| "\"'{%".contains(next) || next.is_ascii_digit();
             before.is_some_and(|before| !before.ends_with("input("))
                 && (after.starts_with(['"', '\''])
-                    || after.strip_prefix(' ').is_some_and(|it| it.starts_with(starts_a_number)))
+                    || after
+                        .strip_prefix(' ')
+                        .is_some_and(|rest| rest.starts_with(starts_a_number)))
         })
     };
     has_answer(&file.text) || file.named_neighbours().iter().any(|other| has_answer(&other.text))
@@ -86,35 +96,29 @@ pub(super) fn called_by(adapter: &SourceFile, file: &SourceFile) -> String {
     let is_called = |name: &String| {
         adapter.count(name) > own.iter().filter(|function| function.name == *name).count()
     };
-    let mut names: Vec<String> = file.functions().into_iter().map(|it| it.name).collect();
+    let mut names: Vec<String> =
+        file.functions().into_iter().map(|function| function.name).collect();
     names.retain(|name| is_called(name) && !name.starts_with(char::is_uppercase));
     names.dedup();
     if names.is_empty() { "your function".to_owned() } else { names.join(" or ") }
 }
 
-/// A sentence about a file that seems to expect another mark for an empty square.
-pub(super) fn empty_square_hint(file: &SourceFile) -> Option<String> {
-    let (language, source) = (file.language, &file.text);
-    let (ours, others): (&str, &[&str]) = match language {
+/// A sentence about a function that seems to expect another mark for an empty square.
+pub(super) fn empty_square_hint(file: &SourceFile, name: &str) -> Option<String> {
+    let (ours, others): (&str, &[&str]) = match file.language {
         Language::Java => ("' '", &["'-'", "'_'", "'.'", "'*'", "'0'", "'\\0'", "'#'", "'?'"]),
-        Language::Python => (
-            "None",
-            &["' '", "\" \"", "''", "\"\"", "'-'", "\"-\"", "'_'", "\"_\"", "'.'", "\".\""],
-        ),
+        Language::Python => ("None", &["' '", "\" \"", "'-'", "\"-\"", "'_'", "\"_\""]),
     };
-    let packed = source.replace("= ", "=");
-    let is_tested =
-        |mark: &str| ["==", "!="].iter().any(|test| packed.contains(&format!("{test}{mark}")));
-    let is_named =
-        |mark: &str| packed.to_lowercase().replace(" =", "=").contains(&format!("empty={mark}"));
-    let uses_ours = if language == Language::Java {
-        is_tested(ours) || is_named(ours)
-    } else {
-        source.contains(ours)
+    let body = file.body_of(name);
+    let is_tested = |mark: &str| {
+        let mark = mark.replace(' ', "");
+        body.contains(&format!("=={mark}")) || body.contains(&format!("!={mark}"))
     };
-    let theirs =
-        others.iter().find(|mark| is_tested(mark) || is_named(mark)).filter(|_| !uses_ours)?;
+    if is_tested(ours) {
+        return None;
+    }
+    let theirs = others.iter().find(|mark| is_tested(mark))?;
     Some(format!(
-        "An empty square is {ours} here, but your file looks for {theirs}. Change that, or use an --adapter."
+        "An empty square is {ours} here, but {name} looks for {theirs}. Change that, or use an --adapter."
     ))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use ttt_protocol::{Board, Game, Mark, Shape, Square};
 
 use super::player::Answer;
-use crate::program::Fault;
+use crate::run::Fault;
 
 #[derive(
     Clone,
@@ -17,14 +17,13 @@ use crate::program::Fault;
     PartialOrd,
     Serialize,
     Deserialize,
-    clap::ValueEnum,
     strum::Display,
+    strum::EnumString,
 )]
-#[strum(serialize_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     #[default]
-    #[value(skip)]
     Broken,
     Legal,
     Unbeaten,
@@ -160,8 +159,10 @@ impl Grade {
         for (mistake, _) in &mistakes {
             *self.times_made.entry(*mistake).or_default() += 1;
         }
-        let has_a_cost = outcome.is_err() || mistakes.iter().any(|it| it.0 == Mistake::Blunder);
-        if let Some(&(mistake, better)) = mistakes.first().filter(|_| has_a_cost)
+        let has_a_cost =
+            outcome.is_err() || mistakes.iter().any(|(kind, _)| *kind == Mistake::Blunder);
+        if let Some(&(mistake, better)) = mistakes.first()
+            && has_a_cost
             && self.examples.get(&mistake).is_none_or(|known| game.ply() < known.game.ply())
         {
             let example = Example { game: game.clone(), made: outcome, better, output };
@@ -190,7 +191,7 @@ impl Grade {
     /// other taken squares are chosen too, it is all one fault.
     fn count_writing_over_its_own_mark_as_taken(&mut self) {
         let only_with_an_o =
-            self.examples.get(&Mistake::NoNewMark).is_some_and(|it| it.game.ply() > 1);
+            self.examples.get(&Mistake::NoNewMark).is_some_and(|example| example.game.ply() > 1);
         if only_with_an_o && let Some(taken) = self.times_made.get(&Mistake::Taken).copied() {
             self.examples.remove(&Mistake::NoNewMark);
             let unchanged = self.times_made.remove(&Mistake::NoNewMark).unwrap_or(0);

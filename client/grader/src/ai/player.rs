@@ -5,38 +5,37 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
-use ttt_protocol::{Game, parse_duration};
+use ttt_protocol::Game;
 
-use super::question::{ProgramKind, as_argument, as_line};
+use super::judge::live_positions;
+use super::position::{ProgramKind, as_argument, as_line};
 use super::{answer, function};
-use crate::program::child::{Child, Reply};
-use crate::program::launch::Setup;
-use crate::program::output::last_lines;
-use crate::program::runner::{Loading, Runner, TIME_TO_LOAD};
-use crate::program::source::Function;
-use crate::program::timer::{Limit, within};
-use crate::program::{Fault, Language, Purpose, SourceFile, Unrunnable};
+use crate::run::call::Input;
+use crate::run::child::{Child, Reply};
+use crate::run::launch::Setup;
+use crate::run::output::last_lines;
+use crate::run::runner::{Loading, Runner, TIME_TO_LOAD};
+use crate::run::source::Function;
+use crate::run::timer::{Limit, within};
+use crate::run::{Fault, Language, Purpose, SourceFile, Unrunnable};
+use crate::submission::adapter::{self, AdapterUse};
 
 pub const DEFAULT_TIMEOUT: &str = "60s";
 /// A Python file that seems to print no move gets this long to show that it does.
 const TIME_TO_SHOW_A_MOVE: Duration = Duration::from_secs(4);
 /// A slow start is looked for only under a time limit that is shorter than this.
 const SLOW_START: Duration = Duration::from_secs(8);
+/// The time to fill a board's last square, when ttt tries whether a file needs its adapter.
+const TIME_FOR_THE_LAST_SQUARE: Duration = Duration::from_secs(4);
 
-#[derive(clap::Args)]
+/// Which program to run.
 pub struct ProgramOptions {
-    /// How long the program may think about one move
-    #[arg(long, value_name = "TIME", default_value = DEFAULT_TIMEOUT, value_parser = parse_duration)]
+    /// How long it may think about one move.
     pub timeout: Duration,
-    /// A few lines that fit ttt's functions to your course's starter code
-    #[arg(long, value_name = "FILE", conflicts_with = "command")]
     pub adapter: Option<PathBuf>,
-    /// A .java, .py or .ipynb file
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    /// A source file.
     pub file: Option<PathBuf>,
-    /// Any other program: it reads "X...O...X O 3" and answers "move 0 1"
-    #[arg(last = true)]
+    /// Without a file, the command line of a program that reads and prints lines.
     pub command: Vec<OsString>,
 }
 
@@ -85,30 +84,64 @@ impl Program {
             adapter.as_ref().is_none_or(|adapter| adapter.language == language),
             "the adapter must be in the same language as {shown}"
         );
-        // In a class, the adapter is only for the files that need it.
-        let is_optional = matches!(purpose, Purpose::Grade(_));
         let setup = Setup::new(language, purpose).await?;
-        let is_script = file.is_script() && !function::may_have_ai(&file);
-        let prints_a_move = is_script && function::prints_a_move(&file);
-        let runs_alone = prints_a_move || function::has_ai(&file) || function::may_have_ai(&file);
-        if adapter.is_none() || (is_optional && runs_alone) {
-            let mut runner = Runner::start(&file, None, &setup, strictly(options.timeout)).await?;
-            if is_script {
-                drop(runner);
-                let path = std::path::absolute(path)?;
-                let words = vec![setup.tool.program.into(), "-B".into(), path.into()];
-                let missing = (!prints_a_move).then(|| function::missing(&file).0);
-                return Program::of_lines(words, setup.purpose, missing, options.timeout);
+        let prints_a_move = file.is_script() && function::prints_a_move(&file);
+        let has_ai = prints_a_move
+            || function::has_ai(&file)
+            || (language == Language::Python && function::may_have_ai(&file));
+        let lacks = |name: &str| !has_ai && function::is_its_name(name, language);
+        let timeout = options.timeout;
+        match adapter::decide(adapter.as_ref(), lacks) {
+            AdapterUse::Never => Program::of_file(&file, None, &setup, timeout).await,
+            AdapterUse::Always(adapter) => {
+                Program::of_file(&file, Some(adapter), &setup, timeout).await
             }
-            if adapter.is_none()
-                || function::find(runner.list_functions().await?, language).is_some()
-            {
-                return Program::of_runner(runner, &file, None, Limit::of(options.timeout)).await;
+            AdapterUse::IfItHelps(adapter) => {
+                let mut alone = Program::of_file(&file, None, &setup, timeout).await;
+                if let Ok(program) = &mut alone
+                    && program.can_fill_the_last_square().await
+                {
+                    return alone;
+                }
+                let mut adapted = Program::of_file(&file, Some(adapter), &setup, timeout).await;
+                if let Ok(program) = &mut adapted
+                    && program.can_fill_the_last_square().await
+                {
+                    return adapted;
+                }
+                alone.or(adapted)
             }
         }
-        let adapter = adapter.as_ref();
-        let runner = Runner::start(&file, adapter, &setup, strictly(options.timeout)).await?;
-        Program::of_runner(runner, &file, adapter, Limit::of(options.timeout)).await
+    }
+
+    async fn of_file(
+        file: &SourceFile,
+        adapter: Option<&SourceFile>,
+        setup: &Setup,
+        timeout: Duration,
+    ) -> Result<Program> {
+        // This also shows a syntax error in a file that is then run as a program.
+        let loading = Loading::Strict { time_to_load: timeout.max(TIME_TO_LOAD) };
+        let runner = Runner::start(file, adapter, setup, loading).await?;
+        if adapter.is_some() || !file.is_script() || function::may_have_ai(file) {
+            return Program::of_runner(runner, file, adapter, Limit::of(timeout)).await;
+        }
+        drop(runner);
+        let path = std::path::absolute(&file.path)?;
+        let words = vec![setup.tool.program.clone().into(), "-B".into(), path.into()];
+        let missing =
+            if function::prints_a_move(file) { None } else { Some(function::missing(file).0) };
+        Program::of_lines(words, setup.purpose.clone(), missing, timeout)
+    }
+
+    /// Even the slowest search does that at once, unless it expects another kind of board.
+    async fn can_fill_the_last_square(&mut self) -> bool {
+        let Some(game) = live_positions().pop() else { return false };
+        let usual_limit = self.limit;
+        self.limit = Limit::of(TIME_FOR_THE_LAST_SQUARE);
+        let answer = self.ask(&game).await;
+        self.limit = usual_limit;
+        answer.is_ok_and(|answer| answer.outcome.is_ok())
     }
 
     fn of_lines(
@@ -133,12 +166,15 @@ impl Program {
         let found = function::find(runner.list_functions().await?, language).cloned();
         let function = found.ok_or_else(|| function::missing(adapter.unwrap_or(file)))?;
         runner.prepare(&function).await?;
-        let name = adapter.map_or(function.name.clone(), |it| function::called_by(it, file));
+        let (name, hint) = match adapter {
+            Some(adapter) => (function::called_by(adapter, file), None),
+            None => (function.name.clone(), function::empty_square_hint(file, &function.name)),
+        };
         Ok(Program {
             kind: ProgramKind::Function { language, name, is_adapted: adapter.is_some() },
             process: Process::Function(Box::new(runner), function),
             limit,
-            hint: function::empty_square_hint(file).filter(|_| adapter.is_none()),
+            hint,
         })
     }
 
@@ -170,11 +206,11 @@ impl Program {
         let ProgramKind::Function { language, name, .. } = &self.kind else {
             unreachable!("a runner has the kind of a function")
         };
-        let board: [Value; 1] = [as_argument(game, *language)];
-        let mut called = runner.call(function, &board, &[], self.limit).await?;
+        let input = Input { arguments: vec![as_argument(game, *language)], ..Input::default() };
+        let mut called = runner.call(function, &input, self.limit).await?;
         let outcome = match (called.fault.take(), language) {
             (Some(fault), _) => Err(fault),
-            (None, Language::Java) => answer::from_java(&called, &board[0], name, game),
+            (None, Language::Java) => answer::from_java(&called, &input.arguments[0], name, game),
             (None, Language::Python) => answer::from_python(&called, name, game),
         };
         Ok(Answer { outcome, output: last_lines(&called.printed) })
@@ -201,10 +237,6 @@ impl Program {
         let second = within(self.limit, child.ask(&as_line(game))).await?;
         matches!((first, second), (Reply::Line(_), Reply::Line(_))).then_some(took)
     }
-}
-
-fn strictly(timeout: Duration) -> Loading {
-    Loading::Strict { time_to_load: timeout.max(TIME_TO_LOAD) }
 }
 
 impl LineProgram {

@@ -3,10 +3,10 @@
 use ttt_protocol::screen::Grid;
 use ttt_protocol::{Game, Square};
 
+use super::check::{EarlyEnd, Findings};
 use super::judge::{Counts, Example, Grade, Mistake, Verdict};
-use super::question::ProgramKind;
-use super::questions::{EarlyEnd, Findings};
-use crate::program::Fault;
+use super::position::ProgramKind;
+use crate::run::Fault;
 
 const COLUMN: usize = 28;
 
@@ -27,9 +27,10 @@ pub fn write(findings: &Findings, ascii: bool) -> String {
     let is_broken = grade.verdict == Verdict::Broken;
     let mut has_costless_mistakes = false;
     // While some answers are not moves at all, how good the others are is beside the point.
-    for (&mistake, &count) in
-        grade.times_made.iter().filter(|it| !is_broken || *it.0 < Mistake::MissedWin)
-    {
+    for (&mistake, &count) in &grade.times_made {
+        if is_broken && mistake >= Mistake::MissedWin {
+            break;
+        }
         match grade.examples.get(&mistake) {
             Some(example) => parts.push(explain(mistake, count, example, findings, ascii)),
             None if mistake == Mistake::Blunder => {
@@ -43,7 +44,7 @@ pub fn write(findings: &Findings, ascii: bool) -> String {
                         those games later, or they were lost already.";
         parts.push(sentence.into());
     }
-    if let Some(game) = grade.losing_game.as_ref().filter(|_| !is_broken) {
+    if !is_broken && let Some(game) = &grade.losing_game {
         parts.push(describe_losing_game(game, &findings.kind, ascii));
     }
     parts.join("\n\n")
@@ -73,7 +74,7 @@ pub(crate) fn reason(findings: &Findings) -> String {
 
 /// A cause is only a guess from the source, so it is left out if nothing went wrong.
 fn cause(findings: &Findings) -> Option<&str> {
-    findings.cause.as_deref().filter(|_| findings.grade.verdict == Verdict::Broken)
+    if findings.grade.verdict == Verdict::Broken { findings.cause.as_deref() } else { None }
 }
 
 fn early_end(findings: &Findings) -> Option<String> {

@@ -1,5 +1,6 @@
 //! The boards that checks are made of.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use ttt_protocol::{Game, Mark, Shape, Square};
@@ -8,16 +9,26 @@ use crate::ai::judge::all_positions;
 
 /// Nine squares in reading order, counted from 0. Each is `X`, `O` or [`FREE`], unless a student's
 /// function has put something else there.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Board(pub [u8; 9]);
 
+pub(super) const X: u8 = b'X';
+pub(super) const O: u8 = b'O';
 pub(super) const FREE: u8 = b' ';
+/// A square with something in it that the course's board never has.
+pub(super) const STRANGE: u8 = b'?';
 pub(super) const EMPTY: Board = Board([FREE; 9]);
 pub(super) const TIED: Board = Board(*b"XOXXOOOXX");
+pub(super) const LINES: [[usize; 3]; 8] =
+    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
 /// All 5,478 positions of the game. Those with fewest marks come first, so that the first case
 /// that fails is a small one.
-pub(super) static POSITIONS: LazyLock<Vec<Game>> = LazyLock::new(all_positions);
+pub(super) static POSITIONS: LazyLock<Vec<Board>> =
+    LazyLock::new(|| GAMES.iter().map(Board::of).collect());
+static GAMES: LazyLock<Vec<Game>> = LazyLock::new(all_positions);
+static GAME_OF: LazyLock<HashMap<Board, &Game>> =
+    LazyLock::new(|| GAMES.iter().map(|game| (Board::of(game), game)).collect());
 
 /// Reads a board such as `O.. .X. ...`.
 pub(super) fn board(rows: &str) -> Board {
@@ -25,37 +36,49 @@ pub(super) fn board(rows: &str) -> Board {
     Board(cells.as_bytes().try_into().expect("a board has nine squares"))
 }
 
-pub(super) fn live() -> impl DoubleEndedIterator<Item = &'static Game> + Clone {
-    POSITIONS.iter().filter(|game| game.ending().is_none())
+pub(super) fn positions_where(condition: impl Fn(Board) -> bool) -> Vec<Board> {
+    POSITIONS.iter().copied().filter(|&board| condition(board)).collect()
 }
 
-pub(super) fn finished() -> impl Iterator<Item = &'static Game> {
-    POSITIONS.iter().filter(|game| game.ending().is_some())
+/// The positions with a move to make.
+pub(super) fn live() -> Vec<Board> {
+    positions_where(|board| !board.is_over())
 }
 
-pub(super) fn winner(game: &Game) -> Option<Mark> {
-    game.ending()?.winner
+/// A position in which the game goes on, and only this square is free.
+pub(super) fn with_only_this_free(at: usize) -> Board {
+    let found = POSITIONS.iter().rfind(|board| board.free() == [at] && !board.is_over());
+    *found.expect("any square can be the last")
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The simplest position with this mark on this square. An O needs an X before it.
+pub(super) fn with_this_taken(at: usize, mark: u8) -> Board {
+    let before = if mark == O { EMPTY.with((at + 5) % 9, X) } else { EMPTY };
+    before.with(at, mark)
+}
+
+#[derive(Clone, Copy)]
 pub(super) enum Line {
     Row,
     Column,
     Diagonal,
 }
 
-/// The games that were won with this kind of line.
-pub(super) fn won_by(line: Line) -> impl Iterator<Item = &'static Game> {
-    finished().filter(move |game| match game.winning_line()[..] {
-        [first, second, ..] if first.row == second.row => line == Line::Row,
-        [first, second, ..] if first.column == second.column => line == Line::Column,
-        [_, ..] => line == Line::Diagonal,
-        [] => false,
+/// The positions that were won with this kind of line, and no other.
+pub(super) fn won_by(kind: Line) -> Vec<Board> {
+    let lines = match kind {
+        Line::Row => &LINES[..3],
+        Line::Column => &LINES[3..6],
+        Line::Diagonal => &LINES[6..],
+    };
+    positions_where(|board| {
+        let mut full_lines = LINES.iter().filter(|line| board.owner_of(line).is_some());
+        board.winner().is_some() && full_lines.all(|line| lines.contains(line))
     })
 }
 
-pub(super) fn letter(mark: Mark) -> u8 {
-    if mark == Mark::X { b'X' } else { b'O' }
+pub(super) fn other(mark: u8) -> u8 {
+    if mark == X { O } else { X }
 }
 
 pub(super) fn square(index: usize) -> Square {
@@ -67,8 +90,17 @@ pub(super) fn index(square: Square) -> usize {
 }
 
 impl Board {
-    pub(super) fn of(game: &Game) -> Board {
-        Board(std::array::from_fn(|at| game.board().get(square(at)).map_or(FREE, letter)))
+    fn of(game: &Game) -> Board {
+        Board(std::array::from_fn(|at| match game.board().get(square(at)) {
+            Some(Mark::X) => X,
+            Some(Mark::O) => O,
+            None => FREE,
+        }))
+    }
+
+    /// A game that reaches this board, if any does.
+    pub(super) fn game(self) -> Option<&'static Game> {
+        GAME_OF.get(&self).copied()
     }
 
     pub(super) fn with(mut self, at: usize, cell: u8) -> Board {
@@ -76,38 +108,50 @@ impl Board {
         self
     }
 
+    pub(super) fn squares_with(self, cell: u8) -> Vec<usize> {
+        (0..9).filter(|&at| self.0[at] == cell).collect()
+    }
+
     pub(super) fn free(self) -> Vec<usize> {
-        (0..9).filter(|&at| self.0[at] == FREE).collect()
+        self.squares_with(FREE)
     }
 
     pub(super) fn differences(self, other: Board) -> Vec<usize> {
         (0..9).filter(|&at| self.0[at] != other.0[at]).collect()
     }
 
-    /// Three lists of three, with `free` in each free square.
-    pub(super) fn as_rows(self, free: serde_json::Value) -> serde_json::Value {
-        let value = |&cell: &u8| match cell {
-            FREE => free.clone(),
-            _ => char::from(cell).to_string().into(),
-        };
-        self.0.chunks(3).map(|row| row.iter().map(value).collect::<serde_json::Value>()).collect()
+    pub(super) fn turn(self) -> u8 {
+        if self.squares_with(X).len() > self.squares_with(O).len() { O } else { X }
     }
 
-    /// `None` unless it is three lists of three. Anything but a mark or `free` becomes `?`.
-    pub(super) fn from_rows(rows: &serde_json::Value, free: &serde_json::Value) -> Option<Board> {
-        let mut cells = Vec::new();
-        for row in rows.as_array()? {
-            let row = row.as_array().filter(|row| row.len() == 3)?;
-            cells.extend(row.iter().map(|value| if value == free { FREE } else { cell_of(value) }));
-        }
-        Some(Board(cells.try_into().ok()?))
+    fn owner_of(self, line: &[usize; 3]) -> Option<u8> {
+        let [a, b, c] = line.map(|at| self.0[at]);
+        if a != FREE && a == b && b == c { Some(a) } else { None }
     }
-}
 
-/// One visible letter stays as it is, and anything else becomes `?`.
-pub(super) fn cell_of(value: &serde_json::Value) -> u8 {
-    match value.as_str().map(str::as_bytes) {
-        Some(&[letter]) if letter.is_ascii_graphic() => letter,
-        _ => b'?',
+    pub(super) fn has_won(self, mark: u8) -> bool {
+        LINES.iter().any(|line| self.owner_of(line) == Some(mark))
+    }
+
+    pub(super) fn winner(self) -> Option<u8> {
+        LINES.iter().find_map(|line| self.owner_of(line))
+    }
+
+    pub(super) fn is_full(self) -> bool {
+        !self.0.contains(&FREE)
+    }
+
+    pub(super) fn is_over(self) -> bool {
+        self.is_full() || self.winner().is_some()
+    }
+
+    pub(super) fn has_an_empty_line(self) -> bool {
+        LINES.iter().any(|line| line.iter().all(|&at| self.0[at] == FREE))
+    }
+
+    /// The squares on which either side would win at once.
+    pub(super) fn urgent_squares(self) -> Vec<usize> {
+        let is_urgent = |&at: &usize| self.with(at, X).has_won(X) || self.with(at, O).has_won(O);
+        self.free().into_iter().filter(is_urgent).collect()
     }
 }

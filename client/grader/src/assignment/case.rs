@@ -4,20 +4,25 @@ use serde_json::Value;
 use ttt_protocol::screen::Grid;
 use ttt_protocol::{Shape, Square};
 
-use super::board::{Board, FREE, index};
-use crate::program::Language;
+use super::board::{Board, FREE, O, X, index};
+use super::call::{Call, Word};
+use super::form::{BoardShape, Form};
+use super::numbering::{Numbering, Spot, Squares};
+use crate::run::call::{the_object, tuple};
 
 const BOARD_WIDTH: usize = 20;
 
 pub(super) type Checked = Result<(), Failure>;
 
+/// It says what to ask in the game's own terms. The course's file says how to pass that.
 #[derive(Clone, Default)]
 pub(super) struct Case {
-    /// The board to draw.
     pub board: Option<Board>,
-    /// Whether the drawing numbers the squares from 1 to 9, in place of rows and columns.
-    pub is_numbered: bool,
-    pub arguments: Vec<Value>,
+    pub mark: Option<u8>,
+    pub spot: Option<Spot>,
+    pub numbering: Numbering,
+    /// Arguments that follow those of the call's words.
+    pub extra_arguments: Vec<Value>,
     /// What a person types, a line at a time.
     pub typed: Vec<String>,
     /// It completes the sentence "It should …".
@@ -26,7 +31,7 @@ pub(super) struct Case {
 
 #[derive(Clone, Default)]
 pub(super) struct Failure {
-    case: Box<Case>,
+    pub case: Box<Case>,
     /// What the function did instead, in whole sentences.
     pub happened: String,
     after: Option<Board>,
@@ -36,9 +41,21 @@ pub(super) struct Failure {
     pub is_time_out: bool,
     /// Whether the function returned, and its answer is what is wrong.
     pub has_returned: bool,
+    /// Whether the check could not tell, because of a fault that another check shows.
+    pub is_a_consequence: bool,
 }
 
 impl Case {
+    pub(super) fn with_mark(mut self, mark: u8) -> Case {
+        self.mark = Some(mark);
+        self
+    }
+
+    pub(super) fn with_square(mut self, at: usize) -> Case {
+        self.spot = Some(Spot::of(at));
+        self
+    }
+
     pub(super) fn typing(mut self, lines: &[impl ToString]) -> Case {
         self.typed = lines.iter().map(ToString::to_string).collect();
         self
@@ -54,16 +71,56 @@ impl Case {
         Failure { case, happened: happened.to_string(), ..Failure::default() }
     }
 
-    fn draw(&self, caption: &str, board: Board, ascii: bool) -> Vec<String> {
-        let cell = |square: Square| match board.0[index(square)] {
-            FREE if self.is_numbered => format!("({})", index(square) + 1),
-            cell => format!(" {} ", char::from(cell)),
+    pub(super) fn arguments(&self, call: &Call, shape: &BoardShape) -> Vec<Value> {
+        let spot = self.spot.unwrap_or(Spot::of(0));
+        let [row, column] = self.numbering.pair(spot);
+        let argument = |word: &Word| match word {
+            Word::Board if shape.form == Form::Object => the_object(),
+            Word::Board => shape.write(self.board.unwrap_or(Board([FREE; 9]))),
+            Word::Mark => shape.value_of(self.mark.unwrap_or(X)).clone(),
+            Word::Row => row.into(),
+            Word::Column => column.into(),
+            Word::Position => self.numbering.position(spot).into(),
+            Word::Square => tuple(vec![row.into(), column.into()]),
+            Word::Constant(value) => value.clone(),
         };
-        let mut lines = Grid::small(Shape::CLASSIC, ascii).lines(cell);
-        if self.is_numbered {
-            lines = lines[1..].iter().map(|line| line.chars().skip(2).collect()).collect();
+        call.words.iter().map(argument).chain(self.extra_arguments.clone()).collect()
+    }
+
+    /// The board with the course's own marks and numbers.
+    fn draw(&self, caption: &str, board: Board, shape: &BoardShape, ascii: bool) -> Vec<String> {
+        let Numbering { squares, first, .. } = self.numbering;
+        let cell = |square: Square| match board.0[index(square)] {
+            FREE if squares == Squares::Position => format!("({})", index(square) as i64 + first),
+            mark @ (X | O) => format!("{:^3.3}", name_of(mark, shape)),
+            other => format!(" {} ", char::from(other)),
+        };
+        let mut lines = vec![caption.to_owned()];
+        let mut next_row = first;
+        if squares == Squares::Pair {
+            lines.push(format!("    {first}   {}   {}", first + 1, first + 2));
         }
-        [vec![caption.to_owned()], lines].concat()
+        // The grid's own numbers always count from 0, so they are cut off.
+        for line in &Grid::small(Shape::CLASSIC, ascii).lines(cell)[1..] {
+            let drawing: String = line.chars().skip(2).collect();
+            if squares == Squares::Position {
+                lines.push(drawing);
+            } else if line.starts_with(' ') {
+                lines.push(format!("  {drawing}"));
+            } else {
+                lines.push(format!("{next_row} {drawing}"));
+                next_row += 1;
+            }
+        }
+        lines
+    }
+}
+
+/// What the course calls a mark, such as `X` or `1`.
+pub(super) fn name_of(mark: u8, shape: &BoardShape) -> String {
+    match shape.value_of(mark) {
+        Value::String(text) => text.clone(),
+        number => number.to_string(),
     }
 }
 
@@ -82,50 +139,32 @@ impl Failure {
         self
     }
 
-    pub(super) fn describe(&self, function: &str, language: Language, ascii: bool) -> String {
+    /// `code` is the lines that show what ttt called.
+    pub(super) fn describe(&self, code: Vec<String>, shape: &BoardShape, ascii: bool) -> String {
         let case = &self.case;
         let mut lines = Vec::new();
         if let Some(board) = case.board {
-            lines = case.draw("Given:", board, ascii);
+            lines = case.draw("Given:", board, shape, ascii);
         }
         if let Some(after) = self.after {
-            for (left, right) in lines.iter_mut().zip(case.draw("Yours:", after, ascii)) {
+            let yours = case.draw("Yours:", after, shape, ascii);
+            lines.resize(yours.len(), String::new());
+            for (left, right) in lines.iter_mut().zip(yours) {
                 *left = format!("{left:<BOARD_WIDTH$}{right}");
             }
         }
-        if language == Language::Python {
-            let arguments: Vec<String> = case.arguments.iter().map(as_python).collect();
-            lines.push(format!("Called: {function}({})", arguments.join(", ")));
-        }
+        lines.extend(code);
         if !case.typed.is_empty() {
             let quoted: Vec<String> = case.typed.iter().map(|line| format!("\"{line}\"")).collect();
             lines.push(format!("Typed, a line each: {}", quoted.join(" ")));
         }
-        lines.extend([format!("It should {}.", case.should), self.happened.clone()]);
+        lines.push(format!("It should {}.", case.should));
+        lines.push(self.happened.clone());
         if !self.printed.is_empty() {
             lines.push("Its last output:".to_owned());
             lines.extend(self.printed.iter().map(|line| format!("  {line}")));
         }
         lines.push(self.hint.clone());
         lines.join("\n").trim_end().to_owned()
-    }
-}
-
-/// JSON has no tuples, so the runner is sent this for one.
-pub(super) fn tuple(row: i64, column: i64) -> Value {
-    serde_json::json!({ "tuple": [row, column] })
-}
-
-pub(super) fn as_python(value: &Value) -> String {
-    match value {
-        Value::Null => "None".to_owned(),
-        Value::Bool(true) => "True".to_owned(),
-        Value::Bool(false) => "False".to_owned(),
-        Value::String(text) => format!("'{text}'"),
-        Value::Number(number) => number.to_string(),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(as_python).collect::<Vec<_>>().join(", "))
-        }
-        Value::Object(_) => format!("({}, {})", value["tuple"][0], value["tuple"][1]),
     }
 }

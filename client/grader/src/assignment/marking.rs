@@ -1,111 +1,133 @@
-//! Runs an assignment's checks on one file, in such a way that one fault costs one part.
+//! Marks one file, in such a way that one fault costs one part.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
-use tokio::runtime::Runtime;
+use anyhow::{Result, anyhow, bail};
 use tokio_util::sync::CancellationToken;
 
-use super::marks::{CheckMark, Explanation, Marks, PartMarks};
-use super::points::{Points, Score};
-use super::student::{Notes, Student, TIME_FOR_A_CALL};
-use super::{Assignment, Part, near_miss};
-use crate::program::launch::Setup;
-use crate::program::runner::{Loading, Runner};
-use crate::program::source::Function;
-use crate::program::timer::Limit;
-use crate::program::{Language, Purpose, SourceFile, Unrunnable};
+use super::board::{O, TIED};
+use super::call::Call;
+use super::case::{Case, Failure};
+use super::handout::{Assignment, ObjectCalls, Part};
+use super::object::{Builder, can_call};
+use super::role::Effect;
+use super::score::Score;
+use super::scorecard::Scorecard;
+use super::student::{Notes, Student, TIME_FOR_A_CALL, Waiter, cannot_build, lacks_a_module};
+use super::trial::Trial;
+use super::{own_board, roles, stand_ins};
+use crate::run::call::Input;
+use crate::run::launch::Setup;
+use crate::run::runner::{Loading, Runner};
+use crate::run::source::Function;
+use crate::run::stand_in::StandIns;
+use crate::run::timer::{Limit, wait_out};
+use crate::run::{Purpose, SourceFile, Unrunnable};
+use crate::submission::adapter::{self, AdapterUse};
 
 /// One file to mark.
 pub(crate) struct Marking {
-    pub assignment: &'static Assignment,
-    pub points: Points,
+    pub assignment: Assignment,
     pub file: PathBuf,
     pub adapter: Option<PathBuf>,
-    /// How long a search may think about one move, and about all of them.
+    /// How long a search may think about one move.
     pub timeout: Duration,
+    /// How long the whole marking may take.
     pub budget: Option<Duration>,
     pub ascii: bool,
 }
 
 /// Fails if it is stopped, or if the fault is not the student's. Then there is no score.
-pub(crate) async fn mark(marking: Marking, purpose: Purpose, stop: impl Future) -> Result<Marks> {
+pub(crate) async fn mark(
+    marking: Marking,
+    purpose: Purpose,
+    stop: impl Future,
+) -> Result<Scorecard> {
+    let budget = Limit::of(marking.budget.unwrap_or(Duration::MAX));
     let token = CancellationToken::new();
     let own_token = token.clone();
     // The checks are plain functions that wait for each call, so they get a thread of their own.
     let mut work = tokio::task::spawn_blocking(move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let marker = Marker { marking: &marking, runtime: &runtime, stop: &own_token };
-        marker.mark(purpose).or_else(|error| {
-            let Unrunnable(cause) = error.downcast()?;
-            Ok(Marks::zero(marking.assignment, &marking.points, cause))
-        })
+        marking.mark_file(purpose, Waiter { runtime: &runtime, stop: &own_token }).or_else(
+            |error| {
+                let Unrunnable(cause) = error.downcast()?;
+                Ok(Scorecard::zero(&marking.assignment, cause))
+            },
+        )
     });
-    tokio::select! {
+    let why = tokio::select! {
         done = &mut work => return done?,
-        _ = stop => token.cancel(),
-    }
+        _ = stop => "the marking was stopped, so there is no score; run it again",
+        () = wait_out(budget) => "its --budget ran out, so there is no score; give it a longer one",
+    };
+    token.cancel();
     // The thread kills the program as it ends.
     let _ = work.await;
-    bail!("the marking was stopped, so there is no score; run it again")
+    bail!(why)
 }
 
-struct Marker<'a> {
-    marking: &'a Marking,
-    runtime: &'a Runtime,
-    stop: &'a CancellationToken,
-}
-
-/// What one run of a part's checks found.
-#[derive(Clone)]
-struct Tried {
-    part: &'static Part,
-    points: Score,
-    /// It is `None` if the file has no function for the part.
-    function: Option<Function>,
-    failures: Vec<Option<Explanation>>,
-    has_timed_out: bool,
-    notes: Notes,
-    /// Whether it passed more checks with ttt's functions than with the student's others.
-    was_helped: bool,
-}
-
-impl Tried {
-    fn passed(&self) -> usize {
-        self.failures.iter().filter(|failure| failure.is_none()).count()
-    }
-
-    fn has_failed(&self) -> bool {
-        self.passed() < self.part.checks.len()
-    }
-}
-
-/// Where the points are equal, more passed checks are better.
-fn merit(parts: &[Tried]) -> (Score, usize) {
-    let score = parts.iter().map(|it| it.points.share(it.passed(), it.part.checks.len())).sum();
-    (score, parts.iter().map(Tried::passed).sum())
-}
-
-fn other_failed_parts(own: &Tried, parts: &[Tried]) -> Vec<&'static str> {
-    let others = parts.iter().filter(|it| it.has_failed() && it.part.name() != own.part.name());
-    others.map(|it| it.part.name()).collect()
-}
-
-impl Marker<'_> {
-    fn wait_for<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        self.runtime.block_on(self.stop.run_until_cancelled(work)).context("it was stopped")?
-    }
-
-    fn mark(&self, purpose: Purpose) -> Result<Marks> {
-        let Marking { assignment, file, adapter, .. } = self.marking;
-        let (name, language) = (assignment.name, assignment.language);
-        let adapter = adapter.as_deref().map(SourceFile::read).transpose();
+impl Marking {
+    fn mark_file(&self, purpose: Purpose, waiter: Waiter) -> Result<Scorecard> {
+        let end_of_searching =
+            self.budget.and_then(|budget| Instant::now().checked_add(budget / 4 * 3));
+        let adapter = self.adapter.as_deref().map(SourceFile::read).transpose();
         // The adapter is the instructor's, so none of its faults may become a score.
         let adapter = adapter.map_err(|error| anyhow!("cannot use the adapter: {error}"))?;
-        let file = SourceFile::read(file)?;
-        if file.language != language {
+        let file = self.read_file()?;
+        let setup = waiter.wait_for(Setup::new(file.language, purpose))?;
+        let mark_with = |adapter: Option<&SourceFile>| {
+            let loading = self.loading();
+            let runner = waiter.wait_for(Runner::start(&file, adapter, &setup, loading))?;
+            self.mark_program(Student {
+                runner,
+                waiter,
+                source: &file,
+                assignment: &self.assignment,
+                builder: None,
+                shape: self.assignment.shapes[0].clone(),
+                part: &self.assignment.parts[0],
+                function: Function::default(),
+                notes: Notes::default(),
+                timeout: self.timeout,
+                end_of_searching,
+                has_timed_out: false,
+                error: None,
+            })
+        };
+        let functions = file.functions();
+        let lacks = |name: &str| {
+            let part = self.assignment.graded_parts().find(|part| part.has_name(name));
+            part.is_some_and(|part| !functions.iter().any(|function| part.has_name(&function.name)))
+        };
+        match adapter::decide(adapter.as_ref(), lacks) {
+            AdapterUse::Never => mark_with(None),
+            AdapterUse::Always(adapter) => mark_with(Some(adapter)).or_else(|error| {
+                if !error.is::<Unrunnable>() {
+                    return Err(error);
+                }
+                // If the file does not compile alone either, that is the student's fault.
+                mark_with(None)?;
+                bail!("the file runs alone, but not with the adapter: {error}")
+            }),
+            AdapterUse::IfItHelps(adapter) => {
+                let alone = mark_with(None)?;
+                if alone.is_full() {
+                    return Ok(alone);
+                }
+                match mark_with(Some(adapter)) {
+                    Ok(adapted) if adapted.score() > alone.score() => Ok(adapted),
+                    _ => Ok(alone),
+                }
+            }
+        }
+    }
+
+    fn read_file(&self) -> Result<SourceFile> {
+        let Assignment { name, language, .. } = &self.assignment;
+        let file = SourceFile::read(&self.file)?;
+        if file.language != *language {
             let (shown, endings) = (file.name(), language.endings());
             bail!(Unrunnable(format!(
                 "{shown} is in {}, but {name} is in {language}; give a {endings} file",
@@ -115,230 +137,239 @@ impl Marker<'_> {
         if file.text.trim().is_empty() {
             bail!(Unrunnable(format!("{} is empty; save your work, and try again", file.name())));
         }
-        let setup = self.wait_for(Setup::new(language, purpose))?;
-        let Some(adapter) = adapter else { return self.mark_through(&file, None, &setup) };
-        let adapted = self.mark_through(&file, Some(&adapter), &setup);
-        if adapted.as_ref().is_ok_and(Marks::are_full) {
-            return adapted;
-        }
-        // A student who wrote the functions as ttt knows them needs no adapter.
-        let plain = self.mark_through(&file, None, &setup)?;
-        let mut marks = match adapted {
-            Ok(adapted) => adapted,
-            Err(_) if plain.are_full() => return Ok(plain),
-            Err(error) => bail!("the file runs alone, but not with the adapter: {error}"),
-        };
-        for (part, plain) in marks.parts.iter_mut().zip(plain.parts) {
-            if plain.passed() > part.passed() {
-                *part = plain;
-            }
-        }
-        Ok(marks)
+        Ok(file)
     }
 
-    fn mark_through(
-        &self,
-        file: &SourceFile,
-        adapter: Option<&SourceFile>,
-        setup: &Setup,
-    ) -> Result<Marks> {
-        let Marking { assignment, timeout, budget, .. } = *self.marking;
+    fn loading(&self) -> Loading {
         // A file with a search in it may fill a table as it loads.
-        let searches = assignment.ai.is_some() && assignment.language == Language::Python;
-        let limit = if searches { Limit::of(timeout) } else { TIME_FOR_A_CALL };
-        let loading = Loading::Forgiving { time_for_a_statement: limit };
-        let mut runner = self.wait_for(Runner::start(file, adapter, setup, loading))?;
-        let functions = self.wait_for(runner.list_functions())?.to_vec();
-        let (skipped, lacks_a_module) = (runner.skipped(), runner.lacks_a_module());
-        let mut student = Student {
-            runner,
-            runtime: self.runtime,
-            stop: self.stop,
-            source: file,
-            function: Function::default(),
-            shape: 0,
-            timeout,
-            budget: budget.unwrap_or(Duration::MAX),
-            notes: Notes::default(),
-            moves: HashMap::new(),
-            has_timed_out: false,
-            error: None,
+        let searches = self.assignment.parts.iter().any(|part| part.role == "best-move");
+        let time_for_a_statement = if searches { Limit::of(self.timeout) } else { TIME_FOR_A_CALL };
+        Loading::Forgiving { time_for_a_statement, hooks: stand_ins::hooks(&self.assignment) }
+    }
+
+    fn mark_program<'a>(&'a self, mut student: Student<'a>) -> Result<Scorecard> {
+        let assignment = &self.assignment;
+        let functions = student.waiter.wait_for(student.runner.list_functions())?.to_vec();
+        let skipped = student.runner.skipped();
+        let missing_module = student.runner.missing_module();
+        if let Some(calls) = &assignment.object {
+            student.builder = Some(find_builder(&mut student, calls, &functions)?);
+        }
+        let mut trials: Vec<Trial> =
+            assignment.parts.iter().map(|part| Trial::new(part, &functions, &student)).collect();
+        let shapes = own_board::shapes_to_try(&mut student, &trials)?;
+        // A part that is not graded is still tried if a graded one may call it.
+        trials.retain(|trial| trial.part.is_graded() || stand_ins::has_one(trial.part));
+
+        student.shape = shapes[0].clone();
+        self.mark_parts(&mut student, &mut trials, |_| true)?;
+        let mut best_shape = &shapes[0];
+        for shape in &shapes[1..] {
+            student.shape = shape.clone();
+            if let Some(better) = self.mark_in_another_shape(&mut student, &trials)? {
+                trials = better;
+                best_shape = shape;
+            }
+        }
+
+        let mut scorecard = scorecard_of(&trials);
+        let usual_shape = &assignment.shapes[0];
+        scorecard.remarks.extend(own_board::remark_on(
+            best_shape,
+            usual_shape,
+            assignment.language,
+        ));
+        if !scorecard.is_full() {
+            if let Some(fault) = missing_module {
+                return Err(lacks_a_module(&fault));
+            }
+            let fails_to_ask =
+                |trial: &Trial| trial.has_failed() && trial.part.role.starts_with("ask-");
+            if student.source.text.contains("System.console()") && trials.iter().any(fails_to_ask) {
+                bail!(
+                    "the file reads through System.console(), which ttt cannot type into, so there is \
+                     no score; read from System.in, or mark it by hand"
+                );
+            }
+            scorecard.remarks.extend(skipped);
+        }
+        Ok(scorecard)
+    }
+
+    /// One shape holds for the whole file. This gives the trials in the student's present shape,
+    /// if they are better.
+    fn mark_in_another_shape<'a>(
+        &self,
+        student: &mut Student<'a>,
+        best: &[Trial<'a>],
+    ) -> Result<Option<Vec<Trial<'a>>>> {
+        let has_a_board = |trial: &Trial| {
+            let returns_one = roles::of(trial.part).effect == Effect::ReturnsABoard;
+            (trial.part.call.has_board() || returns_one) && !trial.has_timed_out()
         };
-        let (parts, remark) =
-            self.mark_in_the_best_shape(&mut student, self.find_parts(&functions))?;
-        let mut marks = self.to_marks(&parts);
-        marks.remarks.extend(remark);
-        if !marks.are_full() {
-            marks.remarks.extend(skipped);
-            if lacks_a_module {
-                let doubt = "The file imports a module that this machine lacks. If the course \
-                             allows that module, install it and mark the file again.";
-                marks.doubts.push(doubt.to_owned());
-            }
+        // A shape can be better only if it mends something, and that is quick to find out.
+        let mut trials = best.to_vec();
+        self.mark_parts(student, &mut trials, |trial| has_a_board(trial) && trial.has_failed())?;
+        if trials.iter().zip(best).all(|(new, old)| new.result.earned() <= old.result.earned()) {
+            return Ok(None);
         }
-        Ok(marks)
+        self.mark_parts(student, &mut trials, |trial| has_a_board(trial) || trial.has_timed_out())?;
+        Ok((merit(&trials) > merit(best)).then_some(trials))
     }
 
-    /// A part that is not graded is still tried, because a graded one may call it. Nothing calls the AI.
-    fn find_parts(&self, functions: &[Function]) -> Vec<Tried> {
-        let Marking { assignment, points, .. } = self.marking;
-        let mut parts = Vec::new();
-        for (part, &points) in assignment.parts.iter().zip(&points.0) {
-            if points == Score(0)
-                && (assignment.stand_ins.is_empty() || assignment.ai == Some(part.name()))
-            {
-                continue;
-            }
-            let fits = |function: &&Function| {
-                part.names.contains(&&*function.name)
-                    && function.takes(part.parameters, assignment.language)
-            };
-            let function = functions.iter().find(fits).cloned();
-            parts.push(Tried {
-                part,
-                points,
-                function,
-                failures: Vec::new(),
-                has_timed_out: false,
-                notes: Notes::default(),
-                was_helped: false,
-            });
-        }
-        parts
-    }
-
-    /// One shape holds for the whole file: the one under which it scores most. Also returns its remark.
-    fn mark_in_the_best_shape(
+    /// A part that fails is tried again, with stand-ins for the others that failed.
+    fn mark_parts<'a>(
         &self,
-        student: &mut Student,
-        mut best: Vec<Tried>,
-    ) -> Result<(Vec<Tried>, Option<String>)> {
-        self.mark_parts(student, &mut best, |_| true)?;
-        let takes_a_board = |it: &Tried| it.part.parameters.contains(&"board") && !it.has_timed_out;
-        let mut best_remark = None;
-        for (shape, remark) in (self.marking.assignment.shapes)().into_iter().enumerate().skip(1) {
-            student.shape = shape;
-            // A shape can be better only if it mends something, and that is quick to find out.
-            let mut parts = best.clone();
-            self.mark_parts(student, &mut parts, |it| takes_a_board(it) && it.has_failed())?;
-            if parts.iter().zip(&best).any(|(new, old)| new.passed() > old.passed()) {
-                self.mark_parts(student, &mut parts, takes_a_board)?;
-                if merit(&parts) > merit(&best) {
-                    best = parts;
-                    best_remark = remark;
-                }
-            }
-        }
-        Ok((best, best_remark))
-    }
-
-    /// A part that fails is tried again, with ttt's right versions of the others that failed.
-    fn mark_parts(
-        &self,
-        student: &mut Student,
-        parts: &mut [Tried],
-        is_wanted: impl Fn(&Tried) -> bool,
+        student: &mut Student<'a>,
+        trials: &mut [Trial<'a>],
+        is_wanted: impl Fn(&Trial) -> bool,
     ) -> Result<()> {
-        let stand_ins = self.marking.assignment.stand_ins;
-        let wanted: Vec<usize> = (0..parts.len()).filter(|&at| is_wanted(&parts[at])).collect();
-        student.runner.use_stand_ins(Vec::new(), "");
+        let wanted: Vec<usize> = (0..trials.len()).filter(|&at| is_wanted(&trials[at])).collect();
+        student.runner.use_stand_ins(StandIns::default());
         for &at in &wanted {
-            parts[at] = self.mark_part(student, &parts[at])?;
+            trials[at] = trials[at].run(student, self.ascii)?;
         }
+        let mut helped = Vec::new();
         for at in wanted {
-            let mut names = other_failed_parts(&parts[at], parts);
-            names.retain(|name| stand_ins.contains(&format!("def {name}(")));
-            if names.is_empty() || !parts[at].has_failed() || parts[at].function.is_none() {
+            let others = other_faulty_parts(trials, at);
+            if others.is_empty() || !trials[at].has_failed() || trials[at].function.is_none() {
                 continue;
             }
-            student.runner.use_stand_ins(names, stand_ins);
+            use_stand_ins(student, others);
             student.has_timed_out = false;
-            let mut again = self.mark_part(student, &parts[at])?;
-            again.was_helped = again.passed() > parts[at].passed();
+            let again = trials[at].run(student, self.ascii)?;
+            if again.result.earned() > trials[at].result.earned() {
+                helped.push((at, trials[at].failures[0].clone()));
+            }
             // With the others out of the way, what still fails is this part's own fault.
-            if again.passed() >= parts[at].passed() {
-                parts[at] = again;
+            if again.result.earned() >= trials[at].result.earned() {
+                trials[at] = again;
             }
         }
-        Ok(())
-    }
-
-    fn mark_part(&self, student: &mut Student, before: &Tried) -> Result<Tried> {
-        let Marking { assignment, ascii, .. } = *self.marking;
-        let part = before.part;
-        let mut tried = Tried { failures: Vec::new(), was_helped: false, ..before.clone() };
-        let Some(function) = &before.function else {
-            let text = near_miss::explain_missing(part, assignment, student.source);
-            let diagnosis = Some("It is missing, or has another heading.".to_owned());
-            let explanation = Explanation { cause: text.clone(), text, diagnosis };
-            tried.failures = vec![Some(explanation); part.checks.len()];
-            return Ok(tried);
-        };
-        student.function = function.clone();
-        student.notes = Notes::default();
-        for check in part.checks {
-            student.notes.spent = Duration::ZERO;
-            if assignment.language == Language::Java {
-                student.runner.reload();
-            }
-            let failure = (check.run)(student).err();
-            if let Some(error) = student.error.take() {
-                return Err(error);
-            }
-            tried.has_timed_out |= failure.as_ref().is_some_and(|it| it.is_time_out);
-            tried.failures.push(failure.map(|mut failure| {
-                failure.hint = near_miss::explain_swapped(part, function).unwrap_or(failure.hint);
-                let text = failure.describe(&function.name, assignment.language, ascii);
-                // Two wrong answers can look alike and still have different causes.
-                let cause = match (failure.hint.is_empty(), failure.has_returned) {
-                    (false, _) => &failure.hint,
-                    (true, false) => &failure.happened,
-                    (true, true) => &text,
-                };
-                let diagnosis = failure.hint.lines().last().map(str::to_owned);
-                Explanation { cause: cause.clone(), text, diagnosis }
-            }));
+        for (at, failure) in helped {
+            let names = faults_that_mattered(
+                student,
+                &trials[at],
+                &failure,
+                other_faulty_parts(trials, at),
+            );
+            trials[at].result.remarks.push(format!(
+                "It goes wrong because of your {names}. That costs nothing here: it was marked with a right version."
+            ));
         }
-        tried.notes = std::mem::take(&mut student.notes);
-        Ok(tried)
-    }
-
-    fn to_marks(&self, parts: &[Tried]) -> Marks {
-        let mut marks = Marks::default();
-        for tried in parts.iter().filter(|it| it.points != Score(0)) {
-            let name = tried.part.name();
-            let mut remarks = tried.notes.remarks.clone();
-            if tried.was_helped && !tried.notes.stand_ins_called.is_empty() {
-                remarks.push(name_the_faulty(tried, parts));
-            }
-            if tried.notes.is_cut_short {
-                marks.doubts.push(format!(
-                    "{name} is slow, which is no fault. It was asked in fewer positions."
-                ));
-            }
-            let checks = tried.part.checks.iter().zip(tried.failures.clone());
-            let checks =
-                checks.map(|(check, failure)| CheckMark { sentence: check.sentence(), failure });
-            marks.parts.push(PartMarks {
-                name: name.into(),
-                points: tried.points,
-                checks: checks.collect(),
-                remarks,
-            });
-        }
-        marks
+        student.error.take().map_or(Ok(()), Err)
     }
 }
 
-/// A function that it called may itself have failed only because of a third.
-fn name_the_faulty(helped: &Tried, parts: &[Tried]) -> String {
-    let mut names = other_failed_parts(helped, parts);
-    let was_called = |name: &&str| helped.notes.stand_ins_called.contains(*name);
-    if names.iter().any(was_called) {
-        names.retain(was_called);
+/// Finds the student's `new`, `place` and `get`, and tries them on one whole game.
+fn find_builder<'a>(
+    student: &mut Student<'a>,
+    calls: &'a ObjectCalls,
+    functions: &[Function],
+) -> Result<Builder<'a>> {
+    let assignment = student.assignment;
+    let find = |call: &Call| {
+        let arguments = Case::default().with_mark(O).arguments(call, &assignment.shapes[0]);
+        let fits = |function: &&Function| {
+            function.name == call.name && can_call(function, call, &arguments, assignment.language)
+        };
+        let is_of_another_class =
+            |function: &&Function| function.method_of != Some(calls.new.name.clone());
+        let found = functions.iter().filter(fits).min_by_key(is_of_another_class).cloned();
+        found.ok_or_else(|| {
+            cannot_build(&format!("The file has no {}.", assignment.heading_of(call)))
+        })
+    };
+    let mut builder =
+        Builder { calls, new: find(&calls.new)?, place: find(&calls.place)?, get: None };
+    let needs_get = assignment.graded_parts().any(roles::looks_at_the_board);
+    match calls.get.as_ref().map(find) {
+        Some(Err(missing)) if needs_get => return Err(missing),
+        Some(Ok(get)) => builder.get = Some(get),
+        _ => {}
     }
-    format!(
-        "It goes wrong because of your {}. That costs nothing here: it was marked with a right version.",
-        names.join(" and ")
-    )
+    loop {
+        let recipe = builder.recipe(TIED, &student.shape);
+        let input = Input {
+            arguments: recipe.steps[0].1.clone(),
+            recipe: Some(recipe),
+            ..Input::default()
+        };
+        let calling = student.runner.call(&builder.new, &input, TIME_FOR_A_CALL);
+        let Some(fault) = student.waiter.wait_for(calling)?.fault else { return Ok(builder) };
+        // A `get` that no part needs may be left unwritten.
+        if needs_get || builder.get.take().is_none() {
+            let steps = builder.describe(TIED, &student.shape, assignment.language);
+            return Err(cannot_build(&format!("ttt called: {steps}\n{fault}")));
+        }
+    }
+}
+
+/// Where the points are equal, more passed checks are better.
+fn merit(trials: &[Trial]) -> (Score, usize) {
+    let score = trials.iter().map(|trial| trial.result.score()).sum();
+    (score, trials.iter().map(|trial| trial.result.passed()).sum())
+}
+
+/// Each has the numbering that the student's own function has, because its callers use that too.
+fn other_faulty_parts(trials: &[Trial], own: usize) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (at, trial) in trials.iter().enumerate() {
+        if at != own && trial.has_failed() && stand_ins::has_one(trial.part) {
+            parts.push(Part { numbering: trial.notes.numbering, ..trial.part.clone() });
+        }
+    }
+    parts
+}
+
+fn use_stand_ins(student: &mut Student, parts: Vec<Part>) {
+    let stand_ins = stand_ins::for_parts(parts, student.shape.clone(), student.language());
+    student.runner.use_stand_ins(stand_ins);
+}
+
+/// Repeats a case that went wrong, with each suspect left as the student wrote it. A suspect's
+/// fault mattered if that changes what happens.
+fn faults_that_mattered<'a>(
+    student: &mut Student<'a>,
+    helped: &Trial<'a>,
+    failure: &Failure,
+    suspects: Vec<Part>,
+) -> String {
+    if let [only] = &suspects[..] {
+        return only.name().to_owned();
+    }
+    student.part = helped.part;
+    student.function = helped.function.clone().unwrap_or_default();
+    let mut outcome_with = |parts: Vec<Part>| {
+        use_stand_ins(student, parts);
+        let called = student.try_call(&failure.case).unwrap_or_default();
+        let outcome =
+            (called.fault.is_some(), called.returned, called.arguments_after, called.lines_read);
+        (outcome, called.stand_ins_called)
+    };
+    let (right, were_called) = outcome_with(suspects.clone());
+    let mut names = Vec::new();
+    for suspect in &suspects {
+        let mut others = suspects.clone();
+        others.retain(|part| part.name() != suspect.name());
+        if were_called.iter().any(|name| suspect.has_name(name)) && outcome_with(others).0 != right
+        {
+            names.push(suspect.name());
+        }
+    }
+    if names.is_empty() { "other functions".to_owned() } else { names.join(" and ") }
+}
+
+fn scorecard_of(trials: &[Trial]) -> Scorecard {
+    let mut scorecard = Scorecard::default();
+    for trial in trials.iter().filter(|trial| trial.part.is_graded()) {
+        if trial.notes.is_cut_short {
+            let name = trial.part.name();
+            let doubt =
+                format!("{name} is slow, which is no fault. It was asked in fewer positions.");
+            scorecard.doubts.push(doubt);
+        }
+        scorecard.parts.push(trial.result.clone());
+    }
+    scorecard
 }

@@ -1,63 +1,98 @@
 //! Finds the function that a student meant for a part, when its heading is not the one asked for.
+//! A wrong suggestion is worse than none, so only a close one is made.
 
-use super::{Assignment, Part};
-use crate::program::source::Function;
-use crate::program::{Language, SourceFile};
-
-/// Sørensen and Dice's measure, from 0 to 1. It also finds `check_win` for `win_check`.
-const SIMILAR_ENOUGH: f64 = 0.4;
+use super::handout::Part;
+use super::student::Student;
+use crate::run::Language;
+use crate::run::source::Function;
+use crate::run::tokens::words;
 
 /// Why no function can be called for this part.
-pub(super) fn explain_missing(part: &Part, assignment: &Assignment, file: &SourceFile) -> String {
-    let plain = |name: &str| name.to_lowercase().replace('_', "");
-    let likeness = |function: &Function| {
-        let each =
-            part.names.iter().map(|it| strsim::sorensen_dice(&plain(it), &plain(&function.name)));
-        each.fold(0.0, f64::max)
+pub(super) fn explain_missing(part: &Part, student: &Student) -> String {
+    let assignment = student.assignment;
+    for cell in student.runner.bad_cells() {
+        if cell.code.contains(&format!("def {}(", part.name())) {
+            return cell.why.clone();
+        }
+    }
+    let expected = assignment.heading_of(&part.call);
+    let has_another_job = |function: &Function| {
+        assignment.given.iter().any(|given| given.name == function.name)
+            || assignment.parts.iter().any(|other| other.has_name(&function.name))
     };
-    let is_another_part = |function: &Function| {
-        assignment
-            .parts
-            .iter()
-            .any(|other| other.name() != part.name() && other.names.contains(&&*function.name))
+    let is_misspelled = |function: &&Function| {
+        !has_another_job(function) && part.names().any(|name| is_nearly(name, &function.name))
     };
-    let mut functions = file.functions();
-    functions.retain(|it| !is_another_part(it) && likeness(it) >= SIMILAR_ENOUGH);
-    let expected = heading(part, file.language);
-    let Some(found) = functions.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) else {
+    let functions = student.source.functions();
+    let with_its_name = functions.iter().rfind(|function| part.has_name(&function.name));
+    let Some(found) = with_its_name.or(functions.iter().find(is_misspelled)) else {
         return format!("The file has no such function.\nExpected: {expected}");
     };
-    let advice = if !part.names.contains(&&*found.name) {
+    let is_python = assignment.language == Language::Python;
+    let count = part.call.words.len() + part.cases.first().map_or(0, |case| case.arguments.len());
+    let count_with_self = count + usize::from(is_python && part.call.is_method);
+    let advice = if with_its_name.is_none() {
         "Its name must be spelled just so."
-    } else if !found.takes(part.parameters, file.language) {
+    } else if !found.takes(count_with_self)
+        || (!is_python && found.parameters != expected.parameters)
+    {
         "It must have just those parameters."
-    } else if file.language == Language::Java {
-        "ttt cannot call it, because it is not static."
-    } else {
+    } else if part.call.is_method {
+        "It must be a method of the board's class, and not a static one."
+    } else if is_python {
         "It was not defined as the file loaded. It must stand outside every class, function and block."
+    } else {
+        "ttt cannot call it. It must be static, and its types must fit the course's board."
     };
     format!("Expected: {expected}\nFound:    {found}\n{advice}")
 }
 
-/// Python's parameters have no types, so only their names can show that they are swapped.
-pub(super) fn explain_swapped(part: &Part, function: &Function) -> Option<String> {
-    let place_of = |name: &String| {
-        let name = name.to_lowercase();
-        part.parameters.iter().position(|expected| name.contains(&expected[..3]))
+/// Whether it is a slip of the keys, or has the same words in another order or at another length.
+fn is_nearly(wanted: &str, found: &str) -> bool {
+    let (wanted, found) = (words(wanted), words(found));
+    let is_among = |word: &String, others: &[String]| {
+        others
+            .iter()
+            .any(|other| other.starts_with(word.as_str()) || word.starts_with(other.as_str()))
     };
-    let places: Vec<Option<usize>> = function.parameters.iter().map(place_of).collect();
-    let is_swapped = (0..).zip(&places).any(|(at, place)| {
-        place.is_some_and(|place| place != at && places.get(place) != Some(&Some(place)))
-    });
-    let expected = heading(part, Language::Python);
-    let advice = "The parameters must be in that order.";
-    is_swapped.then(|| format!("Expected: {expected}\nFound:    {function}\n{advice}"))
+    let has_the_same_words = wanted.iter().all(|word| is_among(word, &found))
+        && found.iter().all(|word| is_among(word, &wanted));
+    has_the_same_words || strsim::damerau_levenshtein(&wanted.concat(), &found.concat()) <= 1
 }
 
-fn heading(part: &Part, language: Language) -> String {
-    let parameters = part.parameters.join(", ");
-    match language {
-        Language::Java => format!("static void {}({parameters} board)", part.name()),
-        Language::Python => format!("{}({parameters})", part.name()),
+/// Python's parameters have no types, so only their names can show that they are swapped.
+pub(super) fn explain_swapped(student: &Student) -> Option<String> {
+    if student.language() != Language::Python {
+        return None;
+    }
+    let expected = student.assignment.heading_of(&student.part.call);
+    let start_of = |name: &String| name.to_lowercase().chars().take(3).collect::<String>();
+    let without_self = expected.parameters.iter().filter(|name| *name != "self");
+    let mut wanted: Vec<String> = without_self.map(start_of).collect();
+    let mut found: Vec<String> = student.function.parameters.iter().map(start_of).collect();
+    let is_in_order = wanted == found;
+    wanted.sort();
+    found.sort();
+    if is_in_order || wanted != found {
+        return None;
+    }
+    let function = &student.function;
+    Some(format!(
+        "Expected: {expected}\nFound:    {function}\nThe parameters must be in that order."
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_nearly;
+
+    #[test]
+    fn only_a_close_name_is_suggested() {
+        for found in ["initializeBoard", "init_board", "intiBoard", "boardInit", "InitBoard"] {
+            assert!(is_nearly("initBoard", found), "{found}");
+        }
+        for found in ["printBoard", "isBoardFull", "board", "drawBoard", "initPlayers"] {
+            assert!(!is_nearly("initBoard", found), "{found}");
+        }
     }
 }

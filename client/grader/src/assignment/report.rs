@@ -1,27 +1,29 @@
-//! The marks, written for a student, for a sheet and for Gradescope.
+//! A scorecard, written for a student, for a sheet and for Gradescope.
 
 use serde_json::{Value, json};
 
-use super::marks::{Marks, PartMarks};
-use super::points::Score;
-use crate::program::printable;
+use super::score::Score;
+use super::scorecard::{PartResult, Scorecard};
+use crate::run::printable;
 
 /// It lists every check, and ends with the score.
-pub fn write(marks: &Marks) -> String {
-    let mut blocks: Vec<String> = marks.parts.iter().map(describe_part).collect();
-    blocks.push(summary(marks));
+pub fn write(scorecard: &Scorecard) -> String {
+    let mut blocks: Vec<String> = scorecard.parts.iter().map(describe_part).collect();
+    blocks.push(summary(scorecard));
     printable(&blocks.join("\n\n"))
 }
 
-fn summary(marks: &Marks) -> String {
+fn summary(scorecard: &Scorecard) -> String {
     let mut blocks = Vec::new();
-    blocks.extend(marks.cause.iter().map(|cause| format!("Nothing could be run: {cause}")));
-    blocks.extend(marks.remarks.iter().chain(&marks.doubts).map(|it| format!("Remark: {it}")));
-    blocks.push(format!("Score: {} of {}", marks.score(), marks.points()));
+    blocks.extend(scorecard.cause.iter().map(|cause| format!("Nothing could be run: {cause}")));
+    blocks.extend(
+        scorecard.remarks.iter().chain(&scorecard.doubts).map(|remark| format!("Remark: {remark}")),
+    );
+    blocks.push(format!("Score: {} of {}", scorecard.score(), scorecard.points()));
     blocks.join("\n\n")
 }
 
-fn describe_part(part: &PartMarks) -> String {
+fn describe_part(part: &PartResult) -> String {
     let mut lines = vec![format!("{}: {} of {}", part.name, part.score(), part.points)];
     let mut causes_shown = Vec::new();
     for check in &part.checks {
@@ -43,30 +45,26 @@ fn describe_part(part: &PartMarks) -> String {
 }
 
 /// One line for the instructor. It is empty for full marks with no doubt.
-pub(crate) fn reason(marks: &Marks) -> String {
-    let mut sentences = marks.doubts.clone();
-    if let Some(cause) = &marks.cause {
+pub(crate) fn reason(scorecard: &Scorecard) -> String {
+    let mut sentences = scorecard.doubts.clone();
+    if let Some(cause) = &scorecard.cause {
         return cause.clone();
     }
-    for part in marks.parts.iter().filter(|part| part.passed() < part.checks.len()) {
+    for part in scorecard.parts.iter().filter(|part| part.passed() < part.checks.len()) {
         sentences.push(format!("{} passes {} of {}.", part.name, part.passed(), part.checks.len()));
     }
     sentences.join(" ")
 }
 
 /// Gradescope's `results.json`.
-pub fn as_json(marks: &Marks) -> Value {
+pub fn as_json(scorecard: &Scorecard) -> Value {
     let mut tests = Vec::new();
     let mut output = Vec::new();
-    for part in &marks.parts {
-        // The checks' points must add up to the part's, and the passed ones' to its score.
-        let mut earned = part.score().split(part.passed());
-        let mut lost =
-            Score(part.points.0 - part.score().0).split(part.checks.len() - part.passed());
-        for check in &part.checks {
-            let shares = if check.failure.is_none() { &mut earned } else { &mut lost };
-            let points = shares.pop().unwrap_or_default().as_number();
-            let text = check.failure.as_ref().map(|it| marks.cause.as_ref().unwrap_or(&it.text));
+    for part in &scorecard.parts {
+        for (check, points) in part.checks.iter().zip(points_of_checks(part)) {
+            let points = points.as_number();
+            let failure = check.failure.as_ref();
+            let text = failure.map(|failure| scorecard.cause.as_ref().unwrap_or(&failure.text));
             tests.push(json!({
                 "name": format!("{}: {}", part.name, check.sentence),
                 "score": if text.is_none() { points } else { 0.0 },
@@ -75,12 +73,28 @@ pub fn as_json(marks: &Marks) -> Value {
                 "output": printable(text.map_or("", String::as_str)),
             }));
         }
-        output.extend(part.remarks.iter().map(|it| format!("Remark on {}: {it}", part.name)));
+        output
+            .extend(part.remarks.iter().map(|remark| format!("Remark on {}: {remark}", part.name)));
     }
-    output.push(summary(marks));
+    output.push(summary(scorecard));
     let mut results = results_json(&output.join("\n\n"), tests);
-    results["score"] = json!(marks.score().as_number());
+    results["score"] = json!(scorecard.score().as_number());
     results
+}
+
+/// They must add up to the part's points, and those of the passed checks to its score.
+fn points_of_checks(part: &PartResult) -> Vec<Score> {
+    let mut points = vec![Score(0); part.checks.len()];
+    let lost = Score(part.points.0 - part.score().0);
+    for (total, has_passed) in [(part.score(), true), (lost, false)] {
+        let is_among_them = |&at: &usize| part.checks[at].failure.is_none() == has_passed;
+        let places: Vec<usize> = (0..points.len()).filter(is_among_them).collect();
+        let weights: Vec<usize> = places.iter().map(|&at| part.checks[at].weight).collect();
+        for (at, share) in places.into_iter().zip(total.split(&weights)) {
+            points[at] = share;
+        }
+    }
+    points
 }
 
 /// The `results.json` for a file that ttt could not mark. It has no score, so that none is wrong.

@@ -10,17 +10,17 @@ use tokio_util::sync::CancellationToken;
 
 use super::worker::{self, Answer, Failure, Job};
 use crate::ai::GradedSides;
-use crate::assignment::{Assignment, Points};
-use crate::program::Language;
-use crate::program::launch::Grading;
-use crate::program::tools::Tool;
+use crate::assignment::Assignment;
+use crate::run::Language;
+use crate::run::launch::Grading;
+use crate::run::tools::Tool;
 use crate::system;
 
 /// How every submission is checked.
 pub(super) struct Settings<'a> {
     /// Their paths are absolute.
     pub adapters: &'a [PathBuf],
-    pub marked: Option<(&'static Assignment, &'a Points)>,
+    pub assignment: Option<&'a Assignment>,
     pub side: GradedSides,
     pub timeout: Duration,
     pub budget: Option<Duration>,
@@ -81,9 +81,7 @@ impl<'a> Checker<'a> {
         let job = Job {
             file: file.file_name().unwrap_or_default().into(),
             adapter: adapters.find(|adapter| Language::of(adapter) == Some(language)).cloned(),
-            assignment: settings
-                .marked
-                .map(|(assignment, points)| (assignment.name.into(), points.clone())),
+            assignment: settings.assignment.cloned(),
             grading: Grading {
                 tool: self.tool(language).await?,
                 confine_to: self.confine_to(&root),
@@ -127,7 +125,7 @@ impl<'a> Checker<'a> {
         tool.installation.retain(|folder| {
             folder
                 .canonicalize()
-                .is_ok_and(|folder| !private.iter().any(|it| it.starts_with(&folder)))
+                .is_ok_and(|folder| !private.iter().any(|path| path.starts_with(&folder)))
         });
         let confine_to = self.confine_to(self.tools_folder.path());
         if confine_to.is_some() {

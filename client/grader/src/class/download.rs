@@ -13,9 +13,11 @@ use super::layout::{self, Download, Layout};
 use super::options::GradeOptions;
 use super::row::yes_or_no;
 use super::submission::{self, Submission};
-use crate::assignment::Assignment;
-use crate::program::SourceFile;
-use crate::program::choose::Wanted;
+use crate::ai::has_ai;
+use crate::assignment::{self, Assignment};
+use crate::run::SourceFile;
+use crate::submission::adapter;
+use crate::submission::file::Wanted;
 
 const MAX_STUDENTS: usize = 2000;
 /// A larger file is not read to find the layout.
@@ -27,7 +29,15 @@ pub struct Class {
     pub(super) archive: Archive,
     pub(super) submissions: Vec<Submission>,
     adapters: Vec<SourceFile>,
-    assignment: Option<&'static Assignment>,
+    assignment: Option<Assignment>,
+}
+
+/// Any built-in assignment counts, so that the layout does not depend on which one is marked.
+fn is_homework(file: &SourceFile, options: &GradeOptions, adapters: &[SourceFile]) -> bool {
+    has_ai(file)
+        || assignment::guess_for(file).is_some()
+        || options.assignment.as_ref().is_some_and(|assignment| assignment.parts_in(file) > 0)
+        || adapters.iter().any(|adapter| adapter::fits(adapter, file))
 }
 
 impl Class {
@@ -36,7 +46,7 @@ impl Class {
         let archive =
             Archive::open(&options.path).with_context(|| format!("cannot read {name}"))?;
         let adapters: Vec<SourceFile> =
-            options.adapters.iter().map(|it| SourceFile::read(it)).collect::<Result<_>>()?;
+            options.adapters.iter().map(|path| SourceFile::read(path)).collect::<Result<_>>()?;
         let entries = &archive.entries;
         let read_text = |index: usize| {
             ensure!(
@@ -50,7 +60,7 @@ impl Class {
             let read =
                 || SourceFile::from_bytes(entries[index].name().as_ref(), &archive.read(index)?);
             entries[index].size <= MAX_PROGRAM_BYTES
-                && read().is_ok_and(|file| Wanted::is_anything_in(&file, &adapters))
+                && read().is_ok_and(|file| is_homework(&file, options, &adapters))
         };
         let download = Download { entries, read_text: &read_text, has_functions: &has_functions };
         let reading = layout::read(&download, options.layout, options.depth)
@@ -65,7 +75,7 @@ impl Class {
             count <= MAX_STUDENTS,
             "{name} has {count} students, and the limit is 2,000; grade it in parts"
         );
-        let assignment = options.assignment.assignment;
+        let assignment = options.assignment.clone();
         Ok(Class { layout, archive, submissions, adapters, assignment })
     }
 
@@ -74,7 +84,7 @@ impl Class {
     }
 
     pub(super) fn wanted(&self) -> Wanted<'_> {
-        Wanted { assignment: self.assignment, adapters: &self.adapters }
+        submission::wanted(self.assignment.as_ref(), &self.adapters)
     }
 
     /// The paths of the files that have no owner.
@@ -96,8 +106,10 @@ impl Class {
         let mut rows: Vec<[String; 5]> = Vec::new();
         let mut row_of_entry: BTreeMap<usize, usize> = BTreeMap::new();
         for submission in &self.submissions {
-            let graded =
-                submission.choose_file(&self.archive, self.wanted()).ok().map(|it| it.file.entry);
+            let graded = submission
+                .choose_file(&self.archive, self.wanted())
+                .ok()
+                .map(|choice| choice.file.entry);
             let use_of = |entry| (entry, if Some(entry) == graded { "graded" } else { "beside" });
             let current = submission.files.iter().map(|file| use_of(file.entry));
             for (entry, usage) in

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::program::Language;
+use crate::run::Language;
 
 /// Systems and editors add these, wherever they are.
 #[rustfmt::skip]

@@ -18,7 +18,7 @@ use super::options::GradeOptions;
 use super::out_folder::OutFolder;
 use super::outcome::{Outcome, State};
 use super::row::{self, Row};
-use crate::program::Unrunnable;
+use crate::run::Unrunnable;
 
 /// What the instructor may be told while the grading goes on.
 pub enum Progress<'a> {
@@ -74,7 +74,7 @@ impl Class {
         };
         let settings = Settings {
             adapters: &options.adapters,
-            marked: options.marked(),
+            assignment: options.assignment.as_ref(),
             side: options.side,
             timeout: options.timeout,
             budget: Some(options.budget),
@@ -176,7 +176,8 @@ impl<'a> Grader<'a> {
         let Run { row, was_greedy, .. } = run;
         let archive = &self.class.archive;
         let submission = row.submission;
-        let of_error = |error: anyhow::Error| Outcome::of_error(&error, self.options.marked());
+        let of_error =
+            |error: anyhow::Error| Outcome::of_error(&error, self.options.assignment.as_ref());
         row.checksum = submission.checksum(archive);
         let choice = match submission.choose_file(archive, self.class.wanted()) {
             Ok(choice) => choice,

@@ -116,7 +116,7 @@ impl OutFolder {
     /// Returns the path that the file will have in the folder.
     pub(super) fn write_report(&self, row: &Row, options: &GradeOptions) -> Result<String> {
         let path = format!("feedback/{}", self.report_names[row.number]);
-        let subject = options.marked().map_or("the AI", |(assignment, _)| assignment.name);
+        let subject = options.assignment.as_ref().map_or("the AI", |assignment| &assignment.name);
         let heading = report::heading(&who(&row.submission.student, &row.submission.id), subject);
         let text = format!("{heading}\n\n{}\n", row.outcome.report);
         write_whole(&self.work.join(&path), text.as_bytes())

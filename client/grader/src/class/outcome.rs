@@ -1,8 +1,8 @@
 //! What became of one submission, as the sheet and the student's report need it.
 
 use super::worker::{AiResult, Found};
-use crate::assignment::{self, Assignment, Marks, Points, Score};
-use crate::program::{Unrunnable, printable};
+use crate::assignment::{self, Assignment, Score, Scorecard};
+use crate::run::{Unrunnable, printable};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum State {
@@ -39,7 +39,7 @@ pub(super) struct Scores {
 impl Outcome {
     pub(super) fn of(found: Found) -> Outcome {
         match found {
-            Found::Marks(marks) => Outcome::of_marks(&marks),
+            Found::Scorecard(scorecard) => Outcome::of_scorecard(&scorecard),
             Found::Ai { reason, report, ai } => {
                 Outcome { reason, report, ai: Some(ai), ..Outcome::default() }
             }
@@ -47,15 +47,12 @@ impl Outcome {
     }
 
     /// Only a fault in the student's own work scores 0.
-    pub(super) fn of_error(
-        error: &anyhow::Error,
-        marked: Option<(&'static Assignment, &Points)>,
-    ) -> Outcome {
+    pub(super) fn of_error(error: &anyhow::Error, assignment: Option<&Assignment>) -> Outcome {
         let cause = printable(&format!("{error:#}"));
         let state = if error.is::<Unrunnable>() { State::Unrunnable } else { State::Undecided };
-        match marked {
-            Some((assignment, points)) if state == State::Unrunnable => {
-                Outcome::of_marks(&Marks::zero(assignment, points, cause))
+        match assignment {
+            Some(assignment) if state == State::Unrunnable => {
+                Outcome::of_scorecard(&Scorecard::zero(assignment, cause))
             }
             _ => Outcome {
                 state,
@@ -66,20 +63,20 @@ impl Outcome {
         }
     }
 
-    fn of_marks(marks: &Marks) -> Outcome {
-        let has_run = marks.cause.is_none();
+    fn of_scorecard(scorecard: &Scorecard) -> Outcome {
+        let has_run = scorecard.cause.is_none();
         let scores = Scores {
-            total: marks.score(),
-            parts: marks.parts.iter().map(|part| part.score()).collect(),
+            total: scorecard.score(),
+            parts: scorecard.parts.iter().map(|part| part.score()).collect(),
             // A file that cannot be run says nothing about which checks are hard.
-            mistakes: if has_run { marks.mistakes() } else { vec![NOTHING_RAN.into()] },
-            are_full: marks.are_full(),
-            have_doubts: !marks.doubts.is_empty(),
+            mistakes: if has_run { scorecard.mistakes() } else { vec![NOTHING_RAN.into()] },
+            are_full: scorecard.is_full(),
+            have_doubts: !scorecard.doubts.is_empty(),
         };
         Outcome {
             state: if has_run { State::Ran } else { State::Unrunnable },
-            reason: first_lines(&assignment::report::reason(marks)),
-            report: assignment::report::write(marks),
+            reason: first_lines(&assignment::report::reason(scorecard)),
+            report: assignment::report::write(scorecard),
             scores: Some(scores),
             ai: None,
         }

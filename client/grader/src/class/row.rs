@@ -6,6 +6,7 @@ use super::options::GradeOptions;
 use super::outcome::Outcome;
 use super::submission::Submission;
 use crate::ai::round_robin;
+use crate::assignment::Assignment;
 
 pub(super) const TOURNAMENT: [&str; 2] = ["tournament_points", "tournament_rank"];
 /// This stands between two of a student's mistakes.
@@ -27,9 +28,21 @@ pub struct Row<'a> {
     pub(super) standing: Option<(f64, usize)>,
 }
 
-pub(super) fn part_columns(options: &GradeOptions) -> Vec<&'static str> {
-    let parts = options.marked().map(|(assignment, points)| points.graded(assignment));
-    parts.iter().flatten().map(|(part, _)| part.name()).collect()
+/// The sheet's own columns, when an assignment is marked.
+#[rustfmt::skip]
+const OWN_COLUMNS: [&str; 13] = [
+    "student", "id", "late", "file", "score", "reason", "feedback", "out_of", "mistakes", "ttt_score",
+    "assignment", "download_name", "checksum",
+];
+
+/// A part is named by its function. One called `score` gets the column `score()`.
+pub(super) fn part_columns(options: &GradeOptions) -> Vec<String> {
+    let mut columns = Vec::new();
+    for name in options.assignment.iter().flat_map(Assignment::names_of_graded_parts) {
+        let is_taken = OWN_COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name));
+        columns.push(if is_taken { format!("{name}()") } else { name.to_owned() });
+    }
+    columns
 }
 
 pub(super) fn yes_or_no(answer: Option<bool>) -> &'static str {
@@ -69,40 +82,46 @@ impl Row<'_> {
     }
 
     /// Each column's title with its cell, in the order of a new sheet.
-    pub(super) fn cells(&self, options: &GradeOptions) -> Vec<(&'static str, String)> {
+    pub(super) fn cells(&self, options: &GradeOptions) -> Vec<(String, String)> {
+        let part_columns = part_columns(options);
         let mut cells = vec![
             ("student", self.submission.student.clone()),
             ("id", self.submission.id.clone()),
             ("late", yes_or_no(self.submission.late).into()),
             ("file", self.file.clone()),
         ];
-        if options.marked().is_some() {
-            cells.extend(self.cells_of_marks(options));
+        if options.assignment.is_some() {
+            cells.extend(self.cells_of_marks(options, &part_columns));
         } else {
             cells.extend(self.cells_of_ai());
         }
         cells.push(("checksum", self.checksum.clone()));
-        for (_, cell) in &mut cells {
-            *cell = Text::from(cell.trim()).to_string();
-        }
-        cells
+        let as_text = |cell: String| Text::from(cell.trim()).to_string();
+        cells.into_iter().map(|(title, cell)| (title.to_owned(), as_text(cell))).collect()
     }
 
-    fn cells_of_marks(&self, options: &GradeOptions) -> Vec<(&'static str, String)> {
+    fn cells_of_marks<'a>(
+        &self,
+        options: &GradeOptions,
+        part_columns: &'a [String],
+    ) -> Vec<(&'a str, String)> {
         let scores = self.outcome.scores.as_ref();
         let mut cells = vec![
             ("score", self.score()),
             ("reason", self.outcome.reason.clone()),
             ("feedback", self.feedback.clone()),
         ];
-        for (position, part) in part_columns(options).into_iter().enumerate() {
+        for (position, part) in part_columns.iter().enumerate() {
             cells.push((part, text(scores.map(|scores| scores.parts[position]))));
         }
         cells.extend([
-            ("out_of", text(options.marked().map(|(_, points)| points.total()))),
+            ("out_of", text(options.assignment.as_ref().map(Assignment::total_points))),
             ("mistakes", text(scores.map(|scores| scores.mistakes.join(BETWEEN_MISTAKES)))),
             ("ttt_score", self.score()),
-            ("assignment", options.assignment.describe()),
+            (
+                "assignment",
+                options.assignment.as_ref().map(Assignment::describe).unwrap_or_default(),
+            ),
             ("download_name", self.download_name.clone()),
         ]);
         cells

@@ -8,18 +8,16 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use tokio_util::sync::CancellationToken;
 
 use super::checker::{Checker, Settings};
-use super::submission::find_program;
+use super::submission::{find_program, wanted};
 use super::worker::Found;
 use crate::ai::GradedSides;
-use crate::assignment::{self, Assignment, Marking, Marks, Points};
-use crate::program::choose::Wanted;
-use crate::program::needs::files_needed_by;
-use crate::program::{Purpose, SourceFile, Unrunnable};
+use crate::assignment::{self, Assignment, Marking, Scorecard};
+use crate::run::needs::files_needed_by;
+use crate::run::{Purpose, SourceFile, Unrunnable};
 use crate::system;
 
 pub struct SingleCheck<'a> {
-    pub assignment: &'static Assignment,
-    pub points: &'a Points,
+    pub assignment: &'a Assignment,
     /// A file, or a folder with one student's work.
     pub path: &'a Path,
     pub adapter: Option<&'a Path>,
@@ -31,7 +29,7 @@ pub struct SingleCheck<'a> {
 
 impl SingleCheck<'_> {
     /// Fails if it is stopped, or if the fault is not the student's. Then there is no score.
-    pub async fn run(&self, stop: &CancellationToken) -> Result<Marks> {
+    pub async fn run(&self, stop: &CancellationToken) -> Result<Scorecard> {
         let marks = self.mark(stop).await;
         ensure!(
             !stop.is_cancelled(),
@@ -39,15 +37,14 @@ impl SingleCheck<'_> {
         );
         marks.or_else(|error| {
             let Unrunnable(cause) = error.downcast()?;
-            Ok(Marks::zero(self.assignment, self.points, cause))
+            Ok(Scorecard::zero(self.assignment, cause))
         })
     }
 
-    async fn mark(&self, stop: &CancellationToken) -> Result<Marks> {
+    async fn mark(&self, stop: &CancellationToken) -> Result<Scorecard> {
         let adapter = self.read_adapter()?;
-        let wanted = Wanted { assignment: Some(self.assignment), adapters: adapter.as_slice() };
         let (path, others) = if self.path.is_dir() {
-            find_program(self.path, wanted)?
+            find_program(self.path, wanted(Some(self.assignment), adapter.as_slice()))?
         } else {
             (self.path.into(), Vec::new())
         };
@@ -58,8 +55,7 @@ impl SingleCheck<'_> {
             return self.mark_a_copy(file, others, adapter, stop).await;
         }
         let marking = Marking {
-            assignment: self.assignment,
-            points: self.points.clone(),
+            assignment: self.assignment.clone(),
             file: path,
             adapter: self.adapter.map(Path::to_owned),
             timeout: self.timeout,
@@ -89,7 +85,7 @@ impl SingleCheck<'_> {
         others: Vec<PathBuf>,
         adapter: Option<SourceFile>,
         stop: &CancellationToken,
-    ) -> Result<Marks> {
+    ) -> Result<Scorecard> {
         let folder = std::path::absolute(&file.path)?.with_file_name("").canonicalize()?;
         file.path = folder.join(file.path.file_name().unwrap_or_default());
         let mut needed = files_needed_by(&file, adapter.as_ref());
@@ -115,7 +111,7 @@ impl SingleCheck<'_> {
         };
         let settings = Settings {
             adapters: &adapters,
-            marked: Some((self.assignment, self.points)),
+            assignment: Some(self.assignment),
             side: GradedSides::Both,
             timeout: self.timeout,
             budget: self.budget,
@@ -126,7 +122,7 @@ impl SingleCheck<'_> {
         let answer =
             Checker::new(&settings, stop, &|_| {})?.check(&in_copy(&file.path), copy_all).await;
         match answer.found {
-            Ok(Found::Marks(marks)) => Ok(marks),
+            Ok(Found::Scorecard(marks)) => Ok(marks),
             Ok(Found::Ai { .. }) => bail!("the check gave no marks"),
             Err(failure) => Err(failure.into_error()),
         }

@@ -11,8 +11,10 @@ use ttt_protocol::Text;
 use super::archive::Archive;
 use super::entry::{self, Entry, Kind};
 use super::layout::Claim;
-use crate::program::choose::{Merits, Wanted, choose};
-use crate::program::{Language, SourceFile, Unrunnable};
+use crate::ai::has_ai;
+use crate::assignment::Assignment;
+use crate::run::{Language, SourceFile, Unrunnable};
+use crate::submission::file::{Merits, Wanted, choose};
 
 const MAX_FILES: usize = 1000;
 const MAX_BYTES: u64 = 100 * 1024 * 1024;
@@ -231,6 +233,20 @@ fn is_to_be_copied(file: &Claim, archive: &Archive) -> bool {
 
 fn cannot_read(file: &Claim) -> String {
     format!("cannot read {}", Text::from(file.path.join("/")))
+}
+
+/// What to look for in a student's files. Without an assignment, that is only the AI.
+pub(super) fn wanted<'a>(
+    assignment: Option<&'a Assignment>,
+    adapters: &'a [SourceFile],
+) -> Wanted<'a> {
+    let count_functions = Box::new(move |file: &SourceFile| match assignment {
+        Some(assignment) => assignment.parts_in(file),
+        None => usize::from(has_ai(file)),
+    });
+    let starter =
+        assignment.map(|assignment| (&*assignment.starter_name, &*assignment.starter_text));
+    Wanted { count_functions, starter, adapters }
 }
 
 /// The file to mark in one student's own folder.

@@ -4,19 +4,21 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::anyhow;
-use clap::{Args, Command, FromArgMatches};
 use rand::prelude::*;
 use ttt_sheets::Table;
 use ttt_sheets::spreadsheet::plain_csv_line;
 
-use super::gradebook::write_import;
+use super::gradebook::{GradebookOptions, write_import};
+use super::layout::Layout;
 use super::outcome::{Outcome, Scores};
 use super::row::Row;
 use super::{Class, GradeOptions, OutFolder};
-use crate::assignment::Score;
-use crate::program::Unrunnable;
+use crate::ai::GradedSides;
+use crate::assignment::{self, Score};
+use crate::run::Unrunnable;
 
 /// Two are namesakes, and a spreadsheet will change most of the IDs.
 const STUDENTS: [(&str, &str, &str); 5] = [
@@ -30,11 +32,6 @@ const SCORES: [&str; 5] = ["0", "2.5", "7", "9.5", "10"];
 
 /// Each student's score, by their ID without its zeros. It is `None` where the cell is empty.
 type Marks = BTreeMap<u32, Option<f64>>;
-
-fn options<T: Args + FromArgMatches>(words: &[&str]) -> T {
-    let command = T::augment_args(Command::new("ttt").no_binary_name(true));
-    T::from_arg_matches(&command.try_get_matches_from(words).unwrap()).unwrap()
-}
 
 fn number(cell: &str) -> Option<f64> {
     cell.replace(',', ".").parse().ok()
@@ -98,9 +95,9 @@ impl Term {
         let (name, score) = &self.uploads[&student];
         if name.ends_with("pdf") {
             let error = anyhow!(Unrunnable("no program".into()));
-            return Outcome::of_error(&error, options.marked()).without_program();
+            return Outcome::of_error(&error, options.assignment.as_ref()).without_program();
         } else if name.ends_with("rar") {
-            return Outcome::of_error(&anyhow!("cannot open it"), options.marked());
+            return Outcome::of_error(&anyhow!("cannot open it"), options.assignment.as_ref());
         }
         let total = Score((number(score).unwrap() * 100.0) as u64);
         let (parts, mistakes) = (vec![total], Vec::new());
@@ -114,10 +111,24 @@ impl Term {
 
     /// Returns what the instructor is told.
     fn run_grade(&self, flags: &[&str]) -> String {
-        let (class, out) = (self.text_of("class"), self.text_of("out"));
-        let words = [&class, "--out", &out, "--assignment", "cs50", "--points", "minimax=10"];
-        let mut options: GradeOptions = options(&[&words, flags, &["--layout", "canvas"]].concat());
-        options.assignment.read_points().unwrap();
+        let out = self.text_of("out");
+        let mut assignment = assignment::find("cs50").unwrap();
+        assignment::set_points(&mut assignment, "minimax=10").unwrap();
+        let options = GradeOptions {
+            path: self.path("class"),
+            out: Some(self.path("out")),
+            update: flags.contains(&"--update"),
+            overwrite: flags.contains(&"--overwrite"),
+            layout: Some(Layout::Canvas),
+            depth: None,
+            assignment: Some(assignment),
+            adapters: Vec::new(),
+            side: GradedSides::Both,
+            timeout: Duration::MAX,
+            budget: Duration::MAX,
+            jobs: None,
+            no_sandbox: false,
+        };
         let class = Class::read(&options).unwrap();
         let out = OutFolder::open(Path::new(&out), &class, &options).unwrap();
         let mut rows = Vec::new();
@@ -223,8 +234,15 @@ impl Term {
         fs::write(self.path("export.csv"), export).unwrap();
         let [sheet, export, out] =
             ["out/grades.csv", "export.csv", "import.csv"].map(|it| self.text_of(it));
-        let words = [&sheet, &export, "--column", "Lab", "--out", &out];
-        let import = write_import(&options(&[&words, flags].concat())).unwrap();
+        let options = GradebookOptions {
+            grades: sheet.into(),
+            export: export.into(),
+            column: "Lab".into(),
+            out: out.clone().into(),
+            overwrite: flags.contains(&"--overwrite"),
+            ..GradebookOptions::default()
+        };
+        let import = write_import(&options).unwrap();
         let told = [import.report, import.unplaced].concat();
         let is_named =
             |id: &u32| told.iter().any(|line| line.to_string().contains(&format!("{id})")));

@@ -7,6 +7,7 @@ use super::outcome::State;
 use super::row::Row;
 use super::sheet::{Sheet, id_key, is_same_score, parse_score, who};
 use super::submission::Submission;
+use crate::assignment::Assignment;
 
 /// What becomes of a student's new row.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,16 +24,17 @@ pub(super) enum Decision {
 /// Scores that were made with other points must never share a column.
 pub(super) fn check_points(sheet: &Sheet, options: &GradeOptions) -> Result<()> {
     let advice = "give the same --assignment and --points, or leave out --update";
-    let wanted = options.assignment.describe();
+    let wanted = options.assignment.as_ref().map(Assignment::describe).unwrap_or_default();
     for row in 0..sheet.len() {
         let used = sheet.cell(row, "assignment");
         ensure!(
             used.is_empty() || used == wanted,
             "the scores in the sheet were made with --assignment {}; {advice}",
-            used.replacen(' ', " --points ", 1)
+            used.rsplit_once(' ')
+                .map_or(used.clone(), |(name, points)| format!("{name} --points {points}"))
         );
     }
-    let total = options.marked().map(|(_, points)| points.total().as_number());
+    let total = options.assignment.as_ref().map(|assignment| assignment.total_points().as_number());
     match sheet.out_of()? {
         Some(out_of) => {
             ensure!(total == Some(out_of), "the scores in the sheet are out of {out_of}; {advice}")
@@ -47,7 +49,7 @@ pub(super) fn check_points(sheet: &Sheet, options: &GradeOptions) -> Result<()> 
 
 /// A row has none if its run was interrupted, or a JDK was missing.
 fn has_result(sheet: &Sheet, row: usize, options: &GradeOptions) -> bool {
-    if options.marked().is_some() {
+    if options.assignment.is_some() {
         !sheet.cell(row, "score").is_empty() || !sheet.cell(row, "ttt_score").is_empty()
     } else {
         !["", "error"].contains(&sheet.cell(row, "verdict").as_str())
@@ -71,7 +73,7 @@ fn decide(sheet: &Sheet, old: usize, new: &Row, options: &GradeOptions) -> Decis
         return Decision::Ignore;
     }
     let (old_score, new_score) = (sheet.cell(old, "score"), new.score());
-    let is_careful = options.marked().is_some() && !options.overwrite;
+    let is_careful = options.assignment.is_some() && !options.overwrite;
     let may_be_unchanged = sheet.cell(old, "checksum").is_empty();
     let is_lower = parse_score(&new_score) < parse_score(&old_score);
     if is_careful && may_be_unchanged && is_same_score(&sheet.cell(old, "ttt_score"), &new_score) {
@@ -128,8 +130,10 @@ impl Changes {
             }
             Decision::SameAsBefore => {
                 for (title, cell) in new.cells(options) {
-                    if ["mistakes", "assignment", "download_name", "checksum"].contains(&title) {
-                        sheet.set(old, title, &cell);
+                    if ["mistakes", "assignment", "download_name", "checksum"]
+                        .contains(&title.as_str())
+                    {
+                        sheet.set(old, &title, &cell);
                     }
                 }
             }
@@ -185,8 +189,8 @@ fn describe_score(sheet: &Sheet, row: usize) -> String {
 /// The instructor's own columns stay as they are.
 fn fill(sheet: &mut Sheet, row: usize, new: &Row, options: &GradeOptions) {
     for (title, cell) in new.cells(options) {
-        let old = sheet.cell(row, title);
-        let keeps_old = match title {
+        let old = sheet.cell(row, &title);
+        let keeps_old = match title.as_str() {
             // A file that came by mail has less of a name than the download gave.
             "student" | "id" => !old.is_empty() && old != id_key(&cell),
             "download_name" => cell.is_empty() && !old.is_empty(),
@@ -194,7 +198,7 @@ fn fill(sheet: &mut Sheet, row: usize, new: &Row, options: &GradeOptions) {
             _ => false,
         };
         if !keeps_old {
-            sheet.set(row, title, &cell);
+            sheet.set(row, &title, &cell);
         }
     }
 }

@@ -15,13 +15,13 @@ use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
 use ttt_protocol::Game;
 
+use crate::ai::check::Findings;
 use crate::ai::judge::{Counts, live_positions};
-use crate::ai::questions::Findings;
 use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use crate::assignment::{self, Assignment, Marking, Marks, Points};
-use crate::program::launch::Grading;
-use crate::program::watchdog::Watchdog;
-use crate::program::{Purpose, Unrunnable};
+use crate::assignment::{self, Assignment, Marking, Scorecard};
+use crate::run::launch::Grading;
+use crate::run::watchdog::Watchdog;
+use crate::run::{Purpose, Unrunnable};
 
 /// The word after `ttt` that starts a worker.
 pub const COMMAND: &str = "grade-one";
@@ -31,8 +31,7 @@ pub(super) struct Job {
     /// It is in the worker's own folder.
     pub file: PathBuf,
     pub adapter: Option<PathBuf>,
-    /// The assignment's name, and its points.
-    pub assignment: Option<(String, Points)>,
+    pub assignment: Option<Assignment>,
     pub grading: Grading,
     pub side: GradedSides,
     pub timeout: Duration,
@@ -50,7 +49,7 @@ pub(super) struct Answer {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Found {
-    Marks(Marks),
+    Scorecard(Scorecard),
     /// Without an assignment.
     Ai {
         reason: String,
@@ -89,7 +88,7 @@ impl AiResult {
     fn of(findings: Findings) -> AiResult {
         let grade = findings.grade;
         let chosen = |game: &Game| {
-            grade.moves.get(game.board()).map_or(0, |&it| game.shape().position(it) as u8)
+            grade.moves.get(game.board()).map_or(0, |&square| game.shape().position(square) as u8)
         };
         let moves = live_positions().iter().map(chosen).collect();
         AiResult { verdict: grade.verdict, complete: grade.complete, counts: grade.both, moves }
@@ -138,7 +137,7 @@ async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
 }
 
 fn needs_what_the_sandbox_stops(file: &std::path::Path) -> bool {
-    crate::program::SourceFile::read(file).is_ok_and(|source| {
+    crate::run::SourceFile::read(file).is_ok_and(|source| {
         source.mentions("multiprocessing")
             && (source.mentions("Manager") || source.mentions("shared_memory"))
     })
@@ -148,17 +147,16 @@ async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
     let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
     let is_confined = grading.confine_to.is_some();
     let purpose = Purpose::Grade(grading);
-    if let Some((name, points)) = assignment {
-        let assignment = Assignment::named(&name).map_err(|why| anyhow!(why))?;
+    if let Some(assignment) = assignment {
         let is_hindered = is_confined && needs_what_the_sandbox_stops(&file);
-        let marking = Marking { assignment, points, file, adapter, timeout, budget, ascii };
-        let marks = assignment::mark(marking, purpose, stop.cancelled()).await;
+        let marking = Marking { assignment, file, adapter, timeout, budget, ascii };
+        let scorecard = assignment::mark(marking, purpose, stop.cancelled()).await;
         anyhow::ensure!(
-            !is_hindered || marks.as_ref().is_ok_and(Marks::are_full),
+            !is_hindered || scorecard.as_ref().is_ok_and(Scorecard::is_full),
             "the sandbox stops multiprocessing's Manager and shared_memory, so that may be why it \
              fails; read the file, and mark it with --no-sandbox"
         );
-        return Ok(Found::Marks(marks?));
+        return Ok(Found::Scorecard(scorecard?));
     }
     let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
     let check = Check::in_a_class(side, budget);

@@ -14,29 +14,26 @@ use ttt_sheets::{Table, name_key};
 
 use self::export::{Export, Sent};
 use self::feedback::{Feedback, Letter};
-use self::scale::{Scale, ScaleChoice};
+use self::scale::Scale;
+pub use self::scale::ScaleChoice;
 use super::sheet::{Sheet, is_same_score, parse_score};
 use super::whole_file::write_whole;
 
-#[derive(Default, clap::Args)]
+/// What the instructor asks of `ttt gradebook`.
+#[derive(Default)]
 pub struct GradebookOptions {
-    /// The grades.csv that ttt grade wrote; you may have changed scores in it
-    grades: PathBuf,
-    /// The gradebook, as Canvas, Moodle, Blackboard or Brightspace exported it
-    export: PathBuf,
-    /// The title of the column for these scores, or a part of it
-    #[arg(long, value_name = "TEXT")]
+    /// The sheet that `ttt grade` wrote.
+    pub grades: PathBuf,
+    /// The gradebook, as the course's system exported it.
+    pub export: PathBuf,
+    /// The title of the column for these scores, or a part of it.
     pub column: String,
-    /// The file to write, which you then import
-    #[arg(long, value_name = "FILE")]
+    /// The file to write.
     pub out: PathBuf,
-    #[command(flatten)]
-    scale: ScaleChoice,
-    /// Also replace the scores that the gradebook has already
-    #[arg(long)]
-    overwrite: bool,
-    /// Also write the reports into this zip, which you then upload
-    #[arg(long, value_name = "ZIP")]
+    pub scale: ScaleChoice,
+    /// Whether the scores that the gradebook has already are replaced.
+    pub overwrite: bool,
+    /// The zip to write the reports into.
     pub feedback: Option<PathBuf>,
 }
 

@@ -3,14 +3,14 @@
 use anyhow::{Result, bail};
 
 /// What the instructor has said to do if they are not.
-#[derive(Clone, Copy, Default, clap::Args)]
-pub(super) struct ScaleChoice {
-    /// Convert the scores to the column's maximum
-    #[arg(long, conflicts_with = "as_is")]
-    scale: bool,
-    /// Send the scores as they are, whatever the column's maximum
-    #[arg(long)]
-    as_is: bool,
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ScaleChoice {
+    #[default]
+    Refuse,
+    /// Convert the scores to the column's maximum.
+    Convert,
+    /// Send the scores as they are.
+    AsIs,
 }
 
 pub(super) struct Scale {
@@ -27,8 +27,10 @@ impl Scale {
         choice: ScaleChoice,
     ) -> Result<Scale> {
         match (out_of, maximum) {
-            _ if choice.as_is => Ok(Scale { factor: 1.0, out_of }),
-            (Some(out_of), Some(maximum)) if choice.scale || out_of == maximum => {
+            _ if choice == ScaleChoice::AsIs => Ok(Scale { factor: 1.0, out_of }),
+            (Some(out_of), Some(maximum))
+                if choice == ScaleChoice::Convert || out_of == maximum =>
+            {
                 Ok(Scale { factor: maximum / out_of, out_of: Some(maximum) })
             }
             (Some(out_of), Some(maximum)) => bail!(

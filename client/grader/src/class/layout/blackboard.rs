@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{Claim, Download, Layout, System, is_number};
+use super::reading::{Claim, Layout};
+use super::system::{Download, System, is_number};
 
 pub(super) const SYSTEM: System = System { layout: Layout::Blackboard, read_name, complete };
 

@@ -4,8 +4,9 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::{Claim, Download, Layout, System, is_number};
-use crate::program::choose::without_copy_number;
+use super::reading::{Claim, Layout};
+use super::system::{Download, System, is_number};
+use crate::submission::file::without_copy_number;
 
 pub(super) const SYSTEM: System = System { layout: Layout::Canvas, read_name, complete };
 

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 
-use super::reading::ask;
+use super::reading::{Claim, Layout, Reading, ask};
+use super::system::Download;
 use super::tree::{Node, is_common};
-use super::{Claim, Download, Layout, Reading};
 use crate::class::entry::{self, Entry, Kind};
 
 const TEAMS_ABOVE_STUDENTS: &str = "Submitted files";

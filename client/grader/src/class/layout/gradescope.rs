@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{Claim, Download, Layout, System, is_number};
+use super::reading::{Claim, Layout};
+use super::system::{Download, System, is_number};
 
 pub(super) const SYSTEM: System = System { layout: Layout::Gradescope, read_name, complete };
 

@@ -1,6 +1,7 @@
 //! Moodle: `First Last_4427_assignsubmission_file`, as a folder or before each file's name.
 
-use super::{Claim, Layout, System, is_number};
+use super::reading::{Claim, Layout};
+use super::system::{System, is_number};
 
 pub(super) const SYSTEM: System =
     System { layout: Layout::Moodle, read_name, complete: |claims, _| Ok(claims) };

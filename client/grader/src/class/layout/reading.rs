@@ -5,10 +5,22 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use ttt_protocol::Text;
 use ttt_protocol::screen::counted;
 
-use super::Layout;
 use crate::class::entry::{Entry, Kind};
 
 const NAMES_SHOWN: usize = 4;
+
+/// How the files of a download are named.
+#[derive(Clone, Copy, Debug, PartialEq, strum::Display, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum Layout {
+    Canvas,
+    Moodle,
+    Blackboard,
+    Brightspace,
+    Gradescope,
+    Folders,
+    Files,
+}
 
 /// Says that one entry is one student's.
 #[derive(Clone, Debug, Default)]

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Download;
+use super::system::{Download, is_number};
 use crate::class::entry::{self, Entry, Kind};
-use crate::program::choose::words;
+use crate::run::tokens::words;
 
 /// Courses, projects and their parts are named with these words. People are not.
 const COMMON_WORDS: &str = "ai all app archive assignment assignments attachment attempt backup board \
@@ -24,8 +24,7 @@ pub(super) fn is_common(name: &str) -> bool {
         words.iter().filter(|word| word.chars().count() > 1 || !word.is_ascii()).peekable();
     let has_common_words = long_words.peek().is_some()
         && long_words.all(|word| COMMON_WORDS.split(' ').any(|common| common == word));
-    let is_version =
-        name.strip_prefix(['v', 'V']).is_some_and(|it| it.len() < 3 && super::is_number(it));
+    let is_version = name.strip_prefix(['v', 'V']).is_some_and(|it| it.len() < 3 && is_number(it));
     let has_an_id =
         name.split(|letter: char| !letter.is_ascii_digit()).any(|digits| digits.len() > 4);
     (has_common_words && !has_an_id) || is_version || name.starts_with('.')

@@ -131,12 +131,15 @@ impl Sheet {
     }
 
     /// ttt writes commas between the cells, so its own numbers must have decimal points again.
-    pub(super) fn restore_own_cells(&mut self, parts: &[&str]) {
-        let numbers = [parts, &["score", "out_of", "ttt_score", "tournament_points"]].concat();
+    pub(super) fn restore_own_cells(&mut self, parts: &[String]) {
+        let mut numbers = vec!["score", "out_of", "ttt_score", "tournament_points"];
+        numbers.extend(parts.iter().map(String::as_str));
         for row in 0..self.len() {
             for title in &numbers {
                 let cell = self.cell(row, title);
-                if let Some(number) = parse_score(&cell).filter(|_| cell.contains(',')) {
+                if cell.contains(',')
+                    && let Some(number) = parse_score(&cell)
+                {
                     self.set(row, title, &number.to_string());
                 }
             }

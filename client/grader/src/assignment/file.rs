@@ -1,0 +1,357 @@
+//! Reads an assignment's file. Every fault in it is found here, before any student is marked.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::Value;
+use toml::Spanned;
+use ttt_protocol::Text;
+use ttt_sheets::decode;
+
+use super::board::{O, X};
+use super::call::{Call, Word, is_a_name};
+use super::form::{BoardShape, Form};
+use super::handout::{Assignment, Example, ObjectCalls, Part, Returns};
+use super::numbering::{Numbering, Squares};
+use super::roles;
+use super::score::Score;
+use super::value::with_nulls;
+use crate::run::{Language, SourceFile, printable};
+
+const MAX_BYTES: u64 = 256 << 10;
+const MAX_PARTS: usize = 50;
+const MAX_NAME_LETTERS: usize = 80;
+const USUAL_TOTAL: Score = Score(10_000);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenFile {
+    name: Spanned<String>,
+    starter: Spanned<String>,
+    board: Spanned<WrittenBoard>,
+    part: Vec<Spanned<WrittenPart>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenBoard {
+    form: Form,
+    free: Spanned<Value>,
+    x: Spanned<Value>,
+    o: Spanned<Value>,
+    first: Option<Spanned<i64>>,
+    squares: Option<Squares>,
+    unused: Option<Spanned<Value>>,
+    #[serde(default)]
+    also: Vec<Spanned<Value>>,
+    new: Option<Spanned<String>>,
+    place: Option<Spanned<String>>,
+    get: Option<Spanned<String>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenPart {
+    role: Spanned<String>,
+    call: Spanned<String>,
+    points: Option<Spanned<f64>>,
+    also: Option<Spanned<Vec<String>>>,
+    mark: Option<Spanned<String>>,
+    returns: Option<Spanned<Returns>>,
+    cases: Option<Spanned<Vec<Example>>>,
+    raises: Option<Spanned<bool>>,
+    #[serde(rename = "type")]
+    type_name: Option<String>,
+}
+
+/// What is wrong, and the byte of the file at which it is.
+struct Problem {
+    at: usize,
+    why: String,
+}
+
+fn problem<T>(value: &Spanned<T>, why: impl ToString) -> Problem {
+    Problem { at: value.span().start, why: why.to_string() }
+}
+
+/// Gives the bytes of the starter, by the name that the file has for it.
+type ReadStarter<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+
+pub(super) fn read(path: &Path) -> Result<Assignment, String> {
+    let shown = path.display();
+    let bytes = read_small_file(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
+    let read_starter = |name: &str| read_small_file(&path.with_file_name(name));
+    parse(&bytes, &read_starter).map_err(|why| format!("in {shown}, {why}"))
+}
+
+fn read_small_file(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 256 KiB"));
+    }
+    Ok(bytes)
+}
+
+/// An error names the line, and shows it.
+pub fn parse(bytes: &[u8], read_starter: ReadStarter) -> Result<Assignment, String> {
+    let text = decode(bytes).0;
+    let outcome = match toml::from_str(&text) {
+        Ok(written) => assignment_of(&written, read_starter),
+        Err(error) => {
+            let at = error.span().unwrap_or_default().start;
+            Err(Problem { at, why: error.message().to_owned() })
+        }
+    };
+    outcome.map_err(|Problem { at, why }| {
+        let number = text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+        let line: String = text.lines().nth(number).unwrap_or_default().chars().take(120).collect();
+        let advice = if line.contains(['“', '”']) { "; use plain quotation marks" } else { "" };
+        printable(&format!("line {}: {why}{advice}\n    {line}", number + 1))
+    })
+}
+
+fn assignment_of(file: &WrittenFile, read_starter: ReadStarter) -> Result<Assignment, Problem> {
+    let name = Text::from(file.name.get_ref().trim()).to_string();
+    if name.is_empty() || name.chars().count() > MAX_NAME_LETTERS {
+        return Err(problem(&file.name, "the name must have 1 to 80 letters"));
+    }
+    let starter = starter_of(&file.starter, read_starter)?;
+    let language = starter.source.language;
+    let numbering = numbering_of(file)?;
+    let mut assignment = Assignment {
+        name,
+        starter_name: starter.source.name(),
+        starter_text: starter.text,
+        language,
+        given: starter.source.functions(),
+        shapes: shapes_of(file.board.get_ref(), language)?,
+        object: object_of(&file.board, numbering)?,
+        parts: Vec::new(),
+    };
+    if !(1..=MAX_PARTS).contains(&file.part.len()) {
+        return Err(problem(&file.name, "an assignment has 1 to 50 parts, each under [[part]]"));
+    }
+    for written in &file.part {
+        let part = part_of(written, &assignment, numbering)?;
+        assignment.parts.push(part);
+    }
+    share_out_points(file, &mut assignment.parts)?;
+    Ok(assignment)
+}
+
+struct Starter {
+    source: SourceFile,
+    /// The whole file. A notebook's `source` has only its code.
+    text: String,
+}
+
+fn starter_of(written: &Spanned<String>, read_starter: ReadStarter) -> Result<Starter, Problem> {
+    let name = written.get_ref();
+    if name.contains(['/', '\\', ':']) || Language::of(Path::new(name)).is_none() {
+        let why = "the starter must be the name of a .java, .py or .ipynb file beside this one";
+        return Err(problem(written, why));
+    }
+    let bytes = read_starter(name).map_err(|error| {
+        problem(
+            written,
+            format!("cannot read the starter {name}: {error}; put it beside this file"),
+        )
+    })?;
+    let source =
+        SourceFile::from_bytes(Path::new(name), &bytes).map_err(|error| problem(written, error))?;
+    Ok(Starter { source, text: decode(&bytes).0 })
+}
+
+/// Unless the file says how a square is typed and returned, it is as the calls take one.
+fn numbering_of(file: &WrittenFile) -> Result<Numbering, Problem> {
+    let board = file.board.get_ref();
+    let first = match &board.first {
+        None => 0,
+        Some(first) if matches!(first.get_ref(), 0 | 1) => *first.get_ref(),
+        Some(first) => return Err(problem(first, "first must be 0 or 1")),
+    };
+    let texts = file.part.iter().map(|part| &part.get_ref().call).chain(&board.place);
+    let mut calls = texts.filter_map(|text| Call::parse(text.get_ref()).ok());
+    let as_the_calls = calls.find_map(|call| squares_in(&call));
+    let as_the_form = if board.form == Form::Rows { Squares::Pair } else { Squares::Position };
+    let squares = board.squares.or(as_the_calls).unwrap_or(as_the_form);
+    Ok(Numbering { squares, first, is_column_first: false })
+}
+
+fn squares_in(call: &Call) -> Option<Squares> {
+    if call.has_pair() {
+        return Some(Squares::Pair);
+    }
+    call.has(Word::Position).then_some(Squares::Position)
+}
+
+fn shapes_of(board: &WrittenBoard, language: Language) -> Result<Vec<BoardShape>, Problem> {
+    let item = |written: &Spanned<Value>| {
+        let value = written.get_ref();
+        let is_one_letter = value.as_str().is_some_and(|text| text.chars().count() == 1);
+        if board.form == Form::Text && !is_one_letter {
+            return Err(problem(
+                written,
+                "in a board that is text, this must be one letter in quotes",
+            ));
+        }
+        if !value.is_string() && !value.is_i64() {
+            return Err(problem(written, "this must be text in quotes, or a whole number"));
+        }
+        Ok(with_nulls(value, language))
+    };
+    let (free, x, o) = (item(&board.free)?, item(&board.x)?, item(&board.o)?);
+    if free == x || free == o || x == o {
+        return Err(problem(&board.free, "free, x and o must all be different"));
+    }
+    let mut usual = BoardShape { form: board.form, free: vec![free; 9], unused: Vec::new(), x, o };
+    if let Some(unused) = &board.unused {
+        if !matches!(board.form, Form::List | Form::Text) {
+            return Err(problem(unused, "only a list or text can have an unused first item"));
+        }
+        usual.unused.push(item(unused)?);
+    }
+    let mut shapes = vec![usual];
+    for written in &board.also {
+        let Some(shape) = shapes[0].with_empty_board(&with_nulls(written.get_ref(), language))
+        else {
+            return Err(problem(written, "this must be an empty board of the same form"));
+        };
+        shapes.push(shape);
+    }
+    Ok(shapes)
+}
+
+fn call_of(written: &Spanned<String>) -> Result<Call, Problem> {
+    Call::parse(written.get_ref()).map_err(|why| problem(written, why))
+}
+
+fn object_of(
+    table: &Spanned<WrittenBoard>,
+    numbering: Numbering,
+) -> Result<Option<ObjectCalls>, Problem> {
+    let board = table.get_ref();
+    if board.form != Form::Object {
+        return match [&board.new, &board.place, &board.get].into_iter().flatten().next() {
+            Some(key) => Err(problem(key, "new, place and get are only for form = \"object\"")),
+            None => Ok(None),
+        };
+    }
+    let (Some(written_new), Some(written_place)) = (&board.new, &board.place) else {
+        let why = "an object needs new and place, such as new = \"Board()\" and \
+                   place = \"board.place(row, column, mark)\"";
+        return Err(problem(table, why));
+    };
+    let new = call_of(written_new)?;
+    if new.has_board() || new.has_square() || new.has(Word::Mark) {
+        return Err(problem(written_new, "new can take only constants, as in Board(3)"));
+    }
+    let place = call_of(written_place)?;
+    if !place.has_board() || !place.has_one_whole_square() {
+        let why = "place needs the board and a square, as in board.place(row, column, mark)";
+        return Err(problem(written_place, why));
+    }
+    let mut get = None;
+    if let Some(written) = &board.get {
+        let call = call_of(written)?;
+        if !call.has_board() || !call.has_one_whole_square() || call.has(Word::Mark) {
+            let why = "get needs the board and a square, as in board.at(row, column)";
+            return Err(problem(written, why));
+        }
+        get = Some(call);
+    }
+    Ok(Some(ObjectCalls { new, place, get, numbering }))
+}
+
+fn part_of(
+    table: &Spanned<WrittenPart>,
+    assignment: &Assignment,
+    numbering: Numbering,
+) -> Result<Part, Problem> {
+    let written = table.get_ref();
+    let role = roles::named(written.role.get_ref()).map_err(|why| problem(&written.role, why))?;
+    let call = call_of(&written.call)?;
+    role.accepts_call(&call, assignment).map_err(|why| problem(&written.call, why))?;
+    for (key, span) in [
+        ("mark", written.mark.as_ref().map(Spanned::span)),
+        ("returns", written.returns.as_ref().map(Spanned::span)),
+        ("cases", written.cases.as_ref().map(Spanned::span)),
+        ("raises", written.raises.as_ref().map(Spanned::span)),
+    ] {
+        if let Some(span) = span
+            && !role.keys.contains(&key)
+        {
+            let why = format!("the role {} has no use for {key}; leave it out", role.name);
+            return Err(Problem { at: span.start, why });
+        }
+    }
+    let part = Part {
+        role: role.name.to_owned(),
+        numbering: Numbering {
+            squares: squares_in(&call).unwrap_or(numbering.squares),
+            ..numbering
+        },
+        call,
+        also: value_or_default(&written.also),
+        points: Score(0),
+        mark: written.mark.as_ref().map(mark_of).transpose()?,
+        returns: value_or_default(&written.returns),
+        cases: value_or_default(&written.cases),
+        raises: value_or_default(&written.raises),
+        type_name: written.type_name.clone(),
+    };
+    if let Err(why) = (role.accepts_keys)(&part) {
+        let span = written.returns.as_ref().map(Spanned::span);
+        let span = span.or(written.cases.as_ref().map(Spanned::span));
+        return Err(Problem { at: span.unwrap_or(written.role.span()).start, why: why.to_owned() });
+    }
+    for name in part.names() {
+        let has_it = |other: &Part| other.names().any(|own| own.eq_ignore_ascii_case(name));
+        if assignment.parts.iter().any(has_it) {
+            let why = format!("two parts are called {name}; each needs a function of its own");
+            return Err(problem(&written.call, why));
+        }
+        if let Some(also) = &written.also
+            && !is_a_name(name)
+        {
+            return Err(problem(also, "also must list only names, as in also = [\"movePlayer\"]"));
+        }
+    }
+    Ok(part)
+}
+
+fn value_or_default<T: Clone + Default>(written: &Option<Spanned<T>>) -> T {
+    written.clone().map(Spanned::into_inner).unwrap_or_default()
+}
+
+fn mark_of(written: &Spanned<String>) -> Result<u8, Problem> {
+    match written.get_ref().as_str() {
+        "x" | "X" => Ok(X),
+        "o" | "O" => Ok(O),
+        _ => Err(problem(written, "mark must be \"x\" or \"o\"")),
+    }
+}
+
+/// With no points in the file, the parts share 100 equally.
+fn share_out_points(file: &WrittenFile, parts: &mut [Part]) -> Result<(), Problem> {
+    let has_points = file.part.iter().any(|table| table.get_ref().points.is_some());
+    let shares = USUAL_TOTAL.split(&vec![1; parts.len()]);
+    for (at, table) in file.part.iter().enumerate() {
+        parts[at].points = match &table.get_ref().points {
+            Some(points) => Score::from_number(*points.get_ref()).ok_or(problem(
+                points,
+                "points must be a positive number, from 0.01 to a million",
+            ))?,
+            None if has_points => {
+                return Err(problem(
+                    table,
+                    "this part has no points; give them for all, or for none",
+                ));
+            }
+            None => shares[at],
+        };
+    }
+    Ok(())
+}

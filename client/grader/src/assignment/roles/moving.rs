@@ -1,0 +1,66 @@
+//! What `random-move` and `best-move` share. Such a function either marks a square, or returns one.
+
+use crate::assignment::board::{Board, EMPTY, FREE, O};
+use crate::assignment::call::Word;
+use crate::assignment::case::{Case, Failure};
+use crate::assignment::handout::{Assignment, Part};
+use crate::assignment::student::{Student, wrong_answer};
+use crate::run::call::Called;
+
+/// The mark that it plays on this board. `usual` is for a function that is told nothing.
+pub(super) fn mover(assignment: &Assignment, part: &Part, board: Board, usual: u8) -> u8 {
+    let follows_the_turn = part.call.has(Word::Mark) || assignment.board_keeps_the_turn();
+    part.mark.unwrap_or(if follows_the_turn { board.turn() } else { usual })
+}
+
+/// A method that is `void` in the starter must make its move, or the starter's game would not work.
+pub(super) fn must_mark(assignment: &Assignment, part: &Part) -> bool {
+    assignment.heading_of(&part.call).is_void
+}
+
+/// The free square that the function chose in this case.
+pub(super) fn square_chosen(
+    student: &mut Student,
+    case: &Case,
+    called: &Called,
+) -> Result<usize, Failure> {
+    let before = case.board.unwrap_or(EMPTY);
+    let must_return = student.part.returns.none.is_some();
+    let after = if must_return { before } else { student.board_after(case, called)? };
+    let returned = student.part.numbering.read(&called.returned);
+    if after == before && !must_mark(student.assignment, student.part) {
+        match returned {
+            Some(at) if before.0[at] == FREE => {
+                student.remark_on_type(called);
+                return Ok(at);
+            }
+            Some(_) => {
+                return Err(wrong_answer(case, called).hint_if(true, "That square is taken."));
+            }
+            None if must_return || !called.returned.is_null() => {
+                return Err(wrong_answer(case, called));
+            }
+            None => {}
+        }
+    }
+    let mark = case.mark.unwrap_or(O);
+    let failure = match before.differences(after)[..] {
+        [at] if before.0[at] == FREE && after.0[at] == mark => return Ok(at),
+        [at] if before.0[at] != FREE => {
+            let hint = "Test that the square is free: it may hold either mark.";
+            case.failed("It wrote over a mark.").hint_if(true, hint)
+        }
+        [at] => {
+            let hint = "That is a zero, not the letter O.";
+            case.failed("It wrote another character.").hint_if(after.0[at] == b'0', hint)
+        }
+        [] => {
+            let hint = "Perhaps it wrote over its own mark, or gave up. It must go on until it finds a free square.";
+            let has_moved_before = !student.notes.moves.is_empty();
+            case.failed("It changed nothing.")
+                .hint_if(before.0.contains(&mark) && has_moved_before, hint)
+        }
+        _ => case.failed("It changed more than one square."),
+    };
+    Err(failure.showing(after))
+}
