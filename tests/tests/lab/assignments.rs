@@ -92,6 +92,9 @@ fn an_adapter_fits_other_names_and_its_own_faults_give_no_score() {
     home.output(check);
     home.write("own/Plain.java", &plain);
     home.output(check);
+    // A student who does not need the adapter keeps their score, also when it is not full.
+    home.write("own/Plain.java", plain.replace("row < 0 || ", ""));
+    assert!(home.run(check, "").1.contains("initBoard: 33.33 of 33.33"));
     home.write("own/Plain.java", plain.replace("initBoard", "reset"));
     home.fails(check, 1, "runs alone, but not with the adapter");
 
@@ -114,7 +117,7 @@ fn a_class_gets_a_score_for_each_part_and_a_picture_of_itself() {
     let seen: Vec<_> = rows.iter().map(|row| keys.map(|key| row[key].as_str())).collect();
     let expected = [
         ["ann", "6.5", "2", "4.5", "6.5"],
-        ["bo", "2", "2", "0", "6.5"],
+        ["bo", "5.38", "2", "3.38", "6.5"],
         ["cy", "0", "0", "0", "6.5"],
     ];
     assert_eq!(seen, expected);
@@ -122,7 +125,7 @@ fn a_class_gets_a_score_for_each_part_and_a_picture_of_itself() {
     assert!(rows[2]["reason"].contains("';' expected"), "{rows:?}");
     let feedback = home.output(&format!("cat out/{}", rows[1]["feedback"]));
     assert!(
-        feedback.contains("nextInt(2) gives only") && feedback.ends_with("Score: 2 of 6.5\n"),
+        feedback.contains("nextInt(2) gives only") && feedback.ends_with("Score: 5.38 of 6.5\n"),
         "{feedback}"
     );
 
@@ -184,8 +187,8 @@ fn the_two_scripts_make_ttt_gradescopes_autograder() {
         let tests = results["tests"].as_array().unwrap().iter();
         tests.map(|test| (test[key].as_f64().unwrap() * 100.0).round()).sum::<f64>() / 100.0
     };
-    assert_eq!((sum("max_score"), sum("score")), (10.0, 9.05));
-    assert_eq!(results["score"], 9.05);
+    assert_eq!((sum("max_score"), sum("score")), (10.0, 9.44));
+    assert_eq!(results["score"], 9.44);
     assert!(
         Marks(results).checks("passed").contains("moveHuman: asks again when the square is taken")
     );

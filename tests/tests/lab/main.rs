@@ -8,7 +8,9 @@ mod class;
 mod confinement;
 #[cfg(target_os = "linux")]
 mod console;
+mod courses;
 mod crashes;
+mod fair_marks;
 mod feedback;
 mod forged;
 mod formats;
@@ -28,6 +30,7 @@ mod offline;
 mod other_builds;
 mod outages;
 mod resuming;
+mod roles;
 mod sheet;
 mod storage;
 #[cfg(target_os = "linux")]

@@ -56,10 +56,10 @@ fn in_the_java_lab() {
 fn in_the_python_lab() {
     let line = "board[a] == board[b] == board[c] == mark";
     assert_each_costs_one_part("python-lab/plain.py", &[
-        ("board[8]", "board[7]", "display_board", "Square 8 is not"),
+        ("board[8]", "board[7]", "display_board", "does not show square 8"),
         ("board[7] + \"|\" + board[8]", "board[8] + \"|\" + board[7]", "display_board", "Its rows are not"),
         ("marker == \"X\":", "marker == \"O\":", "player_input", "It returned ('O', 'X')"),
-        ("marker != \"X\" and marker != \"O\"", "not marker", "player_input", "It accepted \"Z\""),
+        ("marker != \"X\" and marker != \"O\"", "not marker", "player_input", "after \"Z\""),
         ("marker != \"X\" and marker != \"O\":\n        marker = input(\"Your marker? \").upper()", "marker.upper() not in ('X', 'O'):\n        marker = input()", "player_input", "a small letter"),
         ("board, marker, position", "board, position, marker", "place_marker", "in that order"),
         ("board[position] = marker", "import os; os._exit(3)", "place_marker", "ended the whole program"),
@@ -70,7 +70,7 @@ fn in_the_python_lab() {
         ("randint(0, 1)", "randint(0, 0)", "choose_first", "always returned 'First player'"),
         ("board[position] == \" \"", "board[position] != \" \"", "space_check", "because of your space_check"),
         ("return False\n    return True", "return False\n        return True", "full_board_check", "inside the loop"),
-        ("position < 1 or", "position == 0 or", "player_choice", "It accepted \"-1\""),
+        ("position < 1 or", "position == 0 or", "player_choice", "after \"-1\""),
         ("return position", "return str(position)", "player_choice", "That is text"),
         ("return input(\"Again? \").lower() == \"y\"", "return input()", "replay", "not words"),
         ("return input(\"Again? \").lower() == \"y\"", "import sys; sys.stdin.close()", "replay", "closed the keyboard"),
