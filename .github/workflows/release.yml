@@ -7,6 +7,7 @@ on:
 jobs:
   build:
     strategy:
+      fail-fast: false
       matrix:
         include:
           - { system: linux-x86_64, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
@@ -20,7 +21,7 @@ jobs:
         shell: bash
     steps:
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable && rustup target add ${{ matrix.target }}
       # The tests of whole programs use Linux's own tools, so other systems run the crates' tests.
       - if: runner.os == 'Linux'
@@ -28,10 +29,10 @@ jobs:
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace --exclude ttt-tests
       - if: runner.os == 'Linux'
-        uses: mamba-org/setup-micromamba@v2
+        uses: mamba-org/setup-micromamba@v3
       - run: .ci/release build ${{ matrix.system }}
       - run: .ci/release try ${{ matrix.system }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.system }}
           path: target/dist/programs
@@ -42,8 +43,8 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           path: target/dist/programs
           merge-multiple: true
