@@ -28,9 +28,9 @@ public class Lab {
         return next;
     }
 
-    static int ask(String[] board) {
+    static int ask(String[] board, Scanner in) {
         int position = in.nextInt();
-        return position >= 1 && position <= 9 && free(board, position) ? position : ask(board);
+        return position >= 1 && position <= 9 && free(board, position) ? position : ask(board, in);
     }
 
     static String side() {

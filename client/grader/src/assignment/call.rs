@@ -22,6 +22,8 @@ pub(super) enum Word {
     Position,
     /// A row and a column, as a pair.
     Square,
+    /// In Java, a `Scanner` on the keyboard.
+    Scanner,
     #[strum(disabled)]
     Constant(Value),
 }
@@ -29,8 +31,11 @@ pub(super) enum Word {
 impl Call {
     /// A heading may be copied with its types, as in `static boolean isFull(char[][] board)`.
     pub(super) fn parse(text: &str) -> Result<Call, String> {
-        let not_a_call =
-            || format!("{text:?} is not a call; write one such as hasWon(board, mark)");
+        let not_a_call = || {
+            format!(
+                "{text:?} is not a call; write one such as hasWon(board, mark) or board.at(row, column)"
+            )
+        };
         let heading = text.trim().trim_end_matches([';', ':']);
         let (start, list) = match heading.split_once('(') {
             Some((start, rest)) => (start, rest.strip_suffix(')').ok_or_else(not_a_call)?),
@@ -89,6 +94,10 @@ impl Call {
 
 impl Word {
     fn parse(text: &str) -> Result<Word, String> {
+        let first = text.split_whitespace().next().unwrap_or_default();
+        if first != text && first.starts_with(char::is_lowercase) && first.parse::<Word>().is_ok() {
+            return Err(format!("a comma is missing in {text:?}"));
+        }
         if let Ok(word) = last_word(text).parse() {
             return Ok(word);
         }
@@ -101,8 +110,8 @@ impl Word {
                 Ok(Word::Constant(constant))
             }
             _ => Err(format!(
-                "{text:?} is not a word that ttt knows; use board, mark, row, column, position or \
-                 square, or a constant such as 3"
+                "{text:?} is not a word that ttt knows; use board, mark, row, column, position, \
+                 square or scanner, or a constant such as 3"
             )),
         }
     }

@@ -82,6 +82,7 @@ impl Case {
             Word::Column => column.into(),
             Word::Position => self.numbering.position(spot).into(),
             Word::Square => tuple(vec![row.into(), column.into()]),
+            Word::Scanner => serde_json::json!({ "scanner": true }),
             Word::Constant(value) => value.clone(),
         };
         call.words.iter().map(argument).chain(self.extra_arguments.clone()).collect()

@@ -302,6 +302,12 @@ fn part_of(
         raises: value_or_default(&written.raises),
         type_name: written.type_name.clone(),
     };
+    if let Some(returns) = &written.returns
+        && part.returns.x.is_some()
+        && part.returns.x == part.returns.o
+    {
+        return Err(problem(returns, "x and o must be different"));
+    }
     if let Err(why) = (role.accepts_keys)(&part) {
         let span = written.returns.as_ref().map(Spanned::span);
         let span = span.or(written.cases.as_ref().map(Spanned::span));

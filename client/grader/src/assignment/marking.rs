@@ -226,8 +226,13 @@ impl Marking {
     ) -> Result<()> {
         let wanted: Vec<usize> = (0..trials.len()).filter(|&at| is_wanted(&trials[at])).collect();
         student.runner.use_stand_ins(StandIns::default());
+        let mut may_call_an_endless_loop = false;
         for &at in &wanted {
+            // Such a part need not wait long now, because it will be tried again.
+            student.has_timed_out = may_call_an_endless_loop;
             trials[at] = trials[at].run(student, self.ascii)?;
+            may_call_an_endless_loop |=
+                trials[at].has_timed_out() && stand_ins::has_one(trials[at].part);
         }
         let mut helped = Vec::new();
         for at in wanted {
@@ -239,6 +244,13 @@ impl Marking {
             student.has_timed_out = false;
             let again = trials[at].run(student, self.ascii)?;
             if again.result.earned() > trials[at].result.earned() {
+                if again.notes.is_cut_short {
+                    bail!(
+                        "{} failed, and there was too little time to tell why, so there is no score; \
+                           give it a longer --budget",
+                        again.part.name()
+                    );
+                }
                 helped.push((at, trials[at].failures[0].clone()));
             }
             // With the others out of the way, what still fails is this part's own fault.

@@ -33,6 +33,8 @@ pub(super) fn explain_missing(part: &Part, student: &Student) -> String {
     let count_with_self = count + usize::from(is_python && part.call.is_method);
     let advice = if with_its_name.is_none() {
         "Its name must be spelled just so."
+    } else if !found.takes(count_with_self) && found.parameters == expected.parameters {
+        "The assignment's file gives it other parameters than the starter does. Tell your instructor."
     } else if !found.takes(count_with_self)
         || (!is_python && found.parameters != expected.parameters)
     {

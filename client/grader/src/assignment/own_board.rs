@@ -24,8 +24,9 @@ pub(super) fn shapes_to_try<'a>(
         return Ok(shapes);
     }
     let builders: Vec<&Trial> = trials.iter().filter(|trial| makes_an_empty_board(trial)).collect();
-    if let Some(shape) = written_in_its_game(student, &builders)? {
-        return Ok(vec![shape]);
+    let own_shapes = written_in_its_game(student, &builders)?;
+    if !own_shapes.is_empty() {
+        return Ok(own_shapes);
     }
     for builder in builders {
         // That function is marked too, and may be what is wrong. So its board is only one to try.
@@ -43,15 +44,16 @@ fn makes_an_empty_board(trial: &Trial) -> bool {
 }
 
 /// A game is a loop that passes a board to the assignment's functions.
-fn written_in_its_game(student: &mut Student, builders: &[&Trial]) -> Result<Option<BoardShape>> {
+fn written_in_its_game(student: &mut Student, builders: &[&Trial]) -> Result<Vec<BoardShape>> {
     let assignment = student.assignment;
     // A board that is cleared before the game may start as anything.
     let is_cleared = builders.iter().any(|builder| builder.part.call.has_board());
     if assignment.language != Language::Python || is_cleared {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let mut functions = BTreeMap::new();
-    for part in &assignment.parts {
+    // A game may also show a board of numbers, as a guide.
+    for part in assignment.parts.iter().filter(|part| part.role != "show") {
         if let Some(position) = part.call.position_of(Word::Board) {
             functions.insert(part.name(), position);
         }
@@ -59,7 +61,7 @@ fn written_in_its_game(student: &mut Student, builders: &[&Trial]) -> Result<Opt
     let builders: Vec<&str> = builders.iter().map(|builder| builder.part.name()).collect();
     let finding = student.runner.values_passed_in_a_loop(&functions, &builders, TIME_FOR_A_CALL);
     let values = student.waiter.wait_for(finding)?;
-    Ok(values.iter().find_map(|value| student.shape.with_empty_board(value)))
+    Ok(values.iter().filter_map(|value| student.shape.with_empty_board(value)).collect())
 }
 
 fn made_for_its_game<'a>(student: &mut Student<'a>, builder: &Trial<'a>) -> Option<BoardShape> {

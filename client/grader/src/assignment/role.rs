@@ -9,6 +9,7 @@ use super::case::Checked;
 use super::form::{BoardShape, Form};
 use super::handout::{Assignment, Part};
 use super::student::Student;
+use crate::run::Language;
 
 pub(super) struct Role {
     pub name: &'static str,
@@ -111,6 +112,9 @@ impl Role {
                 (Takes::Never, true) => return does_not_fit(format!("takes no {what}")),
                 _ => {}
             }
+        }
+        if call.has(Word::Scanner) && assignment.language != Language::Java {
+            return Err("only a Java method can take a scanner".to_owned());
         }
         if call.has_square() && !call.has_one_whole_square() {
             return does_not_fit("needs row and column, or position, or square".to_owned());

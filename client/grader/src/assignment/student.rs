@@ -147,7 +147,12 @@ impl Student<'_> {
         let Some(builder) = &self.builder else { return Ok(called) };
         let happened = match (&called.object_before, &called.fault) {
             (Some(squares), _) if self.shape.read(squares) != Some(board) => {
-                format!("Its squares were then {}.", show(squares, self.language()))
+                let get = builder.get.as_ref().map_or("it", |get| &get.name);
+                let right = self.show(&self.shape.write(board));
+                format!(
+                    "The squares should then be {right}, but {get} gave {}.",
+                    self.show(squares)
+                )
             }
             (None, Some(fault @ Fault::Crashed { .. })) => fault.to_string(),
             _ => return Ok(called),

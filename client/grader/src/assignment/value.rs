@@ -49,6 +49,7 @@ pub(super) fn show(value: &Value, language: Language) -> String {
         (Value::Object(_), _) => match (value["tuple"].as_array(), language) {
             (Some(items), Language::Python) => format!("({})", list(items)),
             (Some(items), Language::Java) => format!("{{{}}}", list(items)),
+            (None, _) if value["scanner"] == true => "scanner".to_owned(),
             (None, _) => "board".to_owned(),
         },
         _ => value.to_string(),
@@ -63,10 +64,11 @@ pub(super) fn fits_java_type(value: &Value, name: &str) -> bool {
     }
     match name {
         "char" | "Character" => value.as_str().is_some_and(|text| text.chars().count() == 1),
-        "int" | "Integer" | "long" => value.is_i64(),
-        "double" | "Double" => value.is_number(),
+        "int" | "Integer" | "long" | "Long" | "short" | "byte" => value.is_i64(),
+        "double" | "Double" | "float" => value.is_number(),
         "boolean" | "Boolean" => value.is_boolean(),
         "String" => value.is_string() || value.is_null(),
+        "Scanner" => value.get("scanner").is_some(),
         "List" | "ArrayList" => value.is_array(),
         // It may be an enum, or the board's own class.
         _ => value.is_string() || value.is_null() || value.get("object").is_some(),

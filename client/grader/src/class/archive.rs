@@ -105,8 +105,11 @@ impl Archive {
             found.push(Entry { path, kind, size: file.size() });
         }
         let is_config = |entry: &&Entry| entry.name() == "pyvenv.cfg";
-        let environments: HashSet<Vec<String>> =
-            found.iter().filter(is_config).map(|it| it.path[..it.path.len() - 1].into()).collect();
+        let environments: HashSet<Vec<String>> = found
+            .iter()
+            .filter(is_config)
+            .map(|config| config.path[..config.path.len() - 1].into())
+            .collect();
         let number = self.zips.len();
         self.zips.push(path.into());
         self.keep_open(number, zip);
@@ -162,7 +165,7 @@ impl Archive {
         let bytes = self.bytes_of_inner_zips.saturating_add(self.entries[index].size);
         // A zip is already compressed, so a real one cannot be far larger than the whole download.
         let download =
-            self.zips.last().and_then(|zip| zip.metadata().ok()).map_or(0, |it| it.len());
+            self.zips.last().and_then(|zip| zip.metadata().ok()).map_or(0, |facts| facts.len());
         let is_real = self.entries[index].size <= (100 << 20).max(download.saturating_mul(10));
         ensure!(bytes <= MAX_BYTES_OF_INNER_ZIPS && is_real, "it is over the limit of size");
         self.bytes_of_inner_zips = bytes;

@@ -54,7 +54,8 @@ impl Entry {
 /// take the project with it, so there only its own parts are litter.
 pub(super) fn is_litter(name: &str, above: &[String], is_in_environment: bool) -> bool {
     let lower = name.to_lowercase();
-    let is_only_environment = || above.last().is_some_and(|it| it.to_lowercase().contains("env"));
+    let is_only_environment =
+        || above.last().is_some_and(|name| name.to_lowercase().contains("env"));
     name.starts_with("._")
         || LITTER.contains(&lower.as_str())
         || is_compiled(name)

@@ -113,7 +113,7 @@ impl Submission {
 
     /// A file's path in the copy. A student's only zip needs no folder of its own.
     pub(super) fn path_in_copy(&self, file: &Claim) -> PathBuf {
-        let mut tops = self.files.iter().filter_map(|it| it.path.first());
+        let mut tops = self.files.iter().filter_map(|file| file.path.first());
         let is_only_zip = file.path.len() > 1
             && entry::is_zip(&file.path[0])
             && tops.all(|top| *top == file.path[0]);

@@ -39,7 +39,7 @@ fn number(cell: &str) -> Option<f64> {
 
 fn cells(file: &Path) -> Vec<Vec<String>> {
     Table::read(file)
-        .map_or(Vec::new(), |table| table.rows.iter().map(|it| it.to_strings()).collect())
+        .map_or(Vec::new(), |table| table.rows.iter().map(|row| row.to_strings()).collect())
 }
 
 struct Term {
@@ -152,12 +152,13 @@ impl Term {
 
     /// The contents of every sheet and report.
     fn all_files(&self) -> Vec<Vec<u8>> {
-        let list =
-            |folder: PathBuf| folder.read_dir().into_iter().flatten().map(|it| it.unwrap().path());
+        let list = |folder: PathBuf| {
+            folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path())
+        };
         let paths = list(self.path("out")).flat_map(|path| list(path.clone()).chain([path]));
         paths
-            .filter(|it| !it.ends_with("summary.html"))
-            .filter_map(|it| fs::read(it).ok())
+            .filter(|path| !path.ends_with("summary.html"))
+            .filter_map(|path| fs::read(path).ok())
             .collect()
     }
 
@@ -228,12 +229,12 @@ impl Term {
             let present = self.gradebook.get(&id.parse().unwrap()).copied().flatten();
             export += &format!(
                 "\"{name}\",{id},A,{}\n",
-                present.map_or(String::new(), |it| it.to_string())
+                present.map_or(String::new(), |score| score.to_string())
             );
         }
         fs::write(self.path("export.csv"), export).unwrap();
         let [sheet, export, out] =
-            ["out/grades.csv", "export.csv", "import.csv"].map(|it| self.text_of(it));
+            ["out/grades.csv", "export.csv", "import.csv"].map(|name| self.text_of(name));
         let options = GradebookOptions {
             grades: sheet.into(),
             export: export.into(),

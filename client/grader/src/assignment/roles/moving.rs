@@ -1,5 +1,7 @@
 //! What `random-move` and `best-move` share. Such a function either marks a square, or returns one.
 
+use anyhow::anyhow;
+
 use crate::assignment::board::{Board, EMPTY, FREE, O};
 use crate::assignment::call::Word;
 use crate::assignment::case::{Case, Failure};
@@ -39,6 +41,13 @@ pub(super) fn square_chosen(
             }
             None if must_return || !called.returned.is_null() => {
                 return Err(wrong_answer(case, called));
+            }
+            None if student.builder.as_ref().is_some_and(|builder| builder.get.is_none()) => {
+                let name = &student.function.name;
+                let why = anyhow!(
+                    "{name} returns no move, and its board cannot be read without a get that works"
+                );
+                return Err(student.cannot_judge(why));
             }
             None => {}
         }

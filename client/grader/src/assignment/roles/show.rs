@@ -54,6 +54,10 @@ fn case_for(student: &Student, board: Board) -> Case {
 fn draw(student: &mut Student, board: Board) -> Result<Vec<String>, Failure> {
     let case = case_for(student, board);
     let called = student.call(&case)?;
+    // These two are how each language prints an object.
+    if let ("__str__" | "toString", Some(text)) = (student.part.name(), called.returned.as_str()) {
+        return Ok(text.lines().map(without_escape_codes).collect());
+    }
     if last_lines(&called.printed).is_empty() {
         let hint = "It must print the board, not return it.";
         return Err(case.failed("It printed nothing.").hint_if(called.returned.is_string(), hint));

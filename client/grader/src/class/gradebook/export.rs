@@ -59,7 +59,7 @@ impl<'a> Export<'a> {
         let first = table.rows.first().context("it is empty; export it again")?;
         let participants: Option<Vec<&str>> = table.rows[1..].iter().map(participant).collect();
         let is_worksheet = first.cells.len() > 4
-            && participants.as_ref().is_some_and(|it| !it.is_empty())
+            && participants.as_ref().is_some_and(|list| !list.is_empty())
             && found.as_ref().is_none_or(|columns| columns.name == [1]);
         let columns = match found {
             Some(columns) => columns,

@@ -95,7 +95,8 @@ impl<'a> Feedback<'a> {
         let report =
             self.report(letter.row).context("their report is missing, or is of another run")?;
         let assignment = self.sheet.cell(letter.row, "assignment");
-        let subject = assignment.split(' ').next().filter(|name| !name.is_empty());
+        let subject =
+            assignment.rsplit_once(' ').map(|(name, _)| name).filter(|name| !name.is_empty());
         let heading = report::heading(&letter.person.full_name, subject.unwrap_or("tic-tac-toe"));
         let mut blocks = vec![heading, report.body];
         let checked = report.score.map(|(score, out_of)| format!("{score} of {out_of}"));

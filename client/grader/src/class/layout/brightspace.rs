@@ -23,7 +23,9 @@ fn read_name(name: &str) -> Option<Claim> {
 }
 
 fn numbers(text: &str) -> Vec<u64> {
-    text.split(|letter: char| !letter.is_ascii_digit()).filter_map(|it| it.parse().ok()).collect()
+    text.split(|letter: char| !letter.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .collect()
 }
 
 fn is_year(number: &u64) -> bool {

@@ -42,8 +42,9 @@ pub(super) fn read(
 }
 
 fn depth_by_system(entries: &[Entry]) -> Option<usize> {
-    let depths_of =
-        |name| entries.iter().filter_map(move |it| it.path.iter().position(|part| part == name));
+    let depths_of = |name| {
+        entries.iter().filter_map(move |entry| entry.path.iter().position(|part| part == name))
+    };
     let is_all_teams = entries.iter().filter(|entry| entry.is_program()).all(|entry| {
         entry.path.iter().any(|name| name == TEAMS_ABOVE_STUDENTS || name == TEAMS_NOT_HANDED_IN)
     });
@@ -74,7 +75,7 @@ fn depth_of_students(
     let fork = around.len();
     let above_code = around.iter().take_while(|folder| folder.name != "src");
     let owners: Vec<usize> =
-        above_code.filter(|it| it.could_be_a_person()).map(|it| it.depth).collect();
+        above_code.filter(|node| node.could_be_a_person()).map(|node| node.depth).collect();
     let people: Vec<&&Node> = level.iter().filter(|node| node.could_be_a_person()).collect();
     let Some(&owner) = owners.last() else {
         let is_one_project =
@@ -149,7 +150,7 @@ fn read_at(entries: &[Entry], layout: Option<Layout>, depth: usize) -> Reading {
         let above = &entry.path[..depth];
         if is_a_students
             && entry.kind != Kind::Unsafe
-            && !above.iter().any(|it| it == TEAMS_NOT_HANDED_IN)
+            && !above.iter().any(|name| name == TEAMS_NOT_HANDED_IN)
         {
             let path = entry.path[depth + usize::from(is_plain_folder)..].to_vec();
             let attempt = path.iter().find_map(|name| name.strip_prefix("Version ")?.parse().ok());

@@ -90,7 +90,7 @@ impl Reading {
         let mut owners = HashSet::new();
         for (index, entry) in entries.iter().enumerate() {
             let folder = &entry.path[..entry.path.len() - 1];
-            let is_elsewhere = || !folders.iter().any(|it| it.starts_with(folder));
+            let is_elsewhere = || !folders.iter().any(|other| other.starts_with(folder));
             if !claimed.contains(&index)
                 && entry.kind == Kind::File
                 && (entry.is_program() || is_elsewhere())
@@ -115,7 +115,7 @@ impl Reading {
     fn describe(&self) -> Text {
         let students = self.keys();
         let mut names: Vec<&str> =
-            students.values().take(NAMES_SHOWN).map(|it| &it.student[..]).collect();
+            students.values().take(NAMES_SHOWN).map(|claim| &claim.student[..]).collect();
         if students.len() > NAMES_SHOWN {
             names.push("…");
         }

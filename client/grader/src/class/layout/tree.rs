@@ -24,7 +24,8 @@ pub(super) fn is_common(name: &str) -> bool {
         words.iter().filter(|word| word.chars().count() > 1 || !word.is_ascii()).peekable();
     let has_common_words = long_words.peek().is_some()
         && long_words.all(|word| COMMON_WORDS.split(' ').any(|common| common == word));
-    let is_version = name.strip_prefix(['v', 'V']).is_some_and(|it| it.len() < 3 && is_number(it));
+    let is_version =
+        name.strip_prefix(['v', 'V']).is_some_and(|rest| rest.len() < 3 && is_number(rest));
     let has_an_id =
         name.split(|letter: char| !letter.is_ascii_digit()).any(|digits| digits.len() > 4);
     (has_common_words && !has_an_id) || is_version || name.starts_with('.')

@@ -12,7 +12,7 @@ const TEMPLATE: &str = include_str!("page.html");
 pub(in crate::class) fn page(sheet: &Sheet) -> String {
     let assignments = (0..sheet.len()).map(|row| sheet.cell(row, "assignment"));
     let assignment = assignments.max().unwrap_or_default();
-    let name = assignment.split(' ').next().filter(|name| !name.is_empty()).unwrap_or("The class");
+    let name = assignment.rsplit_once(' ').map_or("The class", |(name, _)| name);
     let mut body = format!("<h1>{}: {}</h1>\n", escape(name), counted(sheet.len(), "student"));
     body += &match sheet.out_of() {
         Ok(Some(out_of)) => {

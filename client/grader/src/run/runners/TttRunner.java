@@ -366,6 +366,12 @@ final class TttRunner {
 
     /** Makes a value of this type from JSON. A null item leaves what a new array has. */
     private static Object convert(Object value, Class<?> type) {
+        if (type == Scanner.class) {
+            return new Scanner(KEYBOARD);
+        }
+        if (value instanceof Number) {
+            return convertNumber((Number) value, type);
+        }
         if (value instanceof Map) {
             return convert(((Map<?, ?>) value).values().iterator().next(), type);
         }
@@ -395,6 +401,23 @@ final class TttRunner {
             }
         }
         return value;
+    }
+
+    private static Object convertNumber(Number number, Class<?> type) {
+        switch (type.getSimpleName()) {
+            case "byte":
+                return number.byteValue();
+            case "short":
+                return number.shortValue();
+            case "Long":
+                return number.longValue();
+            case "float":
+                return number.floatValue();
+            case "Double":
+                return number.doubleValue();
+            default:
+                return number;
+        }
     }
 
     /** Asks ttt what a faulty method should have done, once for each different call. */

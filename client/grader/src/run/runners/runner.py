@@ -33,6 +33,7 @@ from typing import Any, Callable  # noqa: UP035
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 READS_BEFORE_GIVING_UP = 3
 MAX_ITEMS = 100
+MAX_LETTERS = 2000
 VERSION = f"Python {sys.version_info[0]}.{sys.version_info[1]}"
 IS_CONFINED = "TTT_CONFINED" in os.environ
 
@@ -142,7 +143,7 @@ def as_json(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, bool):
         return value
     if isinstance(value, str):
-        return str.__str__(value)[:MAX_ITEMS]
+        return str.__str__(value)[:MAX_LETTERS]
     if hasattr(value, "__iter__") and depth < 3:
         items = list(itertools.islice(value, MAX_ITEMS))
         written = [as_json(item, depth + 1) for item in items]
