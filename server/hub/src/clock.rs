@@ -9,8 +9,8 @@ use ttt_protocol::Mark;
 use crate::ids::{EntryId, MatchId, PlayerId, Time, TournamentId};
 
 /// After an outage the clients come back within seconds of each other, and the first must not win by
-/// that. So a timer goes on with at least this long, or as long as its pause if that was shorter.
-pub const LEAST_AFTER_A_PAUSE: Duration = Duration::from_secs(10);
+/// that. So a timer goes on with at least this long, or as long as it was held if that was shorter.
+pub const LEAST_AFTER_A_HOLD: Duration = Duration::from_secs(10);
 
 /// Work for a crowd is done in batches with this between them, so that it delays no move.
 pub(crate) const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(4);
@@ -72,11 +72,11 @@ pub(crate) struct Clock {
     in_order: BTreeSet<(Time, Timer)>,
     /// When each timer is due, and how long it was set for.
     running: HashMap<Timer, (Time, Duration)>,
-    paused: HashMap<Timer, Paused>,
+    held: HashMap<Timer, Held>,
 }
 
 #[derive(Debug)]
-struct Paused {
+struct Held {
     since: Time,
     left: Duration,
     /// How long the timer was set for.
@@ -106,37 +106,37 @@ impl Clock {
         }
     }
 
-    /// Sets a timer that does not run until [`Clock::resume`].
-    pub(crate) fn set_paused(&mut self, timer: Timer, length: Duration) {
+    /// Sets a timer that does not run until [`Clock::release`].
+    pub(crate) fn set_held(&mut self, timer: Timer, length: Duration) {
         self.cancel(timer);
-        self.paused.insert(timer, Paused { since: self.now, left: length, length });
+        self.held.insert(timer, Held { since: self.now, left: length, length });
     }
 
-    pub(crate) fn pause(&mut self, timer: Timer) {
+    pub(crate) fn hold(&mut self, timer: Timer) {
         if let Some((due, length)) = self.running.remove(&timer) {
             self.in_order.remove(&(due, timer));
             let left = due.saturating_sub(self.now);
-            self.paused.insert(timer, Paused { since: self.now, left, length });
+            self.held.insert(timer, Held { since: self.now, left, length });
         }
     }
 
-    /// Lets a paused timer run from the moment `from`, which may be a little after `now`.
-    pub(crate) fn resume(&mut self, timer: Timer, from: Time) {
-        if let Some(Paused { since, left, length }) = self.paused.remove(&timer) {
-            let least = LEAST_AFTER_A_PAUSE.min(from.saturating_sub(since));
+    /// Lets a held timer run from the moment `from`, which may be a little after `now`.
+    pub(crate) fn release(&mut self, timer: Timer, from: Time) {
+        if let Some(Held { since, left, length }) = self.held.remove(&timer) {
+            let least = LEAST_AFTER_A_HOLD.min(from.saturating_sub(since));
             let left = left.max(least);
             self.run_until(timer, from + left, length.max(left));
         }
     }
 
     pub(crate) fn cancel(&mut self, timer: Timer) {
-        self.paused.remove(&timer);
+        self.held.remove(&timer);
         if let Some((due, _)) = self.running.remove(&timer) {
             self.in_order.remove(&(due, timer));
         }
     }
 
-    /// Whether the timer is running or paused.
+    /// Whether the timer is running or held.
     pub(crate) fn is_set(&self, timer: Timer) -> bool {
         self.left(timer).is_some()
     }
@@ -144,7 +144,7 @@ impl Clock {
     pub(crate) fn left(&self, timer: Timer) -> Option<Duration> {
         match self.running.get(&timer) {
             Some(&(due, length)) => Some(due.saturating_sub(self.now).min(length)),
-            None => self.paused.get(&timer).map(|paused| paused.left),
+            None => self.held.get(&timer).map(|held| held.left),
         }
     }
 

@@ -138,22 +138,44 @@ pub enum Done {
 /// Why an instruction has changed nothing.
 #[derive(Debug, PartialEq)]
 pub enum InstructionError {
-    LineTooLong { chars: usize },
+    LineTooLong {
+        chars: usize,
+    },
     NothingToSay,
     TooFewToPair(usize),
     TooFewForKnockout(usize),
     SameName(Name),
     Away(Name),
     Busy(Name, Busy),
-    UnknownPlayer { name: Name, nearest: Option<Name> },
+    UnknownPlayer {
+        name: Name,
+        nearest: Option<Name>,
+    },
     NotBanned(Name),
     UnknownRoom(Name),
     DrawIsMade(Name),
+    /// `knockout` would change the settings that the instructor gave it.
+    OpenWithOtherGames(Name),
     AlreadyStarted(Name),
     Ending(Name),
-    TooFew { room: Name, count: usize },
-    TooManyEntrants { count: usize, limit: usize },
-    TooManyGames { games: u64 },
-    InAnother { name: Name, room: Name },
-    NotEntered { name: Name, room: Name, nearest: Option<Name> },
+    TooFew {
+        room: Name,
+        count: usize,
+    },
+    TooManyEntrants {
+        count: usize,
+        limit: usize,
+    },
+    TooManyGames {
+        games: u64,
+    },
+    InAnother {
+        name: Name,
+        room: Name,
+    },
+    NotEntered {
+        name: Name,
+        room: Name,
+        nearest: Option<Name>,
+    },
 }

@@ -68,7 +68,7 @@ pub use words::Reader;
 pub mod times {
     pub use crate::audience::{PAUSE_BETWEEN_WATCHERS, TIME_TO_READ_A_RESULT};
     pub use crate::challenges::{TIME_AFTER_A_DECLINE, TIME_TO_ANSWER};
-    pub use crate::clock::LEAST_AFTER_A_PAUSE;
+    pub use crate::clock::LEAST_AFTER_A_HOLD;
     pub use crate::series::TIME_TO_ACCEPT;
     pub use crate::tournament::hooks::TIME_TO_FINISH;
     pub use crate::tournament::lifecycle::REST;

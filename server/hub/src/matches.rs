@@ -205,7 +205,7 @@ impl Match {
     fn begin_turn(&mut self, world: &mut World) {
         self.is_sent = false;
         if let Some(length) = self.move_time {
-            world.clock.set_paused(Timer::Move(self.record.id), length);
+            world.clock.set_held(Timer::Move(self.record.id), length);
         }
     }
 
@@ -219,7 +219,7 @@ impl Match {
     }
 
     pub(crate) fn hold_seat(&self, side: Mark, world: &mut World) {
-        world.clock.set_paused(Timer::Seat(self.record.id, side), self.grace);
+        world.clock.set_held(Timer::Seat(self.record.id, side), self.grace);
     }
 
     pub(crate) fn return_to_seat(&self, side: Mark, world: &mut World) {
@@ -259,16 +259,16 @@ impl Match {
             self.thinking.stop(at);
         }
         if awaits_move && self.move_clock_counts(world) {
-            world.clock.resume(Timer::Move(id), at);
+            world.clock.release(Timer::Move(id), at);
         } else {
-            world.clock.pause(Timer::Move(id));
+            world.clock.hold(Timer::Move(id));
         }
         let is_deserted = self.is_deserted(world);
         for side in Mark::BOTH {
             if self.is_here(side.other(), world) && !is_deserted && !self.tournament_waits {
-                world.clock.resume(Timer::Seat(id, side), at);
+                world.clock.release(Timer::Seat(id, side), at);
             } else {
-                world.clock.pause(Timer::Seat(id, side));
+                world.clock.hold(Timer::Seat(id, side));
             }
         }
         if is_deserted && !self.tournament_waits {

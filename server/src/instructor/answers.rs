@@ -60,6 +60,7 @@ pub(crate) fn describe(done: &Done) -> String {
         ),
         Done::Started { room, entrants, format } => {
             let mut text = describe_start(room, *entrants, *format);
+            text += "\nA game between two people gets 30 s to finish first.";
             if format.games_each(*entrants) > MANY_GAMES {
                 text +=
                     "\nThat is long for people to play. stop ends it early, with the table so far.";
@@ -103,7 +104,7 @@ pub(crate) fn explain(error: &InstructionError) -> String {
         NothingToSay => "the message is empty; give one, as in: say Five minutes left".into(),
         TooFewToPair(count) => format!(
             "pair needs two people who are not playing a person or a tournament, and found {count}; \
-             nothing has changed"
+             nothing has changed, so try again when games have ended"
         ),
         TooFewForKnockout(count) => {
             format!(
@@ -125,8 +126,14 @@ pub(crate) fn explain(error: &InstructionError) -> String {
         DrawIsMade(room) => {
             format!("the draw of {room} is made, so nobody can be added; open another tournament")
         }
+        OpenWithOtherGames(room) => format!(
+            "{room} is open with another board or move time; give knockout the same flags, or \
+             start it as it is with tournament start"
+        ),
         AlreadyStarted(room) => {
-            format!("the tournament {room} has already started; see its standings, or stop it")
+            format!(
+                "the tournament {room} has already started; see tournament standings, or end it with tournament stop"
+            )
         }
         Ending(room) => {
             format!(

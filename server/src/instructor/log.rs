@@ -11,6 +11,7 @@ use tracing_subscriber::{filter::Targets, prelude::*};
 
 const QUEUED_LINES: usize = 16_384;
 const KEPT_LINES: usize = 10;
+const KEPT_WARNINGS: usize = 100;
 const PAUSE: Duration = Duration::from_millis(10);
 
 /// What the log's thread shares with the console.
@@ -21,6 +22,8 @@ pub(super) struct Log(Arc<Mutex<Shared>>);
 struct Shared {
     latest: VecDeque<Vec<u8>>,
     is_terminal_taken: bool,
+    /// The first warnings that the console kept off the terminal.
+    hidden_warnings: Vec<Vec<u8>>,
 }
 
 impl Log {
@@ -54,6 +57,12 @@ impl Log {
         self.lock().latest.iter().map(plain).collect()
     }
 
+    /// The console shows few lines, and not for long. These must not be lost with it.
+    pub(super) fn print_hidden_warnings(&self) {
+        let warnings = std::mem::take(&mut self.lock().hidden_warnings);
+        let _ = io::stderr().write_all(&warnings.concat());
+    }
+
     /// While the console fills the terminal, nothing is written over it.
     pub(super) fn set_terminal_taken(&self, is_taken: bool) {
         self.lock().is_terminal_taken = is_taken;
@@ -79,6 +88,11 @@ impl Write for Writer {
             shared.latest.pop_front();
         }
         let is_hidden = shared.is_terminal_taken && self.is_terminal;
+        let text = String::from_utf8_lossy(line);
+        let is_a_warning = text.contains(" WARN") || text.contains("ERROR");
+        if is_hidden && is_a_warning && shared.hidden_warnings.len() < KEPT_WARNINGS {
+            shared.hidden_warnings.push(line.to_vec());
+        }
         // The write may block, and must not hold the lock while it does.
         drop(shared);
         if !is_hidden {

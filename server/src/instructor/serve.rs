@@ -134,7 +134,8 @@ fn own_folder() -> Option<PathBuf> {
 fn cannot_listen(address: SocketAddr, error: &io::Error) -> anyhow::Error {
     match error.kind() {
         io::ErrorKind::AddrInUse => anyhow!(
-            "port {} is already in use; stop the server that has it, or choose another with --listen",
+            "port {} is already in use; stop the server that has it, or choose another with --listen. \
+             If that is your own server, ttt-server console shows it",
             address.port()
         ),
         _ => anyhow!(

@@ -123,6 +123,18 @@ mod tests {
     }
 
     #[test]
+    fn no_mix_of_the_usual_pieces_panics() {
+        let pieces =
+            ["", "2026", "-12", "-31", " ", "T", "23:59", "99999", "y", "M", "h", "ago", "é", "/"];
+        let mut understood = 0;
+        for number in 0..pieces.len().pow(4) {
+            let piece = |place: u32| pieces[number / pieces.len().pow(place) % pieces.len()];
+            understood += usize::from(read(&(0..4).map(piece).collect::<String>()).is_ok());
+        }
+        assert!(understood > 0);
+    }
+
+    #[test]
     fn unclear_dates_are_refused() {
         for text in ["01/02/2026", "1.2.26", "01-02-2026"] {
             assert_eq!(read(text), Err(BadWhen::Ambiguous), "{text}");

@@ -133,14 +133,14 @@ impl Entries {
 
     pub(crate) fn pause_absences(&self, world: &mut World) {
         for id in self.ids() {
-            world.clock.pause(self.timer(TournamentTimer::Absence(id)));
+            world.clock.hold(self.timer(TournamentTimer::Absence(id)));
         }
     }
 
     pub(crate) fn resume_absences(&self, world: &mut World) {
         let now = world.clock.now();
         for id in self.ids() {
-            world.clock.resume(self.timer(TournamentTimer::Absence(id)), now);
+            world.clock.release(self.timer(TournamentTimer::Absence(id)), now);
         }
     }
 

@@ -110,6 +110,11 @@ impl Hub {
         if open.is_some_and(|open| open.record().phase != Phase::Open) {
             return Err(InstructionError::AlreadyStarted(room));
         }
+        if let Some(record) = open.map(Tournament::record)
+            && (record.shape != shape || record.move_time != move_time)
+        {
+            return Err(InstructionError::OpenWithOtherGames(room));
+        }
         let mut newcomers = Vec::new();
         for player in self.players.iter() {
             let has_entered = open.is_some_and(|open| open.entry_of(player.id).is_some());

@@ -26,6 +26,8 @@ pub struct Status {
     pub matches: Vec<MatchStatus>,
     pub tournaments: Vec<TournamentStatus>,
     pub failures: Vec<FailureStatus>,
+    /// The word of a tournament that has just ended, and its winner.
+    pub champion: Option<(Name, Name)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,6 +147,7 @@ impl Hub {
             matches: matches.collect(),
             tournaments: tournaments.collect(),
             failures: failures.collect(),
+            champion: self.latest_champion(),
         }
     }
 

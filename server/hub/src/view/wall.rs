@@ -68,7 +68,7 @@ impl Hub {
         let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
         let mut table = self.final_table();
-        let champion = table.as_ref().and_then(|(table, _)| champion_of(table));
+        let champion = self.latest_champion();
         if self.recent.table().is_some_and(|recent| recent.is_replaced) {
             table = None;
         }
@@ -188,6 +188,22 @@ impl Hub {
         if age < TABLE_STAYS_FOR { Some((table, age)) } else { None }
     }
 
+    /// The latest tournament's word and its only winner. A ban hides a name, and crowns nobody else.
+    pub(super) fn latest_champion(&self) -> Option<(Name, Name)> {
+        let recent = self.recent.table()?;
+        if recent.age + (self.real_now() - recent.noted_at) >= TABLE_STAYS_FOR {
+            return None;
+        }
+        let table = &recent.table;
+        let firsts: Vec<&Standing> = table.standings.iter().filter(|line| line.rank == 1).collect();
+        match firsts[..] {
+            [only] if !self.players.is_banned(&only.name) => {
+                Some((table.room.clone(), only.name.clone()))
+            }
+            _ => None,
+        }
+    }
+
     /// The newest ones.
     fn unfinished_tournaments(&self) -> Vec<WallTournament> {
         let shown: Vec<_> = self.tournaments.iter().rev().take(TOURNAMENTS).collect();
@@ -210,13 +226,5 @@ impl Hub {
             });
         }
         tournaments
-    }
-}
-
-fn champion_of(table: &FinalTable) -> Option<(Name, Name)> {
-    let firsts: Vec<&Standing> = table.standings.iter().filter(|line| line.rank == 1).collect();
-    match firsts[..] {
-        [only] => Some((table.room.clone(), only.name.clone())),
-        _ => None,
     }
 }

@@ -43,7 +43,7 @@ impl Hub {
         self.pause_message = pause.message;
         for (id, left) in pause.clocks {
             if self.world.clock.is_set(Timer::Move(id)) {
-                self.world.clock.set_paused(Timer::Move(id), left);
+                self.world.clock.set_held(Timer::Move(id), left);
             }
         }
     }
@@ -83,12 +83,10 @@ impl Hub {
         current
     }
 
-    /// For someone who has just connected. A client that has reconnected by itself has the line already.
-    pub(crate) fn repeat_announcements(&mut self, conn: ConnId, has_redialled: bool) {
+    /// For someone who has just connected. If their link was down, they have missed the line.
+    pub(crate) fn repeat_announcements(&mut self, conn: ConnId) {
         for announcement in self.current_announcements() {
-            if !has_redialled || matches!(announcement, Announcement::Paused(_)) {
-                self.world.reply(conn, self.outgoing_for(conn, &announcement));
-            }
+            self.world.reply(conn, self.outgoing_for(conn, &announcement));
         }
     }
 

@@ -44,7 +44,7 @@ impl Hub {
             self.players.note_new_request(player);
         }
         info!(target: LOG, name = self.players[player].name.as_str(), address = %arrival.address, "joined");
-        self.repeat_announcements(conn, arrival.redial);
+        self.repeat_announcements(conn);
         if arrival.past.sent_away.is_some() {
             self.world.record(Record::Readmitted(arrival.key));
         }

@@ -92,7 +92,7 @@ impl Hub {
         }
         for player in players {
             if guest.is_some() && self.players[player].lobby == LobbyUse::OnScreen {
-                self.players.set_wants_game(player, false);
+                self.want_no_game(player);
             }
         }
         self.seat_pair(Pair::arranged(host, guest, Shape::CLASSIC));

@@ -12,6 +12,7 @@ use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, Time, TournamentId};
 use crate::matches::Matches;
 use crate::players::{Place, Players};
+use crate::records::Phase;
 use crate::records::{Ban, EntryRecord, FinalTable, MatchRecord, Pause, TournamentRecord};
 use crate::settings::Settings;
 use crate::tournament::all::Tournaments;
@@ -58,6 +59,10 @@ impl Hub {
             hub.recent.note_table(&table, age, Time::ZERO);
         }
         for (record, scoreboard) in saved.tournaments {
+            let is_later = hub.recent.table().is_some_and(|recent| recent.table.id < record.id);
+            if is_later && record.phase != Phase::Open {
+                hub.recent.note_tournament_start();
+            }
             hub.restore_tournament(record, scoreboard);
         }
         for record in saved.matches {

@@ -22,7 +22,7 @@ impl Hub {
         info!(target: LOG, name = watcher.name.as_str(), address = %watcher.address, "watching");
         self.world
             .reply(conn, Outgoing::Message(ServerMessage::Welcome { name: watcher.name.clone() }));
-        self.repeat_announcements(conn, false);
+        self.repeat_announcements(conn);
         let first = match &watcher.follow {
             None => self.audience.take_next(&self.matches, &self.world),
             Some(name) => self.match_of(name),

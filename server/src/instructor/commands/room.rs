@@ -86,6 +86,13 @@ impl RoomAction {
                     ));
                 }
             },
+            RoomAction::Knockout { room, .. }
+                if ["stop", "cancel", "end"].contains(&room.as_str()) =>
+            {
+                return Err(usage_error(format!(
+                    "that would start a knockout called {room}; to end one, use: tournament stop cup"
+                )));
+            }
             RoomAction::Knockout { room, games } => {
                 Instruction::Knockout { room, shape: games.shape()?, move_time: games.move_time }
             }

@@ -71,6 +71,9 @@ pub(crate) fn describe(status: &Status, width: usize, height: usize) -> Vec<Stri
     if status.paused {
         lines[0] += " PAUSED until resume.";
     }
+    if let Some((room, name)) = &status.champion {
+        lines.push(format!("{name} won {room}."));
+    }
     for tournament in &status.tournaments {
         let phase = if tournament.started {
             format!("{} under way", counted(tournament.live_games, "game"))

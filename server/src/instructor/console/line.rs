@@ -112,7 +112,17 @@ fn run_words(typed: &str, folder: &Path, printed: &mut Vec<u8>) -> Result<()> {
         printed.extend(help().bytes());
         return Ok(());
     }
-    let words = ["ttt-server".to_owned()].into_iter().chain(split(typed)?);
+    if ["stop", "quit", "exit"].contains(&typed) {
+        bail!(
+            "Ctrl-C ends this console, and the server too if it was started here. Otherwise stop the \
+             server with: pkill ttt-server. To end a tournament, type tournament stop and its name"
+        );
+    }
+    let words = split(typed)?;
+    if words.iter().take_while(|word| *word != "--").any(|word| word.starts_with("--data")) {
+        bail!("this console is for one server; for another, use a shell");
+    }
+    let words = ["ttt-server".to_owned()].into_iter().chain(words);
     match Args::from_words(words.map(OsString::from))?.action {
         Some(Action::Command(command @ (Command::Room(_) | Command::Tournament { .. }))) => {
             commands::run(command, folder, printed)
@@ -135,7 +145,7 @@ fn split(typed: &str) -> Result<Vec<String>> {
             return Ok(vec![first.into(), "--".into(), message.into()]);
         }
     }
-    words.context("a quotation mark is not closed; put a name that has a ' between two \"")
+    words.context("a quotation mark is not closed; write a name such as \"Bob Lee\" or \"O'Neil\"")
 }
 
 /// A line for each command, from its own definition.

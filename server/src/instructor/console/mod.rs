@@ -65,6 +65,9 @@ impl Console {
         std::thread::spawn(move || {
             let end = session::run(&folder, Server::Here, &closing);
             log.set_terminal_taken(false);
+            if system::is_in_foreground() {
+                log.print_hidden_warnings();
+            }
             drop(running);
             if matches!(end, Ok(End::Interrupted)) {
                 let _ = ask_to_stop.send(());

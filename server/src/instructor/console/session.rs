@@ -57,7 +57,10 @@ impl FullScreen {
 
 impl Drop for FullScreen {
     fn drop(&mut self) {
-        let _ = terminal::disable_raw_mode();
+        // From the background, that would suspend the whole server.
+        if system::is_in_foreground() {
+            let _ = terminal::disable_raw_mode();
+        }
         let _ = execute!(io::stdout(), terminal::LeaveAlternateScreen, cursor::Show);
     }
 }
