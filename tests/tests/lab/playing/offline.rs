@@ -186,7 +186,7 @@ fn the_practice_board_toggles_and_clears_after_each_kind_of_line() {
 #[ignore = "needs Python"]
 fn a_student_plays_their_own_program_and_is_shown_its_fault() {
     let home = Home::default();
-    home.write("mine.py", crate::submissions::PYTHON);
+    home.write("mine.py", crate::class::submissions::PYTHON);
     let (status, out, errors) = home.run("ttt play mine.py", "7\n8\n9\ny\n4\n5\n9\n");
     assert_eq!(status, 0, "{errors}");
     assert!(

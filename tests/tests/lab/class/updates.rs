@@ -4,7 +4,7 @@ use std::fs;
 
 use ttt_tests::*;
 
-use crate::submissions::read_rows;
+use crate::class::submissions::read_rows;
 
 const GRADE: &str = "ttt grade class --out out --assignment python-lab --points 10";
 
@@ -106,7 +106,7 @@ fn an_older_folder_goes_into_the_gradebook_with_its_scale_and_its_reports() {
     home.fails(line, 1, "out of 10");
     home.output(&format!("{line} --scale --feedback back.zip"));
     assert_eq!(home.output("cat import.csv"), rows(["16", "19", "10", "17.78"]));
-    let reports = crate::feedback::unzip(&home, "back.zip");
+    let reports = crate::class::feedback::unzip(&home, "back.zip");
     assert!(
         reports["Bo Ng.txt"].ends_with("Your instructor has set the score.\n\nScore: 19 of 20\n")
     );

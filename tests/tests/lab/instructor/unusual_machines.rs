@@ -109,7 +109,7 @@ fn only_the_clients_can_be_downloaded() {
     home.write("files/ttt-macos-aarch64", "the client");
     home.write("files/secret", "the grades");
     let server = Server::start_in(home, "", "--downloads files");
-    let get = |path| crate::web::get(&server, path);
+    let get = |path| crate::playing::web_pages::get(&server, path);
     assert!(get("/get/ttt-macos-aarch64").ends_with("the client"));
     assert!(get("/get").contains("chmod +x"));
     for path in [

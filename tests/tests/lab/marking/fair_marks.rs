@@ -44,7 +44,9 @@ fn a_file_is_marked_on_the_board_of_its_own_game() {
     assert_eq!(Vec::from_iter(never_ends.failed_parts()), ["full_board_check"]);
     assert!(never_ends.text().contains("unused first item"));
     let ends = looks_at_all_ten + &game("b = [' '] * 10\n    b[0] = '#'");
-    let dots = changed(PYTHON, &[("== \" \"", "== '.'")]) + &game("b = list('.' * 10)");
+    let dots = changed(PYTHON, &[("== \" \"", "== '.'")])
+        + &game("a = list('0123456789')\n    b = list('.' * 10)")
+            .replace("        place", "        display_board(a)\n        place");
     for source in [ends, dots] {
         assert_eq!(Marks::of(PYTHON, &source).0["score"], 100.0);
     }

@@ -7,7 +7,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use ttt_tests::*;
 
-use crate::submissions::{PYTHON, Row, grade, zip_of};
+use crate::class::submissions::{PYTHON, Row, grade, zip_of};
 
 const LAYOUTS: [&str; 12] = [
     "canvas",

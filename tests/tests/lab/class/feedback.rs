@@ -5,7 +5,7 @@ use std::fs::File;
 
 use ttt_tests::*;
 
-use crate::submissions::grade;
+use crate::class::submissions::grade;
 
 const SEND: &str = "ttt gradebook out/grades.csv export.csv --out import.csv --feedback back.zip";
 const WORKSHEET: &str = "Identifier,Full name,Group,Status,Grade,Maximum Grade,Feedback comments\n";
@@ -50,7 +50,7 @@ fn moodle_gets_a_folder_for_each_student_and_a_comment_where_there_is_none() {
     home.write("export.csv", import);
     home.output(&format!("{SEND} --column Grade --as-is --overwrite"));
     assert!(home.output("cat import.csv").contains(",7.5,100,Score: 7.5 of 10."));
-    home.write("back.zip", crate::submissions::zip_of(&[("a.py".into(), "")]));
+    home.write("back.zip", crate::class::submissions::zip_of(&[("a.py".into(), "")]));
     home.fails(&format!("{SEND} --column Grade --as-is"), 1, "is there already");
 }
 

@@ -7,7 +7,7 @@ use std::os::unix::net::UnixListener;
 
 use ttt_tests::*;
 
-use crate::submissions::{grade, read_rows};
+use crate::class::submissions::{grade, read_rows};
 
 /// Makes the kernel seem to have the Landlock of version `ABI`, or none if that is 0.
 const OLDER_KERNEL: &str = r#"

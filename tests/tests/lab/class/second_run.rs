@@ -4,7 +4,7 @@ use std::fs;
 
 use ttt_tests::*;
 
-use crate::submissions::{PYTHON, grade, read_rows};
+use crate::class::submissions::{PYTHON, grade, read_rows};
 
 const SLOW: &str = "def minimax(b):\n    while True: pass";
 

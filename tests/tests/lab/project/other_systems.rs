@@ -79,7 +79,7 @@ fn windows_checks_python_and_java_and_grades_a_class() {
         "class/ai.py",
         "def minimax(b):\n    print('│')\n    return divmod(sum(b, []).index(None), 3)",
     );
-    home.write("class/Zoë.java", include_str!("../../../docs/examples/TicTacToe.java"));
+    home.write("class/Zoë.java", include_str!("../../../../docs/examples/TicTacToe.java"));
     for file in ["ai.py", "Zoë.java"] {
         let report = home.output(&format!("{} check class/{file}", under_wine("ttt")));
         assert!(report.starts_with("Verdict: legal"), "{report}");

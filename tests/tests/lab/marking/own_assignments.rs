@@ -12,6 +12,7 @@ const COURSES: [Course; 6] = [
     ("numbers", "Grid.java", &[
         (" || g[0][2] + g[1][1] + g[2][0] == 3 * p", "", "wins"),
         ("i < 9", "i < 8", "open"),
+        ("        return squares;", "        squares.addAll(squares);\n        return squares;", "open"),
         ("value > most", "best == null", "best"),
         ("low <= n && n <= high", "n <= high + 1", "between"),
     ]),
@@ -30,6 +31,7 @@ const COURSES: [Course; 6] = [
         ("board[position] == \".\"", "board[position] != \"x\"", "free"),
         (" != \".\" for", " for", "won"),
         ("random.choice(", "min(", "pick"),
+        ("return \".\" * 9", "return \".\" * 8", "empty"),
     ]),
     ("from-one", "Lab.java", &[
         ("board[position - 1] = mark", "board[position - 1] = \"X\"", "put"),
@@ -130,7 +132,7 @@ fn a_class_is_marked_and_updated_by_a_file_whose_part_is_called_score() {
     );
     let flags = format!("class --assignment {folder} --points score=3,filled=1");
     for flags in [flags.clone(), flags + " --update"] {
-        let rows = crate::submissions::grade(&home, &flags);
+        let rows = crate::class::submissions::grade(&home, &flags);
         let seen: Vec<_> =
             rows.iter().map(|row| ["score", "score()"].map(|key| row[key].as_str())).collect();
         assert_eq!(seen, [["4", "3"], ["0", "0"]]);
@@ -174,6 +176,7 @@ fn each_fault_in_a_file_gets_its_line_and_what_is_allowed() {
         (right.replace("\"rows\"", "\"text\""), 13, "text cannot be changed"),
         (right.replace("\"rows\"", "\"object\""), 5, "needs new and place"),
         (right.replace("\"clear\"", "\"winner\""), 12, "needs x, o, and tie or none"),
+        (right.replace("initBoard(board)", "initBoard(mark board)"), 13, "a comma is missing"),
         (right.replace("TicTacToe.java", "Lost.java"), 3, "cannot read the starter Lost.java"),
         (right.replace("moveAI", "initboard"), 22, "two parts are called initboard"),
         (right.replace("o = \"O\"", "o = \"X\""), 7, "must all be different"),

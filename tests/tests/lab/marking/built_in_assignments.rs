@@ -3,7 +3,7 @@
 use serde_json::Value;
 use ttt_tests::*;
 
-use crate::submissions::grade;
+use crate::class::submissions::grade;
 
 #[test]
 #[ignore = "needs Java and Python"]

@@ -2,7 +2,7 @@
 
 use ttt_tests::*;
 
-use crate::terminal::against_bob;
+use crate::playing::full_screen::against_bob;
 
 /// Plays square 9, and shows that it was the first move of the game.
 #[track_caller]

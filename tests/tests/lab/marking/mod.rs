@@ -1,0 +1,10 @@
+//! `ttt check --assignment`: one student's mark.
+
+mod built_in_assignments;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod fair_marks;
+mod mutants;
+mod own_assignments;
+mod roles;
+mod wrong_solutions;
