@@ -1,39 +1,37 @@
 //! Feeds arbitrary bytes to everything that parses outside input. The first byte picks the parser.
 
 #![no_main]
-// Two parsers are private to their crates, so their files are included here, and only partly used.
-#![allow(dead_code)]
-
-#[path = "../../client/src/text/typed.rs"]
-mod typed;
-#[path = "../../server/src/instructor/when.rs"]
-mod when;
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::Decoder;
+use ttt_grader::ai::GradedSides;
 use ttt_grader::assignment::{self, set_points};
 use ttt_grader::class::entry::{Entry, Kind};
 use ttt_grader::class::gradebook::{GradebookOptions, Import};
 use ttt_grader::class::layout::{self, Download, Layout};
 use ttt_grader::class::sheet::Sheet;
+use ttt_grader::class::{Class, GradeOptions};
 use ttt_grader::run::SourceFile;
+use ttt_protocol::screen::from_page::FromPage;
+use ttt_protocol::screen::{Address, typed};
 use ttt_protocol::{ClientCodec, ServerCodec, Shape, read_greeting};
 use ttt_sheets::Table;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, mut bytes)) = input.split_first() else { return };
     let text = String::from_utf8_lossy(bytes);
-    let variant = usize::from(choice / 10);
-    match choice % 10 {
+    let variant = usize::from(choice / 13);
+    match choice % 13 {
         0 => decode(ServerCodec::default(), bytes),
         1 => decode(ClientCodec::default(), bytes),
         2 => drop(read_greeting(&mut bytes).now_or_never()),
-        3 => drop(typed::parse_move(&text, Shape::new(3 + choice % 13, None).unwrap())),
-        4 => drop(when::parse(&text)),
+        3 => drop(typed::parse_move(&text, Shape::new(3 + choice / 20, None).unwrap())),
+        4 => drop(text.parse::<Address>()),
         5 => drop(set_points(&mut assignment::find("java-lab").unwrap(), &text)),
         6 => drop(SourceFile::from_bytes(
             Path::new(["a.ipynb", "a.py", "A.java"][variant % 3]),
@@ -43,6 +41,9 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         8 => {
             import(bytes, b"Student,ID,Section,Lab\n    Points Possible,,,10\n\"Lee, Ann\",12,A,\n")
         }
+        9 => drop(serde_json::from_slice::<FromPage>(bytes)),
+        10 => read_assignment(bytes, variant),
+        11 => read_zip(bytes),
         _ => read_layout(&text, variant),
     }
 });
@@ -78,5 +79,41 @@ fn read_layout(text: &str, variant: usize) {
         let mut claimed = HashSet::new();
         let has_one_owner = reading.claims.iter().all(|claim| claimed.insert(claim.entry));
         assert!(has_one_owner || reading.layout == Layout::Gradescope);
+    }
+}
+
+/// Random bytes are seldom a whole file, so they are also tried inside a built-in one.
+fn read_assignment(bytes: &[u8], variant: usize) {
+    let read_starter = |_: &str| Ok(Vec::new());
+    let lines: Vec<&str> = assignment::BUILT_IN[variant % 3].file.split_inclusive('\n').collect();
+    let (before, after) = lines.split_at(variant.min(lines.len()));
+    let inside = [before.concat().as_bytes(), bytes, after.concat().as_bytes()].concat();
+    let as_a_call =
+        [lines.concat().as_bytes(), b"[[part]]\nrole='place'\ncall='", bytes, b"'"].concat();
+    for file in [bytes, &inside, &as_a_call] {
+        let _ = assignment::parse(file, &read_starter);
+    }
+}
+
+fn read_zip(bytes: &[u8]) {
+    let file = tempfile::Builder::new().suffix(".zip").tempfile().unwrap();
+    std::fs::write(&file, bytes).unwrap();
+    let options = GradeOptions {
+        path: file.path().into(),
+        out: None,
+        update: false,
+        overwrite: false,
+        layout: None,
+        depth: None,
+        assignment: None,
+        adapters: Vec::new(),
+        side: GradedSides::Both,
+        timeout: Duration::MAX,
+        budget: Duration::MAX,
+        jobs: None,
+        no_sandbox: false,
+    };
+    if let Ok(class) = Class::read(&options) {
+        class.list();
     }
 }

@@ -11,6 +11,7 @@ use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::assignment::Assignment;
 use ttt_grader::class::{GradeOptions, worker};
 use ttt_grader::run::Language;
+use ttt_protocol::screen::Address;
 use ttt_protocol::screen::LobbyWishes;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
@@ -24,7 +25,7 @@ use crate::marking::flags::{ProgramFlags, find_assignment};
 use crate::marking::grade::GradeFlags;
 use crate::marking::gradebook::GradebookFlags;
 use crate::marking::starter::{BuiltInFlags, StarterFlags};
-use crate::net::{Address, LastServer, Remote, login_name};
+use crate::net::{LastServer, Remote, login_name};
 use crate::text::look::Look;
 use crate::text::output::quoted;
 
@@ -269,7 +270,10 @@ impl Args {
             corrections::suggest_quotation_marks(&mut error);
             let advice =
                 corrections::advice(&words, error.kind() == ErrorKind::MissingRequiredArgument);
-            advice.filter(|_| error.use_stderr()).map_or(error, usage_error)
+            match advice {
+                Some(advice) if error.use_stderr() => usage_error(advice),
+                _ => error,
+            }
         })?;
         let args = Args::from_arg_matches(&matches)?;
         let look = Look::detect(args.plain, args.ascii, args.trace);

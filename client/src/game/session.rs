@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
+use ttt_protocol::screen::typed::{is_position, parse_move};
 use ttt_protocol::screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
 use ttt_protocol::{
     ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, ServerMessage, Square,
@@ -14,7 +15,6 @@ use ttt_protocol::{
 use super::own_program::OwnProgram;
 use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};
 use crate::text::output::print_line;
-use crate::text::typed::{is_position, parse_move};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 

@@ -15,10 +15,11 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
 use tokio_util::either::Either;
+use ttt_protocol::screen::Address;
 use ttt_protocol::{USE_TLS, VERSION, WireError, read_greeting, write_greeting};
 
 use super::dial_error::DialError;
-use super::{address::Address, remote::Remote, tls, trace::Traced};
+use super::{remote::Remote, tls, trace::Traced};
 
 /// Long enough for two lost packets to be sent again.
 const TIME_A_STEP: Duration = Duration::from_secs(4);

@@ -1,6 +1,5 @@
 //! Reaching a server, and staying connected.
 
-mod address;
 mod dial;
 mod dial_error;
 mod last_server;
@@ -13,7 +12,6 @@ mod seat;
 mod tls;
 mod trace;
 
-pub(crate) use self::address::Address;
 pub(crate) use self::last_server::LastServer;
 pub(crate) use self::link::Link;
 pub(crate) use self::link_task::LinkEvent;

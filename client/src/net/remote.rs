@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use ttt_protocol::screen::Address;
 use ttt_protocol::{Name, Password};
 
-use super::address::Address;
 use crate::text::look::variable;
 
 pub(crate) struct Remote {

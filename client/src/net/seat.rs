@@ -9,9 +9,9 @@ use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
+use ttt_protocol::screen::Address;
 use ttt_protocol::{Join, Key, Name};
 
-use super::address::Address;
 use crate::system;
 
 #[derive(Serialize, Deserialize)]

@@ -4,12 +4,12 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use tokio::sync::mpsc;
+use ttt_protocol::screen::typed::{Keyword, keyword_in, tidy};
 use ttt_protocol::{Shape, Text};
 
 use super::lines::{self, InputLine, MAX_LINE_BYTES};
 use crate::system::{Signal, Signals, Stopped};
 use crate::text::output;
-use crate::text::typed::{Keyword, keyword_in, tidy};
 
 pub(super) fn move_prompt(shape: Shape) -> String {
     format!("Your move (row column, or 1-{}): ", shape.area())

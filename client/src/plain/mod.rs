@@ -9,6 +9,7 @@ use std::io;
 
 use anyhow::{Result, anyhow, bail};
 use ttt_protocol::Mark;
+use ttt_protocol::screen::typed::{Keyword, keyword_in};
 use ttt_protocol::screen::{Choice, NoMove, Prompt, Screen};
 
 use self::console::{Console, Typed, move_prompt};
@@ -18,7 +19,6 @@ use crate::game::session::{Session, SessionOptions};
 use crate::text::grid;
 use crate::text::look::Look;
 use crate::text::output::{print_line, print_news};
-use crate::text::typed::{Keyword, keyword_in};
 
 const INPUT_ENDED: &str = "the input ended before the game did; give a line for every move";
 

@@ -3,13 +3,13 @@
 use anyhow::Result;
 use ttt_protocol::Shape;
 use ttt_protocol::screen::Grid;
+use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
 
 use super::console::{Console, Typed, move_prompt};
 use crate::game::practice::Practice;
 use crate::text::grid;
 use crate::text::look::Look;
 use crate::text::output::print_line;
-use crate::text::typed::{Keyword, keyword_in, parse_move};
 
 pub(crate) async fn practise(look: Look) -> Result<()> {
     let red = if look.colour { " \x1b[1;31mR\x1b[0m " } else { " R " };

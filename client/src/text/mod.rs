@@ -4,4 +4,3 @@ pub(crate) mod background;
 pub(crate) mod grid;
 pub(crate) mod look;
 pub(crate) mod output;
-pub(crate) mod typed;

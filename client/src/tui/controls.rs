@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
 use tokio::time::Instant;
+use ttt_protocol::screen::typed::{Keyword, keyword_in};
 use ttt_protocol::screen::{Choice, INPUT_PAUSE, LobbyView, Prompt, Row, Screen};
 
 use super::input::Input::{self, Key};
@@ -11,7 +12,6 @@ use super::lobby::{Buttons, Cursor};
 use super::picker::{Pick, Picker, Squares};
 use crate::game::input_pause::InputPause;
 use crate::game::session::Session;
-use crate::text::typed::{Keyword, keyword_in};
 
 /// An Enter this soon after `y` finishes that answer, and is not a move.
 const TIME_TO_FINISH_A_WORD: Duration = Duration::from_millis(1500);

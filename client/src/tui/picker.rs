@@ -2,10 +2,10 @@
 
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
+use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
 use ttt_protocol::{Shape, Square};
 
 use super::input::Input;
-use crate::text::typed::{Keyword, keyword_in, parse_move};
 
 const MAX_TYPED_CHARS: usize = 40;
 

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use ratatui::prelude::*;
+use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
 use ttt_protocol::{Shape, Square};
 
 use super::board::draw_at_sides;
@@ -11,7 +12,6 @@ use super::picker::{Pick, Picker, Squares};
 use super::terminal::FullScreen;
 use crate::game::practice::Practice;
 use crate::text::look::Look;
-use crate::text::typed::{Keyword, keyword_in, parse_move};
 
 /// The squares' widths and heights, from the largest.
 const SIZES: [(u16, u16); 3] = [(11, 5), (7, 3), (3, 1)];

@@ -153,10 +153,9 @@ fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line
         .into();
     }
     let headline = view.headline.clone();
-    let own_mark = screen
-        .snapshot()
-        .and_then(|snapshot| snapshot.you)
-        .filter(|_| screen.role() == Role::Player);
+    let is_playing = screen.role() == Role::Player;
+    let own_mark =
+        if is_playing { screen.snapshot().and_then(|snapshot| snapshot.you) } else { None };
     match (screen.prompt(), own_mark) {
         (Some(Prompt::Again), _) => format!("{headline} Play again? [y/n]").into(),
         (Some(Prompt::Move), Some(_)) if view.is_urgent() => {

@@ -4,20 +4,25 @@ use std::fmt;
 use std::net::Ipv6Addr;
 use std::str::FromStr;
 
-use ttt_protocol::{DEFAULT_PORT, Name};
 use unicode_normalization::UnicodeNormalization;
+
+use crate::{DEFAULT_PORT, Name};
 
 const UNKNOWN_SCHEME: &str = "ttt does not know how this address starts; write tls://, https:// \
     or wss:// for TLS, or else tcp://, http://, ws:// or nothing";
 
+/// A server, as a person typed or pasted it.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Address {
+pub struct Address {
+    /// A name, or an IP address.
     pub host: String,
+    /// The usual one, if none was given.
     pub port: u16,
     /// The scheme demands TLS. Without that, it is still used if the server asks for it.
     pub has_tls: bool,
-    /// A pasted address may have these after its `?`.
+    /// A pasted address may have `room=` after its `?`.
     pub room: Option<Name>,
+    /// It may also have `name=`.
     pub name: Option<Name>,
 }
 

@@ -15,7 +15,9 @@
 //! The rules and the wire stay as they are from release to release. This module follows ttt's own
 //! screens, so it may change.
 
+mod address;
 mod announcements;
+pub mod from_page;
 mod grid;
 mod lobby;
 mod plural;
@@ -27,9 +29,11 @@ mod state;
 mod summary;
 #[cfg(test)]
 mod tests;
+pub mod typed;
 mod view;
 mod words;
 
+pub use self::address::Address;
 pub use self::grid::Grid;
 pub use self::lobby::choice::Choice;
 pub use self::lobby::rows::{Button, LobbyView, Row};

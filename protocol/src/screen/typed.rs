@@ -1,16 +1,22 @@
 //! What a typed line means.
 
-use ttt_protocol::{Shape, Square};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::{Shape, Square};
+
+/// Why a line is not a move. Each message says what to type.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum BadMove {
+pub enum BadMove {
+    /// It has no numbers, or too many.
     #[error("that is not a move: type a row and a column, such as 1 2, or type help")]
     NotAMove,
+    /// A row or a column is too high or negative.
     #[error("that is off the board: rows and columns go from 0 to {}", .0.size() - 1)]
     OffBoard(Shape),
+    /// A single number is too high or too low.
     #[error("that is off the board: positions go from 1 to {}", .0.area())]
     NoSuchPosition(Shape),
+    /// A row and a column were typed with no space.
     #[error(
         "{0}{1} is not a position: for row {0} column {1}, put a space between them, as in {0} {1}"
     )]
@@ -18,7 +24,7 @@ pub(crate) enum BadMove {
 }
 
 /// Removes the differences that nobody means: case, width, spacing and byte-order marks.
-pub(crate) fn tidy(line: &str) -> String {
+pub fn tidy(line: &str) -> String {
     let visible =
         line.chars().filter(|c| !matches!(c, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}'));
     visible
@@ -30,17 +36,22 @@ pub(crate) fn tidy(line: &str) -> String {
         .join(" ")
 }
 
+/// A word that works at any prompt.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Keyword {
+pub enum Keyword {
+    /// Such as `y`.
     Yes,
+    /// Such as `n`.
     No,
+    /// Such as `q`.
     Quit,
+    /// Such as `help`.
     Help,
 }
 
 /// The single letters are what the keys Y, N and Q give in the Cyrillic, Greek, Hebrew, Arabic,
 /// Korean and Thai layouts.
-pub(crate) fn keyword_in(line: &str) -> Option<Keyword> {
+pub fn keyword_in(line: &str) -> Option<Keyword> {
     let line = tidy(line);
     let is_one_of = |words: &[&str]| words.iter().any(|word| tidy(word) == line);
     if is_one_of(&["y", "yes", "н", "υ", "ט", "غ", "ㅛ", "\u{e31}"]) {
@@ -57,12 +68,12 @@ pub(crate) fn keyword_in(line: &str) -> Option<Keyword> {
 }
 
 /// Whether a move was given as one number, so that the answer can use the same numbering.
-pub(crate) fn is_position(line: &str) -> bool {
+pub fn is_position(line: &str) -> bool {
     words(&tidy(line)).len() == 1
 }
 
 /// Reads a row and a column, or one position, as a square on the board.
-pub(crate) fn parse_move(line: &str, shape: Shape) -> Result<Square, BadMove> {
+pub fn parse_move(line: &str, shape: Shape) -> Result<Square, BadMove> {
     let line = tidy(line);
     let (row, column) = match words(&line)[..] {
         [position] => return parse_position(position, shape),
@@ -93,7 +104,8 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 fn parse_position(word: &str, shape: Shape) -> Result<Square, BadMove> {
-    let square = shape.square(number(word)?).filter(|_| !word.starts_with('0'));
+    let position = number(word)?;
+    let square = if word.starts_with('0') { None } else { shape.square(position) };
     square.ok_or(match *word.as_bytes() {
         [row, column] if row != b'-' && row.max(column) < b'0' + shape.size() => {
             BadMove::RunTogether(row.into(), column.into())

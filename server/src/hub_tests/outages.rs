@@ -5,7 +5,7 @@ use ttt_protocol::*;
 use super::lab::*;
 use crate::journal::date_now;
 use ttt_hub::records::champion;
-use ttt_hub::times::LEAST_AFTER_A_PAUSE;
+use ttt_hub::times::LEAST_AFTER_A_HOLD;
 
 const NAMES: [&str; 4] = ["ada", "bob", "cy", "dee"];
 
@@ -49,7 +49,7 @@ fn with_both_away_a_game_waits_ten_minutes_and_the_first_back_does_not_win() {
         lab.unplug(bob);
         lab.advance(away);
         lab.redial(bob);
-        lab.advance(LEAST_AFTER_A_PAUSE - SECOND);
+        lab.advance(LEAST_AFTER_A_HOLD - SECOND);
         lab.redial(ada);
         assert_eq!([ada, bob].map(|who| lab.sees(who).ending), [ending; 2]);
     }

@@ -2,17 +2,15 @@
 //! keeps its `Screen`, and sends the page only what to draw.
 
 use axum::extract::ws::WebSocket;
-use serde::Deserialize;
 use tokio::time::Instant;
 use ttt_hub::Reader;
-use ttt_protocol::screen::{Choice, LobbyWishes, Rejoin, Screen};
-use ttt_protocol::{
-    ClientMessage, Join, Key, Kind, Level, Opponent, Request, ServerMessage, Shape, Square,
-};
+use ttt_protocol::screen::from_page::{Form, FromPage, Versus};
+use ttt_protocol::screen::{LobbyWishes, Rejoin, Screen};
+use ttt_protocol::{ClientMessage, Join, Kind, Opponent, Request, ServerMessage, Shape, Square};
 
 use super::socket;
 use super::to_page::ToPage;
-use super::view::{PlayerView, Resume};
+use super::view::PlayerView;
 use crate::net::connection::Transport;
 use crate::net::goodbye::Field;
 use crate::net::goodbye::Goodbye;
@@ -28,44 +26,6 @@ pub(super) struct Browser {
     requests_received: u64,
 }
 
-#[derive(Deserialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-enum FromPage {
-    Join(Box<Form>),
-    Move { id: u64, ply: u8, row: u8, column: u8 },
-    Again,
-    Choose { choice: Choice },
-    Quit,
-}
-
-/// The fields come as they were typed, so that the page needs no rules about them.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Form {
-    key: Key,
-    name: String,
-    password: String,
-    vs: Versus,
-    room: String,
-    size: u8,
-    level: Level,
-    redial: bool,
-    last_match: Option<u64>,
-    /// The page has shown how `last_match` ended.
-    #[serde(default)]
-    saw_result: bool,
-    /// What the last view said to ask for. It overrules the fields about the game.
-    resume: Option<Resume>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Versus {
-    Anyone,
-    Human,
-    Ai,
-}
-
 fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Goodbye {
     move |why| {
         let about = if field == Field::Room { "for the room, " } else { "" };
@@ -73,44 +33,42 @@ fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Goodbye {
     }
 }
 
-impl Form {
-    fn into_rejoin(mut self) -> Result<Rejoin, Goodbye> {
-        let resume = self.resume.take();
-        let mut join = self.into_join()?;
-        let mut lobby = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
-        if let Some(resume) = resume {
-            join.request = resume.request;
-            lobby.wants_game = resume.wants_game;
-            lobby.challenge = resume.challenge;
-        }
-        Ok(Rejoin { join, lobby: Some(lobby) })
+fn rejoin_of(mut form: Form) -> Result<Rejoin, Goodbye> {
+    let resume = form.resume.take();
+    let mut join = join_of(form)?;
+    let mut lobby = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
+    if let Some(resume) = resume {
+        join.request = resume.request;
+        lobby.wants_game = resume.wants_game;
+        lobby.challenge = resume.challenge;
     }
+    Ok(Rejoin { join, lobby: Some(lobby) })
+}
 
-    fn into_join(self) -> Result<Join, Goodbye> {
-        let is_filled = |text: &str| !text.trim().is_empty();
-        let mut opponent = match self.vs {
-            Versus::Anyone => Opponent::Anyone,
-            Versus::Human => Opponent::Human,
-            Versus::Ai => Opponent::Ai,
-        };
-        if is_filled(&self.room) {
-            opponent = Opponent::Room(self.room.parse().map_err(error_in(Field::Room))?);
-        }
-        // Leaving the form's default alone is not a wish for it.
-        let shape = Shape::new(self.size, None).map_err(error_in(Field::Size))?;
-        let shape = (shape != Shape::CLASSIC).then_some(shape);
-        let password = is_filled(&self.password).then(|| self.password.parse());
-        Ok(Join {
-            name: self.name.parse().map_err(error_in(Field::Name))?,
-            renumber: false,
-            key: self.key,
-            password: password.transpose().map_err(error_in(Field::Password))?,
-            program: false,
-            redial: self.redial,
-            last_match: self.last_match,
-            request: Request { opponent, shape, level: self.level, ..Request::default() },
-        })
+fn join_of(form: Form) -> Result<Join, Goodbye> {
+    let is_filled = |text: &str| !text.trim().is_empty();
+    let mut opponent = match form.vs {
+        Versus::Anyone => Opponent::Anyone,
+        Versus::Human => Opponent::Human,
+        Versus::Ai => Opponent::Ai,
+    };
+    if is_filled(&form.room) {
+        opponent = Opponent::Room(form.room.parse().map_err(error_in(Field::Room))?);
     }
+    // Leaving the form's default alone is not a wish for it.
+    let shape = Shape::new(form.size, None).map_err(error_in(Field::Size))?;
+    let shape = (shape != Shape::CLASSIC).then_some(shape);
+    let password = is_filled(&form.password).then(|| form.password.parse());
+    Ok(Join {
+        name: form.name.parse().map_err(error_in(Field::Name))?,
+        renumber: false,
+        key: form.key,
+        password: password.transpose().map_err(error_in(Field::Password))?,
+        program: false,
+        redial: form.redial,
+        last_match: form.last_match,
+        request: Request { opponent, shape, level: form.level, ..Request::default() },
+    })
 }
 
 impl Browser {
@@ -130,7 +88,7 @@ impl Browser {
         Ok(match message {
             FromPage::Join(form) => {
                 let result_seen = if form.saw_result { form.last_match } else { None };
-                let rejoin = form.into_rejoin()?;
+                let rejoin = rejoin_of(*form)?;
                 let first_message = rejoin.first_message();
                 if self.rejoin.is_none() {
                     self.screen = Screen::with_lobby(&rejoin.join.request, true);

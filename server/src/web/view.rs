@@ -4,11 +4,12 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use ttt_protocol::screen::from_page::Resume;
 use ttt_protocol::screen::{
     Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint,
 };
-use ttt_protocol::{Challenge, Kind, Mark, Name, Request, Shape, Snapshot, Square, Standing};
+use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 
 use crate::store::words::StoredWord;
 
@@ -55,14 +56,6 @@ pub(super) struct PlayerView {
     /// What the button at the top does. With nothing, it ends the visit.
     way_out: Option<Choice>,
     resume: Resume,
-}
-
-/// What the page must ask for on its next connection. It stores this, and does not look into it.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Resume {
-    pub request: Request,
-    pub wants_game: bool,
-    pub challenge: Option<Challenge>,
 }
 
 #[derive(Serialize)]
