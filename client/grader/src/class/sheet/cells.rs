@@ -1,66 +1,43 @@
-//! `grades.csv`, as ttt wrote it or as a spreadsheet saved it again.
+//! The sheet's rows and columns, and how a cell is read and set.
 
-mod find_rows;
-mod older;
-mod read;
+use std::path::PathBuf;
 
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use ttt_protocol::Text;
-use ttt_sheets::Table;
 use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, plain_csv_line, with_formula, without_formula};
 
-pub(super) use self::older::POINTS_FILE;
-use super::entry::safe_name;
-use super::report::Report;
+use crate::class::entry::safe_name;
+use crate::class::report::Report;
 
 /// A `download_name` from Moodle has this after the name and the number.
-pub(super) const MOODLE_FOLDER: &str = "_assignsubmission_";
+pub(crate) const MOODLE_FOLDER: &str = "_assignsubmission_";
 
 /// The cells are as they stand in the file. A row may end before its last columns.
 #[derive(Clone, Default)]
 pub struct Sheet {
-    columns: Vec<String>,
-    rows: Vec<Vec<String>>,
+    pub(super) columns: Vec<String>,
+    pub(super) rows: Vec<Vec<String>>,
     /// Where its reports are.
-    feedback_folder: PathBuf,
+    pub(super) feedback_folder: PathBuf,
 }
 
 impl Sheet {
-    pub(super) fn read(path: &Path) -> Result<Sheet> {
-        let read = || Sheet::of(&Table::read(path)?);
-        let mut sheet = read().with_context(|| format!("cannot read {}", path.display()))?;
-        // The reports of `grades.1.csv` were put aside with it.
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let number = stem.strip_prefix("grades.").filter(|end| end.parse::<u32>().is_ok());
-        match number {
-            Some(number) => {
-                sheet.feedback_folder = path.with_file_name(format!("feedback.{number}"))
-            }
-            None => sheet.feedback_folder = path.with_file_name("feedback"),
-        }
-        let points_file = number.is_none().then(|| path.with_file_name(POINTS_FILE));
-        sheet.add_what_an_older_sheet_lacks(points_file.as_deref());
-        Ok(sheet)
-    }
-
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.rows.len()
     }
 
-    pub(super) fn column(&self, title: &str) -> Option<usize> {
+    pub(crate) fn column(&self, title: &str) -> Option<usize> {
         self.columns.iter().position(|column| column.trim().eq_ignore_ascii_case(title))
     }
 
     /// Without the apostrophe that keeps a name from being a formula.
-    pub(super) fn cell(&self, row: usize, title: &str) -> String {
+    pub(crate) fn cell(&self, row: usize, title: &str) -> String {
         let cell = self.column(title).and_then(|column| self.rows[row].get(column));
         with_formula(cell.map_or("", |cell| cell.trim()))
     }
 
     /// A column that is not there yet is added at the end.
-    pub(super) fn set(&mut self, row: usize, title: &str, cell: &str) {
+    pub(crate) fn set(&mut self, row: usize, title: &str, cell: &str) {
         let column = self.column(title).unwrap_or_else(|| {
             self.columns.push(title.into());
             self.columns.len() - 1
@@ -73,38 +50,38 @@ impl Sheet {
     }
 
     /// Returns its position.
-    pub(super) fn add_row(&mut self) -> usize {
+    pub(crate) fn add_row(&mut self) -> usize {
         self.rows.push(Vec::new());
         self.rows.len() - 1
     }
 
     /// The row's student, for a message.
-    pub(super) fn who(&self, row: usize) -> String {
+    pub(crate) fn who(&self, row: usize) -> String {
         who(&self.cell(row, "student"), &self.cell(row, "id"))
     }
 
     /// Whether the score is another than ttt gave. One that was deleted counts too.
-    pub(super) fn is_set_by_hand(&self, row: usize) -> bool {
+    pub(crate) fn is_set_by_hand(&self, row: usize) -> bool {
         !is_same_score(&self.cell(row, "score"), &self.cell(row, "ttt_score"))
     }
 
     /// The name of the row's file in the folder `feedback`.
-    pub(super) fn report_name(&self, row: usize) -> Option<String> {
+    pub(crate) fn report_name(&self, row: usize) -> Option<String> {
         let name = self.cell(row, "feedback").strip_prefix("feedback/")?.to_owned();
         (safe_name(&name) == name).then_some(name)
     }
 
-    pub(super) fn report(&self, row: usize) -> Option<Report> {
+    pub(crate) fn report(&self, row: usize) -> Option<Report> {
         Report::read(&self.feedback_folder.join(self.report_name(row)?))
     }
 
     /// Another file or folder in the sheet's own folder.
-    pub(super) fn beside(&self, name: &str) -> PathBuf {
+    pub(crate) fn beside(&self, name: &str) -> PathBuf {
         self.feedback_folder.with_file_name(name)
     }
 
     /// The most that a score can be, if the sheet says. A row that was added by hand need not.
-    pub(super) fn out_of(&self) -> Result<Option<f64>> {
+    pub(crate) fn out_of(&self) -> Result<Option<f64>> {
         let mut first: Option<(usize, f64)> = None;
         for row in 0..self.len() {
             let written = self.cell(row, "out_of");
@@ -131,7 +108,7 @@ impl Sheet {
     }
 
     /// ttt writes commas between the cells, so its own numbers must have decimal points again.
-    pub(super) fn restore_own_cells(&mut self, parts: &[String]) {
+    pub(crate) fn restore_own_cells(&mut self, parts: &[String]) {
         let mut numbers = vec!["score", "out_of", "ttt_score", "tournament_points"];
         numbers.extend(parts.iter().map(String::as_str));
         for row in 0..self.len() {
@@ -153,7 +130,7 @@ impl Sheet {
         }
     }
 
-    pub(super) fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let mut text = format!("{BYTE_ORDER_MARK}{}", plain_csv_line(&self.columns));
         for cells in &self.rows {
             let cell = |column| cells.get(column).map_or("", String::as_str);
@@ -164,19 +141,19 @@ impl Sheet {
 }
 
 /// A student, for a message.
-pub(super) fn who(student: &str, id: &str) -> String {
+pub(crate) fn who(student: &str, id: &str) -> String {
     let who =
         if id.is_empty() || id == student { student.into() } else { format!("{student} ({id})") };
     Text::from(who).to_string()
 }
 
 /// A spreadsheet drops the zeros at the start of a number.
-pub(super) fn id_key(id: &str) -> &str {
+pub(crate) fn id_key(id: &str) -> &str {
     id.trim_start_matches(['#', '0'])
 }
 
 /// `7.5` or `7,5`. A comma before three digits could also separate thousands.
-pub(super) fn parse_score(text: &str) -> Option<f64> {
+pub(crate) fn parse_score(text: &str) -> Option<f64> {
     let text = text.trim();
     let is_plain = text.chars().all(|letter| letter.is_ascii_digit() || ".,".contains(letter));
     let is_unclear = text.split_once(',').is_some_and(|(_, end)| end.len() == 3);
@@ -185,7 +162,7 @@ pub(super) fn parse_score(text: &str) -> Option<f64> {
 }
 
 /// `7.5` is the same as `7,50`.
-pub(super) fn is_same_score(one: &str, other: &str) -> bool {
+pub(crate) fn is_same_score(one: &str, other: &str) -> bool {
     match (parse_score(one), parse_score(other)) {
         (Some(one), Some(other)) => one == other,
         _ => one == other,

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use ttt_protocol::Text;
 use ttt_sheets::name_key;
 
-use super::{MOODLE_FOLDER, Sheet, id_key};
+use super::cells::{MOODLE_FOLDER, Sheet, id_key};
 use crate::class::submission::Submission;
 
 /// The same for `Section A/Ann` and `ann`, and for a number with and without its leading zeros.

@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{Sheet, parse_score};
+use super::cells::{Sheet, parse_score};
 
 /// It holds a line such as `--assignment cs50 --points player=2,actions=3`.
 pub(in crate::class) const POINTS_FILE: &str = ".points";

@@ -1,15 +1,35 @@
 //! Finds the sheet in a table, however a spreadsheet has saved it.
 
-use anyhow::{Result, bail, ensure};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
 use ttt_sheets::{Table, name_key};
 
-use super::Sheet;
+use super::cells::Sheet;
+use super::older::POINTS_FILE;
 
 const MAX_COLUMNS: usize = 1000;
 /// Only ttt's own columns are read by their titles.
 const OWN_COLUMNS: [&str; 6] = ["student", "id", "score", "out_of", "ttt_score", "checksum"];
 
 impl Sheet {
+    pub(crate) fn read(path: &Path) -> Result<Sheet> {
+        let read = || Sheet::of(&Table::read(path)?);
+        let mut sheet = read().with_context(|| format!("cannot read {}", path.display()))?;
+        // The reports of `grades.1.csv` were put aside with it.
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let number = stem.strip_prefix("grades.").filter(|end| end.parse::<u32>().is_ok());
+        match number {
+            Some(number) => {
+                sheet.feedback_folder = path.with_file_name(format!("feedback.{number}"))
+            }
+            None => sheet.feedback_folder = path.with_file_name("feedback"),
+        }
+        let points_file = number.is_none().then(|| path.with_file_name(POINTS_FILE));
+        sheet.add_what_an_older_sheet_lacks(points_file.as_deref());
+        Ok(sheet)
+    }
+
     pub fn of(table: &Table) -> Result<Sheet> {
         let is_header = |cells: &Vec<String>| {
             let has = |wanted: &str| cells.iter().any(|title| name_key(title) == wanted);

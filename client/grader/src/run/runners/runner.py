@@ -237,7 +237,7 @@ def nodes_in(statements: list[Any]) -> list[ast.AST]:
 
 def names_passed_in_a_loop(statements: list[ast.stmt], functions: dict[str, int]) -> set[str]:
     loops = [node for node in nodes_in(statements) if isinstance(node, (ast.While, ast.For))]
-    names = set()
+    names: set[str] = set()
     for node in nodes_in(loops):
         if isinstance(node, ast.Call) and getattr(node.func, "id", None) in functions:
             position = functions[getattr(node.func, "id", "")]
@@ -381,8 +381,9 @@ class Runner:
         self.typist = Typist(self.ttt, [], True)
         reply = self.watch(lambda: exec(code, vars(self.modules[file])))  # noqa: S102
         for name in self.replaced:
-            classes = [kind for kind in self.own_classes(0).values() if name in vars(kind)]
-            for owner in classes or [self.modules[0]]:
+            classes = self.own_classes(0).values()
+            owners: list[Any] = [kind for kind in classes if name in vars(kind)]
+            for owner in owners or [self.modules[0]]:
                 function = vars(owner).get(name)
                 if not hasattr(function, "is_hooked"):
                     setattr(owner, name, self.hooked(name, function))
