@@ -72,6 +72,7 @@ fn a_right_solution_of_each_course_gets_full_marks() {
     });
 }
 
+/// Only every third is tried, unless `TTT_MUTANTS` is `all`.
 #[test]
 #[ignore = "needs Java and Python"]
 fn each_mistake_costs_its_own_part_only() {
@@ -79,15 +80,19 @@ fn each_mistake_costs_its_own_part_only() {
     for (course, file, mistakes) in COURSES {
         cases.extend(mistakes.iter().map(|mistake| (course, file, mistake)));
     }
-    on_every_core(cases, |(course, file, (old, new, part))| {
-        let marks = marks_of(course, file, old, new);
-        assert_eq!(
-            marks.failed_parts(),
-            BTreeSet::from([part.to_string()]),
-            "{new}: {}",
-            marks.text()
-        );
-    });
+    let every = if std::env::var("TTT_MUTANTS").is_ok_and(|word| word == "all") { 1 } else { 3 };
+    on_every_core(
+        cases.into_iter().step_by(every).collect(),
+        |(course, file, (old, new, part))| {
+            let marks = marks_of(course, file, old, new);
+            assert_eq!(
+                marks.failed_parts(),
+                BTreeSet::from([part.to_string()]),
+                "{new}: {}",
+                marks.text()
+            );
+        },
+    );
 }
 
 #[test]

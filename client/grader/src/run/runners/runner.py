@@ -147,10 +147,10 @@ def as_json(value: Any, depth: int = 0) -> Any:
     if hasattr(value, "__iter__") and depth < 3:
         items = list(itertools.islice(value, MAX_ITEMS))
         written = [as_json(item, depth + 1) for item in items]
-        # A list that is met a second time is written as true, because changing one changes both.
-        for at, item in enumerate(items):
-            if isinstance(item, list) and any(item is earlier for earlier in items[:at]):
-                written[at] = True
+        if items and isinstance(items[0], list):
+            # A row that is met a second time is written as true, because changing one changes both.
+            places = [id(item) for item in items]
+            return [places.index(id(row)) < at or written[at] for at, row in enumerate(items)]
         return written
     if hasattr(value, "__index__") and abs(value) < 2**62:
         return operator.index(value)
