@@ -29,12 +29,15 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     let home = Home::default();
     let source = finished_lab(&home);
     home.write("TicTacToe.java", &source);
-    let commands = ["java TicTacToe.java", "ttt check --assignment java-lab TicTacToe.java"];
-    println!("0 is {}, and 1 is {}", commands[0], commands[1]);
-    compare(["time (ms)"], &[0, 1], 7, async |which| {
+    let mut commands = vec!["java TicTacToe.java".to_owned()];
+    for ttt in ["ttt"].into_iter().chain(other_ttt.as_deref()) {
+        commands.push(format!("{ttt} check --assignment java-lab TicTacToe.java"));
+    }
+    println!("from 0, these are: {}", commands.join("; "));
+    compare(["time (ms)"], &Vec::from_iter(0..commands.len()), 7, async |which| {
         let every_square: String = (0..9).map(|at| format!("{} {}\n", at / 3, at % 3)).collect();
         let start = Instant::now();
-        anyhow::ensure!(home.run(commands[which], every_square).0 == 0, "it failed");
+        anyhow::ensure!(home.run(&commands[which], every_square).0 == 0, "it failed");
         Ok([start.elapsed().as_secs_f64() * 1e3])
     })
     .await?;

@@ -70,6 +70,16 @@ pub(super) struct Example {
     pub returns: Value,
 }
 
+impl Returns {
+    /// For a role whose function answers with one side or the other.
+    pub(super) fn check_for_two_sides(&self) -> Result<(), &'static str> {
+        if self.x.is_some() != self.o.is_some() || self.tie.is_some() || self.none.is_some() {
+            return Err("here returns has x and o, as in returns = { x = 1, o = 2 }");
+        }
+        Ok(())
+    }
+}
+
 impl Part {
     pub(super) fn name(&self) -> &str {
         &self.call.name

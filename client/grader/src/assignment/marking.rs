@@ -236,26 +236,17 @@ impl Marking {
         }
         let mut helped = Vec::new();
         for at in wanted {
+            let Some(first_failure) = trials[at].failures.first().cloned() else { continue };
+            let earned_alone = trials[at].result.earned();
             let others = other_faulty_parts(trials, at);
-            if others.is_empty() || !trials[at].has_failed() || trials[at].function.is_none() {
-                continue;
-            }
-            use_stand_ins(student, others);
-            student.has_timed_out = false;
-            let again = trials[at].run(student, self.ascii)?;
-            if again.result.earned() > trials[at].result.earned() {
-                if again.notes.is_cut_short {
-                    bail!(
-                        "{} failed, and there was too little time to tell why, so there is no score; \
-                           give it a longer --budget",
-                        again.part.name()
-                    );
+            let in_own_numbering = with_their_own_numbering(&others, trials);
+            for parts in [others, in_own_numbering] {
+                if !parts.is_empty() && trials[at].has_failed() {
+                    self.try_with_stand_ins(student, &mut trials[at], parts)?;
                 }
-                helped.push((at, trials[at].failures[0].clone()));
             }
-            // With the others out of the way, what still fails is this part's own fault.
-            if again.result.earned() >= trials[at].result.earned() {
-                trials[at] = again;
+            if trials[at].result.earned() > earned_alone {
+                helped.push((at, first_failure));
             }
         }
         for (at, failure) in helped {
@@ -270,6 +261,29 @@ impl Marking {
             ));
         }
         student.error.take().map_or(Ok(()), Err)
+    }
+
+    fn try_with_stand_ins<'a>(
+        &self,
+        student: &mut Student<'a>,
+        trial: &mut Trial<'a>,
+        parts: Vec<Part>,
+    ) -> Result<()> {
+        use_stand_ins(student, parts);
+        student.has_timed_out = false;
+        let again = trial.run(student, self.ascii)?;
+        if again.result.earned() > trial.result.earned() && again.notes.is_cut_short {
+            bail!(
+                "{} failed, and there was too little time to tell why, so there is no score; give \
+                 it a longer --budget",
+                trial.part.name()
+            );
+        }
+        // With the others out of the way, what still fails is this part's own fault.
+        if again.result.earned() >= trial.result.earned() {
+            *trial = again;
+        }
+        Ok(())
     }
 }
 
@@ -323,15 +337,28 @@ fn merit(trials: &[Trial]) -> (Score, usize) {
     (score, trials.iter().map(|trial| trial.result.passed()).sum())
 }
 
-/// Each has the numbering that the student's own function has, because its callers use that too.
 fn other_faulty_parts(trials: &[Trial], own: usize) -> Vec<Part> {
     let mut parts = Vec::new();
     for (at, trial) in trials.iter().enumerate() {
         if at != own && trial.has_failed() && stand_ins::has_one(trial.part) {
-            parts.push(Part { numbering: trial.notes.numbering, ..trial.part.clone() });
+            parts.push(trial.part.clone());
         }
     }
     parts
+}
+
+/// A caller may count in the same wrong way as the function that it calls. This is empty if all
+/// these functions count as the course does.
+fn with_their_own_numbering(parts: &[Part], trials: &[Trial]) -> Vec<Part> {
+    let mut renumbered = parts.to_vec();
+    let mut has_changed = false;
+    for part in &mut renumbered {
+        if let Some(trial) = trials.iter().find(|trial| trial.part.name() == part.name()) {
+            has_changed |= part.numbering != trial.notes.numbering;
+            part.numbering = trial.notes.numbering;
+        }
+    }
+    if has_changed { renumbered } else { Vec::new() }
 }
 
 fn use_stand_ins(student: &mut Student, parts: Vec<Part>) {

@@ -84,6 +84,7 @@ fn in_cs50() {
     assert_each_costs_one_part("cs50/plain.py", &[
         ("cells.count(X) > ", "cells.count(X) >= ", "player", "because of your player"),
         ("for j in range(3) if", "for j in range(2) if", "actions", "because of your actions"),
+        ("{(i, j) for", "{(j + 1, i + 1) for", "actions", "It counts from 1"),
         ("[list(row) for row in board]", "list(board)", "result", "shares its rows"),
         ("if i < 0 or j < 0 or board[i][j] != EMPTY:", "if False:", "result", "negative index"),
         ("    return new", "    raise NotImplementedError", "result", "not written yet"),

@@ -17,16 +17,7 @@ pub(super) const ROLE: Role = Role {
     example: "chooseMark()",
     board: Takes::Never,
     keys: &["returns"],
-    accepts_keys: |part| {
-        let returns = &part.returns;
-        if returns.x.is_some() != returns.o.is_some()
-            || returns.tie.is_some()
-            || returns.none.is_some()
-        {
-            return Err("here returns has x and o, as in returns = { x = 1, o = 2 }");
-        }
-        Ok(())
-    },
+    accepts_keys: |part| part.returns.check_for_two_sides(),
     checks,
     ..Role::PLAIN
 };

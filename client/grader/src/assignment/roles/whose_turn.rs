@@ -13,16 +13,7 @@ pub(super) const ROLE: Role = Role {
     name: "whose-turn",
     example: "player(board)",
     keys: &["returns"],
-    accepts_keys: |part| {
-        let returns = &part.returns;
-        if returns.x.is_some() != returns.o.is_some()
-            || returns.tie.is_some()
-            || returns.none.is_some()
-        {
-            return Err("here returns has x and o, as in returns = { x = 1, o = 2 }");
-        }
-        Ok(())
-    },
+    accepts_keys: |part| part.returns.check_for_two_sides(),
     checks: |_, _| vec![Check::new(1, "says whose turn it is", says_whose_turn_it_is)],
     right_answer: Some(|question| {
         Some(RightAnswer::Returns(answer(question.part, question.shape, question.board)))

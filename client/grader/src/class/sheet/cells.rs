@@ -71,7 +71,7 @@ impl Sheet {
         (safe_name(&name) == name).then_some(name)
     }
 
-    pub(crate) fn report(&self, row: usize) -> Option<Report> {
+    pub(in crate::class) fn report(&self, row: usize) -> Option<Report> {
         Report::read(&self.feedback_folder.join(self.report_name(row)?))
     }
 
