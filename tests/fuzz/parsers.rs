@@ -56,8 +56,7 @@ fn decode(mut codec: impl Decoder, bytes: &[u8]) {
 /// An export is read by the same code as a roster.
 fn import(sheet: &[u8], export: &[u8]) {
     if let (Ok(sheet), Ok(export)) = (Table::from_bytes(sheet), Table::from_bytes(export)) {
-        let mut options = GradebookOptions::default();
-        options.column = "a".into();
+        let options = GradebookOptions { column: "a".into(), ..GradebookOptions::default() };
         let _ = Sheet::of(&sheet).and_then(|sheet| Import::of(&sheet, &export, &options));
     }
 }
