@@ -12,7 +12,7 @@ use ttt_grader::ai::report::describe_fault;
 use ttt_grader::ai::{Answer, Program, ProgramOptions};
 use ttt_grader::run::Purpose;
 use ttt_protocol::Snapshot;
-use ttt_protocol::screen::{News, Prompt, Screen};
+use ttt_screen::{News, Prompt, Screen};
 
 use crate::game::session::{Session, SessionOptions};
 use crate::progress::progress_bar;

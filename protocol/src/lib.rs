@@ -14,7 +14,6 @@
 
 mod duration;
 mod rules;
-pub mod screen;
 mod wire;
 
 pub use duration::{BadDuration, parse_duration};

@@ -57,7 +57,7 @@ impl CurrentRoster {
         let (roster, source) = file.read()?;
         let line = format!(
             "{}, read from {source}",
-            ttt_protocol::screen::counted(roster.students().len(), "student")
+            ttt_screen::counted(roster.students().len(), "student")
         );
         let state = Mutex::new(State { roster, earlier_names: HashSet::new() });
         Ok((Arc::new(CurrentRoster { file, stamp, state }), line))

@@ -17,9 +17,9 @@ use ttt_grader::class::layout::{self, Download, Layout};
 use ttt_grader::class::sheet::Sheet;
 use ttt_grader::class::{Class, GradeOptions};
 use ttt_grader::run::SourceFile;
-use ttt_protocol::screen::from_page::FromPage;
-use ttt_protocol::screen::{Address, typed};
 use ttt_protocol::{ClientCodec, ServerCodec, Shape, read_greeting};
+use ttt_screen::from_page::FromPage;
+use ttt_screen::{Address, typed};
 use ttt_sheets::Table;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -92,7 +92,7 @@ impl Window {
 
     /// A new screen ignores input for a moment, and nothing shows when that is over.
     pub fn wait_out_the_pause(&self) {
-        std::thread::sleep(ttt_protocol::screen::INPUT_PAUSE);
+        std::thread::sleep(ttt_screen::INPUT_PAUSE);
     }
 
     pub fn click(&mut self, (column, row): (u16, u16)) {

@@ -11,12 +11,12 @@ use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::assignment::Assignment;
 use ttt_grader::class::{GradeOptions, worker};
 use ttt_grader::run::Language;
-use ttt_protocol::screen::Address;
-use ttt_protocol::screen::LobbyWishes;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
     parse_duration,
 };
+use ttt_screen::Address;
+use ttt_screen::LobbyWishes;
 
 use super::corrections;
 use crate::game::session::{Mode, SessionOptions};

@@ -6,7 +6,6 @@ use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use ttt_grader::run::Language;
-use ttt_protocol::screen;
 
 fn is_source(word: &str) -> bool {
     Language::of(Path::new(word)).is_some()
@@ -38,7 +37,7 @@ pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
 
 /// The words as they must be typed.
 fn command(words: &[&str]) -> String {
-    let quoted: Vec<String> = words.iter().map(|word| screen::quoted(word)).collect();
+    let quoted: Vec<String> = words.iter().map(|word| ttt_screen::quoted(word)).collect();
     quoted.join(" ")
 }
 
@@ -49,7 +48,7 @@ pub(super) fn advice(words: &[OsString], lacks_an_argument: bool) -> Option<Stri
     if is_source(first) || Path::new(first).is_file() {
         return Some(format!(
             "{first} is a file, not a command; to grade it, run: ttt check {}",
-            screen::quoted(first)
+            ttt_screen::quoted(first)
         ));
     }
     for at in (0..words.len()).filter(|&at| ["--name", "--vs"].contains(&words[at])) {

@@ -2,7 +2,7 @@
 //! replaced the old one, whatever comes was meant for the old one.
 
 use tokio::time::Instant;
-use ttt_protocol::screen::{INPUT_PAUSE, Scene, Screen};
+use ttt_screen::{INPUT_PAUSE, Scene, Screen};
 
 #[derive(Default)]
 pub(crate) struct InputPause {

@@ -6,11 +6,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
-use ttt_protocol::screen::typed::{is_position, parse_move};
-use ttt_protocol::screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
 use ttt_protocol::{
     ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, ServerMessage, Square,
 };
+use ttt_screen::typed::{is_position, parse_move};
+use ttt_screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
 
 use super::own_program::OwnProgram;
 use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};

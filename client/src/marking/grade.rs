@@ -11,8 +11,8 @@ use strum::VariantNames;
 use ttt_grader::ai::{DEFAULT_TIMEOUT, GradedSides};
 use ttt_grader::class::layout::Layout;
 use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
-use ttt_protocol::screen::counted;
 use ttt_protocol::{Text, parse_duration};
+use ttt_screen::counted;
 
 use super::flags::{AssignmentFlags, SIDES, one_of};
 use crate::progress::progress_bar;

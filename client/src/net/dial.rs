@@ -15,8 +15,8 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_util::codec::Framed;
 use tokio_util::either::Either;
-use ttt_protocol::screen::Address;
 use ttt_protocol::{USE_TLS, VERSION, WireError, read_greeting, write_greeting};
+use ttt_screen::Address;
 
 use super::dial_error::DialError;
 use super::{remote::Remote, tls, trace::Traced};

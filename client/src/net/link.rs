@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
-use ttt_protocol::screen::{LobbyWishes, Rejoin};
 use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
+use ttt_screen::{LobbyWishes, Rejoin};
 
 use super::dial::{Dialer, greet};
 use super::link_task::{FirstMessage, LinkEvent, LinkTask};

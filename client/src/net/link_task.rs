@@ -9,8 +9,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep_until, timeout};
 use tokio_util::codec::Framed;
-use ttt_protocol::screen::Rejoin;
 use ttt_protocol::{ClientMessage, SILENCE_LIMIT, ServerMessage, WireError};
+use ttt_screen::Rejoin;
 
 use super::seat::SeatFile;
 use super::trace::Traced;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use ttt_protocol::screen::Address;
 use ttt_protocol::{Name, Password};
+use ttt_screen::Address;
 
 use crate::text::look::variable;
 

@@ -9,8 +9,8 @@ use std::time::SystemTime;
 
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
-use ttt_protocol::screen::Address;
 use ttt_protocol::{Join, Key, Name};
+use ttt_screen::Address;
 
 use crate::system;
 

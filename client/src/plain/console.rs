@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use tokio::sync::mpsc;
-use ttt_protocol::screen::typed::{Keyword, keyword_in, tidy};
 use ttt_protocol::{Shape, Text};
+use ttt_screen::typed::{Keyword, keyword_in, tidy};
 
 use super::lines::{self, InputLine, MAX_LINE_BYTES};
 use crate::system::{Signal, Signals, Stopped};

@@ -1,8 +1,8 @@
 //! The lobby's words in plain mode. They can be typed at any prompt.
 
 use anyhow::{Result, bail};
-use ttt_protocol::screen::{Choice, Screen};
 use ttt_protocol::{Invitation, Name};
+use ttt_screen::{Choice, Screen};
 
 pub(super) const PROMPT: &str = "Lobby (who, challenge NAME, play or quit): ";
 pub(super) const HELP: &str = "Type who to see who is here, and challenge NAME to ask one of them \

@@ -9,8 +9,8 @@ use std::io;
 
 use anyhow::{Result, anyhow, bail};
 use ttt_protocol::Mark;
-use ttt_protocol::screen::typed::{Keyword, keyword_in};
-use ttt_protocol::screen::{Choice, NoMove, Prompt, Screen};
+use ttt_screen::typed::{Keyword, keyword_in};
+use ttt_screen::{Choice, NoMove, Prompt, Screen};
 
 use self::console::{Console, Typed, move_prompt};
 pub(crate) use self::practice::practise;

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use ttt_protocol::Shape;
-use ttt_protocol::screen::Grid;
-use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
+use ttt_screen::Grid;
+use ttt_screen::typed::{Keyword, keyword_in, parse_move};
 
 use super::console::{Console, Typed, move_prompt};
 use crate::game::practice::Practice;

@@ -1,7 +1,7 @@
 //! The boards that plain mode prints.
 
-use ttt_protocol::screen::Grid;
 use ttt_protocol::{Board, Mark, Shape, Square};
+use ttt_screen::Grid;
 
 use crate::text::look::Look;
 

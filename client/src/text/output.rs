@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use ttt_grader::run::printable;
-use ttt_protocol::screen::News;
-use ttt_protocol::{Text, screen};
+use ttt_protocol::Text;
+use ttt_screen::News;
 
 use super::grid;
 use super::look::Look;
@@ -32,5 +32,5 @@ pub(crate) fn text_of(news: &News, look: Look) -> String {
 
 /// A path as it must be typed in a command.
 pub(crate) fn quoted(path: &Path) -> String {
-    screen::quoted(&Text::from(path.to_string_lossy().as_ref()).to_string())
+    ttt_screen::quoted(&Text::from(path.to_string_lossy().as_ref()).to_string())
 }

@@ -1,8 +1,8 @@
 //! Draws a game's board as large as it fits.
 
 use ratatui::prelude::*;
-use ttt_protocol::screen::Grid;
 use ttt_protocol::{Game, Mark, Shape, Square};
+use ttt_screen::Grid;
 
 use super::page::{GRAY, coloured, mark_style};
 use super::picker::Squares;

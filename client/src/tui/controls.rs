@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
 use tokio::time::Instant;
-use ttt_protocol::screen::typed::{Keyword, keyword_in};
-use ttt_protocol::screen::{Choice, INPUT_PAUSE, LobbyView, Prompt, Row, Screen};
+use ttt_screen::typed::{Keyword, keyword_in};
+use ttt_screen::{Choice, INPUT_PAUSE, LobbyView, Prompt, Row, Screen};
 
 use super::input::Input::{self, Key};
 use super::lobby::{Buttons, Cursor};

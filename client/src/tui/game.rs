@@ -1,8 +1,8 @@
 //! A match: its board, and the panel that names its players.
 
 use ratatui::prelude::*;
-use ttt_protocol::screen::{Grid, Moment, Role, Screen, View, clock_text};
 use ttt_protocol::{Game, Kind, Mark, Snapshot};
+use ttt_screen::{Grid, Moment, Role, Screen, View, clock_text};
 
 use super::board;
 use super::controls::Controls;

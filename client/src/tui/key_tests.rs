@@ -7,8 +7,8 @@ use std::time::Duration;
 use ratatui::crossterm::event::KeyCode::{self, *};
 use ratatui::crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::layout::Position;
-use ttt_protocol::screen::{INPUT_PAUSE, Prompt};
 use ttt_protocol::{Level, Opponent, Request};
+use ttt_screen::{INPUT_PAUSE, Prompt};
 
 use super::controls::{AfterInput, Controls, Targets};
 use super::input::Input::{self, Click, Key};

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use ratatui::crossterm::event::KeyCode;
 use ratatui::prelude::*;
-use ttt_protocol::screen::{Button, Choice, LobbyView, Row};
+use ttt_screen::{Button, Choice, LobbyView, Row};
 use unicode_width::UnicodeWidthStr;
 
 use super::input::Input;

@@ -2,8 +2,8 @@
 
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
-use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
 use ttt_protocol::{Shape, Square};
+use ttt_screen::typed::{Keyword, keyword_in, parse_move};
 
 use super::input::Input;
 

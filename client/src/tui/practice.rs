@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use ratatui::prelude::*;
-use ttt_protocol::screen::typed::{Keyword, keyword_in, parse_move};
 use ttt_protocol::{Shape, Square};
+use ttt_screen::typed::{Keyword, keyword_in, parse_move};
 
 use super::board::draw_at_sides;
 use super::input::Input;

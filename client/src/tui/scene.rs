@@ -3,8 +3,8 @@
 
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph};
-use ttt_protocol::screen::{Moment, OwnTournament, Prompt, Role, Row, Screen, View, clock_text};
 use ttt_protocol::{Mark, Standing};
+use ttt_screen::{Moment, OwnTournament, Prompt, Role, Row, Screen, View, clock_text};
 
 use super::controls::{Controls, Targets};
 use super::lobby::{self, Buttons};

@@ -3,8 +3,8 @@
 use ratatui::crossterm::event::KeyCode;
 use ratatui::prelude::*;
 use ratatui::{Terminal, backend::TestBackend};
-use ttt_protocol::screen::{Role, Screen, Time};
 use ttt_protocol::*;
+use ttt_screen::{Role, Screen, Time};
 
 use super::controls::Controls;
 use super::input::Input;

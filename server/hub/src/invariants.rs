@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ttt_protocol::screen::{Choice, Prompt, Screen};
+use ttt_screen::{Choice, Prompt, Screen};
 
 use crate::clock::Timer;
 use crate::event::LobbyUse;

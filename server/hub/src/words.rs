@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
 
-use ttt_protocol::screen::{counted, place, quoted};
 use ttt_protocol::{Name, ServerMessage};
+use ttt_screen::{counted, place, quoted};
 
 use crate::clock::millis;
 use crate::outgoing::{

@@ -1,8 +1,8 @@
 //! Challenges and offers.
 
 use ttt_hub::times::{TIME_AFTER_A_DECLINE, TIME_TO_ANSWER};
-use ttt_protocol::screen::{Choice, LobbyWishes};
 use ttt_protocol::*;
+use ttt_screen::{Choice, LobbyWishes};
 
 use super::lab::*;
 

@@ -4,8 +4,8 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ttt_protocol::screen::{Choice, LobbyWishes, News, Rejoin, Role, Screen};
 use ttt_protocol::*;
+use ttt_screen::{Choice, LobbyWishes, News, Rejoin, Role, Screen};
 
 use super::audit::Audit;
 use crate::driver::Engine;

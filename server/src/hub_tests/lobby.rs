@@ -1,8 +1,8 @@
 //! The lobby's list, and the games that are chosen from it.
 
 use ttt_hub::times::LIST_REFRESH;
-use ttt_protocol::screen::{Choice, Prompt, Row};
 use ttt_protocol::*;
+use ttt_screen::{Choice, Prompt, Row};
 
 use super::lab::*;
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use ttt_hub::InstructionError;
 use ttt_hub::times::TIME_TO_FINISH;
-use ttt_protocol::screen::Choice;
 use ttt_protocol::*;
+use ttt_screen::Choice;
 
 use super::lab::*;
 

@@ -1,8 +1,8 @@
 //! Between games: the running score, rematches, and changes of mind.
 
 use ttt_protocol::ClientMessage::{Again, Quit};
-use ttt_protocol::screen::Prompt;
 use ttt_protocol::*;
+use ttt_screen::Prompt;
 
 use super::lab::*;
 use ttt_hub::times::TIME_TO_ACCEPT;

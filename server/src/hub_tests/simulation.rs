@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use rand::prelude::*;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::screen::{Choice, LobbyWishes, Prompt};
 use ttt_protocol::*;
+use ttt_screen::{Choice, LobbyWishes, Prompt};
 
 use super::lab::*;
 use crate::journal::date_now;

@@ -1,7 +1,7 @@
 //! Whatever the instructor does, nobody is left without a next step or sent away by surprise.
 
-use ttt_protocol::screen::Prompt;
 use ttt_protocol::*;
+use ttt_screen::Prompt;
 
 use super::lab::*;
 use crate::journal::date_now;

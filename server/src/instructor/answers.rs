@@ -4,7 +4,7 @@ use ttt_hub::records::BAN_HOURS;
 use ttt_hub::words::{describe_format, describe_start, room_flag};
 use ttt_hub::{Done, InstructionError, MAX_LINE_CHARS};
 use ttt_protocol::Name;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 /// The class for which `open` works out a tournament's length.
 const USUAL_CLASS: usize = 40;

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 
-use ttt_protocol::{DEFAULT_PORT, Name, screen};
+use ttt_protocol::{DEFAULT_PORT, Name};
 
 use ttt_hub::words::room_flag;
 
@@ -138,7 +138,7 @@ fn join_command(host: &str, has_tls: bool) -> String {
         Some(bare) => bare.trim_matches(['[', ']']).into(),
         None => host.into(),
     };
-    format!("ttt join {}", screen::quoted(&address))
+    format!("ttt join {}", ttt_screen::quoted(&address))
 }
 
 /// Each as `host:port`.

@@ -4,9 +4,9 @@
 use axum::extract::ws::WebSocket;
 use tokio::time::Instant;
 use ttt_hub::Reader;
-use ttt_protocol::screen::from_page::{Form, FromPage, Versus};
-use ttt_protocol::screen::{LobbyWishes, Rejoin, Screen};
 use ttt_protocol::{ClientMessage, Join, Kind, Opponent, Request, ServerMessage, Shape, Square};
+use ttt_screen::from_page::{Form, FromPage, Versus};
+use ttt_screen::{LobbyWishes, Rejoin, Screen};
 
 use super::socket;
 use super::to_page::ToPage;

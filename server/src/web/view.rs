@@ -5,11 +5,11 @@
 use std::time::Duration;
 
 use serde::Serialize;
-use ttt_protocol::screen::from_page::Resume;
-use ttt_protocol::screen::{
+use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
+use ttt_screen::from_page::Resume;
+use ttt_screen::{
     Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint,
 };
-use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 
 use crate::store::words::StoredWord;
 

@@ -4,8 +4,8 @@ use serde::Serialize;
 use ttt_hub::records::{By, Pairing, Phase};
 use ttt_hub::view::wall::{MainArea, Wall, WallTournament};
 use ttt_hub::view::wall_bracket::{WallBracket, WallPairing};
-use ttt_protocol::screen::counted;
 use ttt_protocol::{Mark, Name, Snapshot};
+use ttt_screen::counted;
 
 use super::site::Site;
 use super::view::{MatchView, TableView, millis};

@@ -1,7 +1,7 @@
 //! The grade, written for a beginner.
 
-use ttt_protocol::screen::Grid;
 use ttt_protocol::{Game, Square};
+use ttt_screen::Grid;
 
 use super::check::{EarlyEnd, Findings};
 use super::judge::{Counts, Example, Grade, Mistake, Verdict};

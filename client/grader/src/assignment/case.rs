@@ -1,8 +1,8 @@
 //! One call that a check makes, and how it is shown when it goes wrong.
 
 use serde_json::Value;
-use ttt_protocol::screen::Grid;
 use ttt_protocol::{Shape, Square};
+use ttt_screen::Grid;
 
 use super::board::{Board, FREE, O, X, index};
 use super::call::{Call, Word};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 use super::download::Class;
 use super::entry::safe_name;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 use crate::instructor::when::{self, When, date_text};
 use crate::journal::date_now;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use terminal_size::{Height, Width, terminal_size_of};
-use ttt_protocol::screen::counted;
 use ttt_protocol::{Name, Text};
+use ttt_screen::counted;
 
 use super::columns::{in_columns, wrap};
 use crate::instructor::socket::{self, AdminRequest};

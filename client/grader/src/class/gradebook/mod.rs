@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::Text;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 use ttt_sheets::{Table, name_key};
 
 use self::export::{Export, Sent};

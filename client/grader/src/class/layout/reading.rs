@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use ttt_protocol::Text;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 use crate::class::entry::{Entry, Kind};
 

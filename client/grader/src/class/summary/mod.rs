@@ -6,7 +6,7 @@ mod page;
 use std::path::Path;
 
 use ttt_protocol::Text;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 pub(super) use self::page::page;
 use super::row::Row;

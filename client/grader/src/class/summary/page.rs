@@ -1,7 +1,7 @@
 //! `summary.html`: what to teach next week. It is one file, with no script.
 
 use ttt_protocol::Text;
-use ttt_protocol::screen::counted;
+use ttt_screen::counted;
 
 use super::counts::{self, Spread};
 use crate::assignment::NO_DIAGNOSIS;

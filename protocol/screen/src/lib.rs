@@ -4,7 +4,7 @@
 //!
 //! ```
 //! use ttt_protocol::ServerMessage;
-//! use ttt_protocol::screen::{Screen, Time};
+//! use ttt_screen::{Screen, Time};
 //!
 //! let mut screen = Screen::default();
 //! screen.receive(Time::ZERO, ServerMessage::Waiting { whom: "bob".into(), ai_in_ms: None });
@@ -12,8 +12,10 @@
 //! assert_eq!(screen.prompt(), None);
 //! ```
 //!
-//! The rules and the wire stay as they are from release to release. This module follows ttt's own
+//! The rules and the wire stay as they are from release to release. This crate follows ttt's own
 //! screens, so it may change.
+
+#![warn(missing_docs)]
 
 mod address;
 mod announcements;

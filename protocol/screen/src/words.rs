@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::replay::TurningPoint;
 use super::state::{Role, ShownTable};
-use crate::{Mark, Reason, Snapshot, Standing};
+use ttt_protocol::{Mark, Reason, Snapshot, Standing};
 
 /// The headline once the mover has been warned.
 pub const HURRY: &str = "Your move: hurry, or you lose on time!";

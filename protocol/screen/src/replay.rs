@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::{Game, Reason, Shape, Snapshot, Square};
+use ttt_protocol::{Game, Reason, Shape, Snapshot, Square};
 
 /// The loser's first move that gave a 3×3 game away.
 #[derive(Clone, Copy, Debug, PartialEq)]

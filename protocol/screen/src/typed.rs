@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Shape, Square};
+use ttt_protocol::{Shape, Square};
 
 /// Why a line is not a move. Each message says what to type.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! The instructor's pauses and lines. In a pause the screen's time stands still, as the server's does.
 
 use super::state::{Screen, Time};
-use crate::{Announcement, TIME_TO_SHOW_A_LINE};
+use ttt_protocol::{Announcement, TIME_TO_SHOW_A_LINE};
 
 /// A pause that is going on.
 pub(super) struct Pause {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::*;
+use ttt_protocol::*;
 
 const START: Time = Time::ZERO;
 const X_WINS: [usize; 5] = [1, 4, 2, 5, 3];

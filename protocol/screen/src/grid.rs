@@ -1,6 +1,6 @@
 //! A board as lines of text.
 
-use crate::{Shape, Square};
+use ttt_protocol::{Shape, Square};
 
 /// A labelled grid. Its measures are in characters.
 #[derive(Clone, Copy, Debug)]

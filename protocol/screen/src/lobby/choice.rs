@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::state::Lobby;
-use crate::screen::state::{NoMove, Screen};
-use crate::{Challenge, ClientMessage, Invitation, Level, Name, Opponent, Request, Shape};
+use crate::state::{NoMove, Screen};
+use ttt_protocol::{Challenge, ClientMessage, Invitation, Level, Name, Opponent, Request, Shape};
 
 /// No name is longer.
 const MAX_PART_CHARS: usize = 32;

@@ -1,6 +1,6 @@
 //! What to tell the server after a lost link, so that it shows the right thing.
 
-use crate::{Challenge, ClientMessage, Join, LobbyJoin, Opponent, ServerMessage};
+use ttt_protocol::{Challenge, ClientMessage, Join, LobbyJoin, Opponent, ServerMessage};
 
 /// The first message of the next connection, kept up to date.
 #[derive(Clone)]

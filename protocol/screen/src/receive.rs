@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::state::{News, OwnTournament, Prompt, Role, Screen, ShownTable, Time, Waiting};
 use super::words::{self, table_text};
-use crate::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
+use ttt_protocol::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
 const TIME_TO_READ_A_TABLE: Duration = Duration::from_secs(10);
 
@@ -83,8 +83,8 @@ impl Screen {
             ServerMessage::Following(name) => self.see_following(&name),
             ServerMessage::Challenges { sent, received } => self.see_challenges(sent, received),
             ServerMessage::Announcement(words) => self.see_announcement(real_now, words),
-            // These concern the link, not the game.
-            ServerMessage::Ping | ServerMessage::Goodbye { .. } => {}
+            // The others concern the link, not the game.
+            _ => {}
         }
         take(&mut self.news)
     }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{DEFAULT_PORT, Name};
+use ttt_protocol::{DEFAULT_PORT, Name};
 
 const UNKNOWN_SCHEME: &str = "ttt does not know how this address starts; write tls://, https:// \
     or wss:// for TLS, or else tcp://, http://, ws:// or nothing";

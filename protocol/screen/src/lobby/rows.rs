@@ -8,9 +8,9 @@ use strum::IntoEnumIterator;
 
 use super::choice::Choice;
 use super::state::{Listed, Lobby};
-use crate::screen::plural::counted;
-use crate::screen::state::Screen;
-use crate::{Doing, Invitation, Level, Person, Shape};
+use crate::plural::counted;
+use crate::state::Screen;
+use ttt_protocol::{Doing, Invitation, Level, Person, Shape};
 
 /// Something to choose.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::announcements::Pause;
 use super::lobby::state::Lobby;
-use crate::{
+use ttt_protocol::{
     Board, ClientMessage, IllegalMove, Kind, Name, Request, Shape, Snapshot, Square, Standing, Text,
 };
 

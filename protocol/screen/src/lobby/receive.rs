@@ -1,8 +1,8 @@
 //! Brings the screen up to date with the lobby's messages.
 
 use super::rows::{describe, wish};
-use crate::screen::state::{Role, Screen};
-use crate::{Challenge, Invitation, LobbyPage, Name};
+use crate::state::{Role, Screen};
+use ttt_protocol::{Challenge, Invitation, LobbyPage, Name};
 
 impl Screen {
     pub(crate) fn see_lobby_page(&mut self, page: LobbyPage) {

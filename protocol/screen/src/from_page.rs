@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lobby::choice::Choice;
-use crate::{Challenge, Key, Level, Request};
+use ttt_protocol::{Challenge, Key, Level, Request};
 
 /// One message from the page.
 #[derive(Deserialize)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::state::{Role, Screen, Time};
 use super::words::{self, HURRY};
-use crate::{Mark, Snapshot};
+use ttt_protocol::{Mark, Snapshot};
 
 /// The warning comes this long before a move's time runs out, or halfway if that is later.
 const WARNING: Duration = Duration::from_secs(15);

@@ -1,6 +1,6 @@
 //! What a screen knows of the lobby.
 
-use crate::{Challenge, Invitation, LobbyPage, Name, Person, Request, Shape};
+use ttt_protocol::{Challenge, Invitation, LobbyPage, Name, Person, Request, Shape};
 
 /// After this many have left, their lines are cleared away.
 const MAX_GAPS: usize = 50;
