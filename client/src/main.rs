@@ -73,7 +73,7 @@ async fn run(task: Task, look: Look) -> Result<ExitCode> {
         Task::Assignment(flags) => marking::starter::write_assignment(flags),
         Task::Grade(options) => marking::grade::run(options, look).await,
         Task::Gradebook(flags) => marking::gradebook::run(flags),
-        Task::GradeOne => ttt_grader::class::worker::run(system::Signals::catch()?.next()).await,
+        Task::GradeOne => ttt_grader::worker::run(system::Signals::catch()?.next()).await,
         Task::Confine { writable, readable, command } => {
             ttt_grader::system::run_confined(&writable, &readable, &command)
         }

@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
+use ttt_class::GradeOptions;
 use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::assignment::Assignment;
-use ttt_grader::class::{GradeOptions, worker};
 use ttt_grader::run::Language;
+use ttt_grader::worker;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
     parse_duration,

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use ttt_grader::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use ttt_grader::assignment::{self, Assignment};
-use ttt_grader::class::SingleCheck;
+use ttt_grader::assignment::{self, Assignment, Scorecard};
 use ttt_grader::run::{Purpose, SourceFile};
+use ttt_grader::worker::SingleCheck;
 use ttt_protocol::parse_duration;
 
 use super::flags::{AssignmentFlags, ProgramFlags, SIDES, one_of};
@@ -53,21 +53,8 @@ pub(crate) async fn run(
 }
 
 async fn mark(options: &CheckOptions, assignment: &Assignment, look: Look) -> Result<ExitCode> {
-    let stop = Signals::catch()?.into_token();
-    let ProgramOptions { timeout, adapter, file, .. } = &options.program.options();
-    let check = SingleCheck {
-        assignment,
-        path: file
-            .as_ref()
-            .context("--assignment marks a source file; give its name, with no --")?,
-        adapter: adapter.as_deref(),
-        timeout: *timeout,
-        budget: options.budget,
-        ascii: look.ascii,
-        no_sandbox: options.no_sandbox,
-    };
     let progress = progress_bar(0, "Marking")?;
-    let scorecard = check.run(&stop).await;
+    let scorecard = find_and_mark(options, assignment, look).await;
     drop(progress);
     if options.json
         && let Err(error) = &scorecard
@@ -81,6 +68,34 @@ async fn mark(options: &CheckOptions, assignment: &Assignment, look: Look) -> Re
         print_line(&assignment::report::write(&scorecard))?;
     }
     Ok(if options.json || scorecard.is_full() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+async fn find_and_mark(
+    options: &CheckOptions,
+    assignment: &Assignment,
+    look: Look,
+) -> Result<Scorecard> {
+    let stop = Signals::catch()?.into_token();
+    let ProgramOptions { timeout, adapter, file, .. } = options.program.options();
+    let mut file = file.context("--assignment marks a source file; give its name, with no --")?;
+    let mut others = Vec::new();
+    if file.is_dir() {
+        match ttt_class::find_program(&file, assignment, adapter.as_deref()) {
+            Ok(found) => (file, others) = found,
+            Err(error) => return Scorecard::of_error(assignment, error),
+        }
+    }
+    let check = SingleCheck {
+        assignment,
+        file: &file,
+        others: &others,
+        adapter: adapter.as_deref(),
+        timeout,
+        budget: options.budget,
+        ascii: look.ascii,
+        no_sandbox: options.no_sandbox,
+    };
+    check.run(&stop).await
 }
 
 async fn grade_ai(options: &CheckOptions, look: Look) -> Result<()> {

@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use indicatif::ProgressBar;
 use strum::VariantNames;
+use ttt_class::layout::Layout;
+use ttt_class::{Class, GradeOptions, OutFolder, Progress, summary};
 use ttt_grader::ai::{DEFAULT_TIMEOUT, GradedSides};
-use ttt_grader::class::layout::Layout;
-use ttt_grader::class::{Class, GradeOptions, OutFolder, Progress, summary};
 use ttt_protocol::{Text, parse_duration};
 use ttt_screen::counted;
 

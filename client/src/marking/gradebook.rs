@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use ttt_grader::class::gradebook::{GradebookOptions, ScaleChoice, write_import};
+use ttt_class::gradebook::{GradebookOptions, ScaleChoice, write_import};
 use ttt_screen::counted;
 
 use crate::text::output::{print_line, print_note, quoted};

@@ -1,0 +1,314 @@
+//! The folder of the sheet and the feedback. Whatever stops a run, it never holds less than it did:
+//! new files are finished in `unfinished/`, and then renamed, which happens whole or not at all.
+
+use std::collections::HashSet;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use ttt_protocol::Text;
+use ttt_screen::counted;
+
+use crate::download::Class;
+use crate::entry::safe_name;
+use crate::options::GradeOptions;
+use crate::row::{self, Row};
+use crate::sheet::{POINTS_FILE, Sheet, who};
+use crate::submission::Submission;
+use crate::update::{self, Changes, Decision};
+use crate::whole_file::{move_file, sync_folder, write_whole};
+use crate::{report, summary};
+
+const SHEET: &str = "grades.csv";
+const LOCK: &str = ".lock";
+/// Excel and LibreOffice make these while they have the sheet open.
+const SIGNS_OF_AN_OPEN_SHEET: [&str; 2] = ["~$grades.csv", ".~lock.grades.csv#"];
+const MAX_NAME_CHARS: usize = 50;
+
+pub struct OutFolder {
+    path: PathBuf,
+    /// Where this run writes until it is done. The first run has nothing to spoil.
+    work: PathBuf,
+    /// The positions of the submissions that must be graded.
+    wanted: Vec<usize>,
+    gets_the_whole_class: bool,
+    /// One for each submission.
+    report_names: Vec<String>,
+    _lock: File,
+}
+
+impl Drop for OutFolder {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(self.path.join(LOCK));
+    }
+}
+
+impl OutFolder {
+    /// All that can refuse a run is tried here, before any time is spent on grading.
+    pub fn open(path: &Path, class: &Class, options: &GradeOptions) -> Result<OutFolder> {
+        let has_sheet = path.join(SHEET).exists();
+        ensure!(
+            has_sheet || !options.update,
+            "there is no {} to update; check --out, or leave out --update",
+            path.join(SHEET).display()
+        );
+        fs::create_dir_all(path).with_context(|| cannot_write(path))?;
+        path.ancestors().for_each(sync_folder);
+        let lock = File::create(path.join(LOCK)).with_context(|| cannot_write(path))?;
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            bail!(
+                "another ttt grade is writing to {}; wait for it, or choose another --out",
+                path.display()
+            );
+        }
+        let is_first_run = !has_sheet && !path.join("feedback").exists();
+        let mut out = OutFolder {
+            path: path.into(),
+            work: if is_first_run { path.into() } else { path.join("unfinished") },
+            wanted: Vec::new(),
+            gets_the_whole_class: false,
+            report_names: Vec::new(),
+            _lock: lock,
+        };
+        check_that_sheet_is_closed(path)?;
+        if has_sheet && !options.update {
+            let why = "the sheet that is there would be replaced unseen; mend it, or choose another --out";
+            Sheet::read(&path.join(SHEET)).context(why)?;
+        }
+        let sheet = out.sheet_to_add_to(options)?;
+        let old_rows = sheet.find_rows(&class.submissions)?;
+        let mut rows_to_replace = 0;
+        for (number, (submission, old_row)) in class.submissions.iter().zip(&old_rows).enumerate() {
+            let is_up_to_date = |row| {
+                update::is_up_to_date(&sheet, row, &submission.checksum(&class.archive), options)
+            };
+            if !old_row.is_some_and(is_up_to_date) {
+                out.wanted.push(number);
+                rows_to_replace += old_row.iter().count();
+            }
+        }
+        out.gets_the_whole_class = rows_to_replace == sheet.len();
+        out.report_names = report_names(&class.submissions, &sheet, &old_rows);
+        fs::create_dir_all(out.work.join("feedback")).with_context(|| cannot_write(path))?;
+        Ok(out)
+    }
+
+    pub fn wanted(&self) -> &[usize] {
+        &self.wanted
+    }
+
+    pub(crate) fn gets_the_whole_class(&self) -> bool {
+        self.gets_the_whole_class
+    }
+
+    /// Without `--update` it is empty.
+    fn sheet_to_add_to(&self, options: &GradeOptions) -> Result<Sheet> {
+        if !options.update {
+            return Ok(Sheet::default());
+        }
+        let mut sheet = Sheet::read(&self.path.join(SHEET))?;
+        update::check_points(&sheet, options)?;
+        sheet.restore_own_cells(&row::part_columns(options));
+        Ok(sheet)
+    }
+
+    /// Returns the path that the file will have in the folder.
+    pub(crate) fn write_report(&self, row: &Row, options: &GradeOptions) -> Result<String> {
+        let path = format!("feedback/{}", self.report_names[row.number]);
+        let subject = options.assignment.as_ref().map_or("the AI", |assignment| &assignment.name);
+        let heading = report::heading(&who(&row.submission.student, &row.submission.id), subject);
+        let text = format!("{heading}\n\n{}\n", row.outcome.report);
+        write_whole(&self.work.join(&path), text.as_bytes())
+            .with_context(|| cannot_write(&self.path))?;
+        Ok(path)
+    }
+
+    /// Canvas takes feedback only as the student's own file, so `gradebook` will need that.
+    /// Each upload has a name of its own, so none replaces another.
+    pub(crate) fn keep_original(&self, row: &Row, bytes: &[u8]) -> Result<()> {
+        let folder = self.path.join("originals");
+        fs::create_dir_all(&folder)?;
+        Ok(write_whole(&folder.join(safe_name(&row.download_name)), bytes)?)
+    }
+
+    /// Returns the sheet as it now is, and what the instructor must know about it.
+    pub fn save(
+        &self,
+        class: &Class,
+        rows: &[Row],
+        options: &GradeOptions,
+        was_stopped: bool,
+    ) -> Result<(Sheet, String)> {
+        let (path, new_path) = (self.path.join(SHEET), self.work.join(SHEET));
+        // It is read again, because the instructor may have saved it while the programs ran.
+        let mut sheet = self.sheet_to_add_to(options)?;
+        let text_before = sheet.to_text();
+        let old_rows = sheet.find_rows(&class.submissions)?;
+        let mut changes = Changes::default();
+        let (mut taken, mut held) = (HashSet::new(), Vec::new());
+        for row in rows {
+            let name = &self.report_names[row.number];
+            match changes.merge(&mut sheet, old_rows[row.number], row, options) {
+                Decision::Take if row.is_done() => drop(taken.insert(name.as_str())),
+                Decision::Hold => held.push(name),
+                _ => {}
+            }
+        }
+        let text = sheet.to_text();
+        write_whole(&new_path, text.as_bytes()).with_context(|| cannot_write(&self.path))?;
+        if was_stopped && !options.update && path != new_path {
+            let notes = format!(
+                "{} is unchanged. This run's rows are in {}.",
+                path.display(),
+                new_path.display()
+            );
+            return Ok((sheet, Text::from(notes).to_string()));
+        }
+        let mut notes = format!("The grades are in {}.", path.display());
+        if options.update {
+            notes += &format!(
+                " It has {}, of which {} new.",
+                counted(sheet.len(), "row"),
+                changes.added.len()
+            );
+        } else {
+            // Every row is new, which is no news.
+            changes.added.clear();
+            if path != new_path && path.exists() {
+                changes.compare(&Sheet::read(&path)?, &class.submissions, rows);
+            }
+        }
+        if path != new_path {
+            let left = || format!("the new grades are left in {}", new_path.display());
+            let keeps_the_sheet = options.update && text == text_before;
+            notes += &self.replace(&taken, options, keeps_the_sheet).with_context(left)?;
+            for name in held {
+                self.hold_report(name).with_context(left)?;
+            }
+            let _ = fs::remove_dir_all(&self.work);
+        }
+        let page = self.path.join("summary.html");
+        write_whole(&page, summary::page(&sheet).as_bytes())
+            .with_context(|| cannot_write(&self.path))?;
+        notes += &format!(" For a picture of the class, open {}.", page.display());
+        let notes =
+            Text::from(notes).to_string() + &summary::describe_changes(&changes, &self.path);
+        Ok((sheet, notes))
+    }
+
+    /// Moves the new sheet and its reports into place, and all that they replace aside. Returns a
+    /// sentence about that.
+    fn replace(
+        &self,
+        reports: &HashSet<&str>,
+        options: &GradeOptions,
+        keeps_the_sheet: bool,
+    ) -> Result<String> {
+        check_that_sheet_is_closed(&self.path)?;
+        let (path, new_path) = (self.path.join(SHEET), self.work.join(SHEET));
+        let is_free = |number: &u32| {
+            let names = [format!("grades.{number}.csv"), format!("feedback.{number}")];
+            names.iter().all(|name| !self.path.join(name).exists())
+        };
+        let number = (1..).find(is_free).unwrap_or_default();
+        let mut note = String::new();
+        let is_new_sheet = !keeps_the_sheet && !have_same_bytes(&path, &new_path);
+        if is_new_sheet && path.exists() {
+            let kept = self.path.join(format!("grades.{number}.csv"));
+            write_whole(&kept, &fs::read(&path)?)?;
+            note = format!(" The sheet that was there is kept as {}.", kept.display());
+        }
+        let (feedback, new_feedback) = (self.path.join("feedback"), self.work.join("feedback"));
+        for file in feedback.read_dir().into_iter().flatten() {
+            let name = file?.file_name();
+            let goes_aside = match reports.contains(&*name.to_string_lossy()) {
+                true => {
+                    (is_new_sheet && !options.update)
+                        || !have_same_bytes(&feedback.join(&name), &new_feedback.join(&name))
+                }
+                // An old report must not be sent out among the new ones.
+                false => !options.update,
+            };
+            if goes_aside {
+                move_file(
+                    &feedback.join(&name),
+                    &self.path.join(format!("feedback.{number}")).join(&name),
+                )?;
+            }
+        }
+        for name in reports {
+            move_file(&new_feedback.join(name), &feedback.join(name))?;
+        }
+        if is_new_sheet {
+            move_file(&new_path, &path)?;
+            // The sheet itself now says what this did.
+            let _ = fs::remove_file(self.path.join(POINTS_FILE));
+        }
+        Ok(note)
+    }
+
+    /// The latest one has the report's usual name, and an earlier one gets a number.
+    fn hold_report(&self, name: &str) -> io::Result<()> {
+        let (new, held) =
+            (self.work.join("feedback").join(name), self.path.join("held").join(name));
+        if held.exists() && !have_same_bytes(&held, &new) {
+            let mut numbered = (1..).map(|number| held.with_extension(format!("{number}.txt")));
+            move_file(&held, &numbered.find(|path| !path.exists()).unwrap_or_default())?;
+        }
+        move_file(&new, &held)
+    }
+}
+
+fn have_same_bytes(one: &Path, other: &Path) -> bool {
+    matches!((fs::read(one), fs::read(other)), (Ok(one), Ok(other)) if one == other)
+}
+
+fn cannot_write(folder: &Path) -> String {
+    format!("cannot write to {}; make room there, or choose another --out", folder.display())
+}
+
+/// The spreadsheet would write its own copy over the new grades. Windows refuses to open the file.
+fn check_that_sheet_is_closed(folder: &Path) -> Result<()> {
+    let sheet = folder.join(SHEET);
+    if let Some(sign) = SIGNS_OF_AN_OPEN_SHEET.iter().find(|name| folder.join(name).exists()) {
+        bail!(
+            "{} is open in a spreadsheet; close it, or delete {sign} if it is closed",
+            sheet.display()
+        );
+    }
+    if sheet.exists() {
+        let advice = || {
+            format!("cannot change {}; close it, if it is open in a spreadsheet", sheet.display())
+        };
+        File::options().append(true).open(&sheet).with_context(advice)?;
+    }
+    Ok(())
+}
+
+/// A student keeps the name that their old row has. No two names differ only in case.
+fn report_names(
+    submissions: &[Submission],
+    old: &Sheet,
+    old_rows: &[Option<usize>],
+) -> Vec<String> {
+    let old_names = (0..old.len()).filter_map(|row| old.report_name(row));
+    let mut used: HashSet<String> = old_names.map(|name| name.to_lowercase()).collect();
+    let mut names = Vec::new();
+    for (Submission { student, id, .. }, old_row) in submissions.iter().zip(old_rows) {
+        if let Some(name) = old_row.and_then(|row| old.report_name(row)) {
+            names.push(name);
+            continue;
+        }
+        let name = if id.is_empty() || id == student {
+            student.clone()
+        } else {
+            format!("{student}_{id}")
+        };
+        let name: String = safe_name(&name).chars().take(MAX_NAME_CHARS).collect();
+        let others = (2..).map(|number| format!("{name}-{number}.txt"));
+        let mut choices = [format!("{name}.txt")].into_iter().chain(others);
+        names.extend(choices.find(|name| used.insert(name.to_lowercase())));
+    }
+    names
+}

@@ -1,0 +1,37 @@
+//! Marks an assignment. An instructor's file says which function has which **role**, such as
+//! `has-won`. Each function is a **part** with its own points, and its role gives its **checks**.
+//!
+//! `file` reads the file into an `Assignment`. `marking` then runs each part's checks, which are in
+//! `roles`, and gives a `Scorecard`, which `report` writes out.
+
+mod board;
+mod built_in;
+mod call;
+mod case;
+mod file;
+mod form;
+mod handout;
+mod marking;
+mod near_miss;
+mod numbering;
+mod object;
+mod own_board;
+mod points;
+pub mod report;
+mod role;
+mod roles;
+mod score;
+mod scorecard;
+mod stand_ins;
+mod student;
+mod trial;
+mod value;
+
+pub use self::built_in::{BUILT_IN, BuiltIn, find, guess_for};
+pub use self::file::parse;
+pub use self::handout::Assignment;
+pub(crate) use self::marking::{Marking, mark};
+pub use self::points::set_points;
+pub use self::score::Score;
+pub use self::scorecard::NO_DIAGNOSIS;
+pub use self::scorecard::Scorecard;

@@ -1,0 +1,125 @@
+//! What a student got, part by part.
+
+use serde::{Deserialize, Serialize};
+
+use super::handout::{Assignment, Part};
+use super::roles;
+use super::score::Score;
+use crate::run::Unrunnable;
+
+/// In a mistake, this stands before a check whose failure ttt cannot explain.
+pub const NO_DIAGNOSIS: &str = "fails the check that it ";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Scorecard {
+    /// Only the parts that are graded.
+    pub parts: Vec<PartResult>,
+    /// Why nothing could be run, if nothing could.
+    pub cause: Option<String>,
+    /// They are about the whole file, and cost nothing.
+    pub(crate) remarks: Vec<String>,
+    /// What an instructor should look at before the score is final.
+    pub doubts: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PartResult {
+    pub name: String,
+    pub points: Score,
+    pub checks: Vec<CheckResult>,
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CheckResult {
+    pub sentence: String,
+    pub weight: usize,
+    pub failure: Option<Explanation>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Explanation {
+    /// Two checks that fail with the same cause show one fault.
+    pub cause: String,
+    pub text: String,
+    /// The common mistake that explains it, in a sentence, if ttt knows it.
+    pub diagnosis: Option<String>,
+}
+
+impl Scorecard {
+    /// Only a fault in the student's own work scores 0. Any other error stays an error.
+    pub fn of_error(assignment: &Assignment, error: anyhow::Error) -> anyhow::Result<Scorecard> {
+        let Unrunnable(cause) = error.downcast()?;
+        Ok(Scorecard::zero(assignment, cause))
+    }
+
+    /// A file that cannot be run fails every check.
+    pub fn zero(assignment: &Assignment, cause: String) -> Scorecard {
+        let failed = |part| PartResult::failed(assignment, part, Explanation::default());
+        let parts = assignment.graded_parts().map(failed).collect();
+        Scorecard { parts, cause: Some(cause), ..Scorecard::default() }
+    }
+
+    pub fn score(&self) -> Score {
+        self.parts.iter().map(PartResult::score).sum()
+    }
+
+    pub fn points(&self) -> Score {
+        self.parts.iter().map(|part| part.points).sum()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.parts.iter().all(|part| part.passed() == part.checks.len())
+    }
+
+    /// One line for each fault: its diagnosis, or else the first check that shows it.
+    pub fn mistakes(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for part in &self.parts {
+            let mut causes = Vec::new();
+            for check in &part.checks {
+                let Some(failure) = &check.failure else { continue };
+                let line = match &failure.diagnosis {
+                    Some(diagnosis) => format!("{}: {diagnosis}", part.name),
+                    None => format!("{}: {NO_DIAGNOSIS}{}", part.name, check.sentence),
+                };
+                if !causes.contains(&&failure.cause) && !lines.contains(&line) {
+                    causes.push(&failure.cause);
+                    lines.push(line);
+                }
+            }
+        }
+        lines
+    }
+}
+
+impl PartResult {
+    /// Every check fails, for the same reason.
+    pub(super) fn failed(assignment: &Assignment, part: &Part, why: Explanation) -> PartResult {
+        let mut checks = Vec::new();
+        for check in roles::checks_of(assignment, part) {
+            let failure = Some(why.clone());
+            checks.push(CheckResult { sentence: check.sentence, weight: check.weight, failure });
+        }
+        PartResult {
+            name: part.name().to_owned(),
+            points: part.points,
+            checks,
+            remarks: Vec::new(),
+        }
+    }
+
+    pub(crate) fn passed(&self) -> usize {
+        self.checks.iter().filter(|check| check.failure.is_none()).count()
+    }
+
+    /// The weight of the checks that passed.
+    pub(super) fn earned(&self) -> usize {
+        let passed = self.checks.iter().filter(|check| check.failure.is_none());
+        passed.map(|check| check.weight).sum()
+    }
+
+    pub fn score(&self) -> Score {
+        self.points.share(self.earned(), self.checks.iter().map(|check| check.weight).sum())
+    }
+}

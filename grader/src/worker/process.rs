@@ -1,0 +1,196 @@
+//! Grades one submission in a process of its own. That process can then kill all that the program
+//! leaves behind, without touching a classmate's.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::pin::pin;
+use std::process::Stdio;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::Command;
+use tokio::sync::oneshot;
+use tokio_util::sync::CancellationToken;
+use ttt_protocol::Game;
+
+use crate::ai::check::Findings;
+use crate::ai::judge::{Counts, live_positions};
+use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
+use crate::assignment::{self, Assignment, Marking, Scorecard};
+use crate::run::launch::Grading;
+use crate::run::watchdog::Watchdog;
+use crate::run::{Purpose, Unrunnable};
+
+/// The word after `ttt` that starts a worker.
+pub const COMMAND: &str = "grade-one";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Job {
+    /// It is in the worker's own folder.
+    pub file: PathBuf,
+    pub adapter: Option<PathBuf>,
+    pub assignment: Option<Assignment>,
+    pub grading: Grading,
+    pub side: GradedSides,
+    pub timeout: Duration,
+    pub budget: Option<Duration>,
+    pub ascii: bool,
+}
+
+/// All that a worker tells.
+#[derive(Serialize, Deserialize)]
+pub struct Answer {
+    pub found: Result<Found, Failure>,
+    /// The program may have left too few processes or too little space for others.
+    pub was_greedy: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Found {
+    Scorecard(Scorecard),
+    /// Without an assignment.
+    Ai {
+        reason: String,
+        report: String,
+        ai: AiResult,
+    },
+}
+
+/// An error, in a form that can go from one process to another.
+#[derive(Serialize, Deserialize)]
+pub struct Failure {
+    cause: String,
+    is_the_students: bool,
+}
+
+impl Failure {
+    pub(super) fn of(error: anyhow::Error) -> Failure {
+        Failure { cause: format!("{error:#}"), is_the_students: error.is::<Unrunnable>() }
+    }
+
+    pub fn into_error(self) -> anyhow::Error {
+        if self.is_the_students { Unrunnable(self.cause).into() } else { anyhow!(self.cause) }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct AiResult {
+    pub verdict: Verdict,
+    pub complete: bool,
+    pub counts: Counts,
+    /// For each live position in order, the position from 1 that the program chose, or 0.
+    pub moves: Box<[u8]>,
+}
+
+impl AiResult {
+    fn of(findings: Findings) -> AiResult {
+        let grade = findings.grade;
+        let chosen = |game: &Game| {
+            grade.moves.get(game.board()).map_or(0, |&square| game.shape().position(square) as u8)
+        };
+        let moves = live_positions().iter().map(chosen).collect();
+        AiResult { verdict: grade.verdict, complete: grade.complete, counts: grade.both, moves }
+    }
+}
+
+/// The worker's side: a job comes on standard input, and its outcome goes to standard output.
+pub async fn run(signal: impl Future) -> Result<()> {
+    let job: Job = serde_json::from_str(&io::stdin().lines().next().context("there is no job")??)?;
+    // The end of the input means that `grade` wants no more, or has died.
+    let (ended, input_ended) = oneshot::channel();
+    std::thread::spawn(move || ended.send(io::stdin().lines().count()));
+    let stop = CancellationToken::new();
+    let listen = async {
+        tokio::select! { _ = input_ended => {}, _ = signal => {} }
+        stop.cancel();
+        std::future::pending().await
+    };
+    let answer = tokio::select! {
+        answer = grade_and_watch(job, &stop) => answer,
+        never = listen => never,
+    };
+    // What was found after a stop is not to be trusted, so there is then no answer.
+    if !stop.is_cancelled() {
+        writeln!(io::stdout(), "{}", serde_json::to_string(&answer)?)?;
+    }
+    Ok(())
+}
+
+async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
+    let Some(mut watchdog) = job.grading.confine_to.clone().map(Watchdog::new) else {
+        return Answer { found: grade(job, stop).await.map_err(Failure::of), was_greedy: false };
+    };
+    let stop_the_program = stop.child_token();
+    let mut grading = pin!(grade(job, &stop_the_program));
+    let found = tokio::select! {
+        found = &mut grading => watchdog.look().and(found),
+        excess = watchdog.wait_for_excess() => {
+            stop_the_program.cancel();
+            // The grading kills the program as it ends.
+            let _ = grading.await;
+            Err(excess)
+        }
+    };
+    Answer { found: found.map_err(Failure::of), was_greedy: watchdog.was_greedy }
+}
+
+fn needs_what_the_sandbox_stops(file: &std::path::Path) -> bool {
+    crate::run::SourceFile::read(file).is_ok_and(|source| {
+        source.mentions("multiprocessing")
+            && (source.mentions("Manager") || source.mentions("shared_memory"))
+    })
+}
+
+async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
+    let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
+    let is_confined = grading.confine_to.is_some();
+    let purpose = Purpose::Grade(grading);
+    if let Some(assignment) = assignment {
+        let is_hindered = is_confined && needs_what_the_sandbox_stops(&file);
+        let marking = Marking { assignment, file, adapter, timeout, budget, ascii };
+        let scorecard = assignment::mark(marking, purpose, stop.cancelled()).await;
+        anyhow::ensure!(
+            !is_hindered || scorecard.as_ref().is_ok_and(Scorecard::is_full),
+            "the sandbox stops multiprocessing's Manager and shared_memory, so that may be why it \
+             fails; read the file, and mark it with --no-sandbox"
+        );
+        return Ok(Found::Scorecard(scorecard?));
+    }
+    let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
+    let check = Check::in_a_class(side, budget);
+    let findings = check.run(Program::start(&options, purpose), stop.cancelled()).await?;
+    Ok(Found::Ai {
+        reason: ai::report::reason(&findings),
+        report: ai::report::write(&findings, ascii),
+        ai: AiResult::of(findings),
+    })
+}
+
+/// The caller's side. The program runs in `folder`. Its home and its temporary files are in
+/// `scratch`. Returns the answer as JSON.
+pub(super) async fn start(
+    job: &Job,
+    folder: &Path,
+    scratch: &Path,
+    stop: &CancellationToken,
+) -> Result<String> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command
+        .arg(COMMAND)
+        .current_dir(folder)
+        .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, scratch)));
+    let mut worker =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let mut input = worker.stdin.take().context("the worker has no input")?;
+    input.write_all((serde_json::to_string(job)? + "\n").as_bytes()).await?;
+    let mut output = BufReader::new(worker.stdout.take().context("the worker has no output")?);
+    // Only one line is read, because a process that was left running could hold the pipe open.
+    let mut line = String::new();
+    stop.run_until_cancelled(output.read_line(&mut line)).await.transpose()?;
+    drop(input);
+    let status = worker.wait().await?;
+    ensure!(line.ends_with('\n'), "the check ended without a result ({status})");
+    Ok(line)
+}
