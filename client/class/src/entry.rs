@@ -4,7 +4,7 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use ttt_grader::run::Language;
+use ttt_grader::run::is_source_file;
 
 /// Systems and editors add these, wherever they are.
 #[rustfmt::skip]
@@ -41,7 +41,7 @@ impl Entry {
     }
 
     pub(crate) fn is_program(&self) -> bool {
-        self.kind == Kind::File && Language::of(Path::new(self.name())).is_some()
+        self.kind == Kind::File && is_source_file(Path::new(self.name()))
     }
 
     /// Whether the name at this position in its path is a folder's or a zip's.

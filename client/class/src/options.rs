@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use crate::layout::Layout;
 use ttt_grader::ai::GradedSides;
 use ttt_grader::assignment::Assignment;
-use ttt_grader::run::Language;
+use ttt_grader::run::are_in_different_languages;
 
 pub struct GradeOptions {
     /// The submissions: a folder or a zip.
@@ -43,11 +43,10 @@ impl GradeOptions {
             let missing = format!("cannot read {}; check the name and the folder", path.display());
             *path = path.canonicalize().context(missing)?;
         }
-        let languages: Vec<Option<Language>> =
-            self.adapters.iter().map(|path| Language::of(path)).collect();
-        let is_one_each = matches!(languages[..], [] | [Some(_)])
-            || matches!(languages[..], [Some(a), Some(b)] if a != b);
-        ensure!(is_one_each, "give at most two adapters: one .java file and one .py file");
+        ensure!(
+            are_in_different_languages(&self.adapters),
+            "give at most two adapters: one .java file and one .py file"
+        );
         let Some(out) = &self.out else { return Ok(()) };
         let out = std::path::absolute(out)?;
         // The output folder may not be there yet, so the nearest one above it is looked at.

@@ -38,7 +38,7 @@ const OWN_COLUMNS: [&str; 13] = [
 /// A part is named by its function. One called `score` gets the column `score()`.
 pub(crate) fn part_columns(options: &GradeOptions) -> Vec<String> {
     let mut columns = Vec::new();
-    for name in options.assignment.iter().flat_map(Assignment::names_of_graded_parts) {
+    for name in options.assignment.iter().flat_map(Assignment::names_of_checked_parts) {
         let is_taken = OWN_COLUMNS.iter().any(|own| own.eq_ignore_ascii_case(name));
         columns.push(if is_taken { format!("{name}()") } else { name.to_owned() });
     }

@@ -13,7 +13,7 @@ use crate::entry::{self, Entry, Kind};
 use crate::layout::Claim;
 use ttt_grader::ai::has_ai;
 use ttt_grader::assignment::Assignment;
-use ttt_grader::run::{Language, SourceFile, Unrunnable};
+use ttt_grader::run::{SourceFile, Unrunnable, is_source_file};
 use ttt_grader::submission::file::{Merits, Wanted, choose};
 
 const MAX_FILES: usize = 1000;
@@ -131,7 +131,8 @@ impl Submission {
         wanted: Wanted,
     ) -> Result<Choice<'a>> {
         self.check_limits(archive)?;
-        let is_program = |file: &&Claim| Language::of(Path::new(&file.path.join("/"))).is_some();
+        let is_program =
+            |file: &&Claim| file.path.last().is_some_and(|name| wanted.may_be_the_students(name));
         let programs: Vec<&Claim> = self.files_to_copy(archive).filter(is_program).collect();
         let mut merits: Vec<(Merits, u64)> = Vec::new();
         for file in &programs {
@@ -197,7 +198,7 @@ impl Submission {
         let names: Vec<String> =
             self.files.iter().filter_map(|file| file.path.last()).map(describe).collect();
         let has_wrong_ending = |name: &&String| {
-            name.rsplit_once('.').is_some_and(|(start, _)| Language::of(Path::new(start)).is_some())
+            name.rsplit_once('.').is_some_and(|(start, _)| is_source_file(Path::new(start)))
         };
         if let Some(name) = names.iter().find(has_wrong_ending) {
             format!(
@@ -244,9 +245,12 @@ pub(crate) fn wanted<'a>(
         Some(assignment) => assignment.parts_in(file),
         None => usize::from(has_ai(file)),
     });
-    let starter =
-        assignment.map(|assignment| (&*assignment.starter_name, &*assignment.starter_text));
-    Wanted { count_functions, starter, adapters }
+    let starter = assignment
+        .map(|assignment| &assignment.handout.starter)
+        .map(|file| (&*file.name, &*file.text));
+    let is_given =
+        Box::new(move |name: &str| assignment.is_some_and(|assignment| assignment.is_given(name)));
+    Wanted { count_functions, starter, is_given, adapters }
 }
 
 /// The file to mark in one student's own folder, and all the files there.

@@ -10,7 +10,7 @@ use clap::{Arg, ArgAction, CommandFactory, FromArgMatches, Parser, Subcommand, e
 use ttt_class::GradeOptions;
 use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::assignment::Assignment;
-use ttt_grader::run::Language;
+use ttt_grader::run::is_source_file;
 use ttt_grader::worker;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
@@ -294,7 +294,7 @@ impl Args {
             {
                 Action::Play { play: Play { seed, game, .. }, file: Some(file), adapter } => {
                     anyhow::ensure!(
-                        Language::of(&file).is_some(),
+                        is_source_file(&file),
                         "{0} is not a .java, .py or .ipynb file; if it is a server, run: ttt join {0}",
                         quoted(&file)
                     );

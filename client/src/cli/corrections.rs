@@ -5,10 +5,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
-use ttt_grader::run::Language;
+use ttt_grader::run::is_source_file;
 
 fn is_source(word: &str) -> bool {
-    Language::of(Path::new(word)).is_some()
+    is_source_file(Path::new(word))
 }
 
 fn is_address(word: &str) -> bool {

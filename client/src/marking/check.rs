@@ -59,11 +59,11 @@ async fn mark(options: &CheckOptions, assignment: &Assignment, look: Look) -> Re
     if options.json
         && let Err(error) = &scorecard
     {
-        print_line(&assignment::report::error_as_json(error).to_string())?;
+        print_line(&assignment::gradescope::error_as_json(error).to_string())?;
     }
     let scorecard = scorecard?;
     if options.json {
-        print_line(&assignment::report::as_json(&scorecard).to_string())?;
+        print_line(&assignment::gradescope::as_json(&scorecard).to_string())?;
     } else {
         print_line(&assignment::report::write(&scorecard))?;
     }

@@ -30,20 +30,29 @@ pub(crate) struct BuiltInFlags {
 }
 
 pub(crate) fn write_starter(flags: StarterFlags, assignment: &Assignment) -> Result<()> {
-    let path = flags.out.unwrap_or_default().join(&assignment.starter_name);
-    write_new_files(&[(&path, &assignment.starter_text)])?;
-    let (shown, name) = (quoted(&path), quoted(Path::new(&flags.assignment)));
+    let folder = flags.out.unwrap_or_default();
+    let handout = &assignment.handout;
+    let files: Vec<(PathBuf, &str)> =
+        handout.files().map(|file| (folder.join(&file.name), file.text.as_str())).collect();
+    write_new_files(&files)?;
+    for (path, _) in &files[1..] {
+        print_line(&format!(
+            "Wrote {}. It is the course's own, so leave it as it is.",
+            quoted(path)
+        ))?;
+    }
+    let (shown, name) = (quoted(&files[0].0), quoted(Path::new(&flags.assignment)));
     Ok(print_line(&format!(
         "Wrote {shown}. Fill in its empty functions. To see your score, run:\n    ttt check --assignment {name} {shown}"
     ))?)
 }
 
 pub(crate) fn write_assignment(flags: BuiltInFlags) -> Result<()> {
-    let assignment = flags.built_in.assignment();
+    let handout = flags.built_in.assignment().handout;
     let folder = flags.out.unwrap_or_default();
     let file = folder.join("assignment.toml");
-    let starter = folder.join(&assignment.starter_name);
-    write_new_files(&[(&file, flags.built_in.file), (&starter, &assignment.starter_text)])?;
+    let starter = folder.join(&handout.starter.name);
+    write_new_files(&[(file.clone(), &handout.file), (starter.clone(), &handout.starter.text)])?;
     let (file, starter) = (quoted(&file), quoted(&starter));
     Ok(print_line(&format!(
         "Wrote {file} and {starter}. Change them to fit your course. Then try your own solution in \
@@ -52,7 +61,7 @@ pub(crate) fn write_assignment(flags: BuiltInFlags) -> Result<()> {
 }
 
 /// Writes none of them if any is there already.
-fn write_new_files(files: &[(&Path, &str)]) -> Result<()> {
+fn write_new_files(files: &[(PathBuf, &str)]) -> Result<()> {
     for (path, _) in files {
         ensure!(
             path.symlink_metadata().is_err(),

@@ -16,22 +16,22 @@ pub(super) fn from_line(line: &str, game: &Game) -> Result<Square, Fault> {
 }
 
 /// `name` is what to call the function.
-pub(super) fn from_python(called: &Called, name: &str, game: &Game) -> Result<Square, Fault> {
+pub(super) fn from_returned(called: &Called, name: &str, game: &Game) -> Result<Square, Fault> {
     let not_a_square =
         || Fault::NotOneMove(format!("{name} returned {}, not (row, column)", called.shown));
-    let (row, column) = python_square(&called.returned).ok_or_else(not_a_square)?;
+    let (row, column) = as_pair(&called.returned).ok_or_else(not_a_square)?;
     legal_square(row, column, game)
 }
 
 /// Python counts `True` as 1.
-fn python_square(value: &Value) -> Option<(i64, i64)> {
+fn as_pair(value: &Value) -> Option<(i64, i64)> {
     let number = |value: &Value| value.as_i64().or(value.as_bool().map(i64::from));
     let [row, column] = &value.as_array()?[..] else { return None };
     Some((number(row)?, number(column)?))
 }
 
 /// A single new O on the board is the move. Otherwise it may be returned as `{row, column}`.
-pub(super) fn from_java(
+pub(super) fn from_board(
     called: &Called,
     before: &Value,
     name: &str,
@@ -53,7 +53,7 @@ pub(super) fn from_java(
         ([(square, "O")], _) => legal_square(square.row.into(), square.column.into(), game),
         (_, Value::Array(items)) if items.iter().all(Value::is_i64) => {
             let why = format!("{name} returned {}, not {{row, column}}", called.returned);
-            let (row, column) = python_square(&called.returned).ok_or(Fault::NotOneMove(why))?;
+            let (row, column) = as_pair(&called.returned).ok_or(Fault::NotOneMove(why))?;
             legal_square(row, column, game)
         }
         ([], _) => Err(Fault::NoNewMark),

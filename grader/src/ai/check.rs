@@ -181,7 +181,7 @@ impl<'a> Check<'a> {
         notes.asked += 1;
         (self.progress)(notes.asked, notes.planned);
         // What a program prints as it starts is not about its first move.
-        if notes.asked == 1 && answer.outcome.is_ok() && notes.kind == ProgramKind::Lines {
+        if notes.asked == 1 && answer.outcome.is_ok() && notes.kind.function.is_none() {
             answer.output.clear();
         }
         // A second answer is found at the last position if not before, so no verdict depends on luck.

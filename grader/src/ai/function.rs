@@ -1,50 +1,38 @@
-//! Which of a file's functions is its AI: Java's `moveAI`, or Python's `minimax`.
+//! Which of a file's functions is its AI, where no assignment says so. Each language has a usual one.
 
-use crate::run::source::Function;
-use crate::run::{Language, SourceFile, Unrunnable};
+use crate::run::function::Function;
+use crate::run::language::UsualAi;
+use crate::run::{SourceFile, Unrunnable};
 
 const WORDS_OF_AN_AI: [&str; 6] = ["move", "min", "max", "best", "comp", "_ai"];
 
-pub(super) fn is_its_name(name: &str, language: Language) -> bool {
-    match language {
-        Language::Java => name.eq_ignore_ascii_case("moveAI"),
-        Language::Python => name == "minimax",
-    }
-}
-
-/// A method that is spelled just so is the surest.
-pub(super) fn find(functions: &[Function], language: Language) -> Option<&Function> {
+/// A function that is spelled just so is the surest.
+pub(super) fn find<'a>(functions: &'a [Function], usual: &UsualAi) -> Option<&'a Function> {
     let fits = |function: &&Function| {
-        let takes_a_board = match language {
-            Language::Java => function.parameters == ["char[][]"],
-            Language::Python => function.takes(1),
-        };
-        is_its_name(&function.name, language) && takes_a_board && function.method_of.is_none()
+        (usual.has_its_name)(&function.name)
+            && (usual.takes_a_board)(function)
+            && function.method_of.is_none()
     };
-    functions.iter().filter(fits).min_by_key(|function| function.name != "moveAI")
+    functions.iter().filter(fits).min_by_key(|function| function.name != usual.name)
 }
 
 /// It is told from the source, because running the file to see could hang.
 pub fn has_ai(file: &SourceFile) -> bool {
-    let mut functions = file.outer_functions();
-    if file.language == Language::Python {
-        // A later definition replaces an earlier one.
-        let last = functions.into_iter().rfind(|function| function.name == "minimax");
-        functions = last.into_iter().collect();
-    }
-    find(&functions, file.language).is_some()
+    find(&file.outer_functions(), file.language.usual_ai()).is_some()
 }
 
-/// A Python file may also import or assign `minimax`, but one that reads its input is a program.
+/// A script may also import or assign its AI, but one that reads its input is a program.
 pub(super) fn may_have_ai(file: &SourceFile) -> bool {
-    let defines_it = file.functions().iter().any(|function| function.name == "minimax");
-    let is_outer = file.outer_functions().iter().any(|function| function.name == "minimax");
+    let name = file.language.usual_ai().name;
+    let defines_it = file.functions().iter().any(|function| function.name == name);
+    let is_outer = file.outer_functions().iter().any(|function| function.name == name);
     let reads_input = file.mentions("input") || file.mentions("stdin");
-    let is_used = file.count("minimax") > usize::from(defines_it);
-    has_ai(file) || (is_used && !is_outer && !reads_input)
+    let is_used = file.count(name) > usize::from(defines_it);
+    has_ai(file)
+        || (file.language.script_arguments().is_some() && is_used && !is_outer && !reads_input)
 }
 
-/// Whether a Python file, or a neighbour that it names, has text that starts an answer.
+/// Whether a script, or a neighbour that it names, has text that starts an answer.
 pub(super) fn prints_a_move(file: &SourceFile) -> bool {
     let has_answer = |text: &str| {
         text.match_indices("move").any(|(at, word)| {
@@ -77,13 +65,10 @@ pub(super) fn missing(file: &SourceFile) -> Unrunnable {
     if !near.is_empty() {
         found = format!(", but it has {}", near.join(" and "));
     }
-    if file.language == Language::Java && has_ai(file) {
+    if file.language.has_types() && has_ai(file) {
         found += ", whose class has no constructor without parameters";
     }
-    let wanted = match file.language {
-        Language::Java => "method static void moveAI(char[][] board)",
-        Language::Python => "function minimax(board)",
-    };
+    let wanted = file.language.usual_ai().heading;
     Unrunnable(format!(
         "{} has no {wanted}{found}; add it, or fit your own to it with --adapter",
         file.name()
@@ -105,19 +90,17 @@ pub(super) fn called_by(adapter: &SourceFile, file: &SourceFile) -> String {
 
 /// A sentence about a function that seems to expect another mark for an empty square.
 pub(super) fn empty_square_hint(file: &SourceFile, name: &str) -> Option<String> {
-    let (ours, others): (&str, &[&str]) = match file.language {
-        Language::Java => ("' '", &["'-'", "'_'", "'.'", "'*'", "'0'", "'\\0'", "'#'", "'?'"]),
-        Language::Python => ("None", &["' '", "\" \"", "'-'", "\"-\"", "'_'", "\"_\""]),
-    };
+    let usual = file.language.usual_ai();
+    let ours = file.language.show(&usual.free.into());
     let body = file.body_of(name);
     let is_tested = |mark: &str| {
         let mark = mark.replace(' ', "");
         body.contains(&format!("=={mark}")) || body.contains(&format!("!={mark}"))
     };
-    if is_tested(ours) {
+    if is_tested(&ours) {
         return None;
     }
-    let theirs = others.iter().find(|mark| is_tested(mark))?;
+    let theirs = usual.other_free_squares.iter().find(|mark| is_tested(mark))?;
     Some(format!(
         "An empty square is {ours} here, but {name} looks for {theirs}. Change that, or use an --adapter."
     ))

@@ -8,16 +8,17 @@ use anyhow::{Context, Result, bail, ensure};
 use ttt_protocol::Game;
 
 use super::judge::live_positions;
-use super::position::{ProgramKind, as_argument, as_line};
+use super::position::{AiFunction, ProgramKind, as_argument, as_line};
 use super::{answer, function};
 use crate::run::call::Input;
 use crate::run::child::{Child, Reply};
+use crate::run::function::Function;
+use crate::run::language::{language_of, words_for};
 use crate::run::launch::Setup;
 use crate::run::output::last_lines;
 use crate::run::runner::{Loading, Runner, TIME_TO_LOAD};
-use crate::run::source::Function;
 use crate::run::timer::{Limit, within};
-use crate::run::{Fault, Language, Purpose, SourceFile, Unrunnable};
+use crate::run::{Fault, Purpose, SourceFile, Unrunnable};
 use crate::submission::adapter::{self, AdapterUse};
 
 pub const DEFAULT_TIMEOUT: &str = "60s";
@@ -75,7 +76,7 @@ impl Program {
             return Program::of_lines(options.command.clone(), purpose, None, options.timeout);
         };
         let shown = path.display();
-        let language = Language::of(path).with_context(|| {
+        let language = language_of(path).with_context(|| {
             format!("{shown} is not a .java or .py file; put any other program after --, as in: -- ./my-ai")
         })?;
         let file = SourceFile::read(path)?;
@@ -85,11 +86,9 @@ impl Program {
             "the adapter must be in the same language as {shown}"
         );
         let setup = Setup::new(language, purpose).await?;
-        let prints_a_move = file.is_script() && function::prints_a_move(&file);
-        let has_ai = prints_a_move
-            || function::has_ai(&file)
-            || (language == Language::Python && function::may_have_ai(&file));
-        let lacks = |name: &str| !has_ai && function::is_its_name(name, language);
+        let prints_a_move = file.script_arguments().is_some() && function::prints_a_move(&file);
+        let has_ai = prints_a_move || function::may_have_ai(&file);
+        let lacks = |name: &str| !has_ai && (language.usual_ai().has_its_name)(name);
         let timeout = options.timeout;
         match adapter::decide(adapter.as_ref(), lacks) {
             AdapterUse::Never => Program::of_file(&file, None, &setup, timeout).await,
@@ -123,12 +122,13 @@ impl Program {
         // This also shows a syntax error in a file that is then run as a program.
         let loading = Loading::Strict { time_to_load: timeout.max(TIME_TO_LOAD) };
         let runner = Runner::start(file, adapter, setup, loading).await?;
-        if adapter.is_some() || !file.is_script() || function::may_have_ai(file) {
-            return Program::of_runner(runner, file, adapter, Limit::of(timeout)).await;
-        }
+        let arguments = match file.script_arguments() {
+            Some(arguments) if adapter.is_none() && !function::may_have_ai(file) => arguments,
+            _ => return Program::of_runner(runner, file, adapter, Limit::of(timeout)).await,
+        };
         drop(runner);
-        let path = std::path::absolute(&file.path)?;
-        let words = vec![setup.tool.program.clone().into(), "-B".into(), path.into()];
+        let mut words = words_for(&setup.tool, arguments);
+        words.push(std::path::absolute(&file.path)?.into());
         let missing =
             if function::prints_a_move(file) { None } else { Some(function::missing(file).0) };
         Program::of_lines(words, setup.purpose.clone(), missing, timeout)
@@ -153,7 +153,7 @@ impl Program {
         let mut program = LineProgram { running: None, words, purpose, missing_function };
         program.running = Some(program.spawn()?);
         let process = Process::Lines(Box::new(program));
-        Ok(Program { process, kind: ProgramKind::Lines, limit: Limit::of(timeout), hint: None })
+        Ok(Program { process, kind: ProgramKind::default(), limit: Limit::of(timeout), hint: None })
     }
 
     async fn of_runner(
@@ -163,7 +163,8 @@ impl Program {
         limit: Limit,
     ) -> Result<Program> {
         let language = file.language;
-        let found = function::find(runner.list_functions().await?, language).cloned();
+        let found =
+            function::find(&runner.list_functions().await?.functions, language.usual_ai()).cloned();
         let function = found.ok_or_else(|| function::missing(adapter.unwrap_or(file)))?;
         runner.prepare(&function).await?;
         let (name, hint) = match adapter {
@@ -171,7 +172,9 @@ impl Program {
             None => (function.name.clone(), function::empty_square_hint(file, &function.name)),
         };
         Ok(Program {
-            kind: ProgramKind::Function { language, name, is_adapted: adapter.is_some() },
+            kind: ProgramKind {
+                function: Some(AiFunction { language, name, is_adapted: adapter.is_some() }),
+            },
             process: Process::Function(Box::new(runner), function),
             limit,
             hint,
@@ -203,15 +206,18 @@ impl Program {
             Process::Lines(program) => return program.ask(game, self.limit).await,
             Process::Function(runner, function) => (runner, function),
         };
-        let ProgramKind::Function { language, name, .. } = &self.kind else {
+        let Some(AiFunction { language, name, .. }) = &self.kind.function else {
             unreachable!("a runner has the kind of a function")
         };
-        let input = Input { arguments: vec![as_argument(game, *language)], ..Input::default() };
+        let input =
+            Input { arguments: vec![as_argument(game, language.usual_ai())], ..Input::default() };
         let mut called = runner.call(function, &input, self.limit).await?;
-        let outcome = match (called.fault.take(), language) {
-            (Some(fault), _) => Err(fault),
-            (None, Language::Java) => answer::from_java(&called, &input.arguments[0], name, game),
-            (None, Language::Python) => answer::from_python(&called, name, game),
+        let outcome = match called.fault.take() {
+            Some(fault) => Err(fault),
+            None if language.usual_ai().marks_the_board => {
+                answer::from_board(&called, &input.arguments[0], name, game)
+            }
+            None => answer::from_returned(&called, name, game),
         };
         Ok(Answer { outcome, output: last_lines(&called.printed) })
     }

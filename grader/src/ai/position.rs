@@ -4,36 +4,41 @@ use serde_json::Value;
 use ttt_protocol::{Game, Mark, Square};
 
 use crate::run::Language;
+use crate::run::language::UsualAi;
 
-#[derive(Clone, Default, PartialEq)]
-pub enum ProgramKind {
-    /// It reads a line and prints a line.
-    #[default]
-    Lines,
-    /// Java's `moveAI` or Python's `minimax`. Behind an adapter, `name` is the student's function.
-    Function { language: Language, name: String, is_adapted: bool },
+/// How a program is asked for a move.
+#[derive(Clone, Default)]
+pub struct ProgramKind {
+    /// It is `None` for a program that reads a line and prints a line.
+    pub(super) function: Option<AiFunction>,
+}
+
+/// A language's usual AI.
+#[derive(Clone)]
+pub(super) struct AiFunction {
+    pub language: &'static dyn Language,
+    /// Behind an adapter, this is the student's own function.
+    pub name: String,
+    pub is_adapted: bool,
 }
 
 impl ProgramKind {
     /// The mark that the program is shown in place of `mark`, when it is to move.
     pub(super) fn shown_mark(&self, game: &Game, mark: Mark) -> Mark {
-        let is_java = matches!(self, ProgramKind::Function { language: Language::Java, .. });
-        shown_mark(game, mark, is_java)
+        let always_plays_o =
+            self.function.as_ref().is_some_and(|it| it.language.usual_ai().marks_the_board);
+        shown_mark(game, mark, always_plays_o)
     }
 
     /// A sentence that gives the position exactly as the program got it.
     pub(super) fn describe_question(&self, game: &Game) -> String {
-        let ProgramKind::Function { language, name, is_adapted } = self else {
+        let Some(AiFunction { language, name, is_adapted }) = &self.function else {
             return format!(
                 "It read \"{}\": the squares row by row, its mark, and the winning length.",
                 as_line(game)
             );
         };
-        let json = as_argument(game, *language).to_string().replace(',', ", ");
-        let board = match language {
-            Language::Java => json.replace('[', "{").replace(']', "}").replace('"', "'"),
-            Language::Python => json.replace("null", "None"),
-        };
+        let board = language.show(&as_argument(game, language.usual_ai()));
         if *is_adapted {
             format!("The adapter called {name} for the board {board}.")
         } else {
@@ -42,19 +47,17 @@ impl ProgramKind {
     }
 }
 
-/// Java's `moveAI` always plays O. For any other program, whoever moved first is X.
-fn shown_mark(game: &Game, mark: Mark, is_java: bool) -> Mark {
-    let shown_as_x = if is_java { game.turn().other() } else { game.first() };
+/// A function that marks the board always plays O. For any other program, whoever moved first is X.
+fn shown_mark(game: &Game, mark: Mark, always_plays_o: bool) -> Mark {
+    let shown_as_x = if always_plays_o { game.turn().other() } else { game.first() };
     if mark == shown_as_x { Mark::X } else { Mark::O }
 }
 
 /// The board that a function gets.
-pub(super) fn as_argument(game: &Game, language: Language) -> Value {
-    let is_java = language == Language::Java;
+pub(super) fn as_argument(game: &Game, usual: &UsualAi) -> Value {
     let cell = |square: &Square| match game.board().get(*square) {
-        Some(mark) => shown_mark(game, mark, is_java).to_string().into(),
-        None if is_java => " ".into(),
-        None => Value::Null,
+        Some(mark) => Value::from(shown_mark(game, mark, usual.marks_the_board).to_string()),
+        None => Value::from(usual.free),
     };
     let squares: Vec<Square> = game.shape().squares().collect();
     let rows = squares.chunks(game.shape().size().into());

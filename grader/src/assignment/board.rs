@@ -1,4 +1,4 @@
-//! The boards that checks are made of.
+//! The boards that checks are made of. The positions and the winning lines come from the rules.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -19,13 +19,13 @@ pub(super) const FREE: u8 = b' ';
 pub(super) const STRANGE: u8 = b'?';
 pub(super) const EMPTY: Board = Board([FREE; 9]);
 pub(super) const TIED: Board = Board(*b"XOXXOOOXX");
-pub(super) const LINES: [[usize; 3]; 8] =
-    [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 
 /// All 5,478 positions of the game. Those with fewest marks come first, so that the first case
 /// that fails is a small one.
 pub(super) static POSITIONS: LazyLock<Vec<Board>> =
     LazyLock::new(|| GAMES.iter().map(Board::of).collect());
+static LINES: LazyLock<Vec<Vec<Square>>> =
+    LazyLock::new(|| Shape::CLASSIC.lines().map(Vec::from_iter).collect());
 static GAMES: LazyLock<Vec<Game>> = LazyLock::new(all_positions);
 static GAME_OF: LazyLock<HashMap<Board, &Game>> =
     LazyLock::new(|| GAMES.iter().map(|game| (Board::of(game), game)).collect());
@@ -57,23 +57,30 @@ pub(super) fn with_this_taken(at: usize, mark: u8) -> Board {
     before.with(at, mark)
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Line {
     Row,
     Column,
     Diagonal,
 }
 
+impl Line {
+    fn of(squares: &[Square]) -> Line {
+        if squares[0].row == squares[1].row {
+            Line::Row
+        } else if squares[0].column == squares[1].column {
+            Line::Column
+        } else {
+            Line::Diagonal
+        }
+    }
+}
+
 /// The positions that were won with this kind of line, and no other.
 pub(super) fn won_by(kind: Line) -> Vec<Board> {
-    let lines = match kind {
-        Line::Row => &LINES[..3],
-        Line::Column => &LINES[3..6],
-        Line::Diagonal => &LINES[6..],
-    };
     positions_where(|board| {
-        let mut full_lines = LINES.iter().filter(|line| board.owner_of(line).is_some());
-        board.winner().is_some() && full_lines.all(|line| lines.contains(line))
+        let Some(winner) = board.winner() else { return false };
+        board.lines_of(winner).iter().all(|line| Line::of(line) == kind)
     })
 }
 
@@ -86,7 +93,7 @@ pub(super) fn square(index: usize) -> Square {
 }
 
 pub(super) fn index(square: Square) -> usize {
-    Shape::CLASSIC.position(square) - 1
+    usize::from(3 * square.row + square.column)
 }
 
 impl Board {
@@ -124,17 +131,19 @@ impl Board {
         if self.squares_with(X).len() > self.squares_with(O).len() { O } else { X }
     }
 
-    fn owner_of(self, line: &[usize; 3]) -> Option<u8> {
-        let [a, b, c] = line.map(|at| self.0[at]);
-        if a != FREE && a == b && b == c { Some(a) } else { None }
+    /// The winning lines, as the rules have them, whose squares all hold this.
+    fn lines_of(self, cell: u8) -> Vec<&'static [Square]> {
+        let is_filled = |line: &&[Square]| line.iter().all(|&square| self.0[index(square)] == cell);
+        LINES.iter().map(Vec::as_slice).filter(is_filled).collect()
     }
 
+    /// A student's own code may ask this of a board that no game reaches.
     pub(super) fn has_won(self, mark: u8) -> bool {
-        LINES.iter().any(|line| self.owner_of(line) == Some(mark))
+        !self.lines_of(mark).is_empty()
     }
 
     pub(super) fn winner(self) -> Option<u8> {
-        LINES.iter().find_map(|line| self.owner_of(line))
+        [X, O].into_iter().find(|&mark| self.has_won(mark))
     }
 
     pub(super) fn is_full(self) -> bool {
@@ -146,12 +155,16 @@ impl Board {
     }
 
     pub(super) fn has_an_empty_line(self) -> bool {
-        LINES.iter().any(|line| line.iter().all(|&at| self.0[at] == FREE))
+        !self.lines_of(FREE).is_empty()
     }
 
-    /// The squares on which either side would win at once.
+    /// In a position, the squares on which either side would win at once.
     pub(super) fn urgent_squares(self) -> Vec<usize> {
-        let is_urgent = |&at: &usize| self.with(at, X).has_won(X) || self.with(at, O).has_won(O);
-        self.free().into_iter().filter(is_urgent).collect()
+        let Some(game) = self.game() else { return Vec::new() };
+        Mark::BOTH
+            .into_iter()
+            .flat_map(|mark| game.board().winning_squares(mark))
+            .map(index)
+            .collect()
     }
 }

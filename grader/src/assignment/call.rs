@@ -1,9 +1,8 @@
 //! A function's heading as an assignment's file gives it, such as `hasWon(board, mark)`.
 
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(super) struct Call {
     pub name: String,
     /// Whether it is written `board.name(…)`.
@@ -12,7 +11,7 @@ pub(super) struct Call {
 }
 
 /// What one argument is.
-#[derive(Clone, PartialEq, Serialize, Deserialize, strum::Display, strum::EnumString)]
+#[derive(Clone, PartialEq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub(super) enum Word {
     Board,

@@ -1,10 +1,8 @@
 //! One call that a check makes, and how it is shown when it goes wrong.
 
 use serde_json::Value;
-use ttt_protocol::{Shape, Square};
-use ttt_screen::Grid;
 
-use super::board::{Board, FREE, O, X, index};
+use super::board::{Board, FREE, O, X};
 use super::call::{Call, Word};
 use super::form::{BoardShape, Form};
 use super::numbering::{Numbering, Spot, Squares};
@@ -12,7 +10,36 @@ use crate::run::call::{the_object, tuple};
 
 const BOARD_WIDTH: usize = 20;
 
-pub(super) type Checked = Result<(), Failure>;
+pub(super) type Checked<T = ()> = Result<T, Stop>;
+
+/// Why a check ends early.
+pub(super) enum Stop {
+    /// The function did something wrong.
+    Failed(Failure),
+    /// ttt cannot judge it, so the whole file gets no score.
+    NoScore(anyhow::Error),
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Stop {
+        Stop::Failed(failure)
+    }
+}
+
+impl From<anyhow::Error> for Stop {
+    fn from(error: anyhow::Error) -> Stop {
+        Stop::NoScore(error)
+    }
+}
+
+/// For a check that goes on after a failure. With `?` after it, only `NoScore` ends the check.
+pub(super) fn catch<T>(outcome: Checked<T>) -> anyhow::Result<Result<T, Failure>> {
+    match outcome {
+        Ok(value) => Ok(Ok(value)),
+        Err(Stop::Failed(failure)) => Ok(Err(failure)),
+        Err(Stop::NoScore(error)) => Err(error),
+    }
+}
 
 /// It says what to ask in the game's own terms. The course's file says how to pass that.
 #[derive(Clone, Default)]
@@ -88,30 +115,33 @@ impl Case {
         call.words.iter().map(argument).chain(self.extra_arguments.clone()).collect()
     }
 
-    /// The board with the course's own marks and numbers.
+    /// The board with the course's own marks and numbers. It has no frame, which saves two lines.
     fn draw(&self, caption: &str, board: Board, shape: &BoardShape, ascii: bool) -> Vec<String> {
         let Numbering { squares, first, .. } = self.numbering;
-        let cell = |square: Square| match board.0[index(square)] {
-            FREE if squares == Squares::Position => format!("({})", index(square) as i64 + first),
+        let cell = |at: usize| match board.0[at] {
+            FREE if squares == Squares::Position => format!("({})", at as i64 + first),
             mark @ (X | O) => format!("{:^3.3}", name_of(mark, shape)),
             other => format!(" {} ", char::from(other)),
         };
+        let (bar, rule) =
+            if ascii { ("|", "---+---+---") } else { ("│", "───┼───┼───") };
         let mut lines = vec![caption.to_owned()];
-        let mut next_row = first;
         if squares == Squares::Pair {
-            lines.push(format!("    {first}   {}   {}", first + 1, first + 2));
+            lines.push(format!("   {first}   {}   {}", first + 1, first + 2));
         }
-        // The grid's own numbers always count from 0, so they are cut off.
-        for line in &Grid::small(Shape::CLASSIC, ascii).lines(cell)[1..] {
-            let drawing: String = line.chars().skip(2).collect();
-            if squares == Squares::Position {
-                lines.push(drawing);
-            } else if line.starts_with(' ') {
-                lines.push(format!("  {drawing}"));
-            } else {
-                lines.push(format!("{next_row} {drawing}"));
-                next_row += 1;
+        for row in 0..3 {
+            if row > 0 {
+                lines.push(format!("  {rule}"));
             }
+            let label = if squares == Squares::Pair {
+                (row as i64 + first).to_string()
+            } else {
+                " ".to_owned()
+            };
+            lines.push(format!(
+                "{label} {}",
+                [0, 1, 2].map(|column| cell(3 * row + column)).join(bar)
+            ));
         }
         lines
     }

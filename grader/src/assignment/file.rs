@@ -12,23 +12,28 @@ use ttt_sheets::decode;
 use super::board::{O, X};
 use super::call::{Call, Word, is_a_name};
 use super::form::{BoardShape, Form};
-use super::handout::{Assignment, Example, ObjectCalls, Part, Returns};
+use super::handout::{Assignment, Example, Handout, ObjectCalls, Part, Returns, TextFile};
 use super::numbering::{Numbering, Squares};
 use super::roles;
 use super::score::Score;
 use super::value::with_nulls;
-use crate::run::{Language, SourceFile, printable};
+use crate::run::language::language_of;
+use crate::run::{Language, SourceFile, is_source_file, printable};
 
 const MAX_BYTES: u64 = 256 << 10;
 const MAX_PARTS: usize = 50;
 const MAX_NAME_LETTERS: usize = 80;
-const USUAL_TOTAL: Score = Score(10_000);
+const MAX_GIVEN_FILES: usize = 20;
+/// A given file is in the starter's language, or has one of these endings.
+const TEXT_ENDINGS: [&str; 5] = ["txt", "csv", "tsv", "json", "md"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct WrittenFile {
     name: Spanned<String>,
     starter: Spanned<String>,
+    #[serde(default)]
+    given: Vec<Spanned<String>>,
     board: Spanned<WrittenBoard>,
     part: Vec<Spanned<WrittenPart>>,
 }
@@ -75,14 +80,14 @@ fn problem<T>(value: &Spanned<T>, why: impl ToString) -> Problem {
     Problem { at: value.span().start, why: why.to_string() }
 }
 
-/// Gives the bytes of the starter, by the name that the file has for it.
-type ReadStarter<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
+/// Gives the bytes of the starter or of a given file, by the name that the file has for it.
+type ReadBeside<'a> = &'a dyn Fn(&str) -> io::Result<Vec<u8>>;
 
 pub(super) fn read(path: &Path) -> Result<Assignment, String> {
     let shown = path.display();
     let bytes = read_small_file(path).map_err(|error| format!("cannot read {shown}: {error}"))?;
-    let read_starter = |name: &str| read_small_file(&path.with_file_name(name));
-    parse(&bytes, &read_starter).map_err(|why| format!("in {shown}, {why}"))
+    let read_beside = |name: &str| read_small_file(&path.with_file_name(name));
+    parse(&bytes, &read_beside).map_err(|why| format!("in {shown}, {why}"))
 }
 
 fn read_small_file(path: &Path) -> io::Result<Vec<u8>> {
@@ -95,10 +100,10 @@ fn read_small_file(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// An error names the line, and shows it.
-pub fn parse(bytes: &[u8], read_starter: ReadStarter) -> Result<Assignment, String> {
+pub fn parse(bytes: &[u8], read_beside: ReadBeside) -> Result<Assignment, String> {
     let text = decode(bytes).0;
     let outcome = match toml::from_str(&text) {
-        Ok(written) => assignment_of(&written, read_starter),
+        Ok(written) => assignment_of(&written, &text, read_beside),
         Err(error) => {
             let at = error.span().unwrap_or_default().start;
             Err(Problem { at, why: error.message().to_owned() })
@@ -112,20 +117,24 @@ pub fn parse(bytes: &[u8], read_starter: ReadStarter) -> Result<Assignment, Stri
     })
 }
 
-fn assignment_of(file: &WrittenFile, read_starter: ReadStarter) -> Result<Assignment, Problem> {
+fn assignment_of(
+    file: &WrittenFile,
+    text: &str,
+    read_beside: ReadBeside,
+) -> Result<Assignment, Problem> {
     let name = Text::from(file.name.get_ref().trim()).to_string();
     if name.is_empty() || name.chars().count() > MAX_NAME_LETTERS {
         return Err(problem(&file.name, "the name must have 1 to 80 letters"));
     }
-    let starter = starter_of(&file.starter, read_starter)?;
-    let language = starter.source.language;
+    let (starter_file, starter) = starter_of(&file.starter, read_beside)?;
+    let language = starter.language;
+    let given = given_files_of(file, language, read_beside)?;
     let numbering = numbering_of(file)?;
     let mut assignment = Assignment {
         name,
-        starter_name: starter.source.name(),
-        starter_text: starter.text,
+        handout: Handout { file: text.to_owned(), starter: starter_file, given },
         language,
-        given: starter.source.functions(),
+        starter,
         shapes: shapes_of(file.board.get_ref(), language)?,
         object: object_of(&file.board, numbering)?,
         parts: Vec::new(),
@@ -141,27 +150,90 @@ fn assignment_of(file: &WrittenFile, read_starter: ReadStarter) -> Result<Assign
     Ok(assignment)
 }
 
-struct Starter {
-    source: SourceFile,
-    /// The whole file. A notebook's `source` has only its code.
-    text: String,
+impl Handout {
+    /// Reads it as its files were read.
+    pub fn to_assignment(&self) -> Result<Assignment, String> {
+        parse(self.file.as_bytes(), &|name| {
+            let found =
+                self.files().find(|file| file.name == name).ok_or(io::ErrorKind::NotFound)?;
+            Ok(found.text.clone().into_bytes())
+        })
+    }
+
+    /// What a student is handed: the starter, and then the given files.
+    pub fn files(&self) -> impl Iterator<Item = &TextFile> {
+        [&self.starter].into_iter().chain(&self.given)
+    }
 }
 
-fn starter_of(written: &Spanned<String>, read_starter: ReadStarter) -> Result<Starter, Problem> {
+/// Whether it names a file in the same folder, on every system, and no hidden one.
+fn is_plain_name(name: &str) -> bool {
+    !name.starts_with('.')
+        && !name.contains(|sign: char| sign.is_control() || "/\\:".contains(sign))
+}
+
+/// `what` is what to call it in an error.
+fn text_file(
+    written: &Spanned<String>,
+    what: &str,
+    read_beside: ReadBeside,
+) -> Result<TextFile, Problem> {
     let name = written.get_ref();
-    if name.contains(['/', '\\', ':']) || Language::of(Path::new(name)).is_none() {
+    match read_beside(name) {
+        Ok(bytes) => Ok(TextFile { name: name.clone(), text: decode(&bytes).0 }),
+        Err(error) => Err(problem(
+            written,
+            format!("cannot read {what} {name}: {error}; put it beside this file"),
+        )),
+    }
+}
+
+fn starter_of(
+    written: &Spanned<String>,
+    read_beside: ReadBeside,
+) -> Result<(TextFile, SourceFile), Problem> {
+    let path = Path::new(written.get_ref());
+    if !is_plain_name(written.get_ref()) || !is_source_file(path) {
         let why = "the starter must be the name of a .java, .py or .ipynb file beside this one";
         return Err(problem(written, why));
     }
-    let bytes = read_starter(name).map_err(|error| {
-        problem(
-            written,
-            format!("cannot read the starter {name}: {error}; put it beside this file"),
-        )
-    })?;
+    let file = text_file(written, "the starter", read_beside)?;
     let source =
-        SourceFile::from_bytes(Path::new(name), &bytes).map_err(|error| problem(written, error))?;
-    Ok(Starter { source, text: decode(&bytes).0 })
+        SourceFile::from_text(path, file.text.clone()).map_err(|error| problem(written, error))?;
+    Ok((file, source))
+}
+
+fn given_files_of(
+    file: &WrittenFile,
+    language: &'static dyn Language,
+    read_beside: ReadBeside,
+) -> Result<Vec<TextFile>, Problem> {
+    let mut files: Vec<TextFile> = Vec::new();
+    for written in &file.given {
+        let name = written.get_ref();
+        let ending = name.rsplit_once('.').unwrap_or_default().1.to_lowercase();
+        let has_allowed_ending = language_of(Path::new(name)) == Some(language)
+            || TEXT_ENDINGS.contains(&ending.as_str());
+        if !is_plain_name(name) || !has_allowed_ending {
+            let endings = [language.endings(), &TEXT_ENDINGS].concat().join(", .");
+            return Err(problem(
+                written,
+                format!("a given file is beside this one, and its name ends in one of .{endings}"),
+            ));
+        }
+        let is_taken = files.iter().any(|file| file.name.eq_ignore_ascii_case(name));
+        if is_taken || file.starter.get_ref().eq_ignore_ascii_case(name) {
+            return Err(problem(
+                written,
+                format!("{name} is named twice; the starter is not a given file"),
+            ));
+        }
+        if files.len() == MAX_GIVEN_FILES {
+            return Err(problem(written, "an assignment has at most 20 given files"));
+        }
+        files.push(text_file(written, "the given file", read_beside)?);
+    }
+    Ok(files)
 }
 
 /// Unless the file says how a square is typed and returned, it is as the calls take one.
@@ -187,7 +259,7 @@ fn squares_in(call: &Call) -> Option<Squares> {
     call.has(Word::Position).then_some(Squares::Position)
 }
 
-fn shapes_of(board: &WrittenBoard, language: Language) -> Result<Vec<BoardShape>, Problem> {
+fn shapes_of(board: &WrittenBoard, language: &dyn Language) -> Result<Vec<BoardShape>, Problem> {
     let item = |written: &Spanned<Value>| {
         let value = written.get_ref();
         let is_one_letter = value.as_str().is_some_and(|text| text.chars().count() == 1);
@@ -206,12 +278,19 @@ fn shapes_of(board: &WrittenBoard, language: Language) -> Result<Vec<BoardShape>
     if free == x || free == o || x == o {
         return Err(problem(&board.free, "free, x and o must all be different"));
     }
-    let mut usual = BoardShape { form: board.form, free: vec![free; 9], unused: Vec::new(), x, o };
+    let mut usual = BoardShape {
+        form: board.form,
+        free: vec![free; 9],
+        unused: None,
+        is_unused_last: false,
+        x,
+        o,
+    };
     if let Some(unused) = &board.unused {
         if !matches!(board.form, Form::List | Form::Text) {
             return Err(problem(unused, "only a list or text can have an unused first item"));
         }
-        usual.unused.push(item(unused)?);
+        usual.unused = Some(item(unused)?);
     }
     let mut shapes = vec![usual];
     for written in &board.also {
@@ -288,7 +367,7 @@ fn part_of(
         }
     }
     let part = Part {
-        role: role.name.to_owned(),
+        role,
         numbering: Numbering {
             squares: squares_in(&call).unwrap_or(numbering.squares),
             ..numbering
@@ -296,6 +375,7 @@ fn part_of(
         call,
         also: value_or_default(&written.also),
         points: Score(0),
+        is_checked: true,
         mark: written.mark.as_ref().map(mark_of).transpose()?,
         returns: value_or_default(&written.returns),
         cases: value_or_default(&written.cases),
@@ -343,12 +423,12 @@ fn mark_of(written: &Spanned<String>) -> Result<u8, Problem> {
 /// With no points in the file, the parts share 100 equally.
 fn share_out_points(file: &WrittenFile, parts: &mut [Part]) -> Result<(), Problem> {
     let has_points = file.part.iter().any(|table| table.get_ref().points.is_some());
-    let shares = USUAL_TOTAL.split(&vec![1; parts.len()]);
+    let shares = Score::HUNDRED.split(&vec![1; parts.len()]);
     for (at, table) in file.part.iter().enumerate() {
         parts[at].points = match &table.get_ref().points {
             Some(points) => Score::from_number(*points.get_ref()).ok_or(problem(
                 points,
-                "points must be a positive number, from 0.01 to a million",
+                "points must be 0 or a positive number, from 0.01 to a million",
             ))?,
             None if has_points => {
                 return Err(problem(
@@ -358,6 +438,9 @@ fn share_out_points(file: &WrittenFile, parts: &mut [Part]) -> Result<(), Proble
             }
             None => shares[at],
         };
+    }
+    if parts.iter().all(|part| part.points == Score(0)) {
+        return Err(problem(&file.part[0], "every part has 0 points; give some to at least one"));
     }
     Ok(())
 }

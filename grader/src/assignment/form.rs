@@ -1,11 +1,11 @@
 //! A board as a course's functions keep it.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::board::{Board, FREE, O, STRANGE, X};
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Form {
     /// Three lists of three.
@@ -17,13 +17,15 @@ pub(super) enum Form {
 }
 
 /// A form, with the values that stand in it.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq)]
 pub(super) struct BoardShape {
     pub form: Form,
     /// What each of the nine squares has when it is free. That may be the square's number.
     pub free: Vec<Value>,
-    /// What stands before the first square: one item, or none.
-    pub unused: Vec<Value>,
+    /// The item that a list or a text of ten has beside its squares.
+    pub unused: Option<Value>,
+    /// Whether that item stands after the squares, and not before them.
+    pub is_unused_last: bool,
     pub x: Value,
     pub o: Value,
 }
@@ -38,7 +40,7 @@ impl BoardShape {
     }
 
     pub(super) fn write(&self, board: Board) -> Value {
-        let mut items = self.unused.clone();
+        let mut items = Vec::new();
         for (at, cell) in board.0.into_iter().enumerate() {
             items.push(match cell {
                 X | O => self.value_of(cell).clone(),
@@ -46,6 +48,9 @@ impl BoardShape {
                 // Java's runner leaves such a square as a new array has it.
                 _ => Value::Null,
             });
+        }
+        if let Some(unused) = &self.unused {
+            items.insert(self.index_of_unused(), unused.clone());
         }
         match self.form {
             Form::Rows => items.chunks(3).map(Value::from).collect(),
@@ -56,8 +61,10 @@ impl BoardShape {
 
     /// `None` unless it has this form and its nine squares.
     pub(super) fn read(&self, value: &Value) -> Option<Board> {
-        let items = self.items_in(value)?;
-        let squares: &[Value; 9] = items.strip_prefix(&self.unused[..])?.try_into().ok()?;
+        let (squares, unused) = self.squares_in(value)?;
+        if unused != self.unused {
+            return None;
+        }
         Some(Board(std::array::from_fn(|at| match self.mark_in(&squares[at]) {
             Some(mark) => mark,
             None if squares[at] == self.free[at] => FREE,
@@ -67,15 +74,33 @@ impl BoardShape {
 
     /// The shape in which this value is an empty board, if it can be one in this form.
     pub(super) fn with_empty_board(&self, value: &Value) -> Option<BoardShape> {
-        let mut unused = self.items_in(value)?;
-        let may_have_ten = matches!(self.form, Form::List | Form::Text);
-        if unused.len() != 9 && !(unused.len() == 10 && may_have_ten) {
-            return None;
-        }
-        let free = unused.split_off(unused.len() - 9);
+        let (free, unused) = self.squares_in(value)?;
         let can_be_free =
             |item: &Value| self.mark_in(item).is_none() && !item.is_array() && !item.is_object();
         free.iter().all(can_be_free).then(|| BoardShape { free, unused, ..self.clone() })
+    }
+
+    /// Where the unused item stands in the list.
+    pub(super) fn index_of_unused(&self) -> usize {
+        if self.is_unused_last { 9 } else { 0 }
+    }
+
+    /// Whether it has an unused item that cannot be told from a free square.
+    pub(super) fn has_unused_that_looks_free(&self) -> bool {
+        self.free.iter().all(|free| Some(free) == self.unused.as_ref())
+    }
+
+    /// Its nine squares, and its unused item if it has one.
+    fn squares_in(&self, value: &Value) -> Option<(Vec<Value>, Option<Value>)> {
+        let mut items = self.items_in(value)?;
+        match (items.len(), self.form) {
+            (9, _) => Some((items, None)),
+            (10, Form::List | Form::Text) => {
+                let unused = items.remove(self.index_of_unused());
+                Some((items, Some(unused)))
+            }
+            _ => None,
+        }
     }
 
     fn items_in(&self, value: &Value) -> Option<Vec<Value>> {

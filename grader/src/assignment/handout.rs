@@ -6,18 +6,34 @@ use serde_json::Value;
 use super::call::{Call, Word};
 use super::form::{BoardShape, Form};
 use super::numbering::Numbering;
+use super::role::Role;
 use super::score::Score;
-use crate::run::source::Function;
+use crate::run::function::Function;
 use crate::run::{Language, SourceFile};
 
+/// All that the instructor has written. An `Assignment` is made from nothing else.
 #[derive(Clone, Serialize, Deserialize)]
+pub struct Handout {
+    /// The text of `assignment.toml`.
+    pub file: String,
+    pub starter: TextFile,
+    /// The files that the course supplies, and that the starter uses.
+    pub given: Vec<TextFile>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TextFile {
+    /// A plain name, with no folder in it.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone)]
 pub struct Assignment {
     pub name: String,
-    pub starter_name: String,
-    pub starter_text: String,
-    pub(crate) language: Language,
-    /// The functions that the starter has.
-    pub(super) given: Vec<Function>,
+    pub handout: Handout,
+    pub(crate) language: &'static dyn Language,
+    pub(super) starter: SourceFile,
     /// The shapes in which a student may keep the board. The usual one is first.
     pub(super) shapes: Vec<BoardShape>,
     pub(super) object: Option<ObjectCalls>,
@@ -25,7 +41,7 @@ pub struct Assignment {
 }
 
 /// How a board that is an object is made, filled and read.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(super) struct ObjectCalls {
     pub new: Call,
     pub place: Call,
@@ -34,14 +50,16 @@ pub(super) struct ObjectCalls {
 }
 
 /// One function that the students write.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub(super) struct Part {
-    pub role: String,
+    pub role: &'static Role,
     pub call: Call,
     /// Other names that handouts use for the function.
     pub also: Vec<String>,
-    /// A part with none is not graded.
+    /// A part with none is checked and reported, but not counted.
     pub points: Score,
+    /// It is false for a part that `--points` leaves out.
+    pub is_checked: bool,
     pub numbering: Numbering,
     /// The side that it always plays.
     pub mark: Option<u8>,
@@ -54,7 +72,7 @@ pub(super) struct Part {
 }
 
 /// What a function returns for each outcome.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Returns {
     pub x: Option<Value>,
@@ -63,7 +81,7 @@ pub(super) struct Returns {
     pub none: Option<Value>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Example {
     pub arguments: Vec<Value>,
@@ -92,10 +110,6 @@ impl Part {
     pub(super) fn has_name(&self, name: &str) -> bool {
         self.names().any(|own| own == name)
     }
-
-    pub(super) fn is_graded(&self) -> bool {
-        self.points != Score(0)
-    }
 }
 
 impl Assignment {
@@ -103,12 +117,55 @@ impl Assignment {
         self.shapes[0].form
     }
 
-    pub(super) fn graded_parts(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| part.is_graded())
+    pub(super) fn checked_parts(&self) -> impl Iterator<Item = &Part> {
+        self.parts.iter().filter(|part| part.is_checked)
     }
 
-    pub fn names_of_graded_parts(&self) -> Vec<&str> {
-        self.graded_parts().map(Part::name).collect()
+    pub fn names_of_checked_parts(&self) -> Vec<&str> {
+        self.checked_parts().map(Part::name).collect()
+    }
+
+    /// Each part's points, in order. It is `None` for one that is not checked.
+    pub(crate) fn points(&self) -> Vec<Option<Score>> {
+        self.parts.iter().map(|part| part.is_checked.then_some(part.points)).collect()
+    }
+
+    pub(crate) fn give_points(&mut self, points: &[Option<Score>]) {
+        for (part, points) in self.parts.iter_mut().zip(points) {
+            part.points = points.unwrap_or_default();
+            part.is_checked = points.is_some();
+        }
+    }
+
+    /// Text that changes whenever a file could get another score, apart from `--points`. Comments,
+    /// line ends and the starter's own code do not count.
+    pub fn scheme(&self) -> String {
+        let keys: Value = toml::from_str(&self.handout.file).unwrap_or_default();
+        let mut lines = vec![keys.to_string()];
+        for Part { call, .. } in &self.parts {
+            let heading = self.heading_of(call);
+            lines.push(format!("{heading} {}", heading.is_void));
+        }
+        for file in &self.handout.given {
+            lines.extend(file.text.lines().map(str::to_owned));
+        }
+        lines.join("\n")
+    }
+
+    /// Whether a file of this name is the course's, and so never the one to mark.
+    pub fn is_given(&self, name: &str) -> bool {
+        self.handout.given.iter().any(|file| file.name.eq_ignore_ascii_case(name))
+    }
+
+    /// The course's own files, as they must be to stand beside the student's.
+    pub(crate) fn given_files_for(&self, own: &SourceFile) -> Vec<TextFile> {
+        let mut files = self.handout.given.clone();
+        for file in &mut files {
+            if let Ok(source) = SourceFile::from_text(file.name.as_ref(), file.text.clone()) {
+                file.text = self.language.fit_given_file(&source, &self.starter, own);
+            }
+        }
+        files
     }
 
     pub fn total_points(&self) -> Score {
@@ -118,7 +175,7 @@ impl Assignment {
     /// Such as `java-lab initBoard=2,moveAI=4`. It is the same for all ways of writing those points.
     pub fn describe(&self) -> String {
         let with_points = |part: &Part| format!("{}={}", part.name(), part.points);
-        let list: Vec<String> = self.graded_parts().map(with_points).collect();
+        let list: Vec<String> = self.checked_parts().map(with_points).collect();
         format!("{} {}", self.name, list.join(","))
     }
 
@@ -136,8 +193,9 @@ impl Assignment {
 
     /// A function's heading as the starter has it, or else as the assignment's file does.
     pub(super) fn heading_of(&self, call: &Call) -> Function {
-        let in_starter = self.given.iter().find(|function| function.name == call.name);
-        in_starter.cloned().unwrap_or_else(|| Function {
+        let in_starter =
+            self.starter.functions().into_iter().find(|function| function.name == call.name);
+        in_starter.unwrap_or_else(|| Function {
             name: call.name.clone(),
             parameters: call.words.iter().map(Word::text).collect(),
             ..Function::default()

@@ -3,50 +3,56 @@
 
 use super::handout::Part;
 use super::student::Student;
-use crate::run::Language;
-use crate::run::source::Function;
-use crate::run::tokens::words;
+use super::work::Work;
+use crate::run::function::Function;
+use crate::run::words;
 
 /// Why no function can be called for this part.
-pub(super) fn explain_missing(part: &Part, student: &Student) -> String {
-    let assignment = student.assignment;
-    for cell in student.runner.bad_cells() {
+pub(super) fn explain_missing(part: &Part, work: &Work) -> String {
+    let assignment = work.assignment;
+    let language = assignment.language;
+    for cell in &work.loaded.bad_cells {
         if cell.code.contains(&format!("def {}(", part.name())) {
             return cell.why.clone();
         }
     }
     let expected = assignment.heading_of(&part.call);
     let has_another_job = |function: &Function| {
-        assignment.given.iter().any(|given| given.name == function.name)
+        assignment.starter.tokens_of(&function.name).is_some()
             || assignment.parts.iter().any(|other| other.has_name(&function.name))
     };
     let is_misspelled = |function: &&Function| {
         !has_another_job(function) && part.names().any(|name| is_nearly(name, &function.name))
     };
-    let functions = student.source.functions();
+    let functions = work.source.functions();
     let with_its_name = functions.iter().rfind(|function| part.has_name(&function.name));
     let Some(found) = with_its_name.or(functions.iter().find(is_misspelled)) else {
         return format!("The file has no such function.\nExpected: {expected}");
     };
-    let is_python = assignment.language == Language::Python;
     let count = part.call.words.len() + part.cases.first().map_or(0, |case| case.arguments.len());
-    let count_with_self = count + usize::from(is_python && part.call.is_method);
+    let count_with_self = count + usize::from(!language.has_types() && part.call.is_method);
     let advice = if with_its_name.is_none() {
         "Its name must be spelled just so."
     } else if !found.takes(count_with_self) && found.parameters == expected.parameters {
         "The assignment's file gives it other parameters than the starter does. Tell your instructor."
     } else if !found.takes(count_with_self)
-        || (!is_python && found.parameters != expected.parameters)
+        || (language.has_types() && found.parameters != expected.parameters)
     {
         "It must have just those parameters."
     } else if part.call.is_method {
         "It must be a method of the board's class, and not a static one."
-    } else if is_python {
-        "It was not defined as the file loaded. It must stand outside every class, function and block."
     } else {
-        "ttt cannot call it. It must be static, and its types must fit the course's board."
+        language.why_uncallable()
     };
-    format!("Expected: {expected}\nFound:    {found}\n{advice}")
+    // Where the headings differ only in the word `static`, that word must be shown.
+    let show = |function: &Function| {
+        let shows_static = function.is_static && expected.is_static != found.is_static;
+        if shows_static { format!("static {function}") } else { function.to_string() }
+    };
+    if show(&expected) == show(found) {
+        return format!("Found: {found}\n{advice}");
+    }
+    format!("Expected: {}\nFound:    {}\n{advice}", show(&expected), show(found))
 }
 
 /// Whether it is a slip of the keys, or has the same words in another order or at another length.
@@ -62,9 +68,9 @@ fn is_nearly(wanted: &str, found: &str) -> bool {
     has_the_same_words || strsim::damerau_levenshtein(&wanted.concat(), &found.concat()) <= 1
 }
 
-/// Python's parameters have no types, so only their names can show that they are swapped.
+/// Where parameters have no types, only their names can show that they are swapped.
 pub(super) fn explain_swapped(student: &Student) -> Option<String> {
-    if student.language() != Language::Python {
+    if student.language().has_types() {
         return None;
     }
     let expected = student.assignment.heading_of(&student.part.call);

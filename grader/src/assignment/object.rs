@@ -1,16 +1,19 @@
 //! A board that is an object of the student's class. ttt makes a position by playing its moves.
 
+use anyhow::{Result, anyhow};
 use serde_json::Value;
 
-use super::board::{Board, O, X, index};
+use super::board::{Board, O, TIED, X, index};
 use super::call::Call;
 use super::case::Case;
 use super::form::BoardShape;
-use super::handout::ObjectCalls;
-use super::value::{fits_java_type, show};
+use super::handout::{Assignment, ObjectCalls};
+use super::program::Program;
+use super::role::Effect;
 use crate::run::Language;
-use crate::run::call::Recipe;
-use crate::run::source::Function;
+use crate::run::call::{Input, Recipe};
+use crate::run::function::Function;
+use crate::run::timer::Limit;
 
 /// The student's own `new`, `place` and `get`.
 pub(super) struct Builder<'a> {
@@ -20,7 +23,55 @@ pub(super) struct Builder<'a> {
     pub get: Option<Function>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    /// Finds the three functions, and tries them on one whole game. `None` if the board is no object.
+    pub(super) fn find(
+        program: &mut dyn Program,
+        assignment: &'a Assignment,
+        functions: &[Function],
+        limit: Limit,
+    ) -> Result<Option<Builder<'a>>> {
+        let Some(calls) = &assignment.object else { return Ok(None) };
+        let shape = &assignment.shapes[0];
+        let find = |call: &Call| {
+            let arguments = Case::default().with_mark(O).arguments(call, shape);
+            let fits = |function: &&Function| {
+                function.name == call.name
+                    && can_call(function, call, &arguments, assignment.language)
+            };
+            let is_of_another_class =
+                |function: &&Function| function.method_of != Some(calls.new.name.clone());
+            let found = functions.iter().filter(fits).min_by_key(is_of_another_class).cloned();
+            found.ok_or_else(|| {
+                cannot_build(&format!("The file has no {}.", assignment.heading_of(call)))
+            })
+        };
+        let mut builder =
+            Builder { calls, new: find(&calls.new)?, place: find(&calls.place)?, get: None };
+        let needs_get = assignment.checked_parts().any(|part| part.role.effect != Effect::Other);
+        match calls.get.as_ref().map(find) {
+            Some(Err(missing)) if needs_get => return Err(missing),
+            Some(Ok(get)) => builder.get = Some(get),
+            _ => {}
+        }
+        loop {
+            let recipe = builder.recipe(TIED, shape);
+            let input = Input {
+                arguments: recipe.steps[0].1.clone(),
+                recipe: Some(recipe),
+                ..Input::default()
+            };
+            let Some(fault) = program.call(&builder.new, &input, limit)?.fault else {
+                return Ok(Some(builder));
+            };
+            // A `get` that no part needs may be left unwritten.
+            if needs_get || builder.get.take().is_none() {
+                let steps = builder.describe(TIED, shape, assignment.language);
+                return Err(cannot_build(&format!("ttt called: {steps}\n{fault}")));
+            }
+        }
+    }
+
     pub(super) fn recipe(&self, board: Board, shape: &BoardShape) -> Recipe {
         let mut steps =
             vec![(self.new.id.clone(), Case::default().arguments(&self.calls.new, shape))];
@@ -37,7 +88,12 @@ impl Builder<'_> {
     }
 
     /// The same steps as code, for a report.
-    pub(super) fn describe(&self, board: Board, shape: &BoardShape, language: Language) -> String {
+    pub(super) fn describe(
+        &self,
+        board: Board,
+        shape: &BoardShape,
+        language: &dyn Language,
+    ) -> String {
         let constants = Case::default().arguments(&self.calls.new, shape);
         let mut steps =
             vec![format!("board = {}", as_code(&self.calls.new, &self.new, &constants, language))];
@@ -68,12 +124,12 @@ pub(super) fn can_call(
     function: &Function,
     call: &Call,
     arguments: &[Value],
-    language: Language,
+    language: &dyn Language,
 ) -> bool {
     let mut typed = arguments.iter().zip(&function.parameters);
     function.method_of.is_some() == call.is_method
         && function.takes(arguments.len())
-        && (language == Language::Python || typed.all(|(value, name)| fits_java_type(value, name)))
+        && typed.all(|(value, parameter)| language.can_take(parameter, value))
 }
 
 /// Such as `board.place(0, 2, 'X')`.
@@ -81,15 +137,37 @@ pub(super) fn as_code(
     call: &Call,
     function: &Function,
     arguments: &[Value],
-    language: Language,
+    language: &dyn Language,
 ) -> String {
     let mut shown = Vec::new();
     for (at, argument) in arguments.iter().enumerate() {
-        let text = show(argument, language);
-        let is_a_string =
-            function.parameters.get(at).is_some_and(|name| name.starts_with("String"));
-        shown.push(if is_a_string { text.replace('\'', "\"") } else { text });
+        let parameter = function.parameters.get(at).map_or("", String::as_str);
+        let text = language.show(argument);
+        shown.push(if parameter.ends_with("[]") && is_all_nulls(argument) {
+            // The runner leaves these as a new array has them, which need not be `null`.
+            format!(
+                "new {}",
+                parameter.replace("[]", &format!("[{}]", argument.as_array().map_or(0, Vec::len)))
+            )
+        } else if parameter.starts_with("String") {
+            text.replace('\'', "\"")
+        } else {
+            text
+        });
     }
     let start = if call.is_method { "board." } else { "" };
     format!("{start}{}({})", function.name, shown.join(", "))
+}
+
+fn is_all_nulls(value: &Value) -> bool {
+    value
+        .as_array()
+        .is_some_and(|items| items.iter().all(|item| item.is_null() || is_all_nulls(item)))
+}
+
+pub(super) fn cannot_build(details: &str) -> anyhow::Error {
+    anyhow!(
+        "the board's own class does not work yet, so the other parts cannot be judged; mend how it \
+         is made, filled and read\n{details}"
+    )
 }

@@ -1,115 +1,102 @@
-//! A scorecard, written for a student, for a sheet and for Gradescope.
+//! A scorecard, written for a student and for a sheet.
+//!
+//! A student reads the end of a report first, so the one thing to do next stands there.
 
-use serde_json::{Value, json};
-
-use super::score::Score;
-use super::scorecard::{PartResult, Scorecard};
+use super::scorecard::{Fault, PartResult, Progress, Scorecard};
 use crate::run::printable;
 
-/// It lists every check, and ends with the score.
+/// The checks of the parts that are written, a line for each part, the next step and the score.
 pub fn write(scorecard: &Scorecard) -> String {
-    let mut blocks: Vec<String> = scorecard.parts.iter().map(describe_part).collect();
-    blocks.push(summary(scorecard));
+    let first_to_mend = scorecard.first_to_mend().map(|part| &part.name);
+    let mut blocks = Vec::new();
+    for part in &scorecard.parts {
+        if scorecard.cause.is_none() && part.progress() != Progress::NotWritten {
+            blocks.push(list_checks(part, first_to_mend == Some(&part.name)));
+        }
+    }
+    blocks.extend(remarks(scorecard));
+    let lines: Vec<String> =
+        scorecard.parts.iter().map(|part| part_line(part, scorecard)).collect();
+    blocks.push(lines.join("\n"));
+    blocks.push(format!("{}\n{}", next_step(scorecard), score_line(scorecard)));
     printable(&blocks.join("\n\n"))
 }
 
-fn summary(scorecard: &Scorecard) -> String {
-    let mut blocks = Vec::new();
-    blocks.extend(scorecard.cause.iter().map(|cause| format!("Nothing could be run: {cause}")));
-    blocks.extend(
-        scorecard.remarks.iter().chain(&scorecard.doubts).map(|remark| format!("Remark: {remark}")),
-    );
-    blocks.push(format!("Score: {} of {}", scorecard.score(), scorecard.points()));
-    blocks.join("\n\n")
+/// Those about the whole file.
+pub(super) fn remarks(scorecard: &Scorecard) -> Vec<String> {
+    let all = scorecard.remarks.iter().chain(&scorecard.doubts);
+    all.map(|remark| format!("Remark: {remark}")).collect()
 }
 
-fn describe_part(part: &PartResult) -> String {
-    let mut lines = vec![format!("{}: {} of {}", part.name, part.score(), part.points)];
-    let mut causes_shown = Vec::new();
-    for check in &part.checks {
-        let Some(failure) = &check.failure else {
-            lines.push(format!("  passed  {}", check.sentence));
-            continue;
-        };
-        lines.push(format!("  failed  {}", check.sentence));
-        // One small case is enough for each fault.
-        if !causes_shown.contains(&&failure.cause) {
-            causes_shown.push(&failure.cause);
-            lines.extend(failure.text.lines().map(|line| format!("            {line}")));
-        } else if !failure.text.is_empty() {
-            lines.push("            It fails in the same way as above.".to_owned());
+pub(super) fn score_line(scorecard: &Scorecard) -> String {
+    format!("Score: {} of {}", scorecard.score(), scorecard.points())
+}
+
+/// Checks that fail in one way stand together, with one small case for them all.
+fn list_checks(part: &PartResult, is_next: bool) -> String {
+    let mut lines = vec![format!("The checks of {}", part.name)];
+    for check in part.checks.iter().filter(|check| check.failure.is_none()) {
+        lines.push(format!("  passed  {}", check.sentence));
+    }
+    for (number, Fault { sentences, explanation }) in part.faults().into_iter().enumerate() {
+        if sentences.len() > 1 && sentences.len() == part.checks.len() {
+            lines.push("  failed  every check, in the same way".to_owned());
+        } else {
+            lines.extend(sentences.iter().map(|sentence| format!("  failed  {sentence}")));
+        }
+        let is_shown_at_the_end = is_next && number == 0;
+        if !is_shown_at_the_end {
+            lines.extend(explanation.text.lines().map(|line| format!("            {line}")));
         }
     }
     lines.extend(part.remarks.iter().map(|remark| format!("  Remark: {remark}")));
     lines.join("\n")
 }
 
+/// Such as `moveAI: 25 of 33.33, fails 2 of 4 checks`.
+fn part_line(part: &PartResult, scorecard: &Scorecard) -> String {
+    let checks = part.checks.len();
+    let state = match part.progress() {
+        Progress::Done => "done".to_owned(),
+        Progress::NotWritten => "not written yet".to_owned(),
+        _ if scorecard.cause.is_some() => "not run".to_owned(),
+        _ if checks == 1 => "fails its check".to_owned(),
+        _ => format!("fails {} of {checks} checks", checks - part.passed()),
+    };
+    let counted = if part.is_counted() { "" } else { " (not counted)" };
+    format!("{}: {} of {}, {state}{counted}", part.name, part.score(), part.points)
+}
+
+/// Its first line starts with `Next: `.
+pub(super) fn next_step(scorecard: &Scorecard) -> String {
+    if let Some(cause) = &scorecard.cause {
+        return format!("Next: {cause}");
+    }
+    let Some(part) = scorecard.first_to_mend() else {
+        return "Next: nothing. Every check passes.".to_owned();
+    };
+    let Fault { sentences, explanation } = &part.faults()[0];
+    if part.progress() == Progress::NotWritten {
+        return format!("Next: write {}, so that it {}.", part.name, sentences[0]);
+    }
+    let mut lines = vec![format!("Next: mend {}, so that it {}.", part.name, sentences[0])];
+    lines.extend(explanation.text.lines().map(|line| format!("  {line}")));
+    lines.join("\n")
+}
+
 /// One line for the instructor. It is empty for full marks with no doubt.
 pub fn reason(scorecard: &Scorecard) -> String {
-    let mut sentences = scorecard.doubts.clone();
     if let Some(cause) = &scorecard.cause {
         return cause.clone();
     }
-    for part in scorecard.parts.iter().filter(|part| part.passed() < part.checks.len()) {
-        sentences.push(format!("{} passes {} of {}.", part.name, part.passed(), part.checks.len()));
+    let mut sentences = scorecard.doubts.clone();
+    for part in &scorecard.parts {
+        let (name, passed, checks) = (&part.name, part.passed(), part.checks.len());
+        match part.progress() {
+            Progress::Done => {}
+            Progress::NotWritten => sentences.push(format!("{name} is not written yet.")),
+            _ => sentences.push(format!("{name} passes {passed} of {checks}.")),
+        }
     }
     sentences.join(" ")
-}
-
-/// Gradescope's `results.json`.
-pub fn as_json(scorecard: &Scorecard) -> Value {
-    let mut tests = Vec::new();
-    let mut output = Vec::new();
-    for part in &scorecard.parts {
-        for (check, points) in part.checks.iter().zip(points_of_checks(part)) {
-            let points = points.as_number();
-            let failure = check.failure.as_ref();
-            let text = failure.map(|failure| scorecard.cause.as_ref().unwrap_or(&failure.text));
-            tests.push(json!({
-                "name": format!("{}: {}", part.name, check.sentence),
-                "score": if text.is_none() { points } else { 0.0 },
-                "max_score": points,
-                "status": if text.is_none() { "passed" } else { "failed" },
-                "output": printable(text.map_or("", String::as_str)),
-            }));
-        }
-        output
-            .extend(part.remarks.iter().map(|remark| format!("Remark on {}: {remark}", part.name)));
-    }
-    output.push(summary(scorecard));
-    let mut results = results_json(&output.join("\n\n"), tests);
-    results["score"] = json!(scorecard.score().as_number());
-    results
-}
-
-/// They must add up to the part's points, and those of the passed checks to its score.
-fn points_of_checks(part: &PartResult) -> Vec<Score> {
-    let mut points = vec![Score(0); part.checks.len()];
-    let lost = Score(part.points.0 - part.score().0);
-    for (total, has_passed) in [(part.score(), true), (lost, false)] {
-        let is_among_them = |&at: &usize| part.checks[at].failure.is_none() == has_passed;
-        let places: Vec<usize> = (0..points.len()).filter(is_among_them).collect();
-        let weights: Vec<usize> = places.iter().map(|&at| part.checks[at].weight).collect();
-        for (at, share) in places.into_iter().zip(total.split(&weights)) {
-            points[at] = share;
-        }
-    }
-    points
-}
-
-/// The `results.json` for a file that ttt could not mark. It has no score, so that none is wrong.
-pub fn error_as_json(error: &anyhow::Error) -> Value {
-    let output = printable(&format!("ttt could not mark this, so there is no score: {error:#}"));
-    let test = json!({ "name": "ttt could not mark this", "status": "failed", "output": output });
-    results_json(&output, vec![test])
-}
-
-/// Gradescope would otherwise take what a program printed for HTML.
-fn results_json(output: &str, tests: Vec<Value>) -> Value {
-    json!({
-        "output": printable(output),
-        "output_format": "text",
-        "test_output_format": "text",
-        "tests": tests,
-    })
 }

@@ -3,13 +3,12 @@
 
 use serde_json::Value;
 
-use super::board::Board;
+use super::board::{Board, FREE};
 use super::call::{Call, Word};
 use super::case::Checked;
 use super::form::{BoardShape, Form};
 use super::handout::{Assignment, Part};
 use super::student::Student;
-use crate::run::Language;
 
 pub(super) struct Role {
     pub name: &'static str,
@@ -19,11 +18,22 @@ pub(super) struct Role {
     pub mark: Takes,
     pub square: Takes,
     pub effect: Effect,
+    /// Whether the board that it makes or leaves is an empty one.
+    pub makes_an_empty_board: bool,
+    /// Whether a game may also give it a board of numbers, as a guide for the player.
+    pub may_get_a_guide: bool,
+    /// Whether it can be right only if it sees what each square holds. Counting moves is not enough.
+    pub reads_the_squares: bool,
+    pub reads_the_keyboard: bool,
+    /// Whether it is an AI, which either marks a square or returns one.
+    pub chooses_a_square: bool,
+    /// Whether it may take long. A file with such a part may also fill a table as it loads.
+    pub searches: bool,
     /// The keys of a part that it has a use for, beyond those that every part may have.
     pub keys: &'static [&'static str],
     pub accepts_keys: fn(&Part) -> Result<(), &'static str>,
     pub checks: fn(&Assignment, &Part) -> Vec<Check>,
-    /// For a function that is told squares: a small check that passes only in its own numbering.
+    /// For a function that is told squares, or returns them: a small check that passes only in its own numbering.
     pub probe: Option<fn(&mut Student) -> Checked>,
     /// For a function that others may call: what a right one does. It gives `None` for a call
     /// that the handout says nothing about.
@@ -50,8 +60,10 @@ pub(super) struct Check {
     /// Its share of the part's points, against the other checks' weights.
     pub weight: usize,
     pub sentence: String,
-    pub run: fn(&mut Student) -> Checked,
+    pub run: Box<Test>,
 }
+
+type Test = dyn Fn(&mut Student) -> Checked;
 
 /// A call that the student's other code has made.
 pub(super) struct Question<'a> {
@@ -60,6 +72,16 @@ pub(super) struct Question<'a> {
     pub board: Board,
     pub mark: Option<u8>,
     pub square: Option<usize>,
+    /// The position is that of the board's unused item, and the student's function would look there.
+    pub is_about_the_unused_item: bool,
+}
+
+impl Question<'_> {
+    /// The board with the move made, if it is a legal one.
+    pub(super) fn board_after_the_move(&self) -> Option<Board> {
+        let at = self.square.filter(|&at| self.board.0[at] == FREE)?;
+        Some(self.board.with(at, self.mark.unwrap_or(self.board.turn())))
+    }
 }
 
 pub(super) enum RightAnswer {
@@ -73,9 +95,9 @@ impl Check {
     pub(super) fn new(
         weight: usize,
         sentence: impl ToString,
-        run: fn(&mut Student) -> Checked,
+        run: impl Fn(&mut Student) -> Checked + 'static,
     ) -> Check {
-        Check { weight, sentence: sentence.to_string(), run }
+        Check { weight, sentence: sentence.to_string(), run: Box::new(run) }
     }
 }
 
@@ -88,6 +110,12 @@ impl Role {
         mark: Takes::Never,
         square: Takes::Never,
         effect: Effect::Other,
+        makes_an_empty_board: false,
+        may_get_a_guide: false,
+        reads_the_squares: false,
+        reads_the_keyboard: false,
+        chooses_a_square: false,
+        searches: false,
         keys: &[],
         accepts_keys: |_| Ok(()),
         checks: |_, _| Vec::new(),
@@ -113,7 +141,7 @@ impl Role {
                 _ => {}
             }
         }
-        if call.has(Word::Scanner) && assignment.language != Language::Java {
+        if call.has(Word::Scanner) && !assignment.language.has_scanner() {
             return Err("only a Java method can take a scanner".to_owned());
         }
         if call.has_square() && !call.has_one_whole_square() {

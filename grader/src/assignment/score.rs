@@ -11,6 +11,8 @@ const MAX_POINTS: f64 = 1_000_000.0;
 pub struct Score(pub u64);
 
 impl Score {
+    pub(super) const HUNDRED: Score = Score(10_000);
+
     pub fn as_number(self) -> f64 {
         self.0 as f64 / 100.0
     }
@@ -39,9 +41,10 @@ impl Score {
         Score::from_number(text.trim().parse().ok()?)
     }
 
-    /// `None` unless it is from 0.01 to a million.
+    /// `None` unless it is 0, or from 0.01 to a million.
     pub(super) fn from_number(points: f64) -> Option<Score> {
-        (0.01..=MAX_POINTS).contains(&points).then_some(Score((points * 100.0).round() as u64))
+        let is_allowed = points == 0.0 || (0.01..=MAX_POINTS).contains(&points);
+        is_allowed.then_some(Score((points * 100.0).round() as u64))
     }
 }
 

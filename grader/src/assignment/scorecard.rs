@@ -12,7 +12,7 @@ pub const NO_DIAGNOSIS: &str = "fails the check that it ";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scorecard {
-    /// Only the parts that are graded.
+    /// Only the parts that are checked.
     pub parts: Vec<PartResult>,
     /// Why nothing could be run, if nothing could.
     pub cause: Option<String>,
@@ -28,6 +28,24 @@ pub struct PartResult {
     pub points: Score,
     pub checks: Vec<CheckResult>,
     pub remarks: Vec<String>,
+    /// Whether its function is as the starter had it.
+    pub is_untouched: bool,
+}
+
+/// How far a student has come with one part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Progress {
+    NotWritten,
+    Failing,
+    Done,
+}
+
+/// One way in which a part fails.
+pub(super) struct Fault<'a> {
+    /// The checks that fail in this way.
+    pub sentences: Vec<&'a str>,
+    /// That of the first of them.
+    pub explanation: &'a Explanation,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -56,7 +74,7 @@ impl Scorecard {
     /// A file that cannot be run fails every check.
     pub fn zero(assignment: &Assignment, cause: String) -> Scorecard {
         let failed = |part| PartResult::failed(assignment, part, Explanation::default());
-        let parts = assignment.graded_parts().map(failed).collect();
+        let parts = assignment.checked_parts().map(failed).collect();
         Scorecard { parts, cause: Some(cause), ..Scorecard::default() }
     }
 
@@ -68,23 +86,26 @@ impl Scorecard {
         self.parts.iter().map(|part| part.points).sum()
     }
 
+    /// Whether it has full marks. A part with no points may still fail.
     pub fn is_full(&self) -> bool {
-        self.parts.iter().all(|part| part.passed() == part.checks.len())
+        self.parts.iter().all(|part| part.progress() == Progress::Done || !part.is_counted())
+    }
+
+    pub(super) fn first_to_mend(&self) -> Option<&PartResult> {
+        self.parts.iter().find(|part| part.progress() != Progress::Done)
     }
 
     /// One line for each fault: its diagnosis, or else the first check that shows it.
     pub fn mistakes(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for part in &self.parts {
-            let mut causes = Vec::new();
-            for check in &part.checks {
-                let Some(failure) = &check.failure else { continue };
-                let line = match &failure.diagnosis {
+            for Fault { sentences, explanation } in part.faults() {
+                let line = match &explanation.diagnosis {
+                    _ if part.is_untouched => format!("{}: It is not written yet.", part.name),
                     Some(diagnosis) => format!("{}: {diagnosis}", part.name),
-                    None => format!("{}: {NO_DIAGNOSIS}{}", part.name, check.sentence),
+                    None => format!("{}: {NO_DIAGNOSIS}{}", part.name, sentences[0]),
                 };
-                if !causes.contains(&&failure.cause) && !lines.contains(&line) {
-                    causes.push(&failure.cause);
+                if !lines.contains(&line) {
                     lines.push(line);
                 }
             }
@@ -106,6 +127,7 @@ impl PartResult {
             points: part.points,
             checks,
             remarks: Vec::new(),
+            is_untouched: false,
         }
     }
 
@@ -119,7 +141,44 @@ impl PartResult {
         passed.map(|check| check.weight).sum()
     }
 
+    /// The weight of all its checks.
+    pub(super) fn weight(&self) -> usize {
+        self.checks.iter().map(|check| check.weight).sum()
+    }
+
+    /// What it would score if it were worth these points.
+    pub(super) fn share_of(&self, points: Score) -> Score {
+        points.share(self.earned(), self.weight())
+    }
+
     pub fn score(&self) -> Score {
-        self.points.share(self.earned(), self.checks.iter().map(|check| check.weight).sum())
+        self.share_of(self.points)
+    }
+
+    pub(super) fn is_counted(&self) -> bool {
+        self.points != Score(0)
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        if self.passed() == self.checks.len() {
+            Progress::Done
+        } else if self.is_untouched {
+            Progress::NotWritten
+        } else {
+            Progress::Failing
+        }
+    }
+
+    /// In the order of the checks.
+    pub(super) fn faults(&self) -> Vec<Fault<'_>> {
+        let mut faults: Vec<Fault> = Vec::new();
+        for check in &self.checks {
+            let Some(explanation) = &check.failure else { continue };
+            match faults.iter_mut().find(|fault| fault.explanation.cause == explanation.cause) {
+                Some(fault) => fault.sentences.push(&check.sentence),
+                None => faults.push(Fault { sentences: vec![&check.sentence], explanation }),
+            }
+        }
+        faults
     }
 }

@@ -13,40 +13,60 @@ use super::form::{BoardShape, Form};
 use super::handout::{Assignment, Part};
 use super::numbering::Squares;
 use super::role::{Question, RightAnswer};
-use super::roles;
 use super::value::with_nulls;
 use crate::run::Language;
 use crate::run::stand_in::{Answer, Hook, StandIns};
 
+/// A faulty function that ttt answers for.
+#[derive(Clone)]
+pub(super) struct StandIn {
+    pub part: Part,
+    /// Whether the student's function looks at whichever position it is given. Once mended, it still would.
+    pub has_no_range_test: bool,
+}
+
 pub(super) fn has_one(part: &Part) -> bool {
-    roles::of(part).right_answer.is_some()
+    part.role.right_answer.is_some()
 }
 
-pub(super) fn hooks(assignment: &Assignment) -> Vec<Hook> {
-    let mut hooks = Vec::new();
-    for part in assignment.parts.iter().filter(|part| has_one(part)) {
-        for name in part.names() {
-            hooks.push(Hook { name: name.clone(), is_method: part.call.is_method });
-        }
-    }
-    hooks
+/// Those of all the parts that may get a stand-in.
+pub(super) fn all_hooks(assignment: &Assignment) -> Vec<Hook> {
+    let parts = assignment.parts.iter().filter(|part| has_one(part));
+    parts.flat_map(|part| hooks_of(part, assignment)).collect()
 }
 
-pub(super) fn for_parts(parts: Vec<Part>, shape: BoardShape, language: Language) -> StandIns {
-    let names = parts.iter().flat_map(Part::names).cloned().collect();
-    let answerer = move |name: &str, arguments: &[Value]| {
-        let part = parts.iter().find(|part| part.has_name(name))?;
-        answer(part, arguments, &shape, language)
+fn hooks_of(part: &Part, assignment: &Assignment) -> Vec<Hook> {
+    let parameters = assignment.heading_of(&part.call).parameters;
+    let hook = |name: &String| Hook {
+        name: name.clone(),
+        is_method: part.call.is_method,
+        parameters: parameters.clone(),
     };
-    StandIns { names, answerer: Some(Arc::new(answerer)) }
+    part.names().map(hook).collect()
+}
+
+pub(super) fn answering(
+    stand_ins: Vec<StandIn>,
+    shape: &BoardShape,
+    assignment: &Assignment,
+) -> StandIns {
+    let hooks =
+        stand_ins.iter().flat_map(|stand_in| hooks_of(&stand_in.part, assignment)).collect();
+    let (shape, language) = (shape.clone(), assignment.language);
+    let answerer = move |name: &str, arguments: &[Value]| {
+        let stand_in = stand_ins.iter().find(|stand_in| stand_in.part.has_name(name))?;
+        answer(stand_in, arguments, &shape, language)
+    };
+    StandIns { hooks, answerer: Some(Arc::new(answerer)) }
 }
 
 fn answer(
-    part: &Part,
+    stand_in: &StandIn,
     arguments: &[Value],
     shape: &BoardShape,
-    language: Language,
+    language: &dyn Language,
 ) -> Option<Answer> {
+    let part = &stand_in.part;
     let mut words = part.call.words.clone();
     if part.call.is_method {
         words.insert(0, Word::Board);
@@ -74,8 +94,12 @@ fn answer(
             None => Some(json!([argument(Word::Row), argument(Word::Column)])),
         },
     };
+    let position_of_unused = part.numbering.first + if shape.is_unused_last { 9 } else { -1 };
+    let is_about_the_unused_item =
+        stand_in.has_no_range_test && square == Some(position_of_unused.into());
     let square = square.and_then(|value| part.numbering.read(&value));
-    let right = roles::of(part).right_answer?(&Question { part, shape, board, mark, square })?;
+    let question = Question { part, shape, board, mark, square, is_about_the_unused_item };
+    let right = part.role.right_answer?(&question)?;
     let returning = |returns: Value| Some(Answer { returns, changes: None });
     match right {
         RightAnswer::Returns(value) => returning(with_nulls(&value, language)),

@@ -4,14 +4,24 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::case::{Case, Failure};
+use super::case::{Case, Failure, catch};
+use super::form::BoardShape;
 use super::handout::Part;
 use super::near_miss;
 use super::object::can_call;
+use super::program::Program;
 use super::roles;
 use super::scorecard::{CheckResult, Explanation, PartResult};
 use super::student::{Notes, Student};
-use crate::run::source::Function;
+use super::work::Work;
+use crate::run::function::Function;
+
+/// Whether a search gets its whole time for a move.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Patience {
+    Full,
+    Little,
+}
 
 #[derive(Clone)]
 pub(super) struct Trial<'a> {
@@ -26,24 +36,26 @@ pub(super) struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     /// Finds the part's function, and runs nothing yet.
-    pub(super) fn new(part: &'a Part, functions: &[Function], student: &Student) -> Trial<'a> {
+    pub(super) fn new(part: &'a Part, work: &Work) -> Trial<'a> {
         let example = part.cases.first().map(|example| example.arguments.clone());
         let case = Case { extra_arguments: example.unwrap_or_default(), ..Case::default() };
-        let arguments = case.arguments(&part.call, &student.shape);
-        let mut candidates: Vec<&Function> = functions
+        let arguments = case.arguments(&part.call, &work.assignment.shapes[0]);
+        let mut candidates: Vec<&Function> = work
+            .loaded
+            .functions
             .iter()
             .filter(|function| part.has_name(&function.name))
-            .filter(|function| can_call(function, &part.call, &arguments, student.language()))
+            .filter(|function| can_call(function, &part.call, &arguments, work.assignment.language))
             .collect();
         // Another class may have a method of the same name as the board's.
-        let board_class = student.builder.as_ref().map(|builder| &builder.new.name);
+        let board_class = work.builder.as_ref().map(|builder| &builder.new.name);
         candidates.sort_by_key(|function| {
             part.call.is_method && function.method_of.as_ref() != board_class
         });
         Trial {
             part,
             function: candidates.first().copied().cloned(),
-            result: PartResult::failed(student.assignment, part, Explanation::default()),
+            result: PartResult::failed(work.assignment, part, Explanation::default()),
             failures: Vec::new(),
             notes: Notes { numbering: part.numbering, ..Notes::default() },
         }
@@ -58,39 +70,40 @@ impl<'a> Trial<'a> {
     }
 
     /// Runs the checks, and gives a new trial with what they found.
-    pub(super) fn run(&self, student: &mut Student<'a>, ascii: bool) -> Result<Trial<'a>> {
+    pub(super) fn run(
+        &self,
+        program: &mut dyn Program,
+        work: &Work,
+        shape: &BoardShape,
+        patience: Patience,
+    ) -> Result<Trial<'a>> {
         let mut trial = Trial { failures: Vec::new(), ..self.clone() };
         let Some(function) = &self.function else {
-            let text = near_miss::explain_missing(self.part, student);
+            let text = near_miss::explain_missing(self.part, work);
             let diagnosis = Some("It is missing, or has another heading.".to_owned());
             let explanation = Explanation { cause: text.clone(), text, diagnosis };
-            trial.result = PartResult::failed(student.assignment, self.part, explanation);
+            trial.result = PartResult::failed(work.assignment, self.part, explanation);
             return Ok(trial);
         };
-        student.part = self.part;
-        student.function = function.clone();
-        student.notes = Notes::default();
-        roles::find_its_numbering(student);
+        let mut student = Student::new(program, work, shape, self.part, function);
+        student.notes.has_timed_out = patience == Patience::Little;
+        roles::find_its_numbering(&mut student)?;
         trial.result.checks.clear();
-        for check in roles::checks_of(student.assignment, self.part) {
+        for check in roles::checks_of(work.assignment, self.part) {
             student.notes.spent = Duration::ZERO;
             student.start_afresh();
-            let failure = (check.run)(student).err();
-            if let Some(error) = student.error.take() {
-                return Err(error);
-            }
-            let explanation =
-                failure.as_ref().map(|failure| trial.explain(failure, student, ascii));
+            let failure = catch((check.run)(&mut student))?.err();
+            let explanation = failure.as_ref().map(|failure| trial.explain(failure, &student));
             let (sentence, weight) = (check.sentence, check.weight);
             trial.result.checks.push(CheckResult { sentence, weight, failure: explanation });
             trial.failures.extend(failure);
         }
-        trial.notes = std::mem::take(&mut student.notes);
+        trial.notes = student.notes;
         trial.result.remarks = trial.notes.remarks.clone();
         Ok(trial)
     }
 
-    fn explain(&self, failure: &Failure, student: &Student, ascii: bool) -> Explanation {
+    fn explain(&self, failure: &Failure, student: &Student) -> Explanation {
         let earlier = self.result.checks.iter().find_map(|check| check.failure.clone());
         if failure.is_a_consequence
             && let Some(earlier) = earlier
@@ -101,13 +114,9 @@ impl<'a> Trial<'a> {
         if let Some(hint) = near_miss::explain_swapped(student) {
             failure.hint = hint;
         }
-        let text = failure.describe(student.code_of(&failure.case), &student.shape, ascii);
-        // Two wrong answers can look alike and still have different causes.
-        let cause = match (failure.hint.is_empty(), failure.has_returned) {
-            (false, _) => failure.hint.clone(),
-            (true, false) => failure.happened,
-            (true, true) => text.clone(),
-        };
+        let code = student.code_of(&failure.case);
+        let text = failure.describe(code, student.shape, student.work.conditions.ascii);
+        let cause = if failure.hint.is_empty() { failure.happened } else { failure.hint.clone() };
         Explanation { cause, text, diagnosis: failure.hint.lines().last().map(str::to_owned) }
     }
 }

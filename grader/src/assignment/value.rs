@@ -2,15 +2,25 @@
 
 use serde_json::Value;
 
-use crate::run::{Language, printable};
+use crate::run::Language;
+
+/// How far two numbers with a point may be apart, as a share of the larger of 1 and the right one.
+const ROUNDING: f64 = 1e-9;
+/// The same for a `float`, which has only about seven digits.
+const ROUNDING_OF_A_FLOAT: f64 = 1e-6;
 
 /// TOML has no word for nothing, so a file writes it as its language does, in quotation marks.
-pub(super) fn with_nulls(value: &Value, language: Language) -> Value {
+pub(super) fn with_nulls(value: &Value, language: &dyn Language) -> Value {
     match value {
-        Value::String(text) if *text == show(&Value::Null, language) => Value::Null,
+        Value::String(text) if *text == language.show(&Value::Null) => Value::Null,
         Value::Array(items) => items.iter().map(|item| with_nulls(item, language)).collect(),
         _ => value.clone(),
     }
+}
+
+/// A value of the assignment's file, as it is written in code.
+pub(super) fn show_written(value: &Value, language: &dyn Language) -> String {
+    language.show(&with_nulls(value, language))
 }
 
 /// Python counts `True` as 1.
@@ -19,9 +29,14 @@ pub(super) fn as_number(value: &Value) -> Option<f64> {
 }
 
 /// Whether a function returned what the file says. `"None"` there may also mean that very word.
-pub(super) fn is_same(returned: &Value, written: &Value, language: Language) -> bool {
-    if let (Some(returned), Some(written)) = (as_number(returned), as_number(written)) {
-        return (returned - written).abs() < 1e-9;
+pub(super) fn is_same(returned: &Value, written: &Value, language: &dyn Language) -> bool {
+    let (number, rounding) = match returned.get("float") {
+        Some(float) => (float, ROUNDING_OF_A_FLOAT),
+        None if returned.is_f64() => (returned, ROUNDING),
+        None => (returned, 0.0),
+    };
+    if let (Some(returned), Some(written)) = (as_number(number), as_number(written)) {
+        return (returned - written).abs() <= rounding * written.abs().max(1.0);
     }
     if let (Some(returned), Some(written)) = (returned.as_array(), written.as_array()) {
         let mut pairs = returned.iter().zip(written);
@@ -29,48 +44,4 @@ pub(super) fn is_same(returned: &Value, written: &Value, language: Language) -> 
             && pairs.all(|(returned, written)| is_same(returned, written, language));
     }
     returned == written || *returned == with_nulls(written, language)
-}
-
-/// In Java, text of one letter is shown as a `char`.
-pub(super) fn show(value: &Value, language: Language) -> String {
-    let list = |items: &[Value]| {
-        items.iter().map(|item| show(item, language)).collect::<Vec<String>>().join(", ")
-    };
-    match (value, language) {
-        (Value::Null, Language::Python) => "None".to_owned(),
-        (Value::Bool(true), Language::Python) => "True".to_owned(),
-        (Value::Bool(false), Language::Python) => "False".to_owned(),
-        (Value::String(text), Language::Java) if text.chars().count() != 1 => {
-            printable(&format!("\"{text}\""))
-        }
-        (Value::String(text), _) => printable(&format!("'{text}'")),
-        (Value::Array(items), Language::Python) => format!("[{}]", list(items)),
-        (Value::Array(items), Language::Java) => format!("{{{}}}", list(items)),
-        (Value::Object(_), _) => match (value["tuple"].as_array(), language) {
-            (Some(items), Language::Python) => format!("({})", list(items)),
-            (Some(items), Language::Java) => format!("{{{}}}", list(items)),
-            (None, _) if value["scanner"] == true => "scanner".to_owned(),
-            (None, _) => "board".to_owned(),
-        },
-        _ => value.to_string(),
-    }
-}
-
-/// Whether a Java parameter of this type can be given this value.
-pub(super) fn fits_java_type(value: &Value, name: &str) -> bool {
-    if let Some(item_type) = name.strip_suffix("[]") {
-        let items = value.get("tuple").unwrap_or(value).as_array();
-        return items.is_some_and(|items| items.iter().all(|item| fits_java_type(item, item_type)));
-    }
-    match name {
-        "char" | "Character" => value.as_str().is_some_and(|text| text.chars().count() == 1),
-        "int" | "Integer" | "long" | "Long" | "short" | "byte" => value.is_i64(),
-        "double" | "Double" | "float" => value.is_number(),
-        "boolean" | "Boolean" => value.is_boolean(),
-        "String" => value.is_string() || value.is_null(),
-        "Scanner" => value.get("scanner").is_some(),
-        "List" | "ArrayList" => value.is_array(),
-        // It may be an enum, or the board's own class.
-        _ => value.is_string() || value.is_null() || value.get("object").is_some(),
-    }
 }

@@ -50,7 +50,7 @@ pub(crate) struct Called {
     #[serde(skip)]
     pub fault: Option<Fault>,
     pub returned: Value,
-    /// What it returned, as Python writes it.
+    /// What it returned, as its language writes it.
     pub shown: String,
     /// The name of the type of what it returned.
     pub type_name: String,
@@ -69,6 +69,8 @@ pub(crate) struct Called {
     pub seconds: f64,
     /// Which of ttt's own right functions ran in place of the student's.
     pub stand_ins_called: Vec<String>,
+    /// The fault arose in an import of code that is not the student's.
+    pub failed_import: bool,
     asked_again: bool,
     /// The runner could not make the function stop asking, and so has exited.
     pub(super) has_exited: bool,

@@ -50,8 +50,13 @@ impl Fault {
         matches!(self, Fault::Crashed { kind, .. } if kinds.contains(&kind.as_str()))
     }
 
-    pub(crate) fn lacks_a_module(&self) -> bool {
-        self.is_exception(&["ModuleNotFoundError"])
+    /// One line, without any trace.
+    pub(crate) fn summary(&self) -> String {
+        let text = match self {
+            Fault::Crashed { trace, .. } => trace.clone(),
+            _ => self.to_string(),
+        };
+        text.lines().next().unwrap_or_default().to_owned()
     }
 
     pub(crate) fn opens_a_window(&self) -> bool {

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use tokio::process::Command;
 
 use super::child::Child;
-use super::language::Language;
+use super::language::{Language, words_for};
 use super::output::{Echo, printable};
 use super::tools::{self, Tool};
 
@@ -25,13 +25,8 @@ pub struct Grading {
 
 impl Grading {
     /// A language that the sandbox keeps from starting would make every student look wrong.
-    pub(crate) async fn try_sandbox(self, language: Language) -> Result<()> {
-        let mut words: Vec<OsString> = vec![self.tool.program.clone().into()];
-        let arguments: &[&str] = match language {
-            Language::Java => &["-Xmx16m", "-XX:-UsePerfData", "-version"],
-            Language::Python => &["-c", "import json, ast, traceback"],
-        };
-        words.extend(arguments.iter().map(OsString::from));
+    pub(crate) async fn try_sandbox(self, language: &'static dyn Language) -> Result<()> {
+        let words = words_for(&self.tool, language.idle_arguments());
         let folder = self.confine_to.clone().unwrap_or_default();
         let mut command = Purpose::Grade(self).command(&words)?;
         let (has_worked, printed) =
@@ -87,7 +82,7 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    pub(crate) async fn new(language: Language, purpose: Purpose) -> Result<Setup> {
+    pub(crate) async fn new(language: &dyn Language, purpose: Purpose) -> Result<Setup> {
         let folder = TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
         let tool = match &purpose {
             Purpose::Grade(grading) => grading.tool.clone(),

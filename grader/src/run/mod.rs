@@ -3,22 +3,27 @@
 pub(crate) mod call;
 pub(crate) mod child;
 pub(crate) mod fault;
-pub(crate) mod java;
-mod language;
+pub(crate) mod function;
+mod java;
+pub(crate) mod language;
 pub(crate) mod launch;
 pub(crate) mod needs;
-mod notebook;
 pub(crate) mod output;
+mod python;
+pub(crate) mod request;
 pub(crate) mod runner;
-pub(crate) mod source;
+#[cfg(test)]
+mod runner_tests;
+mod source;
 pub(crate) mod stand_in;
 pub(crate) mod timer;
-pub(crate) mod tokens;
+mod tokens;
 pub(crate) mod tools;
 pub(crate) mod watchdog;
 
 pub use self::fault::{Fault, Unrunnable};
-pub use self::language::Language;
+pub(crate) use self::language::Language;
+pub use self::language::{are_in_different_languages, is_source_file};
 pub use self::launch::Purpose;
 pub use self::output::{Echo, printable};
 pub use self::source::SourceFile;

@@ -4,8 +4,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::java;
-use super::language::Language;
+use super::language::is_source_file;
 use super::source::SourceFile;
 
 const MAX_FILES: usize = 1000;
@@ -16,13 +15,9 @@ pub(crate) fn files_needed_by(
     file: &SourceFile,
     adapter: Option<&SourceFile>,
 ) -> BTreeSet<PathBuf> {
-    let mut sources = vec![file.clone()];
-    sources.extend(adapter.cloned());
-    if file.language == Language::Java {
-        // That function takes the adapter first.
-        sources.reverse();
-        sources = java::with_needed_neighbours(sources);
-    }
+    let mut sources: Vec<SourceFile> = adapter.into_iter().cloned().collect();
+    sources.push(file.clone());
+    sources = file.language.with_neighbours(sources);
     let mut needed: BTreeSet<PathBuf> = sources.iter().map(|source| source.path.clone()).collect();
     let mut folders = folders_to_import_from(file);
     let mut bytes = 0;
@@ -42,7 +37,7 @@ pub(crate) fn files_needed_by(
                 && needed.len() < MAX_FILES
             {
                 bytes += facts.len();
-                if Language::of(&path).is_some() {
+                if is_source_file(&path) {
                     sources.extend(SourceFile::read(&path));
                 }
                 has_found_more = needed.insert(path);

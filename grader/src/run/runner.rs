@@ -1,10 +1,10 @@
 //! The one primitive: load a student's file, list its functions, and call one.
 //!
-//! The work is done by a small runner in the file's own language, in `runners/`. Each request to
-//! it is a line with a JSON list, and each reply a line with a JSON object.
+//! The work is done by a small runner in the file's own language. `request` has all that it is told.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -15,14 +15,14 @@ use ttt_sheets::decode;
 use super::call::{Called, Input};
 use super::child::{Child, Reply};
 use super::fault::{Fault, Unrunnable};
-use super::java;
+use super::function::Function;
 use super::language::Language;
 use super::launch::Setup;
 use super::output::{last_lines, printable};
-use super::source::{Function, SourceFile};
+use super::request::{BadCell, Listed, Opened, Question, Request, SourceText};
+use super::source::SourceFile;
 use super::stand_in::{Hook, StandIns};
 use super::timer::{Limit, within};
-use super::tools::use_unicode;
 use crate::system::signal_own_process;
 
 /// Compiling and loading are not thinking, so a short `--timeout` does not shorten this.
@@ -36,32 +36,26 @@ pub(crate) enum Loading {
     Forgiving { time_for_a_statement: Limit, hooks: Vec<Hook> },
 }
 
-/// One of a Python file's outermost statements.
-#[derive(Clone, Deserialize)]
-struct Statement {
-    /// Such as `line 12`.
-    place: String,
-    /// Whether it is a `def`, a `class` or an `import`.
-    defines: bool,
-    is_adapters: bool,
+/// What a file turned out to hold.
+#[derive(Default)]
+pub(crate) struct Loaded {
+    /// An adapter's functions come first.
+    pub functions: Vec<Function>,
+    /// A sentence for each thing that was left out, apart from a game of the student's own.
+    pub skipped: Vec<String>,
+    pub bad_cells: Vec<BadCell>,
+    /// Why an import failed, if one did. The fault may be this machine's.
+    pub failed_import: Option<String>,
+    /// Whether pauses are not skipped after all, and no function can be replaced.
+    pub is_unpatched: bool,
 }
 
-/// The reply to `open`.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Opened {
-    /// Such as `Python 3.12`.
-    version: String,
-    compiler_error: Option<String>,
-    statements: Vec<Statement>,
-    bad_cells: Vec<BadCell>,
-}
-
-/// A notebook's cell that was left out, because it does not parse.
-#[derive(Deserialize)]
-pub(crate) struct BadCell {
-    pub code: String,
-    pub why: String,
+/// An outermost statement that did not end well.
+struct Failed {
+    fault: Fault,
+    /// It ended the process, and so is never run again.
+    has_exited: bool,
+    is_import: bool,
 }
 
 pub(crate) struct Runner {
@@ -69,24 +63,24 @@ pub(crate) struct Runner {
     running: Option<Child>,
     setup: Setup,
     loading: Loading,
-    words: Vec<OsString>,
+    language: &'static dyn Language,
+    file_name: String,
+    texts: Vec<SourceText>,
+    /// The runner keeps what it has compiled here, for its next start.
+    folder: PathBuf,
     /// The runner starts its lines with this, so that no student's output is taken for one.
     prefix: String,
-    open_request: Value,
     opened: Opened,
-    file_name: String,
-    language: Language,
-    functions: Vec<Function>,
     stand_ins: StandIns,
     is_loaded: bool,
-    /// In Java, the function whose class has been set up since the last load.
+    /// The function that has been prepared since the last load.
     prepared: Option<String>,
-    /// The statements that did not end well, by their number. Those with `true` ended the process,
-    /// and are never run again.
-    failed: BTreeMap<usize, (Fault, bool)>,
+    /// By the statement's number.
+    failed: BTreeMap<usize, Failed>,
 }
 
 impl Runner {
+    /// Fails if the file does not compile.
     pub(crate) async fn start(
         file: &SourceFile,
         adapter: Option<&SourceFile>,
@@ -97,48 +91,50 @@ impl Runner {
             Loading::Strict { .. } => None,
             Loading::Forgiving { hooks, .. } => Some(hooks.as_slice()),
         };
-        let is_forgiving = hooks.is_some();
-        let (mut words, open_request) = if file.language == Language::Java {
-            let folder = java::copy_sources(file, adapter, setup, hooks)?;
-            (java::command(setup)?, json!(["open", folder, is_forgiving]))
-        } else {
-            let describe = |file: &SourceFile| -> Result<Value> {
-                let path = std::path::absolute(&file.path)?;
-                Ok(json!([path.to_string_lossy(), file.text, file.cells]))
-            };
-            let files = [file].into_iter().chain(adapter).map(describe);
-            let words = [setup.tool.program.clone(), "-B".into(), setup.tool.runner.clone()];
-            let request = json!(["open", files.collect::<Result<Vec<_>>>()?, is_forgiving]);
-            (words.map(OsString::from).to_vec(), request)
-        };
-        let prefix = format!("{:032x}", rand::random::<u128>());
-        words.push((&prefix).into());
         let mut runner = Runner {
             running: None,
             setup: setup.clone(),
-            loading,
-            words,
-            prefix,
-            open_request,
-            opened: Opened::default(),
-            file_name: file.name(),
             language: file.language,
-            functions: Vec::new(),
+            file_name: file.name(),
+            texts: file.language.texts_to_open(file, adapter, hooks)?,
+            loading,
+            folder: tempfile::tempdir_in(setup.folder.path())?.keep(),
+            prefix: format!("{:032x}", rand::random::<u128>()),
+            opened: Opened::default(),
             stand_ins: StandIns::default(),
             is_loaded: false,
             prepared: None,
             failed: BTreeMap::new(),
         };
-        runner.open().await?;
+        runner.opened = runner.open().await?;
         Ok(runner)
     }
 
-    /// Runs what stands outside the file's functions. An adapter's functions come first.
-    pub(crate) async fn list_functions(&mut self) -> Result<&[Function]> {
+    /// Runs what stands outside the file's functions, and lists those.
+    pub(crate) async fn list_functions(&mut self) -> Result<Loaded> {
         self.load().await?;
-        let mut reply = self.ask_runner(json!(["list_functions"])).await?;
-        self.functions = serde_json::from_value(reply["functions"].take())?;
-        Ok(&self.functions)
+        let Listed { functions } =
+            serde_json::from_value(self.ask_runner(json!(Request::ListFunctions)).await?)?;
+        let mut loaded =
+            Loaded { functions, is_unpatched: self.opened.is_unpatched, ..Loaded::default() };
+        for cell in &self.opened.bad_cells {
+            loaded.skipped.push(printable(&cell.why));
+            loaded.bad_cells.push(cell.clone());
+        }
+        for (&number, Failed { fault, is_import, .. }) in &self.failed {
+            if is_a_game(fault) {
+                continue;
+            }
+            let place = &self.opened.statements[number].place;
+            if *is_import {
+                loaded.failed_import.get_or_insert(format!("{place}: {}", fault.summary()));
+            } else {
+                loaded
+                    .skipped
+                    .push(format!("The statement at {place} was skipped: {}", fault.summary()));
+            }
+        }
+        Ok(loaded)
     }
 
     /// Calls one of the student's functions. This fails only if the file can no longer be loaded.
@@ -149,13 +145,15 @@ impl Runner {
         limit: Limit,
     ) -> Result<Called> {
         self.prepare(function).await?;
-        let Input { arguments, typed, recipe } = input;
-        Ok(self.run(json!(["call", function.id, arguments, typed, recipe]), limit).await)
+        let mut called = self.run(Request::Call { function: &function.id, input }, limit).await?;
+        if called.shown.is_empty() {
+            called.shown = self.language.show(&called.returned);
+        }
+        Ok(called)
     }
 
-    /// In Python, the first value of each variable that a loop passes to one of these functions.
-    /// Each function has the position of the argument to look at. Code that calls one of the
-    /// `builders` is left out.
+    /// The first value of each variable that a loop passes to one of these functions. Each function
+    /// has the position of the argument to look at. Code that calls one of the `builders` is left out.
     pub(crate) async fn values_passed_in_a_loop(
         &mut self,
         functions: &BTreeMap<&str, usize>,
@@ -163,15 +161,16 @@ impl Runner {
         limit: Limit,
     ) -> Result<Vec<Value>> {
         self.load().await?;
-        let called = self.run(json!(["values_passed_in_a_loop", functions, builders]), limit).await;
+        let called = self.run(Request::ValuesPassedInALoop { functions, builders }, limit).await?;
         Ok(called.arguments_after)
     }
 
     /// Does all that must come before a call, so that none of it counts as the call's time.
     pub(crate) async fn prepare(&mut self, function: &Function) -> Result<()> {
         self.load().await?;
-        if self.language == Language::Java && self.prepared.as_ref() != Some(&function.id) {
-            let called = self.run(json!(["prepare", function.id]), self.time_to_load()).await;
+        if self.prepared.as_ref() != Some(&function.id) {
+            let called =
+                self.run(Request::Prepare { function: &function.id }, self.time_to_load()).await?;
             if let Some(fault) = &called.fault {
                 bail!(self.failure_to_load(fault, &called.printed));
             }
@@ -196,30 +195,6 @@ impl Runner {
         self.running = None;
     }
 
-    /// What was left out as the file loaded, apart from a game of the student's own.
-    pub(crate) fn skipped(&self) -> Vec<String> {
-        let mut sentences: Vec<String> =
-            self.opened.bad_cells.iter().map(|cell| printable(&cell.why)).collect();
-        for (&number, (fault, _)) in &self.failed {
-            if is_a_game(fault) {
-                continue;
-            }
-            let place = &self.opened.statements[number].place;
-            let why = fault.to_string().lines().next().unwrap_or_default().to_owned();
-            sentences.push(format!("The statement at {place} was skipped. {why}"));
-        }
-        sentences
-    }
-
-    pub(crate) fn bad_cells(&self) -> &[BadCell] {
-        &self.opened.bad_cells
-    }
-
-    /// The error of an `import` that was skipped because this machine lacks the module.
-    pub(crate) fn missing_module(&self) -> Option<Fault> {
-        self.failed.values().map(|(fault, _)| fault.clone()).find(Fault::lacks_a_module)
-    }
-
     fn time_to_load(&self) -> Limit {
         match self.loading {
             Loading::Strict { time_to_load } => Limit::of(time_to_load),
@@ -228,22 +203,31 @@ impl Runner {
     }
 
     /// Starts a process, which compiles the file and runs none of it.
-    async fn open(&mut self) -> Result<()> {
-        let mut command = self.setup.purpose.command(&self.words)?;
-        if self.language == Language::Java {
-            use_unicode(&mut command);
-        }
-        self.running = Some(self.setup.purpose.spawn(command, Some(self.prefix.clone()))?);
+    async fn open(&mut self) -> Result<Opened> {
+        let Setup { tool, purpose, .. } = &self.setup;
+        let command = self.language.runner_command(tool, purpose, &self.prefix)?;
+        self.running = Some(purpose.spawn(command, Some(self.prefix.clone()))?);
         self.is_loaded = false;
-        self.opened = serde_json::from_value(self.ask_runner(self.open_request.clone()).await?)?;
-        if let Some(error) = &self.opened.compiler_error {
-            let error = printable(error);
-            let version = &self.opened.version;
-            bail!(Unrunnable(format!(
-                "the code does not compile with {version}; fix it and try again\n{error}"
-            )));
+        let is_marking = matches!(self.loading, Loading::Forgiving { .. });
+        let request = serde_json::to_value(Request::Open {
+            files: &self.texts,
+            folder: &self.folder,
+            is_marking,
+        })?;
+        let opened: Opened = serde_json::from_value(self.ask_runner(request).await?)?;
+        let Some(error) = opened.compiler_error.as_deref().map(printable) else {
+            return Ok(opened);
+        };
+        if opened.lacks_a_library {
+            bail!(
+                "the file imports a library that this machine lacks; correct the import or take it out, or if the \
+                 course allows that library, put it on the CLASSPATH\n{error}"
+            );
         }
-        Ok(())
+        let version = opened.version;
+        bail!(Unrunnable(format!(
+            "the code does not compile with {version}; fix it and try again\n{error}"
+        )))
     }
 
     async fn load(&mut self) -> Result<()> {
@@ -252,7 +236,7 @@ impl Runner {
             if self.running.is_none() {
                 self.open().await?;
             }
-            self.ask_runner(json!(["load", self.stand_ins.names])).await?;
+            self.ask_runner(json!(Request::Load { replaced: &self.stand_ins.hooks })).await?;
             self.prepared = None;
             self.run_statements().await?;
             self.is_loaded = true;
@@ -261,7 +245,7 @@ impl Runner {
     }
 
     async fn run_statements(&mut self) -> Result<()> {
-        self.failed.retain(|_, (_, has_exited)| *has_exited);
+        self.failed.retain(|_, failed| failed.has_exited);
         for (number, statement) in self.opened.statements.clone().into_iter().enumerate() {
             let limit = match self.loading {
                 Loading::Forgiving { time_for_a_statement, .. } if !statement.defines => {
@@ -278,12 +262,14 @@ impl Runner {
             {
                 continue;
             }
-            let called = self.run(json!(["run", number]), limit).await;
+            let called = self.run(Request::Run { number }, limit).await?;
             let Some(fault) = called.fault else { continue };
             if is_strict && !is_a_game(&fault) {
                 bail!(self.failure_to_load(&fault, &called.printed));
             }
-            self.failed.insert(number, (fault, called.has_exited));
+            // A library can also end the process, or hang, as it loads.
+            let is_import = called.failed_import || (statement.imports && called.has_exited);
+            self.failed.insert(number, Failed { fault, has_exited: called.has_exited, is_import });
             if called.has_exited {
                 break;
             }
@@ -312,8 +298,9 @@ impl Runner {
 
     /// For a request that runs the student's code. A process that is cancelled or out of time is
     /// killed, so that no late reply can be taken for the next request's.
-    async fn run(&mut self, request: Value, limit: Limit) -> Called {
-        let Some(mut child) = self.running.take() else { return Called::default() };
+    async fn run(&mut self, request: Request<'_>, limit: Limit) -> Result<Called> {
+        let mut child = self.running.take().context("the runner has stopped")?;
+        let request = serde_json::to_string(&request)?;
         let mut called = match within(limit, exchange(&mut child, request, &self.stand_ins)).await {
             Some(Ok(reply)) => Called::from_reply(reply),
             Some(Err(status)) => Called::exited(status),
@@ -325,14 +312,17 @@ impl Runner {
             called.printed = child.take_output();
             self.running = Some(child);
         }
-        called
+        Ok(called)
     }
 
     /// For a request that runs none of the student's code, and so must succeed.
     async fn ask_runner(&mut self, request: Value) -> Result<Value> {
         let mut child = self.running.take().context("the runner has stopped")?;
-        let why = match within(self.time_to_load(), exchange(&mut child, request, &self.stand_ins))
-            .await
+        let why = match within(
+            self.time_to_load(),
+            exchange(&mut child, request.to_string(), &self.stand_ins),
+        )
+        .await
         {
             Some(Ok(reply)) => {
                 child.take_output();
@@ -352,29 +342,29 @@ fn is_a_game(fault: &Fault) -> bool {
     matches!(fault, Fault::AskedAgain) || fault.is_exception(&["EOFError", "SystemExit"])
 }
 
-/// Sends a request and waits for its reply, or for the end of the process.
+/// Sends a request and waits for its reply, or for the end of the process. The runner's own
+/// questions are answered meanwhile.
 async fn exchange(
     child: &mut Child,
-    mut request: Value,
+    mut line: String,
     stand_ins: &StandIns,
-) -> Result<Value, std::process::ExitStatus> {
+) -> Result<Value, ExitStatus> {
     loop {
-        let reply: Value = match child.ask(&request.to_string()).await {
-            Reply::Line(line) => serde_json::from_str(&line).unwrap_or_default(),
+        let reply: Value = match child.ask(&line).await {
+            Reply::Line(reply) => serde_json::from_str(&reply).unwrap_or_default(),
             Reply::Exited(status) => return Err(status),
         };
-        // The runner may ask for help: with a stand-in's answer, with an imported file that is not
-        // in UTF-8, or with a signal.
-        if let Some(name) = reply["stand_in"].as_str() {
-            let arguments = reply["arguments"].as_array().cloned().unwrap_or_default();
-            let answer = stand_ins.answerer.as_ref().and_then(|answer| answer(name, &arguments));
-            request = json!([answer]);
-        } else if let Some(bytes) = reply.get("decode") {
-            request = json!(decode(&Vec::<u8>::deserialize(bytes).unwrap_or_default()).0);
-        } else if let Ok([process, signal]) = <[i32; 2]>::deserialize(&reply["signal"]) {
-            request = json!(signal_own_process(process, signal));
-        } else {
+        if reply.get("question").is_none() {
             return Ok(reply);
         }
+        let answer = match Question::deserialize(&reply) {
+            Ok(Question::StandIn { name, arguments }) => {
+                json!(stand_ins.answerer.as_ref().and_then(|answer| answer(&name, &arguments)))
+            }
+            Ok(Question::Decode { bytes }) => json!(decode(&bytes).0),
+            Ok(Question::Signal { process, signal }) => json!(signal_own_process(process, signal)),
+            Err(_) => Value::Null,
+        };
+        line = json!({ "answer": answer }).to_string();
     }
 }

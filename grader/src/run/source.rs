@@ -1,69 +1,27 @@
 //! A student's source file, and what can be learned from it without running it.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
-use serde::{Deserialize, Serialize};
 use ttt_sheets::decode;
 
 use super::fault::Unrunnable;
-use super::language::Language;
-use super::notebook;
-use super::tokens::{LEFT_MARGIN, is_word, split_list, tokens};
-
-/// A function that a student has written.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Function {
-    pub name: String,
-    /// In Java these are types, and in Python names.
-    pub parameters: Vec<String>,
-    /// How many of the parameters have no default.
-    pub required: usize,
-    /// What the runner knows it by. It is empty until the file has been loaded.
-    pub id: String,
-    /// The class of the object that it must be called on. Only a runner knows this.
-    pub method_of: Option<String>,
-    /// Whether its Java heading says `void`. Only the source shows this.
-    pub is_void: bool,
-}
-
-/// Where a function stands in its file.
-pub(super) struct Definition {
-    pub function: Function,
-    pub parameter_names: Vec<String>,
-    /// The position of the token before its name.
-    pub first_token: usize,
-    /// The position of the token after its parameters.
-    pub next_token: usize,
-}
-
-impl Function {
-    /// Whether it can be called with this many arguments.
-    pub(crate) fn takes(&self, count: usize) -> bool {
-        let takes_any_number = self.parameters.iter().any(|name| name.starts_with('*'));
-        self.required <= count && (count <= self.parameters.len() || takes_any_number)
-    }
-}
-
-impl fmt::Display for Function {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}({})", self.name, self.parameters.join(", "))
-    }
-}
+use super::function::{Definition, Function};
+use super::language::{Language, language_of};
+use super::tokens::{is_word, tokens};
 
 #[derive(Clone)]
 pub struct SourceFile {
     pub(crate) path: PathBuf,
-    pub(crate) language: Language,
+    pub(crate) language: &'static dyn Language,
     pub(crate) text: String,
     /// A notebook's code cells. `text` then holds them all.
     pub(super) cells: Option<Vec<String>>,
     pub(super) tokens: Vec<String>,
     /// The byte of `text` at which each token starts.
-    pub(super) token_starts: Vec<usize>,
+    token_starts: Vec<usize>,
+    pub(super) definitions: Vec<Definition>,
 }
 
 impl SourceFile {
@@ -75,25 +33,26 @@ impl SourceFile {
     }
 
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<SourceFile> {
-        let shown = path.display();
-        let Some(language) = Language::of(path) else {
-            bail!(Unrunnable(format!("{shown} is not a .java, .py or .ipynb file")));
+        SourceFile::from_text(path, decode(bytes).0)
+    }
+
+    pub(crate) fn from_text(path: &Path, text: String) -> Result<SourceFile> {
+        let Some(language) = language_of(path) else {
+            bail!(Unrunnable(format!("{} is not a .java, .py or .ipynb file", path.display())));
         };
-        let (mut text, _) = decode(bytes);
-        let mut cells = None;
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ipynb"))
-            && !text.trim().is_empty()
-        {
-            let code = notebook::code_cells(&text).map_err(|error| {
-                Unrunnable(format!(
-                    "{shown} is damaged, or is not a notebook ({error}); save it again in Jupyter"
-                ))
-            })?;
-            text = code.join("\n");
-            cells = Some(code);
-        }
-        let (tokens, token_starts) = tokens(&text, language);
-        Ok(SourceFile { path: path.into(), language, text, cells, tokens, token_starts })
+        let cells = language.cells(path, &text)?;
+        let text = cells.as_ref().map_or(text, |cells| cells.concat());
+        let (tokens, token_starts) = tokens(&text, &language.syntax());
+        let definitions = language.definitions(&tokens);
+        Ok(SourceFile {
+            path: path.into(),
+            language,
+            text,
+            cells,
+            tokens,
+            token_starts,
+            definitions,
+        })
     }
 
     pub(crate) fn name(&self) -> String {
@@ -109,126 +68,55 @@ impl SourceFile {
         self.tokens.iter().filter(|token| *token == word).count()
     }
 
-    /// Whether Python can run it as a program.
-    pub(crate) fn is_script(&self) -> bool {
-        self.language == Language::Python && self.cells.is_none()
+    /// The arguments with which its language runs it as a whole program, if it can.
+    pub(crate) fn script_arguments(&self) -> Option<&'static [&'static str]> {
+        if self.cells.is_some() { None } else { self.language.script_arguments() }
     }
 
-    /// The Python files beside it whose names its code has, as an `import` would.
+    /// The files beside it whose names its code has, as an `import` would.
     pub(crate) fn named_neighbours(&self) -> Vec<SourceFile> {
         let words: BTreeSet<&String> = self.tokens.iter().filter(|token| is_word(token)).collect();
-        let read = |word| SourceFile::read(&self.path.with_file_name(format!("{word}.py"))).ok();
+        let read = |word| {
+            SourceFile::read(
+                &self.path.with_file_name(word).with_extension(self.language.endings()[0]),
+            )
+            .ok()
+        };
         words.into_iter().filter_map(read).collect()
     }
 
     /// Every function that is written in it, wherever it stands.
     pub(crate) fn functions(&self) -> Vec<Function> {
-        self.definitions().into_iter().map(|definition| definition.function).collect()
+        self.definitions.iter().map(|definition| definition.function.clone()).collect()
     }
 
-    /// In Python, the functions that are not inside a class or a block. In Java, all.
+    /// The functions that other code can reach.
     pub(crate) fn outer_functions(&self) -> Vec<Function> {
-        let mut functions = Vec::new();
-        for Definition { function, first_token, .. } in self.definitions() {
-            let is_at_the_margin = first_token > 0 && self.tokens[first_token - 1] == LEFT_MARGIN;
-            if self.language == Language::Java || is_at_the_margin {
-                functions.push(function);
-            }
-        }
-        functions
+        let outer = self.definitions.iter().filter(|definition| definition.is_outer);
+        outer.map(|definition| definition.function.clone()).collect()
     }
 
     /// The body of the last function with this name, without its spaces. A hint may rest on this,
     /// but not on the rest of the file, where the same code may have another purpose.
     pub(crate) fn body_of(&self, name: &str) -> String {
-        let definitions = self.definitions();
-        let Some(found) = definitions.iter().rfind(|found| found.function.name == name) else {
+        let Some(Definition { body, .. }) = self.last_definition(name) else {
             return String::new();
         };
-        let start_of = |token: usize| *self.token_starts.get(token).unwrap_or(&self.text.len());
-        let end = self.end_of_body(found.next_token);
-        self.text[start_of(found.next_token)..start_of(end)].replace(' ', "")
+        self.text[self.start_of(body.start)..self.start_of(body.end)].replace(' ', "")
     }
 
-    fn end_of_body(&self, start: usize) -> usize {
-        let mut depth = 0;
-        for (at, token) in self.tokens.iter().enumerate().skip(start) {
-            match (self.language, token.as_str()) {
-                (Language::Python, LEFT_MARGIN | "def") => return at,
-                (Language::Java, "}") if depth == 1 => return at,
-                (Language::Java, "}") => depth -= 1,
-                (Language::Java, "{") => depth += 1,
-                _ => {}
-            }
-        }
-        self.tokens.len()
+    /// The tokens of the last function with this name, after its parameters.
+    pub(crate) fn tokens_of(&self, name: &str) -> Option<&[String]> {
+        Some(&self.tokens[self.last_definition(name)?.body.clone()])
     }
 
-    pub(super) fn definitions(&self) -> Vec<Definition> {
-        (0..self.tokens.len()).filter_map(|at| self.definition_at(at)).collect()
+    fn last_definition(&self, name: &str) -> Option<&Definition> {
+        self.definitions.iter().rfind(|definition| definition.function.name == name)
     }
 
-    /// `at` is the position of `def`, or of the end of a Java method's return type.
-    fn definition_at(&self, at: usize) -> Option<Definition> {
-        let [before, name, bracket, rest @ ..] = &self.tokens[at..] else { return None };
-        let starts_a_heading = match self.language {
-            Language::Python => before == "def",
-            Language::Java => ends_a_java_type(before),
-        };
-        if bracket != "(" || !is_word(name) || !starts_a_heading {
-            return None;
-        }
-        let (parameters, after) = split_list(rest);
-        let mut definition = Definition {
-            function: Function { name: name.clone(), ..Function::default() },
-            parameter_names: Vec::new(),
-            first_token: at,
-            next_token: self.tokens.len() - after.len(),
-        };
-        if self.language == Language::Python {
-            for parameter in parameters {
-                definition.add_python_parameter(&parameter);
-            }
-            return Some(definition);
-        }
-        definition.function.is_void = before == "void";
-        for parameter in parameters {
-            definition.add_java_parameter(parameter)?;
-        }
-        let has_a_body = after.first().is_some_and(|next| next == "{" || next == "throws");
-        has_a_body.then_some(definition)
-    }
-}
-
-fn ends_a_java_type(token: &str) -> bool {
-    let is_a_keyword = ["new", "else", "record"].contains(&token);
-    (is_word(token) && !is_a_keyword) || token == "]" || token == ">"
-}
-
-impl Definition {
-    fn add_python_parameter(&mut self, tokens: &[&str]) {
-        let name = tokens.iter().find(|token| is_word(token)).unwrap_or(&"");
-        match tokens[0] {
-            "/" => {}
-            "*" => self.function.parameters.push(format!("*{name}")),
-            _ => {
-                self.function.parameters.push(name.to_string());
-                if !tokens.contains(&"=") {
-                    self.function.required += 1;
-                }
-            }
-        }
-    }
-
-    /// `None` if the tokens are no parameter.
-    fn add_java_parameter(&mut self, mut tokens: Vec<&str>) -> Option<()> {
-        tokens.retain(|token| *token != "final");
-        // The last word is the parameter's name, which may stand before its brackets.
-        let name = tokens.remove(tokens.iter().rposition(|token| is_word(token))?);
-        self.parameter_names.push(name.to_owned());
-        self.function.parameters.push(tokens.concat());
-        self.function.required += 1;
-        Some(())
+    /// The byte of its text at which this token starts. After the last token, that is the end.
+    pub(super) fn start_of(&self, token: usize) -> usize {
+        self.token_starts.get(token).copied().unwrap_or(self.text.len())
     }
 }
 

@@ -23,14 +23,16 @@ pub(crate) type Answerer = Arc<dyn Fn(&str, &[Value]) -> Option<Answer> + Send +
 /// The functions that are replaced for now.
 #[derive(Clone, Default)]
 pub(crate) struct StandIns {
-    pub names: Vec<String>,
+    pub hooks: Vec<Hook>,
     pub answerer: Option<Answerer>,
 }
 
-/// A function that may be replaced later. Java must know of it before it compiles the file.
+/// A function that may be replaced later. A compiler must know of it beforehand.
 #[derive(Clone, Serialize)]
 pub(crate) struct Hook {
     pub name: String,
     /// A method's object counts as its first argument.
     pub is_method: bool,
+    /// The names of its parameters in the handout, for a file that lacks the function.
+    pub parameters: Vec<String>,
 }

@@ -1,9 +1,16 @@
-//! Splits source text into its words and signs, without comments and quoted text.
+//! Splits source text into its words, signs and quoted texts, without its comments.
 
-use super::language::Language;
-
-/// In Python this token stands before each line that is not indented.
+/// This token stands before each line that is not indented, in a language where that matters.
 pub(super) const LEFT_MARGIN: &str = "\n";
+
+/// What must be known of a language to split its text.
+pub(crate) struct Syntax {
+    /// It starts a comment that ends with its line.
+    pub comment: &'static str,
+    /// The start and the end of each kind of comment or text that may span lines.
+    pub blocks: &'static [(&'static str, &'static str)],
+    pub has_margin: bool,
+}
 
 pub(crate) fn is_word(token: &str) -> bool {
     token.starts_with(is_in_word)
@@ -14,29 +21,24 @@ fn is_in_word(letter: char) -> bool {
 }
 
 /// The tokens, and the byte at which each one starts.
-pub(super) fn tokens(whole: &str, language: Language) -> (Vec<String>, Vec<usize>) {
+pub(super) fn tokens(whole: &str, syntax: &Syntax) -> (Vec<String>, Vec<usize>) {
     let mut text = whole;
     let mut starts = Vec::new();
-    let is_java = language == Language::Java;
     let mut tokens = Vec::new();
     let mut is_at_margin = true;
     while let Some(first) = text.chars().next() {
-        let length = if text.starts_with(if is_java { "//" } else { "#" }) {
+        let block = syntax.blocks.iter().find(|(start, _)| text.starts_with(start));
+        let length = if text.starts_with(syntax.comment) {
             text.find(['\n', '\r']).unwrap_or(text.len())
-        } else if is_java && text.starts_with("/*") {
-            text[2..].find("*/").map_or(text.len(), |end| end + 4)
-        } else if text.starts_with("\"\"\"") || (!is_java && text.starts_with("'''")) {
-            text[3..].find(&text[..3]).map_or(text.len(), |end| end + 6)
-        } else if first == '"' || first == '\'' {
-            length_of_quoted(text, first)
+        } else if let Some((start, end)) = block {
+            text[start.len()..].find(end).map_or(text.len(), |at| start.len() + at + end.len())
         } else if first.is_whitespace() {
             first.len_utf8()
         } else {
-            if is_at_margin && !is_java {
+            if is_at_margin && syntax.has_margin {
                 tokens.push(LEFT_MARGIN.to_owned());
             }
-            let length =
-                text.find(|letter| !is_in_word(letter)).unwrap_or(text.len()).max(first.len_utf8());
+            let length = length_of_token(text, first);
             tokens.push(text[..length].to_owned());
             starts.resize(tokens.len(), whole.len() - text.len());
             length
@@ -45,6 +47,16 @@ pub(super) fn tokens(whole: &str, language: Language) -> (Vec<String>, Vec<usize
         text = &text[length..];
     }
     (tokens, starts)
+}
+
+fn length_of_token(text: &str, first: char) -> usize {
+    if first == '"' || first == '\'' {
+        length_of_quoted(text, first)
+    } else if is_in_word(first) {
+        text.find(|letter| !is_in_word(letter)).unwrap_or(text.len())
+    } else {
+        first.len_utf8()
+    }
 }
 
 fn length_of_quoted(text: &str, quote: char) -> usize {
@@ -59,6 +71,20 @@ fn length_of_quoted(text: &str, quote: char) -> usize {
         }
     }
     text.len()
+}
+
+/// The position of the bracket that closes the one at `opening`.
+pub(super) fn closing_bracket(tokens: &[String], opening: usize) -> Option<usize> {
+    let mut depth = 0;
+    for (at, token) in tokens.iter().enumerate().skip(opening) {
+        match token.as_str() {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" if depth == 1 => return Some(at),
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+    }
+    None
 }
 
 /// `tokens` follow an opening bracket. Returns the items that its commas separate, and what

@@ -1,7 +1,7 @@
 //! The one rule for adapters. An adapter is a few lines by the instructor that give ttt the
 //! functions which it knows, by calling those that the course has.
 
-use crate::run::{Language, SourceFile, java};
+use crate::run::SourceFile;
 
 pub(crate) enum AdapterUse<'a> {
     Never,
@@ -24,9 +24,6 @@ pub(crate) fn decide(adapter: Option<&SourceFile>, lacks: impl Fn(&str) -> bool)
 
 /// Whether the adapter names a class or a function that this file defines.
 pub fn fits(adapter: &SourceFile, file: &SourceFile) -> bool {
-    let mut names = java::types(file);
-    if file.language == Language::Python {
-        names.extend(file.outer_functions().into_iter().map(|function| function.name));
-    }
+    let names = file.language.public_names(file);
     adapter.language == file.language && names.iter().any(|name| adapter.mentions(name))
 }

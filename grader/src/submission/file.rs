@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::adapter;
-use crate::run::SourceFile;
-use crate::run::tokens::words;
+use crate::run::{SourceFile, is_source_file, words};
 
 const SIGNS_OF_AN_EXTRA_FILE: [&str; 11] = [
     "test", "tests", "old", "copy", "backup", "starter", "template", "draft", "example",
@@ -17,6 +16,8 @@ pub struct Wanted<'a> {
     pub count_functions: Box<dyn Fn(&SourceFile) -> usize + 'a>,
     /// The name and the text of the file that was handed out.
     pub starter: Option<(&'a str, &'a str)>,
+    /// Whether a file of this name is one that the course supplies.
+    pub is_given: Box<dyn Fn(&str) -> bool + 'a>,
     pub adapters: &'a [SourceFile],
 }
 
@@ -31,6 +32,13 @@ pub struct Merits {
 }
 
 impl Wanted<'_> {
+    /// Whether a file of this name could be the one to mark.
+    pub fn may_be_the_students(&self, name: &str) -> bool {
+        is_source_file(name.as_ref())
+            && !(self.is_given)(name)
+            && !(self.is_given)(&without_copy_number(name))
+    }
+
     /// The file's path must start in the student's own folder.
     pub fn merits(&self, file: &SourceFile) -> Merits {
         let path = file.path.to_string_lossy();

@@ -1,19 +1,21 @@
 //! Takes one submission to a worker, in a temporary copy of its own.
 
+use std::collections::HashMap;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use tempfile::TempDir;
-use tokio::sync::OnceCell;
+use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use super::process::{self, Answer, Failure, Job};
 use crate::ai::GradedSides;
 use crate::assignment::Assignment;
-use crate::run::Language;
+use crate::run::language::language_of;
 use crate::run::launch::Grading;
 use crate::run::tools::Tool;
+use crate::run::{Language, SourceFile};
 use crate::system;
 
 /// How every submission is checked.
@@ -34,9 +36,8 @@ pub struct Checker<'a> {
     settings: &'a Settings<'a>,
     stop: &'a CancellationToken,
     warn: &'a dyn Fn(&str),
-    /// Each is looked for once, when the first submission needs it.
-    java: OnceCell<Result<Tool, String>>,
-    python: OnceCell<Result<Tool, String>>,
+    /// By the language's name. Each is looked for once, when the first submission needs it.
+    tools: Mutex<HashMap<&'static str, Result<Tool, String>>>,
     tools_folder: TempDir,
 }
 
@@ -48,8 +49,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Checker<'a>> {
         let tools_folder =
             TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
-        let (java, python) = (OnceCell::new(), OnceCell::new());
-        Ok(Checker { settings, stop, warn, java, python, tools_folder })
+        Ok(Checker { settings, stop, warn, tools: Mutex::default(), tools_folder })
     }
 
     /// `unpack` fills a folder with the student's files. `file` is the path in it of the one to grade.
@@ -71,13 +71,18 @@ impl<'a> Checker<'a> {
         let scratch = root.join("scratch");
         std::fs::create_dir(&scratch)?;
         unpack(&copy)?;
-        let language = Language::of(file).context("the file is in no language that ttt knows")?;
+        let language = language_of(file).context("the file is in no language that ttt knows")?;
         let settings = self.settings;
+        if let Some(assignment) = settings.assignment {
+            put_given_files_beside(&copy.join(file), assignment)?;
+        }
         let mut adapters = settings.adapters.iter();
         let job = Job {
             file: file.file_name().unwrap_or_default().into(),
-            adapter: adapters.find(|adapter| Language::of(adapter) == Some(language)).cloned(),
-            assignment: settings.assignment.cloned(),
+            adapter: adapters.find(|adapter| language_of(adapter) == Some(language)).cloned(),
+            assignment: settings
+                .assignment
+                .map(|assignment| (assignment.handout.clone(), assignment.points())),
             grading: Grading {
                 tool: self.tool(language).await?,
                 confine_to: self.confine_to(&root),
@@ -99,21 +104,21 @@ impl<'a> Checker<'a> {
     }
 
     /// A language that cannot start is the instructor's to mend, so they are told once.
-    async fn tool(&self, language: Language) -> Result<Tool> {
-        let cell = if language == Language::Java { &self.java } else { &self.python };
-        let find = || async {
+    async fn tool(&self, language: &'static dyn Language) -> Result<Tool> {
+        let mut tools = self.tools.lock().await;
+        if !tools.contains_key(language.name()) {
             let found = self.find_tool(language).await.map_err(|error| error.to_string());
             if let Err(why) = found.as_ref()
                 && !self.stop.is_cancelled()
             {
                 (self.warn)(&format!("no {language} file can be graded: {why}"));
             }
-            found
-        };
-        cell.get_or_init(find).await.clone().map_err(|why| anyhow!(why))
+            tools.insert(language.name(), found);
+        }
+        tools[language.name()].clone().map_err(|why| anyhow!(why))
     }
 
-    async fn find_tool(&self, language: Language) -> Result<Tool> {
+    async fn find_tool(&self, language: &'static dyn Language) -> Result<Tool> {
         let mut tool = Tool::find(language, self.tools_folder.path()).await?;
         // PYTHONPATH or CLASSPATH may name a folder that holds the classmates' files too.
         let mut private = self.settings.private.clone();
@@ -129,4 +134,15 @@ impl<'a> Checker<'a> {
         }
         Ok(tool)
     }
+}
+
+/// The course's own copies count, whether the student handed in none or changed ones.
+fn put_given_files_beside(file: &Path, assignment: &Assignment) -> Result<()> {
+    if assignment.handout.given.is_empty() {
+        return Ok(());
+    }
+    for given in assignment.given_files_for(&SourceFile::read(file)?) {
+        std::fs::write(file.with_file_name(&given.name), &given.text)?;
+    }
+    Ok(())
 }

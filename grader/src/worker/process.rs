@@ -18,10 +18,10 @@ use ttt_protocol::Game;
 use crate::ai::check::Findings;
 use crate::ai::judge::{Counts, live_positions};
 use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use crate::assignment::{self, Assignment, Marking, Scorecard};
+use crate::assignment::{self, Handout, Marking, Score, Scorecard};
 use crate::run::launch::Grading;
 use crate::run::watchdog::Watchdog;
-use crate::run::{Purpose, Unrunnable};
+use crate::run::{Purpose, SourceFile, Unrunnable};
 
 /// The word after `ttt` that starts a worker.
 pub const COMMAND: &str = "grade-one";
@@ -31,7 +31,8 @@ pub(super) struct Job {
     /// It is in the worker's own folder.
     pub file: PathBuf,
     pub adapter: Option<PathBuf>,
-    pub assignment: Option<Assignment>,
+    /// The assignment's files, and the points of each of its parts.
+    pub assignment: Option<(Handout, Vec<Option<Score>>)>,
     pub grading: Grading,
     pub side: GradedSides,
     pub timeout: Duration,
@@ -136,26 +137,23 @@ async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
     Answer { found: found.map_err(Failure::of), was_greedy: watchdog.was_greedy }
 }
 
-fn needs_what_the_sandbox_stops(file: &std::path::Path) -> bool {
-    crate::run::SourceFile::read(file).is_ok_and(|source| {
-        source.mentions("multiprocessing")
-            && (source.mentions("Manager") || source.mentions("shared_memory"))
-    })
-}
-
 async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
     let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
     let is_confined = grading.confine_to.is_some();
     let purpose = Purpose::Grade(grading);
-    if let Some(assignment) = assignment {
-        let is_hindered = is_confined && needs_what_the_sandbox_stops(&file);
+    if let Some((handout, points)) = assignment {
+        let mut assignment = handout.to_assignment().map_err(anyhow::Error::msg)?;
+        assignment.give_points(&points);
+        let source = SourceFile::read(&file).ok();
+        let hindrance = source.and_then(|source| source.language.stopped_by_the_sandbox(&source));
         let marking = Marking { assignment, file, adapter, timeout, budget, ascii };
         let scorecard = assignment::mark(marking, purpose, stop.cancelled()).await;
-        anyhow::ensure!(
-            !is_hindered || scorecard.as_ref().is_ok_and(Scorecard::is_full),
-            "the sandbox stops multiprocessing's Manager and shared_memory, so that may be why it \
-             fails; read the file, and mark it with --no-sandbox"
-        );
+        if let Some(hindrance) = hindrance {
+            ensure!(
+                !is_confined || scorecard.as_ref().is_ok_and(Scorecard::is_full),
+                "the sandbox stops {hindrance}, so that may be why it fails; read the file, and mark it with --no-sandbox"
+            );
+        }
         return Ok(Found::Scorecard(scorecard?));
     }
     let options = ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };

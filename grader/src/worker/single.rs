@@ -41,9 +41,9 @@ impl SingleCheck<'_> {
     async fn mark(&self, stop: &CancellationToken) -> Result<Scorecard> {
         let adapter = self.read_adapter()?;
         let file = SourceFile::read(self.file)?;
-        let can_confine = system::check_that_programs_can_be_confined().is_ok();
-        // A file in another language is never run.
-        if can_confine && !self.no_sandbox && file.language == self.assignment.language {
+        // Only a copy can have the course's own files in it. A file in another language is never run.
+        let needs_a_copy = self.is_confined() || !self.assignment.handout.given.is_empty();
+        if needs_a_copy && file.language == self.assignment.language {
             return self.mark_a_copy(file, adapter, stop).await;
         }
         let marking = Marking {
@@ -55,6 +55,10 @@ impl SingleCheck<'_> {
             ascii: self.ascii,
         };
         assignment::mark(marking, Purpose::Check, stop.cancelled()).await
+    }
+
+    fn is_confined(&self) -> bool {
+        !self.no_sandbox && system::check_that_programs_can_be_confined().is_ok()
     }
 
     /// The adapter is the instructor's, so none of its faults may become a score.
@@ -107,7 +111,7 @@ impl SingleCheck<'_> {
             timeout: self.timeout,
             budget: self.budget,
             ascii: self.ascii,
-            is_confined: true,
+            is_confined: self.is_confined(),
             private: Vec::new(),
         };
         let answer =

@@ -1,14 +1,14 @@
 //! `after-move`: returns a new board with the move made, and refuses an illegal move.
 
-use crate::assignment::board::{Board, EMPTY, FREE, live};
-use crate::assignment::case::{Case, Checked, Failure};
+use crate::assignment::board::{Board, EMPTY, live};
+use crate::assignment::case::{Case, Checked};
 use crate::assignment::form::Form;
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::numbering::{Spot, Squares};
-use crate::assignment::role::{Check, Effect, Question, RightAnswer, Role, Takes};
+use crate::assignment::role::{Check, Effect, RightAnswer, Role, Takes};
 use crate::assignment::student::{Student, wrong_answer};
+use crate::run::Fault;
 use crate::run::call::Called;
-use crate::run::{Fault, Language};
 
 pub(super) const ROLE: Role = Role {
     name: "after-move",
@@ -19,12 +19,7 @@ pub(super) const ROLE: Role = Role {
     keys: &["raises"],
     checks,
     probe: Some(|student| expect_move(student, EMPTY, 1).map(drop)),
-    right_answer: Some(|question| {
-        let Question { board, mark, square, .. } = *question;
-        let at = square?;
-        let after = board.with(at, mark.unwrap_or(board.turn()));
-        (board.0[at] == FREE).then_some(RightAnswer::ReturnsBoard(after))
-    }),
+    right_answer: Some(|question| question.board_after_the_move().map(RightAnswer::ReturnsBoard)),
     ..Role::PLAIN
 };
 
@@ -46,7 +41,7 @@ fn checks(assignment: &Assignment, part: &Part) -> Vec<Check> {
     checks
 }
 
-fn expect_move(student: &mut Student, before: Board, at: usize) -> Result<(Case, Called), Failure> {
+fn expect_move(student: &mut Student, before: Board, at: usize) -> Checked<(Case, Called)> {
     let mark = before.turn();
     let square = student.notes.numbering.name(at);
     let should = format!("return the board with {} at {square}", student.name_of(mark));
@@ -54,7 +49,7 @@ fn expect_move(student: &mut Student, before: Board, at: usize) -> Result<(Case,
     let called = student.call(&case)?;
     let returned = student.board_returned(&case, &called)?;
     if returned != before.with(at, mark) {
-        return Err(case.failed("It returned another board.").showing(returned));
+        return Err(case.failed("It returned another board.").showing(returned).into());
     }
     Ok((case, called))
 }
@@ -82,7 +77,8 @@ fn leaves_the_old_board(student: &mut Student) -> Checked {
             let case = case.should("leave the board that it was given as it was");
             return Err(case
                 .failed("It changed that board.")
-                .hint_if(student.shape.form == Form::Rows, hint));
+                .hint_if(student.shape.form == Form::Rows, hint)
+                .into());
         }
     }
     Ok(())
@@ -111,8 +107,8 @@ fn expect_refused(student: &mut Student, board: Board, spot: Spot) -> Checked {
     let hint = "Python takes a negative index to count from the end, and raises nothing for it.";
     let is_negative = spot.row < 0 || spot.column < 0;
     let has_moved = returned.is_some_and(|returned| returned != board);
-    let is_python = student.language() == Language::Python;
-    Err(wrong_answer(&case, &called).hint_if(is_python && is_negative && has_moved, hint))
+    let wraps_around = student.language().has_negative_indexes();
+    Err(wrong_answer(&case, &called).hint_if(wraps_around && is_negative && has_moved, hint).into())
 }
 
 fn refuses_a_taken_square(student: &mut Student) -> Checked {

@@ -16,6 +16,7 @@ pub(super) const ROLE: Role = Role {
             expect_answer(student, ["n", "no", "N", "No", "NO"], false)
         })]
     },
+    reads_the_keyboard: true,
     ..Role::PLAIN
 };
 
@@ -35,5 +36,5 @@ fn expect_answer(student: &mut Student, spellings: [&str; 5], truth: bool) -> Ch
     let case = Case::default().typing(&[understood]);
     student.start_afresh();
     let called = student.expect_truth(case.clone(), truth)?;
-    expect_all_read(&case.should("ask whether to play again"), &called)
+    Ok(expect_all_read(&case.should("ask whether to play again"), &called)?)
 }

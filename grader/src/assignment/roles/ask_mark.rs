@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::asking::expect_all_read;
 use crate::assignment::board::{O, X, other};
-use crate::assignment::case::{Case, Checked, Failure};
+use crate::assignment::case::{Case, Checked, Failure, catch};
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::role::{Check, Role, Takes};
 use crate::assignment::student::{Student, wrong_answer};
@@ -19,6 +19,7 @@ pub(super) const ROLE: Role = Role {
     keys: &["returns"],
     accepts_keys: |part| part.returns.check_for_two_sides(),
     checks,
+    reads_the_keyboard: true,
     ..Role::PLAIN
 };
 
@@ -54,7 +55,7 @@ fn in_capitals(value: &Value) -> Value {
 }
 
 /// The person types `before`, and then the mark's letter.
-fn ask(student: &mut Student, before: &[&str], mark: u8) -> Result<(Case, Called), Failure> {
+fn ask(student: &mut Student, before: &[&str], mark: u8) -> Checked<(Case, Called)> {
     let letter = char::from(mark).to_string();
     let should = format!("return {}", student.show(&right_answers(student, mark)[0]));
     let case = Case::default().typing(&[before, &[&letter]].concat()).should(should);
@@ -63,7 +64,7 @@ fn ask(student: &mut Student, before: &[&str], mark: u8) -> Result<(Case, Called
     Ok((case, called))
 }
 
-fn expect_answer(student: &Student, case: &Case, called: &Called, mark: u8) -> Checked {
+fn expect_answer(student: &Student, case: &Case, called: &Called, mark: u8) -> Result<(), Failure> {
     let returned = in_capitals(&called.returned);
     let is_it = |right: &Value| is_same(&returned, &in_capitals(right), student.language());
     if right_answers(student, mark).iter().any(is_it) {
@@ -76,7 +77,7 @@ fn expect_answer(student: &Student, case: &Case, called: &Called, mark: u8) -> C
 fn expect_mark(student: &mut Student, before: &[&str], mark: u8) -> Checked {
     let (case, called) = ask(student, before, mark)?;
     expect_all_read(&case, &called)?;
-    expect_answer(student, &case, &called, mark)
+    Ok(expect_answer(student, &case, &called, mark)?)
 }
 
 fn returns_the_chosen_mark(student: &mut Student) -> Checked {
@@ -96,13 +97,14 @@ fn asks_again(student: &mut Student) -> Checked {
     }
     let hint = "An empty line is in every string, so a test such as in 'XO' accepts it.";
     let tests_a_string = student.body_has("in'") || student.body_has("in\"");
-    expect_mark(student, &[""], O).map_err(|failure| failure.hint_if(tests_a_string, hint))
+    let outcome = catch(expect_mark(student, &[""], O))?;
+    Ok(outcome.map_err(|failure| failure.hint_if(tests_a_string, hint))?)
 }
 
 /// It may take the small letter, or ask again.
 fn keeps_a_small_letter(student: &mut Student) -> Checked {
     let hint = "It accepts a small letter, but then compares it only with a capital.";
-    let has_capitals_right = returns_the_chosen_mark(student).is_ok();
+    let has_capitals_right = catch(returns_the_chosen_mark(student))?.is_ok();
     for (small, mark) in [("x", X), ("o", O)] {
         let (case, called) = ask(student, &[small], mark)?;
         expect_answer(student, &case, &called, mark)

@@ -16,6 +16,7 @@ pub(super) const ROLE: Role = Role {
     keys: &["mark"],
     checks,
     probe: Some(asking::probe),
+    reads_the_keyboard: true,
     ..Role::PLAIN
 };
 

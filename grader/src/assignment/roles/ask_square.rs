@@ -7,7 +7,6 @@ use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::numbering::Squares;
 use crate::assignment::role::{Check, Role, Takes};
 use crate::assignment::student::Student;
-use crate::run::Language;
 
 pub(super) const ROLE: Role = Role {
     name: "ask-square",
@@ -15,6 +14,7 @@ pub(super) const ROLE: Role = Role {
     mark: Takes::Maybe,
     checks,
     probe: Some(probe),
+    reads_the_keyboard: true,
     ..Role::PLAIN
 };
 
@@ -24,7 +24,7 @@ fn checks(assignment: &Assignment, part: &Part) -> Vec<Check> {
     let mut checks =
         vec![Check::new(3, format!("returns each free square as {what}"), returns_each_square)];
     checks.extend(asking::checks_of_bad_answers(part));
-    if assignment.language == Language::Java {
+    if assignment.language.has_scanner() {
         checks.push(Check::new(1, "works twice in a row", asking::works_twice_in_a_row));
     }
     checks

@@ -1,16 +1,16 @@
 //! The checks that `ask-move` and `ask-square` share. Both read the keyboard until they have a free
 //! square. The first then marks it, and the second returns it.
 
+use super::moving::mover;
 use super::typing::{Mistake, Retry, SEPARATORS, lines_for};
 use crate::assignment::board::{Board, EMPTY, FREE, O, X, board, other};
-use crate::assignment::call::Word;
-use crate::assignment::case::{Case, Checked, Failure};
+use crate::assignment::case::{Case, Checked, Failure, catch};
 use crate::assignment::handout::Part;
 use crate::assignment::numbering::{Spot, Squares};
-use crate::assignment::role::Check;
+use crate::assignment::role::{Check, Effect};
 use crate::assignment::student::{Student, wrong_answer};
+use crate::run::Fault;
 use crate::run::call::Called;
-use crate::run::{Fault, Language};
 
 /// A wrong answer, in the game's own terms. The numbers count from 0.
 #[derive(Clone, Copy)]
@@ -53,12 +53,8 @@ pub(super) fn checks_of_bad_answers(part: &Part) -> Vec<Check> {
 
 /// The mark that the function puts on the board, or `None` if it returns the square.
 fn mark_to_put(student: &Student, board: Board) -> Option<u8> {
-    let part = student.part;
-    if part.role == "ask-square" {
-        return None;
-    }
-    let follows_the_turn = part.call.has(Word::Mark) || student.assignment.board_keeps_the_turn();
-    Some(part.mark.unwrap_or(if follows_the_turn { board.turn() } else { X }))
+    let marks = student.part.role.effect == Effect::ChangesTheBoard;
+    marks.then(|| mover(student.assignment, student.part, board, X))
 }
 
 fn case_for(student: &Student, board: Board, typed: &[String], target: usize, start: &str) -> Case {
@@ -72,7 +68,7 @@ fn case_for(student: &Student, board: Board, typed: &[String], target: usize, st
 }
 
 /// Calls the function once, and expects it to read every typed line and end on `target`.
-fn expect_outcome(student: &mut Student, case: &Case, target: usize) -> Result<Called, Failure> {
+fn expect_outcome(student: &mut Student, case: &Case, target: usize) -> Checked<Called> {
     let before = case.board.unwrap_or(EMPTY);
     let called = student.try_call(case)?;
     student.expect_no_fault(case, &called)?;
@@ -87,7 +83,8 @@ fn expect_outcome(student: &mut Student, case: &Case, target: usize) -> Result<C
         let calls_itself = student.body_has(&format!("{}(", student.function.name));
         return Err(wrong_answer(case, &called)
             .hint_if(called.returned.is_string(), text)
-            .hint_if(called.returned.is_null() && calls_itself, dropped));
+            .hint_if(called.returned.is_null() && calls_itself, dropped)
+            .into());
     };
     let after = student.board_after(case, &called)?;
     expect_all_read(case, &called).map_err(|failure| failure.showing(after))?;
@@ -95,10 +92,10 @@ fn expect_outcome(student: &mut Student, case: &Case, target: usize) -> Result<C
         return Ok(called);
     }
     let happened = if after == before { "It changed nothing." } else { "It left another board." };
-    Err(case.failed(happened).showing(after))
+    Err(case.failed(happened).showing(after).into())
 }
 
-pub(super) fn expect_all_read(case: &Case, called: &Called) -> Checked {
+pub(super) fn expect_all_read(case: &Case, called: &Called) -> Result<(), Failure> {
     match called.lines_read {
         0 => Err(case.failed("It read nothing from the keyboard.")),
         count if count < case.typed.len() => Err(case.failed(format!(
@@ -110,7 +107,7 @@ pub(super) fn expect_all_read(case: &Case, called: &Called) -> Checked {
 }
 
 /// Finds out how this program wants a row and a column to be typed.
-fn find_separator(student: &mut Student) -> Result<&'static str, Failure> {
+fn find_separator(student: &mut Student) -> Checked<&'static str> {
     if let Some(known) = student.notes.separator {
         return Ok(known);
     }
@@ -141,7 +138,7 @@ fn lines(
     retry: Retry,
     slips: &[Slip],
     target: usize,
-) -> Result<Vec<String>, Failure> {
+) -> Checked<Vec<String>> {
     let numbering = student.notes.numbering;
     let mut positions = Vec::new();
     let mut mistakes = Vec::new();
@@ -164,11 +161,7 @@ fn lines(
 }
 
 /// Types a free square at once. It does not start afresh.
-fn expect_square_taken(
-    student: &mut Student,
-    board: Board,
-    target: usize,
-) -> Result<Called, Failure> {
+fn expect_square_taken(student: &mut Student, board: Board, target: usize) -> Checked<Called> {
     let typed = lines(student, Retry::all()[0], &[], target)?;
     expect_outcome(student, &case_for(student, board, &typed, target, ""), target)
 }
@@ -230,9 +223,9 @@ fn expect_asks_again(student: &mut Student, board: Board, slips: &[Slip]) -> Che
         if failures.iter().any(|(_, failure)| failure.case.typed == typed) {
             continue;
         }
-        match expect_recovery(student, board, &typed, target) {
+        match catch(expect_recovery(student, board, &typed, target))? {
             Err(failure) if !failure.is_time_out => failures.push((retry, failure)),
-            outcome => return outcome,
+            outcome => return Ok(outcome?),
         }
     }
     // The case to show is the one that is typed in this program's own way.
@@ -246,14 +239,16 @@ fn expect_asks_again(student: &mut Student, board: Board, slips: &[Slip]) -> Che
             most_passed = passed;
         }
     }
-    Err(failures.swap_remove(likeliest).1)
+    Err(failures.swap_remove(likeliest).1.into())
 }
 
-fn count_simple_cases_passed(student: &mut Student, retry: Retry) -> Result<usize, Failure> {
+fn count_simple_cases_passed(student: &mut Student, retry: Retry) -> Checked<usize> {
     let mut passed = 0;
     for slip in [Slip::Row(3), Slip::Row(-1), Slip::Column(3), Slip::Column(-1)] {
         let typed = lines(student, retry, &[slip], 5)?;
-        if !student.has_timed_out && expect_recovery(student, EMPTY, &typed, 5).is_ok() {
+        if !student.notes.has_timed_out
+            && catch(expect_recovery(student, EMPTY, &typed, 5))?.is_ok()
+        {
             passed += 1;
         }
     }
@@ -266,10 +261,10 @@ fn expect_each_refused(student: &mut Student, slips: &[Slip]) -> Checked {
 
 fn refuses_a_taken_square(student: &mut Student) -> Checked {
     for taken in 0..9 {
-        // Each new start of Java takes time, so there the marks take turns. Each of them still
+        // Where each case needs a new start, which takes time, the marks take turns. Each of them still
         // meets every row and every column.
         let in_turn = if taken % 2 == 0 { O } else { X };
-        let marks = if student.language() == Language::Java { vec![in_turn] } else { vec![X, O] };
+        let marks = if student.language().has_scanner() { vec![in_turn] } else { vec![X, O] };
         for mark in marks {
             let board = EMPTY.with(taken, mark).with(if taken == 0 { 1 } else { 0 }, other(mark));
             expect_asks_again(student, board, &[Slip::Taken(taken)])?;
@@ -306,10 +301,11 @@ pub(super) fn works_twice_in_a_row(student: &mut Student) -> Checked {
     let first_call = expect_square_taken(student, EMPTY, 4)?;
     let closed = "This was its second call. Closing a Scanner also closes System.in, and nothing can \
                   be read after that. Leave it open.";
-    match expect_square_taken(student, board("O.. .X. ..."), 8) {
+    match catch(expect_square_taken(student, board("O.. .X. ..."), 8))? {
         Ok(_) => Ok(()),
         Err(failure) => Err(failure
-            .hint_if(first_call.closed_input && student.language() == Language::Java, closed)
-            .hint_if(true, "This was its second call. The first one worked.")),
+            .hint_if(first_call.closed_input && student.language().has_scanner(), closed)
+            .hint_if(true, "This was its second call. The first one worked.")
+            .into()),
     }
 }

@@ -7,21 +7,21 @@ use crate::assignment::form::Form;
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::role::{Check, Effect, Role};
 use crate::assignment::student::Student;
-use crate::run::Language;
 
 pub(super) const ROLE: Role = Role {
     name: "clear",
     example: "initBoard(board)",
     effect: Effect::ChangesTheBoard,
     checks,
+    makes_an_empty_board: true,
     ..Role::PLAIN
 };
 
 fn checks(assignment: &Assignment, _: &Part) -> Vec<Check> {
     let mut checks = Vec::new();
     let free = &assignment.shapes[0].free[0];
-    // A new Java array has 0 or null in it, and that may already be the course's free square.
-    let is_an_array = assignment.language == Language::Java && assignment.form() != Form::Object;
+    // A new array of a type has 0 or null in it, and that may already be the course's free square.
+    let is_an_array = assignment.language.has_types() && assignment.form() != Form::Object;
     if is_an_array && *free != 0 && !free.is_null() {
         let what = if *free == " " { "spaces" } else { "free squares" };
         checks.push(Check::new(1, format!("fills a new array with {what}"), fills_a_new_array));
@@ -39,21 +39,15 @@ fn expect_cleared(student: &mut Student, before: Board, of_what: &str) -> Checke
         return Ok(());
     }
     if after != before {
-        return Err(case.failed("Some squares are not free.").showing(after));
+        return Err(case.failed("Some squares are not free.").showing(after).into());
     }
     let hint = "Giving the parameter a new board changes nothing for the caller. Change the squares \
                 of the board that you were given.";
     let position = student.part.call.position_of(Word::Board);
-    let replaces_it = match (student.language(), position) {
-        (_, None) => false,
-        (Language::Java, Some(_)) => student.body_has("=new"),
-        (Language::Python, Some(at)) => student
-            .function
-            .parameters
-            .get(at)
-            .is_some_and(|name| student.body_has(&format!("\n{name}="))),
-    };
-    Err(case.failed("It changed nothing.").showing(after).hint_if(replaces_it, hint))
+    let source = student.work.source;
+    let replaces_it = position
+        .is_some_and(|at| student.language().replaces_parameter(source, student.function, at));
+    Err(case.failed("It changed nothing.").showing(after).hint_if(replaces_it, hint).into())
 }
 
 fn fills_a_new_array(student: &mut Student) -> Checked {

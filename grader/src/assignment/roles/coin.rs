@@ -28,9 +28,11 @@ fn tosses_a_coin(student: &mut Student) -> Checked {
     answers.sort();
     answers.dedup();
     match &answers[..] {
-        [only] => Err(case.failed(format!("In {calls} calls it always returned {only}."))),
-        [_, _] if takes_turns => Err(case.failed("It gives its two answers in turn.")),
+        [only] => Err(case.failed(format!("In {calls} calls it always returned {only}.")).into()),
+        [_, _] if takes_turns => Err(case.failed("It gives its two answers in turn.").into()),
         [_, _] => Ok(()),
-        _ => Err(case.failed(format!("It has more answers, such as {}.", answers[..3].join(", ")))),
+        _ => Err(case
+            .failed(format!("It has more answers, such as {}.", answers[..3].join(", ")))
+            .into()),
     }
 }

@@ -2,7 +2,7 @@
 //! and the part's other checks then ask in the function's own way.
 
 use crate::assignment::call::Word;
-use crate::assignment::case::Checked;
+use crate::assignment::case::{Checked, catch};
 use crate::assignment::handout::Part;
 use crate::assignment::numbering::{Numbering, Squares};
 use crate::assignment::role::Check;
@@ -18,8 +18,11 @@ pub(super) fn checks(part: &Part) -> Vec<Check> {
 }
 
 /// Tries the course's numbering, and then each mistaken one.
-pub(super) fn find_numbering(student: &mut Student, probe: fn(&mut Student) -> Checked) {
-    let Err(mut failure) = probe(student) else { return };
+pub(super) fn find_numbering(
+    student: &mut Student,
+    probe: fn(&mut Student) -> Checked,
+) -> anyhow::Result<()> {
+    let Err(mut failure) = catch(probe(student))? else { return Ok(()) };
     let courses = student.part.numbering;
     let mut has_timed_out = failure.is_time_out;
     for mistaken in courses.with_its_mistakes().into_iter().skip(1) {
@@ -27,10 +30,10 @@ pub(super) fn find_numbering(student: &mut Student, probe: fn(&mut Student) -> C
             break;
         }
         student.notes.numbering = mistaken;
-        match probe(student) {
+        match catch(probe(student))? {
             Ok(()) => {
                 student.notes.numbering_failure = Some(failure);
-                return;
+                return Ok(());
             }
             Err(other_failure) => has_timed_out = other_failure.is_time_out,
         }
@@ -39,14 +42,15 @@ pub(super) fn find_numbering(student: &mut Student, probe: fn(&mut Student) -> C
     failure.is_a_consequence = true;
     student.notes.numbering = courses;
     student.notes.numbering_failure = Some(failure);
+    Ok(())
 }
 
 fn fail_if(student: &Student, is_mistaken: bool, hint: String) -> Checked {
     match student.notes.numbering_failure.clone() {
-        Some(failure) if failure.is_a_consequence => Err(failure),
+        Some(failure) if failure.is_a_consequence => Err(failure.into()),
         Some(mut failure) if is_mistaken => {
             failure.hint = hint;
-            Err(failure)
+            Err(failure.into())
         }
         _ => Ok(()),
     }

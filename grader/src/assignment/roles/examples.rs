@@ -2,10 +2,11 @@
 
 use serde_json::Value;
 
-use crate::assignment::case::{Case, Checked};
+use crate::assignment::case::{Case, Checked, catch};
+use crate::assignment::handout::{Assignment, Example, Part};
 use crate::assignment::role::{Check, Role, Takes};
 use crate::assignment::student::Student;
-use crate::assignment::value::with_nulls;
+use crate::assignment::value::{show_written, with_nulls};
 
 pub(super) const ROLE: Role = Role {
     name: "examples",
@@ -28,7 +29,7 @@ pub(super) const ROLE: Role = Role {
         }
         Ok(())
     },
-    checks: |_, _| vec![Check::new(1, "gives the listed answers", gives_the_listed_answers)],
+    checks,
     ..Role::PLAIN
 };
 
@@ -40,14 +41,42 @@ fn is_plain(value: &Value) -> bool {
     }
 }
 
-fn gives_the_listed_answers(student: &mut Student) -> Checked {
-    for example in &student.part.cases {
-        let arguments = example.arguments.iter().map(|value| with_nulls(value, student.language()));
-        let case = Case { extra_arguments: arguments.collect(), ..Case::default() };
-        match example.returns.as_bool() {
-            Some(truth) => drop(student.expect_truth(case, truth)?),
-            None => student.expect_value(case, &example.returns)?,
+/// Each case is a check of its own, so all have an equal share.
+fn checks(assignment: &Assignment, part: &Part) -> Vec<Check> {
+    let show = |value: &Value| show_written(value, assignment.language);
+    let mut checks = Vec::new();
+    for example in part.cases.clone() {
+        let arguments: Vec<String> = example.arguments.iter().map(show).collect();
+        let sentence = format!("gives {} for ({})", show(&example.returns), arguments.join(", "));
+        checks.push(Check::new(1, sentence, move |student| gives_the_answer(student, &example)));
+    }
+    checks
+}
+
+fn gives_the_answer(student: &mut Student, example: &Example) -> Checked {
+    expect_answer(student, example)?;
+    if example.returns != false {
+        return Ok(());
+    }
+    // A function that does nothing says no, so a no counts only if it also says yes somewhere.
+    let mut first_failure = None;
+    for other in student.part.cases.iter().filter(|other| other.returns == true) {
+        match catch(expect_answer(student, other))? {
+            Ok(()) => return Ok(()),
+            Err(failure) => first_failure = first_failure.or(Some(failure)),
         }
     }
-    Ok(())
+    match first_failure {
+        Some(failure) => Err(failure.into()),
+        None => Ok(()),
+    }
+}
+
+fn expect_answer(student: &mut Student, example: &Example) -> Checked {
+    let arguments = example.arguments.iter().map(|value| with_nulls(value, student.language()));
+    let case = Case { extra_arguments: arguments.collect(), ..Case::default() };
+    match example.returns.as_bool() {
+        Some(truth) => student.expect_truth(case, truth).map(drop),
+        None => student.expect_value(case, &example.returns),
+    }
 }

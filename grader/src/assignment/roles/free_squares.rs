@@ -13,6 +13,7 @@ pub(super) const ROLE: Role = Role {
     checks: |_, _| vec![Check::new(8, "gives every free square", gives_every_free_square)],
     probe: Some(|student| expect_answer(student, with_only_this_free(1))),
     right_answer: Some(|question| Some(RightAnswer::ReturnsSquares(question.board.free()))),
+    reads_the_squares: true,
     ..Role::PLAIN
 };
 
@@ -30,7 +31,7 @@ fn expect_answer(student: &mut Student, board: Board) -> Checked {
     let mut given: Vec<Option<usize>> = items.map(|item| numbering.read(item)).collect();
     given.sort();
     if !given.into_iter().eq(board.free().into_iter().map(Some)) {
-        return Err(wrong_answer(&case, &called));
+        return Err(wrong_answer(&case, &called).into());
     }
     student.remark_on_type(&called);
     Ok(())

@@ -2,7 +2,7 @@
 
 use crate::assignment::board::{Board, Line, O, TIED, X, other, positions_where, won_by};
 use crate::assignment::call::Word;
-use crate::assignment::case::Checked;
+use crate::assignment::case::{Checked, catch};
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::role::{Check, RightAnswer, Role, Takes};
 use crate::assignment::student::Student;
@@ -15,6 +15,7 @@ pub(super) const ROLE: Role = Role {
     right_answer: Some(|question| {
         Some(RightAnswer::Returns(answer(question.board, question.mark).into()))
     }),
+    reads_the_squares: true,
     ..Role::PLAIN
 };
 
@@ -56,7 +57,7 @@ fn finds_each(student: &mut Student, line: Line) -> Checked {
 fn expect_no_wins(student: &mut Student, cases: Vec<(Board, u8)>) -> Checked {
     expect_answer(student, won_by(Line::Row)[0], X)?;
     for (board, mark) in cases {
-        let Err(failure) = expect_answer(student, board, mark) else { continue };
+        let Err(failure) = catch(expect_answer(student, board, mark))? else { continue };
         let has_returned = failure.has_returned;
         let has_three_alike = board.winner().is_some() || board.has_an_empty_line();
         let and = "a and b and c == mark compares only c with the mark.";
@@ -64,7 +65,8 @@ fn expect_no_wins(student: &mut Student, cases: Vec<(Board, u8)>) -> Checked {
         let chains_with_and = student.body_has("]andboard[") && !student.body_has("==board[");
         return Err(failure
             .hint_if(has_returned && chains_with_and, and)
-            .hint_if(has_returned && has_three_alike && !chains_with_and, equal));
+            .hint_if(has_returned && has_three_alike && !chains_with_and, equal)
+            .into());
     }
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! `is-full`: says whether all nine squares are taken.
 
 use crate::assignment::board::{Board, POSITIONS, TIED, with_only_this_free};
-use crate::assignment::case::Checked;
+use crate::assignment::case::{Checked, catch};
+use crate::assignment::form::BoardShape;
 use crate::assignment::role::{Check, RightAnswer, Role};
 use crate::assignment::student::Student;
 
@@ -19,32 +20,40 @@ pub(super) const ROLE: Role = Role {
 };
 
 fn expect_answer(student: &mut Student, board: Board) -> Checked {
-    let Err(failure) = student.expect_truth(student.on(board), board.is_full()) else {
+    let Err(failure) = catch(student.expect_truth(student.on(board), board.is_full()))? else {
         return Ok(());
     };
-    let mut seems_full = |at| {
-        let case = student.on(with_only_this_free(at));
-        student.call(&case).is_ok_and(|called| called.is_true)
-    };
-    let sees_only_the_first =
-        failure.has_returned && !seems_full(0) && seems_full(1) && seems_full(8);
+    if !failure.has_returned {
+        return Err(failure.into());
+    }
     let first =
         "It looks only at the first square. A return inside the loop ends the loop at once.";
-    let shape = &student.shape;
-    let counts_the_unused =
-        failure.has_returned && board.is_full() && shape.unused == shape.free[..1];
     let unused = "The board's unused first item looks like a free square, so leave it out.";
-    Err(failure
-        .hint_if(sees_only_the_first, first)
-        .hint_if(counts_the_unused && is_mended_by_a_mark(student), unused))
+    let unused = if student.shape.is_unused_last {
+        unused.replace("first", "last")
+    } else {
+        unused.to_owned()
+    };
+    let sees_only_the_first = !says_full(student, with_only_this_free(0))?
+        && says_full(student, with_only_this_free(1))?
+        && says_full(student, with_only_this_free(8))?;
+    let counts_the_unused = board.is_full()
+        && student.shape.has_unused_that_looks_free()
+        && is_mended_by_a_mark(student)?;
+    Err(failure.hint_if(sees_only_the_first, first).hint_if(counts_the_unused, &unused).into())
+}
+
+fn says_full(student: &mut Student, board: Board) -> Checked<bool> {
+    Ok(student.try_call(&student.on(board))?.is_true)
 }
 
 /// Whether it finds a board full once the unused item has a mark too.
-fn is_mended_by_a_mark(student: &mut Student) -> bool {
-    let unused = std::mem::replace(&mut student.shape.unused, vec![student.shape.x.clone()]);
-    let says_full = student.call(&student.on(TIED)).is_ok_and(|called| called.is_true);
-    student.shape.unused = unused;
-    says_full
+fn is_mended_by_a_mark(student: &mut Student) -> Checked<bool> {
+    let shape = BoardShape { unused: Some(student.shape.x.clone()), ..student.shape.clone() };
+    says_full(
+        &mut Student::new(student.program, student.work, &shape, student.part, student.function),
+        TIED,
+    )
 }
 
 fn notices_one_free_square(student: &mut Student) -> Checked {

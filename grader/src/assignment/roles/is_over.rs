@@ -23,6 +23,7 @@ pub(super) const ROLE: Role = Role {
         ]
     },
     right_answer: Some(|question| Some(RightAnswer::Returns(question.board.is_over().into()))),
+    reads_the_squares: true,
     ..Role::PLAIN
 };
 

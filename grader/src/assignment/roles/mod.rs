@@ -28,11 +28,12 @@ mod typing;
 mod whose_turn;
 mod winner;
 
+use super::case::Checked;
 use super::handout::{Assignment, Part};
-use super::role::{Check, Effect, Role};
+use super::role::{Check, Role};
 use super::student::Student;
 
-static ALL: [Role; 20] = [
+pub(super) static ALL: [Role; 20] = [
     new_board::ROLE,
     clear::ROLE,
     show::ROLE,
@@ -64,28 +65,27 @@ pub(super) fn named(name: &str) -> Result<&'static Role, String> {
     })
 }
 
-pub(super) fn of(part: &Part) -> &'static Role {
-    named(&part.role).expect("a part's role was found when its file was read")
-}
-
 pub(super) fn checks_of(assignment: &Assignment, part: &Part) -> Vec<Check> {
-    let role = of(part);
-    let mut checks = (role.checks)(assignment, part);
-    if role.probe.is_some() {
+    let mut checks = (part.role.checks)(assignment, part);
+    if probe_of(assignment, part).is_some() {
         checks.extend(counting::checks(part));
     }
     checks
 }
 
 /// Notes how the function tells squares, so that the checks can ask it in its own way.
-pub(super) fn find_its_numbering(student: &mut Student) {
-    student.notes.numbering = student.part.numbering;
-    if let Some(probe) = of(student.part).probe {
-        counting::find_numbering(student, probe);
+pub(super) fn find_its_numbering(student: &mut Student) -> anyhow::Result<()> {
+    match probe_of(student.assignment, student.part) {
+        Some(probe) => counting::find_numbering(student, probe),
+        None => Ok(()),
     }
 }
 
-/// Whether its checks need to read the board after a call.
-pub(super) fn looks_at_the_board(part: &Part) -> bool {
-    of(part).effect != Effect::Other
+/// An AI that must mark its square never names one.
+fn probe_of(assignment: &Assignment, part: &Part) -> Option<fn(&mut Student) -> Checked> {
+    if part.role.chooses_a_square && moving::must_mark(assignment, part) {
+        None
+    } else {
+        part.role.probe
+    }
 }

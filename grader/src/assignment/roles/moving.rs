@@ -2,9 +2,9 @@
 
 use anyhow::anyhow;
 
-use crate::assignment::board::{Board, EMPTY, FREE, O};
+use crate::assignment::board::{Board, EMPTY, FREE, O, X, board};
 use crate::assignment::call::Word;
-use crate::assignment::case::{Case, Failure};
+use crate::assignment::case::{Case, Checked};
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::student::{Student, wrong_answer};
 use crate::run::call::Called;
@@ -20,16 +20,20 @@ pub(super) fn must_mark(assignment: &Assignment, part: &Part) -> bool {
     assignment.heading_of(&part.call).is_void
 }
 
+/// Boards that show how a function counts. In no other numbering is a free square of theirs free. They
+/// are repeated, so that a function that takes any square at random does not pass by luck.
+pub(super) fn boards_to_probe(mark: u8) -> Vec<Board> {
+    let boards =
+        if mark == X { ["X.O OOX XXO", "XOX .OX OXO"] } else { ["X.O OXX .XO", "XOX .X. OXO"] };
+    boards.map(board).repeat(4)
+}
+
 /// The free square that the function chose in this case.
-pub(super) fn square_chosen(
-    student: &mut Student,
-    case: &Case,
-    called: &Called,
-) -> Result<usize, Failure> {
+pub(super) fn square_chosen(student: &mut Student, case: &Case, called: &Called) -> Checked<usize> {
     let before = case.board.unwrap_or(EMPTY);
     let must_return = student.part.returns.none.is_some();
     let after = if must_return { before } else { student.board_after(case, called)? };
-    let returned = student.part.numbering.read(&called.returned);
+    let returned = student.notes.numbering.read(&called.returned);
     if after == before && !must_mark(student.assignment, student.part) {
         match returned {
             Some(at) if before.0[at] == FREE => {
@@ -37,17 +41,19 @@ pub(super) fn square_chosen(
                 return Ok(at);
             }
             Some(_) => {
-                return Err(wrong_answer(case, called).hint_if(true, "That square is taken."));
+                return Err(wrong_answer(case, called)
+                    .hint_if(true, "That square is taken.")
+                    .into());
             }
             None if must_return || !called.returned.is_null() => {
-                return Err(wrong_answer(case, called));
+                return Err(wrong_answer(case, called).into());
             }
-            None if student.builder.as_ref().is_some_and(|builder| builder.get.is_none()) => {
+            None if student.work.builder.as_ref().is_some_and(|builder| builder.get.is_none()) => {
                 let name = &student.function.name;
                 let why = anyhow!(
                     "{name} returns no move, and its board cannot be read without a get that works"
                 );
-                return Err(student.cannot_judge(why));
+                return Err(why.into());
             }
             None => {}
         }
@@ -71,5 +77,5 @@ pub(super) fn square_chosen(
         }
         _ => case.failed("It changed more than one square."),
     };
-    Err(failure.showing(after))
+    Err(failure.showing(after).into())
 }

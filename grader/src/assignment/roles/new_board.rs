@@ -12,6 +12,7 @@ pub(super) const ROLE: Role = Role {
     effect: Effect::ReturnsABoard,
     checks: |_, _| vec![Check::new(1, "returns an empty board", returns_an_empty_board)],
     right_answer: Some(|_| Some(RightAnswer::ReturnsBoard(EMPTY))),
+    makes_an_empty_board: true,
     ..Role::PLAIN
 };
 
@@ -21,7 +22,7 @@ fn returns_an_empty_board(student: &mut Student) -> Checked {
         Case { board: None, ..student.on(EMPTY) }.should(format!("return a board with {empty}"));
     let called = student.call(&case)?;
     if student.board_returned(&case, &called)? != EMPTY {
-        return Err(wrong_answer(&case, &called));
+        return Err(wrong_answer(&case, &called).into());
     }
     Ok(())
 }

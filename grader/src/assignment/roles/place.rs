@@ -1,10 +1,10 @@
 //! `place`: puts a mark on a square of the board that it is given.
 
-use crate::assignment::board::{Board, EMPTY, FREE, O, X, board};
+use crate::assignment::board::{Board, EMPTY, O, X, board};
 use crate::assignment::call::Word;
 use crate::assignment::case::Checked;
 use crate::assignment::form::Form;
-use crate::assignment::role::{Check, Effect, Question, RightAnswer, Role, Takes};
+use crate::assignment::role::{Check, Effect, RightAnswer, Role, Takes};
 use crate::assignment::student::Student;
 
 pub(super) const ROLE: Role = Role {
@@ -25,12 +25,7 @@ pub(super) const ROLE: Role = Role {
         ]
     },
     probe: Some(|student| expect_placed(student, EMPTY, 1, marks_for(student, EMPTY)[0])),
-    right_answer: Some(|question| {
-        let Question { board, mark, square, .. } = *question;
-        let at = square?;
-        let after = board.with(at, mark.unwrap_or(board.turn()));
-        (board.0[at] == FREE).then_some(RightAnswer::LeavesBoard(after))
-    }),
+    right_answer: Some(|question| question.board_after_the_move().map(RightAnswer::LeavesBoard)),
     ..Role::PLAIN
 };
 
@@ -65,5 +60,5 @@ fn expect_placed(student: &mut Student, before: Board, at: usize, mark: u8) -> C
     let happened = if after == before { "It changed nothing." } else { "It left another board." };
     let hint = "Change the board that you were given. The caller does not use a new one.";
     let has_copied = after == before && called.returned.is_array();
-    Err(case.failed(happened).showing(after).hint_if(has_copied, hint))
+    Err(case.failed(happened).showing(after).hint_if(has_copied, hint).into())
 }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use anyhow::anyhow;
 
-use super::moving::{mover, must_mark, square_chosen};
+use super::moving::{boards_to_probe, mover, must_mark, square_chosen};
 use crate::ai::Answer;
 use crate::ai::judge::Grade;
 use crate::assignment::board::{Board, EMPTY, O, X, board, positions_where, square};
 use crate::assignment::call::Word;
-use crate::assignment::case::{Checked, Failure, name_of};
+use crate::assignment::case::{Checked, Failure, catch, name_of};
 use crate::assignment::form::Form;
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::role::{Check, Role, Takes};
@@ -21,6 +21,9 @@ pub(super) const ROLE: Role = Role {
     mark: Takes::Maybe,
     keys: &["mark"],
     checks,
+    probe: Some(probe),
+    reads_the_squares: true,
+    chooses_a_square: true,
     ..Role::PLAIN
 };
 
@@ -66,18 +69,27 @@ fn own_positions(student: &Student) -> Vec<Board> {
 /// static `Random` with a fixed seed is random only if it is kept. So either way is accepted.
 fn in_either_way<T>(
     student: &mut Student,
-    check: impl Fn(&mut Student, Start) -> Result<T, Failure>,
-) -> Result<T, Failure> {
-    match check(student, Start::Once) {
-        Err(failure) if !failure.is_time_out => check(student, Start::Afresh).or(Err(failure)),
-        outcome => outcome,
+    check: impl Fn(&mut Student, Start) -> Checked<T>,
+) -> Checked<T> {
+    match catch(check(student, Start::Once))? {
+        Err(failure) if !failure.is_time_out => {
+            Ok(catch(check(student, Start::Afresh))?.or(Err(failure))?)
+        }
+        outcome => Ok(outcome?),
     }
 }
 
+fn probe(student: &mut Student) -> Checked {
+    let boards = boards_to_probe(mark_on(student, EMPTY));
+    in_either_way(student, |student, start| {
+        boards.iter().try_for_each(|&board| expect_a_move(student, board, start).map(drop))
+    })
+}
+
 /// Returns the square that it chose.
-fn expect_a_move(student: &mut Student, board: Board, start: Start) -> Result<usize, Failure> {
+fn expect_a_move(student: &mut Student, board: Board, start: Start) -> Checked<usize> {
     if start == Start::Afresh {
-        student.runner.reload();
+        student.program.reload();
     }
     let mark = mark_on(student, board);
     let should = format!("choose one free square for {}", student.name_of(mark));
@@ -114,16 +126,16 @@ fn takes_a_free_square(student: &mut Student) -> Checked {
     let mut boards = own_positions(student);
     let outcome =
         in_either_way(student, |student, start| expect_a_move_on_each(student, &boards, start));
-    let Err(failure) = outcome else { return Ok(()) };
-    if !failure.is_time_out || student.error.is_some() {
-        return Err(failure);
+    let Err(failure) = catch(outcome)? else { return Ok(()) };
+    if !failure.is_time_out {
+        return Err(failure.into());
     }
     // A random AI that misses some squares never ends when only those are free. Two other checks
     // fail for that, so this one goes on without such boards.
-    let Ok((reached, _)) = squares_reached(student, 0) else { return Err(failure) };
+    let Ok((reached, _)) = catch(squares_reached(student, 0))? else { return Err(failure.into()) };
     let can_end = |board: &Board| board.free().iter().any(|at| reached.contains(at));
     if reached.len() < 2 || failure.case.board.as_ref().is_none_or(can_end) {
-        return Err(failure);
+        return Err(failure.into());
     }
     boards.retain(can_end);
     in_either_way(student, |student, start| expect_a_move_on_each(student, &boards, start))
@@ -148,10 +160,7 @@ fn boards_to_reach(student: &Student) -> [(Board, Vec<usize>); 2] {
 }
 
 /// The squares that it chooses on one of those boards, and the number of calls.
-fn squares_reached(
-    student: &mut Student,
-    which: usize,
-) -> Result<(BTreeSet<usize>, usize), Failure> {
+fn squares_reached(student: &mut Student, which: usize) -> Checked<(BTreeSet<usize>, usize)> {
     let (board, wanted) = boards_to_reach(student)[which].clone();
     if let Some(known) = student.notes.reached.get(&board) {
         return Ok(known.clone());
@@ -191,7 +200,9 @@ fn chooses_at_random(student: &mut Student) -> Checked {
     let has_a_seed = (0..10).any(|digit| {
         student.body_has(&format!("Random({digit}")) || student.body_has(&format!("seed({digit}"))
     });
-    Err(not_random(student, boards_to_reach(student)[0].0, happened).hint_if(has_a_seed, hint))
+    Err(not_random(student, boards_to_reach(student)[0].0, happened)
+        .hint_if(has_a_seed, hint)
+        .into())
 }
 
 fn reaches_every_free_square(student: &mut Student) -> Checked {
@@ -206,7 +217,7 @@ fn reaches_every_free_square(student: &mut Student) -> Checked {
             let name = &student.function.name;
             let why =
                 anyhow!("{name} is too slow to tell whether it reaches every square; read it");
-            return Err(student.cannot_judge(why));
+            return Err(why.into());
         }
         let happened =
             format!("In {tries} calls it never chose {}.", student.part.numbering.name(missed));
@@ -216,7 +227,8 @@ fn reaches_every_free_square(student: &mut Student) -> Checked {
         let range = "It never reaches the last row or the last column. Look at the range of its random numbers.";
         return Err(not_random(student, board, happened)
             .hint_if(misses_both && student.body_has("nextInt(2)"), next_int)
-            .hint_if(misses_both, range));
+            .hint_if(misses_both, range)
+            .into());
     }
     Ok(())
 }

@@ -22,6 +22,8 @@ pub(super) const ROLE: Role = Role {
         ]
     },
     right_answer: Some(|_| Some(RightAnswer::Returns(Value::Null))),
+    may_get_a_guide: true,
+    reads_the_squares: true,
     ..Role::PLAIN
 };
 
@@ -51,16 +53,20 @@ fn case_for(student: &Student, board: Board) -> Case {
     student.on(board).should("print all nine squares, three to a row")
 }
 
-fn draw(student: &mut Student, board: Board) -> Result<Vec<String>, Failure> {
+fn draw(student: &mut Student, board: Board) -> Checked<Vec<String>> {
     let case = case_for(student, board);
     let called = student.call(&case)?;
-    // These two are how each language prints an object.
-    if let ("__str__" | "toString", Some(text)) = (student.part.name(), called.returned.as_str()) {
+    if student.part.name() == student.language().text_method()
+        && let Some(text) = called.returned.as_str()
+    {
         return Ok(text.lines().map(without_escape_codes).collect());
     }
     if last_lines(&called.printed).is_empty() {
         let hint = "It must print the board, not return it.";
-        return Err(case.failed("It printed nothing.").hint_if(called.returned.is_string(), hint));
+        return Err(case
+            .failed("It printed nothing.")
+            .hint_if(called.returned.is_string(), hint)
+            .into());
     }
     Ok(called.printed.iter().map(|line| without_escape_codes(line)).collect())
 }
@@ -81,11 +87,11 @@ fn expect_drawn(student: &mut Student, change: impl Fn(usize) -> (Board, u8)) ->
         let places = places_that_differ(&drawing, &changed);
         if places.is_empty() {
             failure.happened = format!("What it prints does not show {square}.");
-            return Err(failure);
+            return Err(failure.into());
         }
         if cell != FREE && shows_the_other_mark(student, &drawing, &changed, cell) {
             failure.happened = format!("It shows {square} with the other player's mark.");
-            return Err(failure);
+            return Err(failure.into());
         }
         changes.push(places);
     }
@@ -100,7 +106,7 @@ fn expect_drawn(student: &mut Student, change: impl Fn(usize) -> (Board, u8)) ->
         failure.happened =
             "Its rows are not the board's rows in order, from the top or from the bottom."
                 .to_owned();
-        return Err(failure);
+        return Err(failure.into());
     }
     Ok(())
 }
@@ -141,10 +147,5 @@ fn places_that_differ(drawing: &[String], other: &[String]) -> Vec<Place> {
 
 /// Colours and clearing the screen are not part of the drawing.
 fn without_escape_codes(line: &str) -> String {
-    let mut pieces = line.split('\x1b');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        text += piece.split_once(|letter: char| letter.is_ascii_alphabetic()).unwrap_or_default().1;
-    }
-    text
+    anstream::adapter::strip_str(line).to_string()
 }

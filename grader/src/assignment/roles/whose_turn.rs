@@ -28,7 +28,7 @@ fn answer(part: &Part, shape: &BoardShape, board: Board) -> Value {
 
 fn says_whose_turn_it_is(student: &mut Student) -> Checked {
     for board in live() {
-        student.expect_value(student.on(board), &answer(student.part, &student.shape, board))?;
+        student.expect_value(student.on(board), &answer(student.part, student.shape, board))?;
     }
     Ok(())
 }

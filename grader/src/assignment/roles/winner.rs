@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::assignment::board::{Board, EMPTY, Line, X, positions_where, won_by};
-use crate::assignment::case::Checked;
+use crate::assignment::case::{Checked, catch};
 use crate::assignment::handout::{Assignment, Part};
 use crate::assignment::role::{Check, RightAnswer, Role};
 use crate::assignment::student::Student;
-use crate::assignment::value::{show, with_nulls};
+use crate::assignment::value::show_written;
 
 pub(super) const ROLE: Role = Role {
     name: "winner",
@@ -26,6 +26,7 @@ pub(super) const ROLE: Role = Role {
     right_answer: Some(|question| {
         answer(question.part, question.board).cloned().map(RightAnswer::Returns)
     }),
+    reads_the_squares: true,
     ..Role::PLAIN
 };
 
@@ -35,7 +36,7 @@ fn checks(assignment: &Assignment, part: &Part) -> Vec<Check> {
             expect_answers(student, positions_where(Board::is_over))
         })];
     };
-    let shown = |value: &Value| show(&with_nulls(value, assignment.language), assignment.language);
+    let shown = |value: &Value| show_written(value, assignment.language);
     let mut checks = vec![
         Check::new(1, "finds each row", |student| finds_each(student, Line::Row)),
         Check::new(1, "finds each column", |student| finds_each(student, Line::Column)),
@@ -84,9 +85,8 @@ fn finds_each(student: &mut Student, line: Line) -> Checked {
     let (with, without): (Vec<Board>, Vec<Board>) =
         won_by(line).into_iter().partition(|board| board.has_an_empty_line());
     expect_answers(student, without)?;
-    expect_answers(student, with).map_err(|failure| {
-        let hint = "Three empty squares are equal too. If they are tested first, the real line is never reached.";
-        let has_returned = failure.has_returned;
-        failure.hint_if(has_returned, hint)
-    })
+    let Err(failure) = catch(expect_answers(student, with))? else { return Ok(()) };
+    let hint = "Three empty squares are equal too. If they are tested first, the real line is never reached.";
+    let has_returned = failure.has_returned;
+    Err(failure.hint_if(has_returned, hint).into())
 }

@@ -67,6 +67,10 @@ pub fn run_confined(writable: &Path, readable: &[PathBuf], command: &[OsString])
     {
         program.env("PYTHONUSERBASE", home.join(".local"));
     }
+    // These libraries reserve memory for each processor, so a large machine would pass the cap.
+    for name in ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"] {
+        program.env(name, "1");
+    }
     Err(program.env("TTT_CONFINED", "1").exec().into())
 }
 

@@ -14,8 +14,9 @@ fn each_starter_scores_nothing_under_the_command_that_it_prints() {
         let command = printed.lines().last().unwrap();
         let (status, report, _) = home.run(command, "");
         assert!(status == 1 && report.ends_with("Score: 0 of 100\n"), "{report}");
-        assert!(report.contains("  failed  ") && !report.contains("  passed  "), "{report}");
-        assert!(!report.contains("Nothing could be run"), "{report}");
+        let (parts, next) = report.split_once("\n\nNext: write ").expect(&report);
+        assert!(parts.lines().all(|line| line.ends_with(", not written yet")), "{report}");
+        assert!(next.starts_with(parts.split(':').next().unwrap()), "{report}");
     }
     let tip = "ttt check --assignment java-lab week/TicTacToe.java";
     assert!(home.run("ttt check week/TicTacToe.java", "").1.contains(tip));

@@ -3,10 +3,10 @@
 use serde_json::json;
 use ttt_tests::*;
 
-const PYTHON: &str = "python-lab/plain.py";
-const JAVA: &str = "java-lab/Plain.java";
+pub(super) const PYTHON: &str = "python-lab/plain.py";
+pub(super) const JAVA: &str = "java-lab/Plain.java";
 
-fn changed(path: &str, changes: &[(&str, &str)]) -> String {
+pub(super) fn changed(path: &str, changes: &[(&str, &str)]) -> String {
     let mut source = solution(path);
     for (old, new) in changes {
         assert!(source.contains(old), "{old}");
@@ -16,14 +16,14 @@ fn changed(path: &str, changes: &[(&str, &str)]) -> String {
 }
 
 /// Returns the exit status, and all that is printed.
-fn check(flags: &str, file: &str, source: &str) -> (i32, String) {
+pub(super) fn check(flags: &str, file: &str, source: &str) -> (i32, String) {
     let home = Home::default();
     home.write(file, source);
     let (status, out, errors) = home.run(&format!("ttt check --assignment {flags} {file}"), "");
     (status, out + &errors)
 }
 
-fn score(flags: &str, file: &str, source: &str) -> f64 {
+pub(super) fn score(flags: &str, file: &str, source: &str) -> f64 {
     let report = check(flags, file, source).1;
     let line = report.split("Score: ").nth(1).unwrap_or_else(|| panic!("{report}"));
     line.split(' ').next().unwrap().parse().unwrap()
@@ -32,20 +32,15 @@ fn score(flags: &str, file: &str, source: &str) -> f64 {
 #[test]
 #[ignore = "needs Java and Python"]
 fn a_file_is_marked_on_the_board_of_its_own_game() {
-    let game = |board: &str| {
-        format!(
-            "\ndef main():\n    {board}\n    while not full_board_check(b):\n        place_marker(b, 'X', player_choice(b))\n"
-        )
-    };
     let looks_at_all_ten =
         changed(PYTHON, &[("    for position in range(1, 10):", "    for position in range(10):")]);
     assert_eq!(Marks::of(PYTHON, &looks_at_all_ten).0["score"], 100.0);
-    let never_ends = Marks::of(PYTHON, &(looks_at_all_ten.clone() + &game("b = [' '] * 10")));
+    let never_ends = Marks::of(PYTHON, &(looks_at_all_ten.clone() + &game_on("[' '] * 10")));
     assert_eq!(Vec::from_iter(never_ends.failed_parts()), ["full_board_check"]);
     assert!(never_ends.text().contains("unused first item"));
-    let ends = looks_at_all_ten + &game("b = [' '] * 10\n    b[0] = '#'");
+    let ends = looks_at_all_ten + &game_on("[' '] * 10\n    b[0] = '#'");
     let dots = changed(PYTHON, &[("== \" \"", "== '.'")])
-        + &game("a = list('0123456789')\n    b = list('.' * 10)")
+        + &game_on("list('.' * 10)\n    a = list('0123456789')")
             .replace("        place", "        display_board(a)\n        place");
     for source in [ends, dots] {
         assert_eq!(Marks::of(PYTHON, &source).0["score"], 100.0);
@@ -169,11 +164,15 @@ fn a_notebook_means_what_it_means_in_ipython() {
         "%%time\ndef replay(): return input() == 'y'",
         "\n  def place_marker(b, m, i):\n    b[i] = m",
         "%%writefile old.py\ndef replay(): pass",
+        "    # Step 6\ndef space_check(b, i):\n    return b[i] == ' '",
+        ">>> def full_board_check(b):\n...     return ' ' not in b[1:]",
+        "In [3]: def choose_first():\n   ...:     return random.random() < 0.5",
+        "%%time\n    import random\n    import asyncio",
+        "first, last = !ls\n!pip install \\\n  this and that\nmarks = await asyncio.sleep(0, 'XO')",
+        "def player_input():\n    while (m := input()) not in list(marks): pass\n    return m, marks.replace(m, '')",
     ]);
-    assert_eq!(
-        score("python-lab --points display_board=1,replay=1,place_marker=1", "a.ipynb", &right),
-        3.0
-    );
+    let points = "display_board=1,replay=1,place_marker=1,space_check=1,full_board_check=1,choose_first=1,player_input=1";
+    assert_eq!(score(&format!("python-lab --points {points}"), "a.ipynb", &right), 7.0);
     let report = check(
         "python-lab --points replay=1",
         "a.ipynb",
@@ -204,4 +203,129 @@ fn a_hint_never_rests_on_the_rest_of_the_file() {
     assert!(
         !check("python-lab --points player_choice=1", "a.py", gives_up).1.contains("calls itself")
     );
+}
+
+/// A game of the student's own, on this empty board.
+fn game_on(board: &str) -> String {
+    format!(
+        "\ndef main():\n    b = {board}\n    while not full_board_check(b):\n        place_marker(b, 'X', player_choice(b))\n"
+    )
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_stand_in_takes_named_arguments_by_their_names() {
+    let by_name = (
+        "space_check(board, position):\n        position =",
+        "space_check(position=position, board=board):\n        position =",
+    );
+    for helper in [("== \" \"", "!= ' '"), ("def space_check", "def unrelated")] {
+        assert_eq!(
+            score(
+                "python-lab --points player_choice=1",
+                "a.py",
+                &changed(PYTHON, &[by_name, helper])
+            ),
+            1.0
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn counting_from_zero_costs_the_same_on_a_list_of_ten_as_on_one_of_nine() {
+    let from_zero = solution("python-lab/plain.py")
+        + "\ndef shifted(f): return lambda board, *rest: f(['#'] + board[:9], *rest)\n\
+           display_board, win_check = shifted(display_board), shifted(win_check)\n\
+           def full_board_check(board): return ' ' not in board[:9]\n\
+           def player_choice(board):\n    \
+               while (i := int(input())) not in range(9) or board[i] != ' ': pass\n    return i\n";
+    for board in ["[' '] * 9", "[' '] * 10"] {
+        let failed = Marks::of(PYTHON, &(from_zero.clone() + &game_on(board))).checks("failed");
+        let expected = ["place_marker", "player_choice", "space_check"]
+            .map(|part| format!("{part}: counts from 1"));
+        assert_eq!(Vec::from_iter(failed), expected, "{board}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn one_fault_neither_hides_nor_invents_another_at_the_unused_item() {
+    let all_ten = ("    for position in range(1, 10):", "    for position in range(10):");
+    for (test, expected) in
+        [("== ' '", 0.0), ("== ''", 0.0), ("== ' ' if position else False", 1.0)]
+    {
+        let source = changed(PYTHON, &[all_ten, ("== \" \"", test)]) + &game_on("[' '] * 10");
+        assert_eq!(
+            score("python-lab --points full_board_check=1", "a.py", &source),
+            expected,
+            "{test}"
+        );
+    }
+    let tests_the_range =
+        ("board[position] == \" \"", "0 < position < 10 and board[position] == ''");
+    let source = changed(PYTHON, &[all_ten, tests_the_range]) + &game_on("[' '] * 10");
+    assert_eq!(score("python-lab --points full_board_check=1", "a.py", &source), 1.0);
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_search_that_cannot_be_beaten_gets_half() {
+    let centre_first = (
+        "        return None\n    ",
+        "        return None\n    if board[1][1] == EMPTY:\n        return 1, 1\n    ",
+    );
+    let source = solution("cs50/plain.py");
+    let (start, search) = source.split_once("def minimax").unwrap();
+    assert!(search.contains(centre_first.0));
+    let source =
+        format!("{start}def minimax{}", search.replacen(centre_first.0, centre_first.1, 1));
+    assert_eq!(score("cs50 --points minimax=1", "a.py", &source), 0.5);
+}
+
+/// Marks `A.java` by an assignment with this board and these parts.
+pub(super) fn check_java(keys: &str, source: &str) -> (i32, String) {
+    let home = Home::default();
+    home.write(
+        "course/assignment.toml",
+        format!("name = 'A'\nstarter = 'A.java'\n[board]\nfree = ' '\nx = 'X'\no = 'O'\n{keys}"),
+    );
+    home.write("course/A.java", "class A {}");
+    home.write("A.java", source);
+    let (status, out, errors) = home.run("ttt check --assignment course A.java", "");
+    (status, out + &errors)
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn an_ai_that_counts_from_one_loses_one_check_and_a_float_has_fewer_digits() {
+    let keys = "form = 'rows'\n[[part]]\nrole = 'random-move'\ncall = 'pick(board)'\n\
+                [[part]]\nrole = 'examples'\ncall = 'share'\ncases = [{ arguments = [1, 3], returns = 0.3333333333333333 }]";
+    let source = "class A { static float share(int a, int b) { return (float) a / b; }
+        static int[] pick(char[][] b) {
+            int row = (int) (Math.random() * 3), column = (int) (Math.random() * 3);
+            return b[row][column] == ' ' ? new int[] {row + 1, column + 1} : pick(b); } }";
+    let report = check_java(keys, source).1;
+    for words in [
+        "pick: 45 of 50, fails 1 of 6",
+        "share: 50 of 50",
+        "It counts from 1. Rows and columns must count from 0",
+    ] {
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+#[ignore = "needs Java"]
+fn without_a_get_a_place_that_may_do_nothing_gives_no_score() {
+    let keys = "form = 'object'\nnew = 'A()'\nplace = 'board.put(position, mark)'\n\
+                [[part]]\nrole = 'is-free'\ncall = 'board.isFree(position)'\n\
+                [[part]]\nrole = 'is-full'\ncall = 'board.isFull()'";
+    let right = "class A { char[] c = new char[9]; int moves;
+        void put(int i, char m) { moves++; boolean b = (c[i] = m) > 0; }
+        boolean isFree(int i) { return c[i] == 0; } boolean isFull() { return moves == 9; } }";
+    assert_eq!(check_java(keys, right).0, 0);
+    let report = check_java(keys, &right.replace("(c[i] = m) > 0", "c[i] == m")).1;
+    assert!(report.contains("mend put first") && !report.contains("Score:"), "{report}");
+    assert!(check_java(keys, &right.replace("== 9", "== 8")).1.contains("Score: 50 of 100"));
 }

@@ -4,7 +4,10 @@ mod built_in_assignments;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod fair_marks;
+mod given_files;
+mod machines;
 mod mutants;
 mod own_assignments;
+mod reports;
 mod roles;
 mod wrong_solutions;

@@ -116,7 +116,9 @@ fn a_report_shows_what_was_called_and_a_broken_class_gets_no_score() {
         let (status, out, errors) =
             mark("python-class", "game.py", |source| source.replace(old, new));
         assert!(
-            status == 1 && errors.contains("cannot be judged") && !out.contains("\"score\""),
+            status == 1
+                && errors.contains("cannot be judged")
+                && Marks(serde_json::from_str(&out).unwrap()).0["score"].is_null(),
             "{errors}"
         );
     }
@@ -186,7 +188,16 @@ fn each_fault_in_a_file_gets_its_line_and_what_is_allowed() {
         (right.replace("moveAI", "initboard"), 22, "two parts are called initboard"),
         (right.replace("o = \"O\"", "o = \"X\""), 7, "must all be different"),
         (right.replace("\"X\"", "“X”"), 8, "plain quotation marks"),
-        (with_points.replacen("= 2", "= 0", 1), 14, "a positive number"),
+        (with_points.replacen("= 2", "= -1", 1), 14, "a positive number"),
+        (with_points.replace("= 2", "= 0"), 11, "every part has 0 points"),
+        (
+            right.replace("\n\n[board]", "\ngiven = ['Lost.java']\n[board]"),
+            4,
+            "cannot read the given file",
+        ),
+        (right.replace("\n\n[board]", "\ngiven = ['../A.java']\n[board]"), 4, "beside this one"),
+        (right.replace("\n\n[board]", "\ngiven = ['a.py']\n[board]"), 4, "one of .java, .txt"),
+        (right.replace("\n\n[board]", "\ngiven = ['TicTacToe.java']\n[board]"), 4, "named twice"),
         (with_points.replacen("= 2", "= nan", 1), 14, "a positive number"),
         (with_points.replacen("points = 2", "", 1), 11, "give them for all"),
     ] {

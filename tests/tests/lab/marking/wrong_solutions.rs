@@ -93,6 +93,7 @@ fn in_cs50() {
         ("winner(board) != EMPTY or len(actions(board)) == 0", "exit()", "terminal", "ended the whole program"),
         ("return {X: 1, O: -1, None: 0}[winner(board)]", "while True: print('hm')", "utility", "never ends"),
         ("max if player(board) == X else min", "max", "minimax", "ends worse"),
+        ("def minimax(board):\n", "def minimax(board):\n    return 1 / 0\n", "minimax", "ZeroDivisionError"),
         ("    if terminal(board):\n        return None\n", "", "minimax", "It should return None"),
     ]);
 }

@@ -11,8 +11,8 @@ import javax.tools.*;
 /**
  * Loads a student's files, lists their methods, and calls one. It knows nothing of the game.
  *
- * <p>Each request is a line with a JSON list. Each reply is a line that starts with the word given
- * as the argument, so that it cannot be confused with what the student prints. There are no lambdas
+ * <p>Each request is a line of JSON, as in request.rs. Each reply is a line that starts with the word
+ * given as the argument, so that it cannot be confused with what the student prints. There are no lambdas
  * or streams here, because Java is slow to set up the first ones.
  */
 final class TttRunner {
@@ -50,25 +50,33 @@ final class TttRunner {
         });
         System.setErr(System.out);
         for (String line; (line = requests.readLine()) != null; ) {
-            reply(answer((List<?>) new Json(line).read()));
+            reply(answer((Map<?, ?>) new Json(line).read()));
         }
         Runtime.getRuntime().halt(0);
     }
 
-    private static Map<String, Object> answer(List<?> request) throws Exception {
-        switch ((String) request.get(0)) {
+    private static Map<String, Object> answer(Map<?, ?> request) throws Exception {
+        switch ((String) request.get("verb")) {
             case "open":
-                isMarking = (Boolean) request.get(2);
-                return open(Path.of((String) request.get(1)));
+                isMarking = (Boolean) request.get("is_marking");
+                classes = Path.of((String) request.get("folder"));
+                return open((List<?>) request.get("files"));
             case "load":
-                return load((List<?>) request.get(1));
+                return load((List<?>) request.get("replaced"));
             case "list_functions":
                 return listFunctions();
             case "prepare":
-                return prepare((String) request.get(1));
+                return prepare((String) request.get("function"));
+            case "call":
+                recipe = (Map<?, ?>) request.get("recipe");
+                return call((String) request.get("function"), (List<?>) request.get("arguments"),
+                        (List<?>) request.get("typed"));
+            case "run":
+            case "values_passed_in_a_loop":
+                // No statement stands outside a class, and none can be run apart from its method.
+                return Map.of();
             default:
-                recipe = (Map<?, ?>) request.get(4);
-                return call((String) request.get(1), (List<?>) request.get(2), (List<?>) request.get(3));
+                throw new IllegalArgumentException("there is no request " + request.get("verb"));
         }
     }
 
@@ -78,58 +86,104 @@ final class TttRunner {
         OUTPUT.write(line.append('\n').toString().getBytes(StandardCharsets.UTF_8));
     }
 
-    /** The folder has one source file in each of its folders 0, 1, 2 and so on. */
-    private static Map<String, Object> open(Path folder) throws IOException {
+    /** A runner that is started again finds the classes that the first one compiled. */
+    private static Map<String, Object> open(List<?> files) throws URISyntaxException {
         List<JavaFileObject> written = new ArrayList<>();
-        List<JavaFileObject> changed = new ArrayList<>();
-        for (int number = 0; Files.exists(folder.resolve("" + number)); number++) {
-            Path file = folder.resolve("" + number).toFile().listFiles()[0].toPath();
-            Path other = folder.resolve("changed").resolve(folder.relativize(file));
-            SOURCES.add(Files.readString(file));
-            written.add(unit(file));
-            changed.add(unit(Files.exists(other) ? other : file));
+        List<JavaFileObject> patched = new ArrayList<>();
+        for (Object item : files) {
+            Map<?, ?> file = (Map<?, ?>) item;
+            String name = (String) file.get("path");
+            // Two files may have one name, in two packages.
+            var uri = new URI("file", null, "/" + SOURCES.size() + "/" + name, null);
+            SOURCES.add((String) file.get("text"));
+            written.add(new Unit(uri, name, (String) file.get("text")));
+            patched.add(new Unit(uri, name, (String) file.get("patched")));
         }
-        classes = folder.resolve("classes");
-        if (!Files.exists(classes)) {
-            Files.createDirectory(classes);
+        Map<String, Object> reply = new HashMap<>(Map.of("version", "Java " + Runtime.version().feature()));
+        boolean isCompiled = classes.toFile().list().length > 0 || (isMarking && compile(patched).isEmpty());
+        if (!isCompiled) {
             // An error must be shown in the student's own words, so their text has the last say.
-            boolean hasChanges = Files.exists(folder.resolve("changed"));
-            String error = hasChanges && compile(changed) == null ? null : compile(written);
-            if (error != null) {
-                return Map.of("version", "Java " + Runtime.version().feature(), "compiler_error", error);
+            List<Diagnostic<? extends JavaFileObject>> errors = compile(written);
+            if (!errors.isEmpty()) {
+                reply.put("compiler_error", describe(errors));
+                reply.put("lacks_a_library", lacksALibrary(errors));
+                return reply;
             }
+            reply.put("is_unpatched", isMarking);
         }
         findClasses(classes.toFile(), "");
-        return Map.of();
+        return reply;
     }
 
-    private static JavaFileObject unit(Path file) {
-        return new SimpleJavaFileObject(file.toUri(), JavaFileObject.Kind.SOURCE) {
-            @Override
-            public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
-                return Files.readString(file);
-            }
+    /** A source file that is only in memory. */
+    private static final class Unit extends SimpleJavaFileObject {
+        private final String name;
+        private final String text;
 
-            @Override
-            public String getName() {
-                return file.getFileName().toString();
-            }
+        Unit(URI uri, String name, String text) {
+            super(uri, JavaFileObject.Kind.SOURCE);
+            this.name = name;
+            this.text = text;
+        }
 
-            // Files get renamed when they are handed in, so any class may be in any file.
-            @Override
-            public boolean isNameCompatible(String name, JavaFileObject.Kind kind) {
-                return !name.endsWith("-info");
-            }
-        };
+        @Override
+        public String getCharContent(boolean ignoreEncodingErrors) {
+            return text;
+        }
+
+        @Override
+        public String getName() {
+            return name;
+        }
+
+        // Files get renamed when they are handed in, so any class may be in any file.
+        @Override
+        public boolean isNameCompatible(String simpleName, JavaFileObject.Kind kind) {
+            return !simpleName.endsWith("-info");
+        }
     }
 
-    /** Returns the compiler's message, or null if there is no error. */
-    private static String compile(List<JavaFileObject> units) {
+    /** Returns the errors. */
+    private static List<Diagnostic<? extends JavaFileObject>> compile(List<JavaFileObject> units) {
         var options = List.of("-d", classes.toString(), "-sourcepath", classes.toString(), "-g", "-nowarn",
                 "-cp", CLASS_PATH, "-proc:none", "-Xmaxerrs", "10", "-XDstringConcat=inline");
-        var words = new StringWriter();
-        var task = ToolProvider.getSystemJavaCompiler().getTask(words, null, null, options, null, units);
-        return task.call() ? null : words.toString();
+        var messages = new DiagnosticCollector<JavaFileObject>();
+        var crash = new StringWriter();
+        var task = ToolProvider.getSystemJavaCompiler().getTask(crash, null, messages, options, null, units);
+        boolean hasWorked = task.call();
+        List<Diagnostic<? extends JavaFileObject>> errors = new ArrayList<>();
+        for (var message : messages.getDiagnostics()) {
+            if (message.getKind() == Diagnostic.Kind.ERROR) {
+                errors.add(message);
+            }
+        }
+        if (!hasWorked && errors.isEmpty()) {
+            throw new IllegalStateException("the compiler has failed: " + crash);
+        }
+        return errors;
+    }
+
+    private static String describe(List<Diagnostic<? extends JavaFileObject>> errors) {
+        var text = new StringBuilder();
+        for (var error : errors) {
+            text.append(error).append('\n');
+        }
+        return text.toString();
+    }
+
+    /** Every machine has the packages under java, so a wrong name there is the student's own slip. */
+    private static boolean lacksALibrary(List<Diagnostic<? extends JavaFileObject>> errors) {
+        var importOfALibrary = Pattern.compile("\\s*import\\s++(static\\s+)?+(?!java\\.).*");
+        for (var error : errors) {
+            if (error.getCode().equals("compiler.err.doesnt.exist") && error.getSource() instanceof Unit) {
+                String before = ((Unit) error.getSource()).text.substring(0, (int) error.getEndPosition());
+                int start = Math.max(before.lastIndexOf('\n'), before.lastIndexOf(';', before.length() - 2)) + 1;
+                if (importOfALibrary.matcher(before.substring(start)).matches()) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static void findClasses(File folder, String packageName) {
@@ -412,6 +466,7 @@ final class TttRunner {
             case "Long":
                 return number.longValue();
             case "float":
+            case "Float":
                 return number.floatValue();
             case "Double":
                 return number.doubleValue();
@@ -426,7 +481,11 @@ final class TttRunner {
         private final Map<String, Class<?>> returnTypes = new HashMap<>();
         private final Map<String, Object> answers = new HashMap<>();
 
-        void replace(List<?> names) throws ClassNotFoundException {
+        void replace(List<?> hooks) throws ClassNotFoundException {
+            List<Object> names = new ArrayList<>();
+            for (Object hook : hooks) {
+                names.add(((Map<?, ?>) hook).get("name"));
+            }
             returnTypes.clear();
             answers.clear();
             for (String className : names.isEmpty() ? List.<String>of() : CLASS_NAMES) {
@@ -474,8 +533,8 @@ final class TttRunner {
             var key = new StringBuilder(name);
             Json.write(values, key);
             if (!answers.containsKey(key.toString())) {
-                reply(Map.of("stand_in", name, "arguments", values));
-                answers.put(key.toString(), ((List<?>) new Json(requests.readLine()).read()).get(0));
+                reply(Map.of("question", "stand_in", "name", name, "arguments", values));
+                answers.put(key.toString(), ((Map<?, ?>) new Json(requests.readLine()).read()).get("answer"));
             }
             return (Map<?, ?>) answers.get(key.toString());
         }
@@ -655,6 +714,9 @@ final class TttRunner {
                     }
                 }
                 out.append('"');
+            } else if (value instanceof Float && Float.isFinite((Float) value)) {
+                // It has fewer digits than a double, so ttt must compare fewer.
+                out.append("{\"float\":").append(value).append('}');
             } else if (value instanceof Number && Double.isFinite(((Number) value).doubleValue())) {
                 out.append(value);
             } else {

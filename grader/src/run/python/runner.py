@@ -1,8 +1,8 @@
 """Loads a student's file, lists its functions, and calls one. It knows nothing of the game.
 
-Each request is a line with a JSON list: the name of a method of Runner, and its arguments. Each
-reply is a line that starts with the word given as the argument, so that it cannot be confused with
-what the student prints.
+Each request is a line of JSON, as in request.rs. Its verb names a method of Runner. Each reply is a
+line that starts with the word given as the argument, so that it cannot be confused with what the
+student prints.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ import io
 import itertools
 import json
 import linecache
+import numbers
 import operator
 import os
 import re
@@ -30,7 +31,12 @@ import types
 # Python 3.8 cannot give arguments to the Callable of collections.abc.
 from typing import Any, Callable  # noqa: UP035
 
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.FunctionDef, ast.ClassDef, *IMPORTS)
+VERBS = ["open", "load", "run", "list_functions", "prepare", "call", "values_passed_in_a_loop"]
+# IPython has commands such as %time, !ls, a, b = !ls and len?, which are not Python. A backslash
+# carries one on to the next line.
+IPYTHON_COMMAND = r"(?m)^([ \t]*)((\w[\w., ]*= *)?[%!](.*\\\n)*.*|\?.*|[\w.]+\?+ *)$"
 READS_BEFORE_GIVING_UP = 3
 MAX_ITEMS = 100
 MAX_LETTERS = 2000
@@ -53,16 +59,16 @@ class Ttt:
         self.replies.write(f"\n{self.prefix} {json.dumps(fields, ensure_ascii=False)}\n")
         self.replies.flush()
 
-    def ask(self, fields: dict[str, Any]) -> Any:
-        self.reply(fields)
-        return json.loads(self.requests.readline())
+    def ask(self, question: str, **fields: Any) -> Any:
+        self.reply({"question": question, **fields})
+        return json.loads(self.requests.readline())["answer"]
 
     def compile_import(self, data: bytes, path: str, *_: Any, **__: Any) -> Any:
         """Editors on Windows save in encodings that Python refuses. ttt can read them."""
         try:
             text = importlib.util.decode_source(data)
         except (SyntaxError, UnicodeDecodeError):
-            text = self.ask({"decode": list(data)})
+            text = self.ask("decode", bytes=list(data))
         prepare_for_multiprocessing(text)
         return compile(text, path, "exec", dont_inherit=True)
 
@@ -77,7 +83,7 @@ class Ttt:
             except PermissionError:
                 if os.getpid() != own_id:
                     raise
-                was_sent = self.ask({"signal": [process, signal]})
+                was_sent = self.ask("signal", process=process, signal=signal)
                 if not was_sent:
                     raise
 
@@ -156,6 +162,9 @@ def as_json(value: Any, depth: int = 0) -> Any:
         return operator.index(value)
     if isinstance(value, float) and abs(value) < 2**62:
         return value
+    if isinstance(value, numbers.Real) and abs(float(value)) < 2**62:
+        # Such a number, as numpy's float32, may have fewer digits than a float.
+        return {"float": float(value)}
     return {"type": type(value).__name__}
 
 
@@ -191,21 +200,53 @@ def describe(error: BaseException) -> list[str]:
     return [type(error).__name__, f"{summary[:2000]}\n{trace}"]
 
 
-def parse(text: str, name: str) -> list[ast.stmt]:
+def is_from_a_failed_import(error: BaseException, own_files: list[str]) -> bool:
+    """Whether a module is missing, or one that is not the student's has failed as it loaded."""
+    own_folders = tuple(os.path.join(os.path.dirname(path), "") for path in own_files)
+    if isinstance(error, ImportError):
+        return not (error.path or "").startswith(own_folders)
+    frames = traceback.extract_tb(error.__traceback__)
+    loading = [frame.filename for frame in frames if frame.name == "<module>"]
+    return any(os.path.isabs(path) and not path.startswith(own_folders) for path in loading)
+
+
+def parse(text: str, name: str, flags: int) -> list[ast.stmt]:
     # A trace shows these lines, which may be in no file that Python can read.
     linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
-    tree = ast.parse(text, name)
-    compile(tree, name, "exec", dont_inherit=True)
-    return tree.body
+    tree = compile(text, name, "exec", flags | ast.PyCF_ONLY_AST, True)
+    compile(tree, name, "exec", flags, True)
+    statements: list[ast.stmt] = tree.body
+    return statements
 
 
-def parse_cell(text: str, name: str) -> list[ast.stmt]:
+def parse_cell(text: str, name: str, flags: int) -> list[ast.stmt]:
     try:
-        return parse(text, name)
+        return parse(text, name, flags)
     except SyntaxError:
-        # IPython has commands such as %time, !ls, x = !ls and len?, which are not Python.
-        command = r"(?m)^([ \t]*)([%!?].*|\w+ *= *[%!].*|[\w.]+\?+ *)$"
-        return parse(re.sub(command, r"\1pass", text), name)
+        return parse(re.sub(IPYTHON_COMMAND, do_nothing_instead, text), name, flags)
+
+
+def do_nothing_instead(command: re.Match[str]) -> str:
+    """No line moves."""
+    return command[1] + "pass" + "\n" * command[0].count("\n")
+
+
+def execute(code: types.CodeType, variables: dict[str, Any]) -> None:
+    """A notebook's statement may await something, and then gives a coroutine to run."""
+    coroutine = eval(code, variables)  # noqa: S307
+    if coroutine is not None:
+        importlib.import_module("asyncio").run(coroutine)
+
+
+def in_order(hook: Any, function: Any, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    """A call's arguments, with each named one in its parameter's place. None if they do not fit."""
+    if not named:
+        return list(arguments)
+    described = describe_function(function, "", "") or hook
+    names = described["parameters"][len(arguments) :][: len(named)]
+    if set(names) != set(named):
+        return None
+    return [*arguments, *[named[name] for name in names]]
 
 
 def describe_function(function: Any, name: str, function_id: str) -> dict[str, Any] | None:
@@ -306,24 +347,25 @@ class Runner:
         self.process = os.getpid()
         self.recipe: Any = None
         self.object: Any = None
-        self.replaced: list[str] = []
+        self.replaced: list[Any] = []
         self.answers: dict[str, Any] = {}
         self.stand_ins_called: set[str] = set()
         self.seconds_added = 0
 
-    def open(self, files: list[Any], skips_time: bool) -> dict[str, Any]:
+    def open(self, files: list[Any], folder: str, is_marking: bool) -> dict[str, Any]:
         """Compiles each statement alone, so that ttt can leave out one that fails."""
         described = []
         bad_cells = []
-        for number, (path, text, cells) in enumerate(files):
+        for number, file in enumerate(files):
+            path, text, cells = file["path"], file["text"], file["cells"]
             self.paths.append(path)
             prepare_for_multiprocessing(text)
-            flags = 0
+            flags = 0 if cells is None else ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
             for count, cell in enumerate([text] if cells is None else cells, 1):
                 where = "" if cells is None else f"code cell {count}, "
                 name = path if cells is None else f"{path}, code cell {count}"
                 try:
-                    body = parse(cell, name) if cells is None else parse_cell(cell, name)
+                    body = (parse if cells is None else parse_cell)(cell, name, flags)
                 except (SyntaxError, ValueError, RecursionError) as error:
                     if cells is None:
                         words = traceback.format_exception_only(type(error), error)
@@ -338,26 +380,30 @@ class Runner:
                     if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
                         flags |= code.co_flags & annotations.compiler_flag
                     self.statements.append((number, code))
-                    place = f"{where}line {statement.lineno}"
-                    defines = isinstance(statement, DEFINITIONS)
+                    nodes = nodes_in([statement])
                     described.append(
-                        {"place": place, "defines": defines, "is_adapters": number > 0}
+                        {
+                            "place": f"{where}line {statement.lineno}",
+                            "defines": isinstance(statement, DEFINITIONS),
+                            "imports": any(isinstance(node, IMPORTS) for node in nodes),
+                            "is_adapters": number > 0,
+                        }
                     )
         # Only now may a student's own random.py or ast.py stand in for Python's.
-        import_from_beside(files[0][0], files[0][1])
-        sys.argv = [files[0][0]]
+        import_from_beside(files[0]["path"], files[0]["text"])
+        sys.argv = [files[0]["path"]]
         importlib.machinery.SourceFileLoader.source_to_code = self.ttt.compile_import  # type: ignore
-        if skips_time or files[0][2] is not None:
+        if is_marking or files[0]["cells"] is not None:
             replace_jupyter()
-        if files[0][2] is not None:
+        if files[0]["cells"] is not None:
             vars(builtins)["display"] = print
-        if skips_time:
+        if is_marking:
             real_time = time.time
             time.time = lambda: real_time() + self.seconds_added
             skip_pauses()
         return {"statements": described, "bad_cells": bad_cells}
 
-    def load(self, replaced: list[str]) -> dict[str, Any]:
+    def load(self, replaced: list[Any]) -> dict[str, Any]:
         """Starts again with empty modules, in which `run` then runs each statement."""
         self.modules = []
         for path in self.paths:
@@ -379,21 +425,24 @@ class Runner:
     def run(self, number: int) -> dict[str, Any]:
         file, code = self.statements[number]
         self.typist = Typist(self.ttt, [], True)
-        reply = self.watch(lambda: exec(code, vars(self.modules[file])))  # noqa: S102
-        for name in self.replaced:
+        reply = self.watch(lambda: execute(code, vars(self.modules[file])))
+        for hook in self.replaced:
+            name = hook["name"]
             classes = self.own_classes(0).values()
             owners: list[Any] = [kind for kind in classes if name in vars(kind)]
             for owner in owners or [self.modules[0]]:
                 function = vars(owner).get(name)
                 if not hasattr(function, "is_hooked"):
-                    setattr(owner, name, self.hooked(name, function))
+                    setattr(owner, name, self.hooked(hook, function))
         return reply
 
-    def hooked(self, name: str, own_function: Any) -> Any:
+    def hooked(self, hook: Any, own_function: Any) -> Any:
         """A function that gives ttt's answer where there is one, and otherwise the student's."""
+        name = hook["name"]
 
         def stand_in(*arguments: Any, **named: Any) -> Any:
-            answer = self.right_answer(name, [*arguments, *named.values()])
+            values = in_order(hook, own_function, arguments, named)
+            answer = None if values is None else self.right_answer(name, values)
             if answer is None and own_function is None:
                 raise NameError(f"name '{name}' is not defined")
             if answer is None:
@@ -401,7 +450,7 @@ class Runner:
             self.stand_ins_called.add(name)
             if answer["changes"]:
                 position, contents = answer["changes"]
-                copy_into([*arguments, *named.values()][position], contents)
+                copy_into(values[position], contents)
             return from_json(answer["returns"])
 
         vars(stand_in)["is_hooked"] = True
@@ -416,8 +465,8 @@ class Runner:
             is_main_thread = threading.current_thread() is threading.main_thread()
             if not is_main_thread or os.getpid() != self.process:
                 return None
-            question = {"stand_in": name, "arguments": [as_json(value) for value in arguments]}
-            [self.answers[key]] = self.ttt.ask(question)
+            values = [as_json(value) for value in arguments]
+            self.answers[key] = self.ttt.ask("stand_in", name=name, arguments=values)
         return self.answers[key]
 
     def own_classes(self, file: int) -> dict[str, type]:
@@ -490,7 +539,11 @@ class Runner:
         finally:
             self.object = made
 
-    def call(self, function_id: str, values: list[Any], typed: list[str], recipe: Any) -> Any:
+    def prepare(self, function: str) -> dict[str, Any]:
+        """Loading the file has done all that a function needs."""
+        return {}
+
+    def call(self, function: str, arguments: list[Any], typed: list[str], recipe: Any) -> Any:
         self.recipe = recipe
         self.typist = Typist(self.ttt, typed, False)
         # Seconds pass between a person's moves, so a seed from the clock is random for them.
@@ -502,8 +555,8 @@ class Runner:
                 [self.object] = self.follow(recipe["steps"][:1])
                 self.follow(recipe["steps"][1:])
                 answer["object_before"] = as_json(self.contents_of(self.object))
-            arguments = self.arguments_from(values)
-            returned = self.invoke(function_id, arguments)
+            values = self.arguments_from(arguments)
+            returned = self.invoke(function, values)
             answer["returned"] = as_json(self.contents_of(returned))
             answer["shown"] = repr(returned)[:120]
             answer["type_name"] = type(returned).__name__
@@ -512,7 +565,7 @@ class Runner:
             if recipe:
                 answer["object_after"] = as_json(self.contents_of(self.object))
             else:
-                answer["arguments_after"] = [as_json(argument) for argument in arguments]
+                answer["arguments_after"] = [as_json(value) for value in values]
 
         reply = self.watch(call_and_describe)
         return {**answer, **reply}
@@ -533,6 +586,7 @@ class Runner:
                 sys.stdout.flush()
         except BaseException as error:  # noqa: BLE001
             reply["exception"] = describe(error)
+            reply["failed_import"] = is_from_a_failed_import(error, self.paths)
         reply["seconds"] = time.perf_counter() - began
         reply["lines_read"] = self.typist.reads
         reply["asked_again"] = 0 < len(self.typist.lines) < self.typist.reads
@@ -547,8 +601,11 @@ def main() -> None:
     if IS_CONFINED:
         ttt.pass_signals_on()
     for line in ttt.requests:
-        method, *arguments = json.loads(line)
-        ttt.reply(getattr(runner, method)(*arguments))
+        request = json.loads(line)
+        verb = request.pop("verb")
+        if verb not in VERBS:
+            raise ValueError(f"there is no request {verb}")
+        ttt.reply(getattr(runner, verb)(**request))
     os._exit(0)
 
 
