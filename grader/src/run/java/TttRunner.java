@@ -173,12 +173,13 @@ final class TttRunner {
 
     /** Every machine has the packages under java, so a wrong name there is the student's own slip. */
     private static boolean lacksALibrary(List<Diagnostic<? extends JavaFileObject>> errors) {
-        var importOfALibrary = Pattern.compile("\\s*import\\s++(static\\s+)?+(?!java\\.).*");
+        var importOfALibrary = Pattern.compile("\\s*import\\s++(static\\s+)?+(?!java\\.)");
         for (var error : errors) {
             if (error.getCode().equals("compiler.err.doesnt.exist") && error.getSource() instanceof Unit) {
-                String before = ((Unit) error.getSource()).text.substring(0, (int) error.getEndPosition());
-                int start = Math.max(before.lastIndexOf('\n'), before.lastIndexOf(';', before.length() - 2)) + 1;
-                if (importOfALibrary.matcher(before.substring(start)).matches()) {
+                String text = ((Unit) error.getSource()).text;
+                int at = (int) error.getPosition();
+                int start = Math.max(text.lastIndexOf('\n', at), text.lastIndexOf(';', at)) + 1;
+                if (importOfALibrary.matcher(text.substring(start)).lookingAt()) {
                     return true;
                 }
             }
@@ -345,6 +346,7 @@ final class TttRunner {
         millisecondsAdded += 1000 + (long) (Math.random() * 60_000);
         System.setProperty("ttt.later", Long.toString(millisecondsAdded));
         Map<String, Object> reply = new HashMap<>();
+        STAND_INS.nanosecondsWaited = 0;
         long began = System.nanoTime();
         try {
             if (recipe != null) {
@@ -366,7 +368,7 @@ final class TttRunner {
         } catch (IllegalArgumentException | ClassCastException wrongType) {
             reply.put("exception", List.of("", "its parameters' types do not fit these arguments"));
         }
-        reply.put("seconds", (System.nanoTime() - began) / 1e9);
+        reply.put("seconds", (System.nanoTime() - began - STAND_INS.nanosecondsWaited) / 1e9);
         reply.put("lines_read", KEYBOARD.reads);
         reply.put("asked_again", !typed.isEmpty() && KEYBOARD.reads > typed.size());
         reply.put("closed_input", KEYBOARD.isClosed);
@@ -478,6 +480,8 @@ final class TttRunner {
     /** Asks ttt what a faulty method should have done, once for each different call. */
     private static final class StandIns implements BiFunction<String, Object[], Object[]> {
         final Set<String> called = new TreeSet<>();
+        /** The time that ttt takes to answer is not the student's. */
+        long nanosecondsWaited;
         private final Map<String, Class<?>> returnTypes = new HashMap<>();
         private final Map<String, Object> answers = new HashMap<>();
 
@@ -533,8 +537,10 @@ final class TttRunner {
             var key = new StringBuilder(name);
             Json.write(values, key);
             if (!answers.containsKey(key.toString())) {
+                long began = System.nanoTime();
                 reply(Map.of("question", "stand_in", "name", name, "arguments", values));
                 answers.put(key.toString(), ((Map<?, ?>) new Json(requests.readLine()).read()).get("answer"));
+                nanosecondsWaited += System.nanoTime() - began;
             }
             return (Map<?, ?>) answers.get(key.toString());
         }

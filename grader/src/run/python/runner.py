@@ -49,6 +49,8 @@ class Ttt:
 
     def __init__(self, prefix: str) -> None:
         self.prefix = prefix
+        # The time that ttt takes to answer is not the student's.
+        self.seconds_waited = 0.0
         self.requests = os.fdopen(os.dup(0), encoding="utf-8")
         self.replies = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -60,8 +62,11 @@ class Ttt:
         self.replies.flush()
 
     def ask(self, question: str, **fields: Any) -> Any:
+        began = time.perf_counter()
         self.reply({"question": question, **fields})
-        return json.loads(self.requests.readline())["answer"]
+        line = self.requests.readline()
+        self.seconds_waited += time.perf_counter() - began
+        return json.loads(line)["answer"]
 
     def compile_import(self, data: bytes, path: str, *_: Any, **__: Any) -> Any:
         """Editors on Windows save in encodings that Python refuses. ttt can read them."""
@@ -233,7 +238,7 @@ def do_nothing_instead(command: re.Match[str]) -> str:
 
 def execute(code: types.CodeType, variables: dict[str, Any]) -> None:
     """A notebook's statement may await something, and then gives a coroutine to run."""
-    coroutine = eval(code, variables)  # noqa: S307
+    coroutine = eval(code, variables)
     if coroutine is not None:
         importlib.import_module("asyncio").run(coroutine)
 
@@ -578,6 +583,7 @@ class Runner:
         if getattr(sys.stdout, "closed", False):
             sys.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
         self.stand_ins_called.clear()
+        self.ttt.seconds_waited = 0
         reply: dict[str, Any] = {}
         began = time.perf_counter()
         try:
@@ -587,7 +593,7 @@ class Runner:
         except BaseException as error:  # noqa: BLE001
             reply["exception"] = describe(error)
             reply["failed_import"] = is_from_a_failed_import(error, self.paths)
-        reply["seconds"] = time.perf_counter() - began
+        reply["seconds"] = time.perf_counter() - began - self.ttt.seconds_waited
         reply["lines_read"] = self.typist.reads
         reply["asked_again"] = 0 < len(self.typist.lines) < self.typist.reads
         reply["closed_input"] = getattr(sys.stdin, "closed", False)

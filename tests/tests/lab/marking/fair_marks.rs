@@ -160,7 +160,7 @@ fn a_notebook_means_what_it_means_in_ipython() {
         json!({ "cells": cells }).to_string()
     };
     let right = notebook(&[
-        "def display_board(b):\n    for i in 7, 4, 1: display(''.join(b[i:i + 3]))\nprint?\nfiles = !ls",
+        "def display_board(b):\n    for i in 7, 4, 1: display('|'.join(b[i:i + 3]))\nprint?\nfiles = !ls",
         "%%time\ndef replay(): return input() == 'y'",
         "\n  def place_marker(b, m, i):\n    b[i] = m",
         "%%writefile old.py\ndef replay(): pass",
@@ -172,7 +172,8 @@ fn a_notebook_means_what_it_means_in_ipython() {
         "def player_input():\n    while (m := input()) not in list(marks): pass\n    return m, marks.replace(m, '')",
     ]);
     let points = "display_board=1,replay=1,place_marker=1,space_check=1,full_board_check=1,choose_first=1,player_input=1";
-    assert_eq!(score(&format!("python-lab --points {points}"), "a.ipynb", &right), 7.0);
+    let (status, report) = check(&format!("python-lab --points {points}"), "a.ipynb", &right);
+    assert_eq!(status, 0, "{report}");
     let report = check(
         "python-lab --points replay=1",
         "a.ipynb",

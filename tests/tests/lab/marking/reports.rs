@@ -45,7 +45,7 @@ fn a_heading_is_never_shown_as_both_expected_and_found() {
 #[test]
 #[ignore = "needs Python"]
 fn a_part_that_loses_points_is_not_told_that_it_costs_nothing() {
-    let faults = [("== \" \"", "!= ' '"), ("position < 1 or", "position == 0 or")];
+    let faults = [("== \" \"", "!= 'X'"), ("position < 1 or", "position == 0 or")];
     let report = check("python-lab --points player_choice=1", "a.py", &changed(PYTHON, &faults)).1;
     assert!(
         report.contains("also goes wrong because of your space_check")
