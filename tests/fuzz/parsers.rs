@@ -99,6 +99,7 @@ fn read_zip(bytes: &[u8]) {
     std::fs::write(&file, bytes).unwrap();
     let options = GradeOptions {
         path: file.path().into(),
+        late: Vec::new(),
         out: None,
         update: false,
         overwrite: false,

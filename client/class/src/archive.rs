@@ -44,14 +44,9 @@ enum Location {
 }
 
 impl Archive {
-    pub(crate) fn open(path: &Path) -> Result<Archive> {
-        let mut archive = Archive::default();
-        if path.is_dir() {
-            archive.list_folder(path, &[])?;
-        } else {
-            archive.list_zip(path, &[])?;
-        }
-        Ok(archive)
+    /// Its entries follow those that are there already.
+    pub(crate) fn add_download(&mut self, path: &Path) -> Result<()> {
+        if path.is_dir() { self.list_folder(path, &[]) } else { self.list_zip(path, &[]) }
     }
 
     fn list_folder(&mut self, folder: &Path, above: &[String]) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A class as it was downloaded: its students, and whose each file is.
 
 use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use ttt_protocol::Text;
@@ -8,10 +9,12 @@ use ttt_sheets::decode;
 use ttt_sheets::spreadsheet::{BYTE_ORDER_MARK, csv_line};
 
 use crate::archive::Archive;
-use crate::entry::Kind;
+use crate::digest::Digest;
+use crate::entry::{Kind, is_other_archive};
 use crate::layout::{self, Download, Layout};
 use crate::options::GradeOptions;
 use crate::row::yes_or_no;
+use crate::sheet::{RowFinder, Sheet, who};
 use crate::submission::{self, Submission};
 use ttt_grader::ai::has_ai;
 use ttt_grader::assignment::{self, Assignment};
@@ -28,6 +31,10 @@ pub struct Class {
     pub layout: Layout,
     pub(crate) archive: Archive,
     pub(crate) submissions: Vec<Submission>,
+    /// A digest of all that the class is marked by: the assignment, its given files and the adapters.
+    pub(crate) scheme: String,
+    /// The positions of the entries that have no owner.
+    unplaced: Vec<usize>,
     adapters: Vec<SourceFile>,
     assignment: Option<Assignment>,
 }
@@ -40,32 +47,81 @@ fn is_homework(file: &SourceFile, options: &GradeOptions, adapters: &[SourceFile
         || adapters.iter().any(|adapter| adapter::fits(adapter, file))
 }
 
+/// Line ends do not count, so that an editor on another system changes nothing.
+fn scheme_of(options: &GradeOptions) -> Result<String> {
+    let mut texts = Vec::new();
+    for path in &options.adapters {
+        texts.push(decode(&std::fs::read(path)?).0.replace('\r', ""));
+    }
+    texts.sort();
+    texts.extend(options.assignment.as_ref().map(Assignment::scheme));
+    let mut digest = Digest::default();
+    digest.add(format!("{texts:?}"));
+    Ok(digest.finish())
+}
+
 impl Class {
     pub fn read(options: &GradeOptions) -> Result<Class> {
-        let name = options.path.display();
-        let archive =
-            Archive::open(&options.path).with_context(|| format!("cannot read {name}"))?;
-        let adapters: Vec<SourceFile> =
-            options.adapters.iter().map(|path| SourceFile::read(path)).collect::<Result<_>>()?;
-        let entries = &archive.entries;
+        let mut class = Class {
+            layout: Layout::Folders,
+            archive: Archive::default(),
+            submissions: Vec::new(),
+            adapters: options
+                .adapters
+                .iter()
+                .map(|path| SourceFile::read(path))
+                .collect::<Result<_>>()?,
+            scheme: scheme_of(options)?,
+            unplaced: Vec::new(),
+            assignment: options.assignment.clone(),
+        };
+        class.layout = class.add(&options.path, 0, options)?;
+        for (source, path) in (1..).zip(&options.late) {
+            class.add(path, source, options)?;
+        }
+        Ok(class)
+    }
+
+    /// Adds the students of one folder or zip, and returns its layout.
+    fn add(&mut self, path: &Path, source: usize, options: &GradeOptions) -> Result<Layout> {
+        let name = path.display();
+        let first = self.archive.entries.len();
+        self.archive.add_download(path).with_context(|| format!("cannot read {name}"))?;
+        let (archive, entries) = (&self.archive, &self.archive.entries[first..]);
         let read_text = |index: usize| {
             ensure!(
                 entries[index].size <= MAX_METADATA_BYTES,
                 "{} is too large",
                 entries[index].name()
             );
-            Ok(decode(&archive.read(index)?).0)
+            Ok(decode(&archive.read(first + index)?).0)
         };
         let has_functions = |index: usize| {
-            let read =
-                || SourceFile::from_bytes(entries[index].name().as_ref(), &archive.read(index)?);
+            let read = || {
+                SourceFile::from_bytes(
+                    entries[index].name().as_ref(),
+                    &archive.read(first + index)?,
+                )
+            };
             entries[index].size <= MAX_PROGRAM_BYTES
-                && read().is_ok_and(|file| is_homework(&file, options, &adapters))
+                && read().is_ok_and(|file| is_homework(&file, options, &self.adapters))
         };
         let download = Download { entries, read_text: &read_text, has_functions: &has_functions };
-        let reading = layout::read(&download, options.layout, options.depth)
+        // The two flags describe the download, and not the late folders after it.
+        let (layout, depth) =
+            if source == 0 { (options.layout, options.depth) } else { (None, None) };
+        let mut reading = layout::read(&download, layout, depth)
             .with_context(|| format!("cannot tell the students in {name}"))?;
-        let submissions = submission::group(reading.claims, entries);
+        let mut placed = HashSet::new();
+        for claim in &mut reading.claims {
+            claim.entry += first;
+            placed.insert(claim.entry);
+        }
+        let all = first..archive.entries.len();
+        self.unplaced.extend(all.filter(|index| {
+            archive.entries[*index].kind != Kind::Folder && !placed.contains(index)
+        }));
+        let submissions = submission::group(reading.claims, &archive.entries);
         let (count, layout) = (submissions.len(), reading.layout);
         ensure!(
             count > 0,
@@ -75,8 +131,34 @@ impl Class {
             count <= MAX_STUDENTS,
             "{name} has {count} students, and the limit is 2,000; grade it in parts"
         );
-        let assignment = options.assignment.clone();
-        Ok(Class { layout, archive, submissions, adapters, assignment })
+        self.submissions
+            .extend(submissions.into_iter().map(|submission| Submission { source, ..submission }));
+        Ok(layout)
+    }
+
+    /// Names its students as the sheet does, and returns the row of each. Where a late folder and the
+    /// download reach the same row, only the late folder stays.
+    pub(crate) fn fit_to(&mut self, sheet: &Sheet) -> Result<Vec<Option<usize>>> {
+        let finder = RowFinder::new(sheet);
+        for submission in &mut self.submissions {
+            finder.take_id_from_name(submission);
+        }
+        let rows = finder.find_rows(&self.submissions)?;
+        let mut kept = Vec::new();
+        let mut reached = HashSet::new();
+        for (submission, row) in std::mem::take(&mut self.submissions).into_iter().zip(rows).rev() {
+            ensure!(
+                row.is_some() || submission.source == 0,
+                "{} has no row yet; mark their late folder alone first, or leave it out for now",
+                who(&submission.student, &submission.id)
+            );
+            if row.is_none_or(|row| reached.insert(row)) {
+                kept.push((submission, row));
+            }
+        }
+        let (submissions, rows) = kept.into_iter().rev().unzip();
+        self.submissions = submissions;
+        Ok(rows)
     }
 
     pub fn size(&self) -> usize {
@@ -89,16 +171,21 @@ impl Class {
 
     /// The paths of the files that have no owner.
     pub fn unplaced(&self) -> Vec<Text> {
-        let mut placed: HashSet<usize> = HashSet::new();
-        for submission in &self.submissions {
-            placed.extend(
-                submission.files.iter().map(|file| file.entry).chain(submission.older.clone()),
-            );
-        }
-        let entries = self.archive.entries.iter().enumerate();
-        let unplaced =
-            entries.filter(|(index, entry)| entry.kind != Kind::Folder && !placed.contains(index));
-        unplaced.map(|(_, entry)| entry.path.join("/").into()).collect()
+        self.unplaced
+            .iter()
+            .map(|&index| self.archive.entries[index].path.join("/").into())
+            .collect()
+    }
+
+    /// Those of them that are programs, or may hold some.
+    pub fn unplaced_programs(&self) -> Vec<String> {
+        let entries = self.unplaced.iter().map(|&index| &self.archive.entries[index]);
+        let programs = entries.filter(|entry| {
+            entry.is_program()
+                || is_other_archive(entry.name())
+                || matches!(entry.kind, Kind::Unreadable(_))
+        });
+        programs.map(|entry| Text::from(entry.path.join("/")).to_string()).collect()
     }
 
     /// CSV, with one row for each file. A group's file has all its members in one row.

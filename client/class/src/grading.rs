@@ -1,7 +1,7 @@
 //! Grades the submissions of a class, several at a time.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::pin::pin;
@@ -12,7 +12,6 @@ use futures_util::{StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
 use crate::download::Class;
-use crate::layout::Layout;
 use crate::options::GradeOptions;
 use crate::out_folder::OutFolder;
 use crate::outcome::{Outcome, State};
@@ -80,7 +79,12 @@ impl Class {
             budget: Some(options.budget),
             ascii,
             is_confined: !options.no_sandbox,
-            private: vec![options.path.clone(), options.out.clone().unwrap_or_default()],
+            private: [&options.path]
+                .into_iter()
+                .chain(&options.late)
+                .chain(&options.out)
+                .cloned()
+                .collect(),
         };
         let grader = Grader { class: self, options, out, stop };
         let mut runs =
@@ -116,9 +120,33 @@ impl<'a> Grader<'a> {
             tell(Progress::Ended(student));
             run
         });
-        let mut runs: Vec<Run> = pin!(grading.buffer_unordered(jobs)).collect().await;
+        let mut grading = pin!(grading.buffer_unordered(jobs));
+        let mut runs = Vec::new();
+        while let Some(run) = grading.next().await {
+            let has_taken_time = run.row.outcome.state != State::NoProgram;
+            runs.push(run);
+            if has_taken_time && !self.stop.is_cancelled() {
+                // The last save reports any error.
+                let _ = self.save_so_far(&runs);
+            }
+        }
         runs.sort_by_key(|run| run.row.number);
         runs
+    }
+
+    /// A student who is not done, or who will be marked again, has a row with no score.
+    fn save_so_far(&self, runs: &[Run<'a>]) -> std::io::Result<()> {
+        let was_any_greedy = runs.iter().any(|run| run.was_greedy);
+        let waiting: Vec<Run> =
+            self.out.wanted().iter().map(|&number| self.interrupted(number)).collect();
+        let mut rows: BTreeMap<usize, &Row> =
+            waiting.iter().map(|run| (run.row.number, &run.row)).collect();
+        for run in runs {
+            if run.row.is_done() && !(was_any_greedy && run.may_have_suffered(runs)) {
+                rows.insert(run.row.number, &run.row);
+            }
+        }
+        self.out.save_so_far(&Vec::from_iter(rows.into_values()), self.options)
     }
 
     async fn grade_again_alone(&self, runs: &mut [Run<'a>], checker: &Checker<'_>) -> Result<()> {
@@ -147,6 +175,7 @@ impl<'a> Grader<'a> {
             number,
             submission,
             checksum: String::new(),
+            scheme: &self.class.scheme,
             file: String::new(),
             download_name: submission.download_name.clone(),
             feedback: String::new(),
@@ -178,7 +207,7 @@ impl<'a> Grader<'a> {
         let submission = row.submission;
         let of_error =
             |error: anyhow::Error| Outcome::of_error(&error, self.options.assignment.as_ref());
-        row.checksum = submission.checksum(archive);
+        row.checksum = self.out.checksum(row.number).to_owned();
         let choice = match submission.choose_file(archive, self.class.wanted()) {
             Ok(choice) => choice,
             Err(error) if error.is::<Unrunnable>() => {
@@ -200,12 +229,6 @@ impl<'a> Grader<'a> {
         };
         row.file = path.to_string_lossy().replace('\\', "/");
         row.download_name = choice.file.download_name.clone();
-        if self.class.layout == Layout::Canvas && choice.file.path.len() == 1 {
-            // If this fails, `gradebook` names the student as one whose file it lacks.
-            let _ = archive
-                .read(choice.file.entry)
-                .and_then(|bytes| self.out.keep_original(row, &bytes));
-        }
         if choice.candidates > 1 {
             let (count, file) = (choice.candidates, &row.file);
             row.outcome.reason +=

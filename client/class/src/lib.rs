@@ -4,21 +4,25 @@
 //! This crate serves `ttt`, and may change in any release.
 
 mod archive;
+mod digest;
 mod download;
 pub mod entry;
 pub mod gradebook;
 mod grading;
 pub mod layout;
 mod options;
+mod originals;
 mod out_folder;
 mod outcome;
 mod report;
 mod row;
+mod scheme;
 pub mod sheet;
 mod submission;
 pub mod summary;
 #[cfg(test)]
 mod tests;
+mod unplaced;
 mod update;
 mod whole_file;
 

@@ -14,6 +14,8 @@ use ttt_grader::run::are_in_different_languages;
 pub struct GradeOptions {
     /// The submissions: a folder or a zip.
     pub path: PathBuf,
+    /// Folders of late work, which count in place of what the download has for their students.
+    pub late: Vec<PathBuf>,
     /// The folder for the sheet and the reports. Without one, the files are only listed.
     pub out: Option<PathBuf>,
     /// Whether only new and changed files are marked.
@@ -39,7 +41,7 @@ pub struct GradeOptions {
 impl GradeOptions {
     /// Checks the paths and makes them whole, because the programs run in other folders.
     pub fn resolve_paths(&mut self) -> Result<()> {
-        for path in self.adapters.iter_mut().chain([&mut self.path]) {
+        for path in self.adapters.iter_mut().chain(&mut self.late).chain([&mut self.path]) {
             let missing = format!("cannot read {}; check the name and the folder", path.display());
             *path = path.canonicalize().context(missing)?;
         }
@@ -52,12 +54,14 @@ impl GradeOptions {
         // The output folder may not be there yet, so the nearest one above it is looked at.
         let nearest =
             out.ancestors().find_map(|folder| folder.canonicalize().ok()).unwrap_or_default();
-        let overlaps = nearest.starts_with(&self.path)
-            || ["feedback", "unfinished", "held", "originals"].iter().any(|own| {
-                out.join(own).canonicalize().is_ok_and(|folder| self.path.starts_with(folder))
-            });
+        let overlaps = |path: &PathBuf| {
+            nearest.starts_with(path)
+                || ["feedback", "unfinished", "held", "originals"].iter().any(|own| {
+                    out.join(own).canonicalize().is_ok_and(|folder| path.starts_with(folder))
+                })
+        };
         ensure!(
-            !overlaps,
+            !overlaps(&self.path) && !self.late.iter().any(overlaps),
             "--out is inside the submissions, which are never changed; choose a folder outside them"
         );
         self.out = Some(out);

@@ -1,7 +1,7 @@
 //! The folder of the sheet and the feedback. Whatever stops a run, it never holds less than it did:
 //! new files are finished in `unfinished/`, and then renamed, which happens whole or not at all.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -11,20 +11,18 @@ use ttt_protocol::Text;
 use ttt_screen::counted;
 
 use crate::download::Class;
-use crate::entry::safe_name;
 use crate::options::GradeOptions;
 use crate::row::{self, Row};
-use crate::sheet::{POINTS_FILE, Sheet, who};
+use crate::sheet::{POINTS_FILE, RowFinder, Sheet, report_stem, who};
 use crate::submission::Submission;
 use crate::update::{self, Changes, Decision};
 use crate::whole_file::{move_file, sync_folder, write_whole};
-use crate::{report, summary};
+use crate::{originals, report, scheme, summary, unplaced};
 
 const SHEET: &str = "grades.csv";
 const LOCK: &str = ".lock";
 /// Excel and LibreOffice make these while they have the sheet open.
 const SIGNS_OF_AN_OPEN_SHEET: [&str; 2] = ["~$grades.csv", ".~lock.grades.csv#"];
-const MAX_NAME_CHARS: usize = 50;
 
 pub struct OutFolder {
     path: PathBuf,
@@ -33,7 +31,8 @@ pub struct OutFolder {
     /// The positions of the submissions that must be graded.
     wanted: Vec<usize>,
     gets_the_whole_class: bool,
-    /// One for each submission.
+    /// These two have one for each submission.
+    checksums: Vec<String>,
     report_names: Vec<String>,
     _lock: File,
 }
@@ -46,7 +45,7 @@ impl Drop for OutFolder {
 
 impl OutFolder {
     /// All that can refuse a run is tried here, before any time is spent on grading.
-    pub fn open(path: &Path, class: &Class, options: &GradeOptions) -> Result<OutFolder> {
+    pub fn open(path: &Path, class: &mut Class, options: &GradeOptions) -> Result<OutFolder> {
         let has_sheet = path.join(SHEET).exists();
         ensure!(
             has_sheet || !options.update,
@@ -68,6 +67,7 @@ impl OutFolder {
             work: if is_first_run { path.into() } else { path.join("unfinished") },
             wanted: Vec::new(),
             gets_the_whole_class: false,
+            checksums: Vec::new(),
             report_names: Vec::new(),
             _lock: lock,
         };
@@ -76,12 +76,18 @@ impl OutFolder {
             let why = "the sheet that is there would be replaced unseen; mend it, or choose another --out";
             Sheet::read(&path.join(SHEET)).context(why)?;
         }
-        let sheet = out.sheet_to_add_to(options)?;
-        let old_rows = sheet.find_rows(&class.submissions)?;
+        let sheet = out.sheet_to_add_to(class, options)?;
+        let old_rows = class.fit_to(&sheet)?;
+        scheme::check_that_all_can_be_marked_again(&sheet, &old_rows, &class.scheme)?;
+        out.checksums = class
+            .submissions
+            .iter()
+            .map(|submission| submission.checksum(&class.archive))
+            .collect();
         let mut rows_to_replace = 0;
-        for (number, (submission, old_row)) in class.submissions.iter().zip(&old_rows).enumerate() {
+        for (number, old_row) in old_rows.iter().enumerate() {
             let is_up_to_date = |row| {
-                update::is_up_to_date(&sheet, row, &submission.checksum(&class.archive), options)
+                update::is_up_to_date(&sheet, row, &out.checksums[number], &class.scheme, options)
             };
             if !old_row.is_some_and(is_up_to_date) {
                 out.wanted.push(number);
@@ -102,13 +108,17 @@ impl OutFolder {
         self.gets_the_whole_class
     }
 
+    pub(crate) fn checksum(&self, number: usize) -> &str {
+        &self.checksums[number]
+    }
+
     /// Without `--update` it is empty.
-    fn sheet_to_add_to(&self, options: &GradeOptions) -> Result<Sheet> {
+    fn sheet_to_add_to(&self, class: &Class, options: &GradeOptions) -> Result<Sheet> {
         if !options.update {
             return Ok(Sheet::default());
         }
         let mut sheet = Sheet::read(&self.path.join(SHEET))?;
-        update::check_points(&sheet, options)?;
+        scheme::check_points(&sheet, options, &class.scheme)?;
         sheet.restore_own_cells(&row::part_columns(options));
         Ok(sheet)
     }
@@ -124,12 +134,42 @@ impl OutFolder {
         Ok(path)
     }
 
-    /// Canvas takes feedback only as the student's own file, so `gradebook` will need that.
-    /// Each upload has a name of its own, so none replaces another.
-    pub(crate) fn keep_original(&self, row: &Row, bytes: &[u8]) -> Result<()> {
-        let folder = self.path.join("originals");
-        fs::create_dir_all(&folder)?;
-        Ok(write_whole(&folder.join(safe_name(&row.download_name)), bytes)?)
+    /// Writes the rows of a run that goes on, so that even `kill -9` leaves those that are done.
+    pub(crate) fn save_so_far(&self, rows: &[&Row], options: &GradeOptions) -> io::Result<()> {
+        let mut sheet = Sheet::default();
+        for row in rows {
+            let at = sheet.add_row();
+            update::fill(&mut sheet, at, row, options);
+        }
+        write_whole(&self.work.join(SHEET), sheet.to_text().as_bytes())
+    }
+
+    /// What `gradebook` will need beside the sheet. `rows` has each submission's row.
+    fn keep_for_gradebook(
+        &self,
+        class: &Class,
+        sheet: &Sheet,
+        rows: &[Option<usize>],
+        options: &GradeOptions,
+    ) -> io::Result<()> {
+        for (number, submission) in class.submissions.iter().enumerate() {
+            if let Some(row) = rows[number]
+                && sheet.cell(row, "checksum") == self.checksums[number]
+            {
+                // If this fails, `gradebook` names the student as one whose file it lacks.
+                let _ = originals::keep(
+                    &self.path.join(originals::FOLDER),
+                    sheet,
+                    row,
+                    submission,
+                    class,
+                );
+            }
+        }
+        let list = self.path.join(unplaced::FILE);
+        let mut programs = if options.update { unplaced::read(&list) } else { BTreeSet::new() };
+        programs.extend(class.unplaced_programs());
+        unplaced::write(&list, &programs)
     }
 
     /// Returns the sheet as it now is, and what the instructor must know about it.
@@ -142,19 +182,24 @@ impl OutFolder {
     ) -> Result<(Sheet, String)> {
         let (path, new_path) = (self.path.join(SHEET), self.work.join(SHEET));
         // It is read again, because the instructor may have saved it while the programs ran.
-        let mut sheet = self.sheet_to_add_to(options)?;
+        let mut sheet = self.sheet_to_add_to(class, options)?;
         let text_before = sheet.to_text();
-        let old_rows = sheet.find_rows(&class.submissions)?;
+        let mut sheet_rows = RowFinder::new(&sheet).find_rows(&class.submissions)?;
         let mut changes = Changes::default();
         let (mut taken, mut held) = (HashSet::new(), Vec::new());
         for row in rows {
             let name = &self.report_names[row.number];
-            match changes.merge(&mut sheet, old_rows[row.number], row, options) {
-                Decision::Take if row.is_done() => drop(taken.insert(name.as_str())),
+            let decision = changes.merge(&mut sheet, sheet_rows[row.number], row, options);
+            sheet_rows[row.number].get_or_insert(sheet.len() - 1);
+            match decision {
+                Decision::Take | Decision::TakeButKeepTheScore if row.is_done() => {
+                    taken.insert(name.as_str());
+                }
                 Decision::Hold => held.push(name),
                 _ => {}
             }
         }
+        changes.rows_with_no_record = scheme::note_rows_with_no_record(&mut sheet);
         let text = sheet.to_text();
         write_whole(&new_path, text.as_bytes()).with_context(|| cannot_write(&self.path))?;
         if was_stopped && !options.update && path != new_path {
@@ -188,6 +233,8 @@ impl OutFolder {
             }
             let _ = fs::remove_dir_all(&self.work);
         }
+        self.keep_for_gradebook(class, &sheet, &sheet_rows, options)
+            .with_context(|| cannot_write(&self.path))?;
         let page = self.path.join("summary.html");
         write_whole(&page, summary::page(&sheet).as_bytes())
             .with_context(|| cannot_write(&self.path))?;
@@ -300,12 +347,7 @@ fn report_names(
             names.push(name);
             continue;
         }
-        let name = if id.is_empty() || id == student {
-            student.clone()
-        } else {
-            format!("{student}_{id}")
-        };
-        let name: String = safe_name(&name).chars().take(MAX_NAME_CHARS).collect();
+        let name = report_stem(student, id);
         let others = (2..).map(|number| format!("{name}-{number}.txt"));
         let mut choices = [format!("{name}.txt")].into_iter().chain(others);
         names.extend(choices.find(|name| used.insert(name.to_lowercase())));

@@ -57,15 +57,17 @@ impl Report {
     }
 
     /// Such as `initBoard: 2 of 3`.
-    pub(crate) fn part_lines(&self) -> Vec<&str> {
-        self.body.lines().filter(|line| points_in(line).is_some()).collect()
+    pub(crate) fn part_lines(&self) -> Vec<String> {
+        let parts = self.body.lines().filter_map(points_in);
+        parts.map(|(name, some, all)| format!("{name}: {some} of {all}")).collect()
     }
 }
 
-/// The three parts of `NAME: SOME of ALL`.
+/// The three parts of `NAME: SOME of ALL`. A few words may follow, after a comma.
 fn points_in(line: &str) -> Option<(&str, &str, &str)> {
     let (name, points) = line.split_once(": ")?;
-    let (some, all) = points.split_once(" of ")?;
+    let (some, rest) = points.split_once(" of ")?;
+    let all = rest.split(", ").next()?;
     let is_name = name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     (is_name && some.parse::<f64>().is_ok() && all.parse::<f64>().is_ok())
         .then_some((name, some, all))

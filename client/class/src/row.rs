@@ -17,6 +17,8 @@ pub struct Row<'a> {
     pub(crate) number: usize,
     pub(crate) submission: &'a Submission,
     pub(crate) checksum: String,
+    /// The digest of what it is marked by.
+    pub(crate) scheme: &'a str,
     /// The file that was graded.
     pub(crate) file: String,
     /// The name under which the course's system takes feedback on it.
@@ -30,9 +32,9 @@ pub struct Row<'a> {
 
 /// The sheet's own columns, when an assignment is marked.
 #[rustfmt::skip]
-const OWN_COLUMNS: [&str; 13] = [
+const OWN_COLUMNS: [&str; 15] = [
     "student", "id", "late", "file", "score", "reason", "feedback", "out_of", "mistakes", "ttt_score",
-    "assignment", "download_name", "checksum",
+    "assignment", "download_name", "checksum", "scheme", "comment_to_student",
 ];
 
 /// A part is named by its function. One called `score` gets the column `score()`.
@@ -96,6 +98,7 @@ impl Row<'_> {
             cells.extend(self.cells_of_ai());
         }
         cells.push(("checksum", self.checksum.clone()));
+        cells.push(("scheme", self.scheme.to_owned()));
         let as_text = |cell: String| Text::from(cell.trim()).to_string();
         cells.into_iter().map(|(title, cell)| (title.to_owned(), as_text(cell))).collect()
     }

@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sha2::{Digest, Sha256};
 use ttt_protocol::Text;
 
 use crate::archive::Archive;
+use crate::digest::Digest;
 use crate::entry::{self, Entry, Kind};
 use crate::layout::Claim;
 use ttt_grader::ai::has_ai;
@@ -23,6 +23,8 @@ const FILES_NAMED: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Submission {
+    /// 0 for the download, and from 1 for each folder of late work that is given after it.
+    pub source: usize,
     pub key: String,
     pub student: String,
     pub id: String,
@@ -87,23 +89,20 @@ impl Submission {
         submission
     }
 
-    /// It changes whenever the student's files do. It starts with letters, or a spreadsheet could
-    /// take it for a number.
+    /// It changes whenever the student's files do.
     pub(crate) fn checksum(&self, archive: &Archive) -> String {
         let may_be_read = self.check_limits(archive).is_ok();
         let mut files: Vec<&Claim> = self.files.iter().collect();
         files.sort_by_key(|file| &file.path);
-        let mut hash = Sha256::new();
+        let mut digest = Digest::default();
         for file in files {
             let entry = &archive.entries[file.entry];
-            hash.update(format!("{:?} {} {}", file.path, file.upload, entry.size));
+            digest.add_heading(&file.path, file.upload, entry.size);
             if may_be_read && is_to_be_copied(file, archive) {
-                hash.update(archive.read(file.entry).unwrap_or_default());
+                digest.add(archive.read(file.entry).unwrap_or_default());
             }
         }
-        let digits: String =
-            hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect();
-        format!("sum-{digits}")
+        digest.finish()
     }
 
     /// The files that a program may need.
@@ -262,7 +261,8 @@ pub fn find_program(
     // A faulty adapter is named when the file is marked.
     let adapter = adapter.and_then(|path| SourceFile::read(path).ok());
     let wanted = wanted(Some(assignment), adapter.as_slice());
-    let archive = Archive::open(folder)?;
+    let mut archive = Archive::default();
+    archive.add_download(folder)?;
     let claim = |(entry, found): (usize, &Entry)| Claim {
         entry,
         path: found.path.clone(),

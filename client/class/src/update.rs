@@ -1,50 +1,22 @@
 //! Puts new rows into a sheet. No score is changed or dropped unless its student is named.
 
-use anyhow::{Result, ensure};
-
 use crate::options::GradeOptions;
 use crate::outcome::State;
 use crate::row::Row;
-use crate::sheet::{Sheet, id_key, is_same_score, parse_score, who};
+use crate::scheme;
+use crate::sheet::{RowFinder, Sheet, id_key, is_same_score, parse_score, who};
 use crate::submission::Submission;
-use ttt_grader::assignment::Assignment;
 
 /// What becomes of a student's new row.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Decision {
     Take,
-    /// An older sheet cannot tell whether the upload is new, but it gets the same score as before.
-    SameAsBefore,
+    /// The files are those that the instructor has seen, so a score that they set by hand stays.
+    TakeButKeepTheScore,
     /// It says nothing about the student's program, so the old row stays.
     Ignore,
-    /// It would lower the score, or replace one that was set by hand. The instructor must decide.
+    /// It would lower the score, or replace what was set by hand. The instructor must decide.
     Hold,
-}
-
-/// Scores that were made with other points must never share a column.
-pub(crate) fn check_points(sheet: &Sheet, options: &GradeOptions) -> Result<()> {
-    let advice = "give the same --assignment and --points, or leave out --update";
-    let wanted = options.assignment.as_ref().map(Assignment::describe).unwrap_or_default();
-    for row in 0..sheet.len() {
-        let used = sheet.cell(row, "assignment");
-        ensure!(
-            used.is_empty() || used == wanted,
-            "the scores in the sheet were made with --assignment {}; {advice}",
-            used.rsplit_once(' ')
-                .map_or(used.clone(), |(name, points)| format!("{name} --points {points}"))
-        );
-    }
-    let total = options.assignment.as_ref().map(|assignment| assignment.total_points().as_number());
-    match sheet.out_of()? {
-        Some(out_of) => {
-            ensure!(total == Some(out_of), "the scores in the sheet are out of {out_of}; {advice}")
-        }
-        None => ensure!(
-            (0..sheet.len()).all(|row| sheet.cell(row, "score").is_empty()),
-            "the sheet does not say what its scores are out of; add a column out_of with that number"
-        ),
-    }
-    Ok(())
 }
 
 /// A row has none if its run was interrupted, or a JDK was missing.
@@ -60,30 +32,44 @@ pub(crate) fn is_up_to_date(
     sheet: &Sheet,
     row: usize,
     checksum: &str,
+    scheme: &str,
     options: &GradeOptions,
 ) -> bool {
-    !options.overwrite && has_result(sheet, row, options) && sheet.cell(row, "checksum") == checksum
+    let is_unchanged =
+        sheet.cell(row, "checksum") == checksum && !scheme::is_of_another(sheet, row, scheme);
+    !options.overwrite && has_result(sheet, row, options) && is_unchanged
+}
+
+/// Whether the row has the same files as before, and only what they are marked by has changed. The
+/// first sheets with scores had no checksum, so there the same score is the only sign.
+fn is_marked_again(sheet: &Sheet, old: usize, new: &Row) -> bool {
+    match sheet.cell(old, "checksum").as_str() {
+        "" => !new.score().is_empty() && is_same_score(&sheet.cell(old, "ttt_score"), &new.score()),
+        checksum => checksum == new.checksum && scheme::is_of_another(sheet, old, new.scheme),
+    }
 }
 
 fn decide(sheet: &Sheet, old: usize, new: &Row, options: &GradeOptions) -> Decision {
     if !has_result(sheet, old, options) {
         return Decision::Take;
     }
-    if new.outcome.state == State::Undecided {
+    let is_marked_again = is_marked_again(sheet, old, new);
+    let state = new.outcome.state;
+    if state == State::Undecided || (state == State::NoProgram && !is_marked_again) {
         return Decision::Ignore;
     }
+    if options.assignment.is_none() || options.overwrite {
+        return Decision::Take;
+    }
     let (old_score, new_score) = (sheet.cell(old, "score"), new.score());
-    let is_careful = options.assignment.is_some() && !options.overwrite;
-    let may_be_unchanged = sheet.cell(old, "checksum").is_empty();
     let is_lower = parse_score(&new_score) < parse_score(&old_score);
-    if is_careful && may_be_unchanged && is_same_score(&sheet.cell(old, "ttt_score"), &new_score) {
-        Decision::SameAsBefore
-    } else if new.outcome.state == State::NoProgram {
-        Decision::Ignore
-    } else if is_careful
-        && !is_same_score(&old_score, &new_score)
-        && (is_lower || sheet.is_set_by_hand(old))
-    {
+    if sheet.has_only_a_part_changed(old) {
+        Decision::Hold
+    } else if is_same_score(&old_score, &new_score) {
+        Decision::Take
+    } else if sheet.is_set_by_hand(old) {
+        if is_marked_again { Decision::TakeButKeepTheScore } else { Decision::Hold }
+    } else if is_lower && !is_marked_again {
         Decision::Hold
     } else {
         Decision::Take
@@ -97,9 +83,13 @@ pub(crate) struct Changes {
     /// Students whose row has another spelling of their name.
     pub matched: Vec<String>,
     pub changed: Vec<String>,
+    /// Students whose files were marked again, and whose score was set by hand.
+    pub kept: Vec<String>,
     pub held: Vec<String>,
     pub ignored: Vec<String>,
     pub dropped: Vec<String>,
+    /// How many rows of an earlier release do not say what they were marked by.
+    pub rows_with_no_record: usize,
 }
 
 impl Changes {
@@ -120,7 +110,7 @@ impl Changes {
         let decision = decide(sheet, old, new, options);
         let who = sheet.who(old);
         let old_score = describe_score(sheet, old);
-        if sheet.cell(old, "student") != new.submission.student {
+        if ![sheet.cell(old, "student"), sheet.own_name(old)].contains(&new.submission.student) {
             self.matched.push(format!("{} is taken to be {who}", new.submission.student));
         }
         match decision {
@@ -128,14 +118,11 @@ impl Changes {
                 self.note_change(sheet, old, &new.score());
                 fill(sheet, old, new, options);
             }
-            Decision::SameAsBefore => {
-                for (title, cell) in new.cells(options) {
-                    if ["mistakes", "assignment", "download_name", "checksum"]
-                        .contains(&title.as_str())
-                    {
-                        sheet.set(old, &title, &cell);
-                    }
-                }
+            Decision::TakeButKeepTheScore => {
+                self.kept.push(format!("{who}: keeps {old_score}; ttt now gives {}", new.score()));
+                let score = sheet.cell(old, "score");
+                fill(sheet, old, new, options);
+                sheet.set(old, "score", &score);
             }
             Decision::Ignore => self.ignored.push(format!("{who}: {}", new.outcome.reason)),
             Decision::Hold => self
@@ -159,7 +146,7 @@ impl Changes {
     /// For a run without `--update`, whose rows replace the whole sheet.
     pub(crate) fn compare(&mut self, old: &Sheet, submissions: &[Submission], rows: &[Row]) {
         // Where the students cannot be told apart, every old score is named.
-        let old_rows = old.find_rows(submissions).unwrap_or_default();
+        let old_rows = RowFinder::new(old).find_rows(submissions).unwrap_or_default();
         let mut new_scores = vec![None; old.len()];
         for (old_row, new) in old_rows.into_iter().zip(rows) {
             if let Some(old_row) = old_row {
@@ -183,15 +170,26 @@ fn describe_score(sheet: &Sheet, row: usize) -> String {
     if score.is_empty() {
         score = "no score".into();
     }
-    if sheet.is_set_by_hand(row) { score + " (set by hand)" } else { score }
+    if sheet.is_set_by_hand(row) {
+        score += " (set by hand)";
+    } else if sheet.has_only_a_part_changed(row) {
+        score += " (a part was changed by hand)";
+    }
+    score
 }
 
 /// The instructor's own columns stay as they are.
-fn fill(sheet: &mut Sheet, row: usize, new: &Row, options: &GradeOptions) {
+pub(crate) fn fill(sheet: &mut Sheet, row: usize, new: &Row, options: &GradeOptions) {
+    // The assignment may have lost a part since.
+    for title in sheet.part_titles(row) {
+        if sheet.column(&title).is_some() {
+            sheet.set(row, &title, "");
+        }
+    }
     for (title, cell) in new.cells(options) {
         let old = sheet.cell(row, &title);
         let keeps_old = match title.as_str() {
-            // A file that came by mail has less of a name than the download gave.
+            // A late folder has less of a name than the download gave.
             "student" | "id" => !old.is_empty() && old != id_key(&cell),
             "download_name" => cell.is_empty() && !old.is_empty(),
             "late" => cell.is_empty() && !["", "no"].contains(&old.as_str()),

@@ -26,6 +26,9 @@ const TIME_BETWEEN_SIGNS_OF_LIFE: Duration = Duration::from_secs(5);
 pub(crate) struct GradeFlags {
     /// The submissions: a folder or a zip, as your course's system gives them
     path: PathBuf,
+    /// With --update, folders of late work that count in place of the download's files
+    #[arg(requires = "update")]
+    late: Vec<PathBuf>,
     /// The folder for grades.csv and the feedback
     #[arg(long, value_name = "DIR", required_unless_present = "list")]
     out: Option<PathBuf>,
@@ -71,6 +74,7 @@ impl GradeFlags {
         Ok(GradeOptions {
             assignment: self.assignment.read()?,
             path: self.path,
+            late: self.late,
             out: if self.list { None } else { self.out },
             update: self.update,
             overwrite: self.overwrite,
@@ -88,7 +92,7 @@ impl GradeFlags {
 
 pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
     options.resolve_paths()?;
-    let class = Class::read(&options)?;
+    let mut class = Class::read(&options)?;
     let Some(out) = &options.out else {
         return Ok(print_line(class.list().trim_end())?);
     };
@@ -100,7 +104,7 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
              virtual machine with --no-sandbox, which gives the programs all your rights"
         );
     }
-    let out = OutFolder::open(out, &class, &options)?;
+    let out = OutFolder::open(out, &mut class, &options)?;
     let stop = Signals::catch()?.into_token();
     print_line(&format!("{} ({})", counted(class.size(), "student"), class.layout))?;
     for file in class.unplaced() {
@@ -136,7 +140,7 @@ pub(crate) async fn run(mut options: GradeOptions, look: Look) -> Result<()> {
         "Graded {} of {}. {notes}\n\n{}",
         rows.len(),
         counted(class.size(), "student"),
-        summary::write(&sheet, &rows, look.ascii)
+        summary::write(&sheet, &rows, &class.unplaced_programs(), look.ascii)
     ))?;
     ensure!(!stop.is_cancelled(), "the grading was stopped before its end; run it again for all");
     Ok(())

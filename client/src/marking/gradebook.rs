@@ -46,9 +46,9 @@ pub(crate) fn run(flags: GradebookFlags) -> Result<()> {
     for line in &import.report {
         print_line(&line.to_string())?;
     }
-    print_line(&format!("Wrote {}. Import it into your gradebook.", quoted(&options.out)))?;
+    print_line(&format!("Wrote {}. {}", quoted(&options.out), import.advice_on_scores))?;
     if let Some(zip) = &options.feedback {
-        print_line(&format!("Wrote {}. {}", quoted(zip), import.advice))?;
+        print_line(&format!("Wrote {}. {}", quoted(zip), import.advice_on_reports))?;
     }
     for warning in &import.warnings {
         print_note(&format!("warning: {warning}"));

@@ -29,10 +29,14 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     let home = Home::default();
     let source = finished_lab(&home);
     home.write("TicTacToe.java", &source);
-    let mut commands = vec!["java TicTacToe.java".to_owned()];
-    for ttt in ["ttt"].into_iter().chain(other_ttt.as_deref()) {
-        commands.push(format!("{ttt} check --assignment java-lab TicTacToe.java"));
-    }
+    let check = "check --assignment java-lab TicTacToe.java";
+    // The third is a user's first check, which must also compile the runner.
+    let mut commands = vec![
+        "java TicTacToe.java".to_owned(),
+        format!("ttt {check}"),
+        format!("env XDG_CACHE_HOME=/dev/null ttt {check}"),
+    ];
+    commands.extend(other_ttt.iter().map(|other| format!("{other} {check}")));
     println!("from 0, these are: {}", commands.join("; "));
     compare(["time (ms)"], &Vec::from_iter(0..commands.len()), 7, async |which| {
         let every_square: String = (0..9).map(|at| format!("{} {}\n", at / 3, at % 3)).collect();
@@ -41,11 +45,10 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
         Ok([start.elapsed().as_secs_f64() * 1e3])
     })
     .await?;
-    if let Some(other) = other_ttt {
-        println!("40 students: 0 is {other}, and 1 is this ttt");
-        compare(LABELS, &[0, 1], 3, async |which| grade(&source, 40, [&other, "ttt"][which]).await)
+    for ttt in ["ttt"].into_iter().chain(other_ttt.as_deref()) {
+        println!("{ttt}, by the number of students");
+        compare(LABELS, &[40, 400], 1, async |students| grade(&source, students, ttt).await)
             .await?;
     }
-    println!("by the number of students");
-    compare(LABELS, &[40, 400], 1, async |students| grade(&source, students, "ttt").await).await
+    Ok(())
 }

@@ -10,6 +10,10 @@ const GROUP_TITLES: &str =
     "group|groups|gruppe|gruppen|groupe|groupes|grupo|grupos|gruppo|groep|grupa|группа|グループ";
 /// The title of a worksheet's last column has one of these, if that column is for comments.
 const COMMENT_WORDS: [&str; 5] = ["feedback", "comment", "komment", "coment", "retroaction"];
+/// Moodle's words for these, in the languages that ttt knows. No word is in both lists.
+const YES: &str =
+    "yes|ja|oui|sí|sì|sim|tak|ano|áno|igen|kyllä|evet|da|да|так|ναι|כן|نعم|はい|是|예|ya";
+const NO: &str = "no|nein|non|não|nee|nej|nei|nie|ne|nem|ei|hayır|nu|нет|не|ні|όχι|לא|لا|いいえ|否|아니오|아니요|tidak";
 /// Systems write these where there is no score yet.
 const NO_SCORE_YET: [&str; 4] = ["", "-", "needs grading", "in progress"];
 
@@ -51,6 +55,8 @@ pub(super) struct Export<'a> {
     /// The column that gets the scores.
     pub column: usize,
     kept_columns: Vec<usize>,
+    /// In Moodle's worksheet, the column "Grade can be changed", if it can be read.
+    lock_column: Option<usize>,
 }
 
 impl<'a> Export<'a> {
@@ -121,9 +127,16 @@ impl<'a> Export<'a> {
         };
         let headings = table.rows[columns.header + 1..].iter().take_while(is_heading).count();
         let header_rows = &table.rows[columns.header..=columns.header + headings];
-        let students =
+        let students: Vec<(&Row, Person)> =
             students.into_iter().map(|(number, person)| (&table.rows[number], person)).collect();
-        Ok(Export { system, students, header_rows, column, kept_columns })
+        // Its title is translated. It follows the maximum, or else the state of a marking workflow.
+        let says_yes_or_no = |&at: &usize| {
+            students
+                .iter()
+                .all(|(row, _)| is_among(YES, row.cell(at)) || is_among(NO, row.cell(at)))
+        };
+        let lock_column = (column + 2..=column + 3).find(says_yes_or_no);
+        Ok(Export { system, students, header_rows, column, kept_columns, lock_column })
     }
 
     pub(super) fn title(&self) -> Text {
@@ -163,12 +176,22 @@ impl<'a> Export<'a> {
         (!NO_SCORE_YET.contains(&cell.to_lowercase().as_str())).then_some(cell)
     }
 
+    /// Whether Moodle may have locked grades, in words that ttt does not know. A real worksheet has that
+    /// column, and at least one of dates, after its maximum.
+    pub(super) fn may_hide_locks(&self) -> bool {
+        self.system == System::MoodleWorksheet
+            && self.lock_column.is_none()
+            && self.header_rows[0].cells.len() > self.column + 3
+    }
+
     /// Why Moodle would skip this row without a word, if it would.
     pub(super) fn why_skipped(&self, student: usize, score: f64) -> Option<&'static str> {
-        let may_change = self.column_with_title(|key| key == "gradecanbechanged");
         if self.system != System::MoodleWorksheet {
             None
-        } else if may_change.is_some_and(|column| self.students[student].0.cell(column) == "No") {
+        } else if self
+            .lock_column
+            .is_some_and(|column| is_among(NO, self.students[student].0.cell(column)))
+        {
             Some("has a grade that Moodle has locked")
         } else if self.maximum().is_some_and(|maximum| score > maximum) {
             Some("is above the maximum, which Moodle's worksheet does not take")
@@ -223,6 +246,10 @@ impl<'a> Export<'a> {
         }
         rows
     }
+}
+
+fn is_among(words: &str, cell: &str) -> bool {
+    words.split('|').any(|word| name_key(word) == name_key(cell))
 }
 
 /// The number in `Participant 4427`, whose word is in the instructor's language.

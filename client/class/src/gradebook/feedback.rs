@@ -5,15 +5,17 @@ use std::io::{Cursor, Write};
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
+use ttt_grader::run::printable;
 use ttt_sheets::Person;
-use ttt_sheets::decode;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::export::System;
 use crate::entry::{ending, safe_name};
+use crate::originals;
 use crate::report::{self, Report};
 use crate::sheet::{MOODLE_FOLDER, Sheet, is_same_score};
+use crate::summary::escape;
 
 /// This tells our zip from the download, which must never be replaced.
 const COMMENT: &str = "Feedback from ttt";
@@ -64,7 +66,8 @@ impl<'a> Feedback<'a> {
     pub(super) fn advice(&self) -> &'static str {
         match self.form {
             Form::Moodle => {
-                "In Moodle's assignment, choose Upload multiple feedback files in a zip."
+                "Upload it only after the scores, or Moodle skips them all. In the assignment, choose Upload \
+                 multiple feedback files in a zip, which needs the feedback type Feedback files in its settings."
             }
             Form::Canvas => "In Canvas's assignment, choose Re-Upload Submissions.",
             Form::Plain => {
@@ -88,7 +91,17 @@ impl<'a> Feedback<'a> {
         if !report.part_lines().is_empty() {
             summary += &format!(" The automatic checks gave {}.", report.part_lines().join("; "));
         }
+        if let Some(comment) = self.comment(letter.row) {
+            // Moodle takes a comment for HTML.
+            summary += &format!(" Your instructor writes: {}", escape(&comment.replace('\n', " ")));
+        }
         summary
+    }
+
+    /// What the instructor has written for the student. No other column of theirs is ever sent.
+    fn comment(&self, row: usize) -> Option<String> {
+        let comment = printable(&self.sheet.cell(row, "comment_to_student"));
+        if comment.is_empty() { None } else { Some(comment) }
     }
 
     fn text(&self, letter: &Letter) -> Result<String> {
@@ -105,6 +118,9 @@ impl<'a> Feedback<'a> {
         }
         if self.sheet.is_set_by_hand(letter.row) {
             blocks.push("Your instructor has set the score.".into());
+        }
+        if let Some(comment) = self.comment(letter.row) {
+            blocks.push(format!("Your instructor writes: {comment}"));
         }
         blocks.push(format!("Score: {}\n", letter.score));
         Ok(blocks.join("\n\n"))
@@ -148,10 +164,7 @@ impl<'a> Feedback<'a> {
     /// The student sees it under the name of their own file, so it must be a file of that kind.
     fn for_canvas(&self, row: usize, text: &str) -> Result<(String, Vec<u8>)> {
         let name = safe_name(&self.sheet.cell(row, "download_name"));
-        let original = || -> Result<String> {
-            let bytes = std::fs::read(self.sheet.beside("originals").join(&name));
-            Ok(decode(&bytes.context("their own file is not in originals")?).0)
-        };
+        let original = || originals::read(self.sheet, row);
         let comment = |sign: &str| -> String {
             text.lines().map(|line| format!("{sign} {line}").trim_end().to_owned() + "\n").collect()
         };
@@ -175,7 +188,13 @@ impl<'a> Feedback<'a> {
 
 fn with_first_cell(notebook: &str, text: &str) -> Option<Vec<u8>> {
     let mut notebook: Value = serde_json::from_str(notebook).ok()?;
-    let cell = json!({ "cell_type": "raw", "metadata": {}, "source": text });
+    let mut cell = json!({ "cell_type": "raw", "metadata": {}, "source": text });
+    // From version 4.5 each cell must have an `id` of its own. Before that, none may.
+    if notebook["nbformat_minor"].as_u64() >= Some(5) {
+        let cells = notebook["cells"].as_array()?;
+        let mut ids = (1..).map(|number| format!("feedback-{number}"));
+        cell["id"] = ids.find(|id| cells.iter().all(|cell| cell["id"] != *id)).into();
+    }
     notebook.get_mut("cells")?.as_array_mut()?.insert(0, cell);
     serde_json::to_vec_pretty(&notebook).ok()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use ttt_sheets::{NameIndex, name_key};
 
 use super::export::{Export, System};
-use crate::sheet::{Sheet, id_key};
+use crate::sheet::{MOODLE_FOLDER, Sheet, id_key};
 
 /// Positions among the export's students.
 type Students = BTreeSet<usize>;
@@ -31,6 +31,22 @@ pub(super) fn match_rows(sheet: &Sheet, export: &Export) -> Vec<Result<Students,
         }
     }
     matches
+}
+
+/// Canvas names a group's file after the group, with the ID of just one member.
+pub(super) fn may_be_a_canvas_group(
+    sheet: &Sheet,
+    row: usize,
+    export: &Export,
+    student: usize,
+) -> bool {
+    let person = &export.students[student].1;
+    let mut names = NameIndex::default();
+    names.add(person);
+    let name = sheet.cell(row, "student");
+    export.system == System::Canvas
+        && !sheet.cell(row, "download_name").is_empty()
+        && by_folder_name(&names, &name).is_empty()
 }
 
 struct Matcher<'a> {
@@ -82,6 +98,11 @@ impl<'a> Matcher<'a> {
         if by_name.is_empty()
             && let Some(members) = self.groups.get(&name_key(&name))
         {
+            let has_no_number = self.sheet.cell(row, "id").is_empty()
+                && self.sheet.cell(row, "download_name").contains(MOODLE_FOLDER);
+            if has_no_number && members.len() > 1 {
+                return Err("is shared by all who are in no group, so it is not known whose work it is; write that student's name in its row".into());
+            }
             return Ok(members.clone());
         }
         let by_id = self.by_id(row);

@@ -12,11 +12,12 @@ use ttt_protocol::Text;
 use ttt_screen::counted;
 use ttt_sheets::{Table, name_key};
 
-use self::export::{Export, Sent};
+use self::export::{Export, Sent, System};
 use self::feedback::{Feedback, Letter};
 use self::scale::Scale;
 pub use self::scale::ScaleChoice;
 use super::sheet::{Sheet, is_same_score, parse_score};
+use super::unplaced;
 use super::whole_file::write_whole;
 
 /// What the instructor asks of `ttt gradebook`.
@@ -41,8 +42,10 @@ pub struct GradebookOptions {
 pub struct Import {
     bytes: Vec<u8>,
     zip: Vec<u8>,
+    /// What to do with the file of scores.
+    pub advice_on_scores: &'static str,
     /// What to do with the zip.
-    pub advice: &'static str,
+    pub advice_on_reports: &'static str,
     /// What was matched, and who is left out for a good reason.
     pub report: Vec<Text>,
     pub warnings: Vec<Text>,
@@ -147,6 +150,25 @@ impl Placing<'_> {
     }
 }
 
+/// Why a student with no row may have handed in something all the same.
+fn reasons_for_having_no_row(sheet: &Sheet, groups: &[String]) -> Vec<Text> {
+    let mut reasons = Vec::new();
+    let list = sheet.beside(unplaced::FILE);
+    for program in unplaced::read(&list) {
+        reasons.push(format!(
+            "{program} is unplaced, and may be the work of a student with no row; mark it as late work, and then delete its line in {}",
+            list.display()
+        ));
+    }
+    for group in groups {
+        reasons.push(format!(
+            "{group} is not named as its student is, so it may be a group, whose file has the ID of only one member; \
+             for each other member, add a row with their name, their ID and the score"
+        ));
+    }
+    reasons.into_iter().map(Text::from).collect()
+}
+
 impl Import {
     pub fn of(sheet: &Sheet, table: &Table, options: &GradebookOptions) -> Result<Import> {
         ensure!(
@@ -167,14 +189,24 @@ impl Import {
         };
         let mut has_a_row = vec![false; export.students.len()];
         let mut without_score = Vec::new();
+        let mut groups = Vec::new();
         for (row, found) in matching::match_rows(sheet, &export).into_iter().enumerate() {
             let (who, written) = (sheet.who(row), sheet.cell(row, "score"));
             for &student in found.iter().flatten() {
                 has_a_row[student] = true;
+                if matching::may_be_a_canvas_group(sheet, row, &export, student) {
+                    groups.push(who.clone());
+                }
             }
             match (found, parse_score(&written)) {
                 _ if written.is_empty() && who.is_empty() => {}
                 _ if written.is_empty() => without_score.push(who),
+                _ if sheet.has_only_a_part_changed(row) => {
+                    let line = format!(
+                        "{who} has a part that was changed by hand, but the score is still {written}; change the score too, or put the part back"
+                    );
+                    placing.import.unplaced.push(line.into());
+                }
                 (Ok(students), Some(score)) => {
                     for student in students {
                         placing.place(row, student, score);
@@ -202,11 +234,20 @@ impl Import {
             .insert(0, format!("Matched {count}, for the column {}.", export.title()).into());
         let absent = export.students.iter().zip(has_a_row).filter(|(_, has_a_row)| !has_a_row);
         let absent: Vec<String> = absent.map(|((_, person), _)| person.full_name.clone()).collect();
-        let nothing = if import.unplaced.is_empty() {
+        let mut doubts = Vec::new();
+        if !absent.is_empty() {
+            doubts = reasons_for_having_no_row(sheet, &groups);
+        }
+        let nothing = if import.unplaced.is_empty() && doubts.is_empty() {
             "Handed in nothing"
         } else {
-            "Handed in nothing, or were not matched"
+            "No row in the sheet"
         };
+        import.warnings.extend(doubts);
+        if export.may_hide_locks() {
+            let warning = "ttt cannot read in this language which grades are locked, and Moodle skips those without a word; look at them after the upload";
+            import.warnings.push(warning.into());
+        }
         for (heading, names) in [
             (nothing, absent),
             ("No score in the sheet", without_score),
@@ -218,7 +259,14 @@ impl Import {
         }
         import.bytes = table.write_alike(&export.rows_to_import(&sent));
         import.zip = feedback.to_zip()?;
-        import.advice = feedback.advice();
+        import.advice_on_reports = feedback.advice();
+        import.advice_on_scores = match export.system {
+            System::MoodleWorksheet => {
+                "In the assignment, choose Upload grading worksheet, which needs the feedback type Offline \
+                 grading worksheet in its settings."
+            }
+            _ => "Import it into your gradebook.",
+        };
         Ok(import)
     }
 }

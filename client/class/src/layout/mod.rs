@@ -25,6 +25,11 @@ pub(super) fn names_a_student(name: &str) -> bool {
     SYSTEMS.iter().any(|system| (system.read_name)(name).is_some())
 }
 
+/// The number of the upload, in a name that Canvas gave.
+pub(crate) fn upload_in(name: &str) -> Option<u64> {
+    Some((canvas::SYSTEM.read_name)(name)?.upload)
+}
+
 /// `layout` and `depth` are the instructor's choice, if they made one.
 pub fn read(download: &Download, layout: Option<Layout>, depth: Option<usize>) -> Result<Reading> {
     if let Some(system) = SYSTEMS.iter().find(|system| Some(system.layout) == layout) {

@@ -8,6 +8,7 @@ pub(super) const SYSTEM: System =
 
 fn read_name(name: &str) -> Option<Claim> {
     let (who, rest) = name.split_once("_assignsubmission_")?;
-    let (student, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    // The students who are in no group share one folder, which has no number.
+    let (student, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id)).unwrap_or((who, ""));
     Some(Claim::new(student, id, rest.split_once('_').unwrap_or_default().1))
 }

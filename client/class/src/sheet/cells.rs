@@ -12,6 +12,10 @@ use crate::report::Report;
 /// A `download_name` from Moodle has this after the name and the number.
 pub(crate) const MOODLE_FOLDER: &str = "_assignsubmission_";
 
+/// A file system allows a name only 255 bytes, and a letter may take four.
+const MAX_NAME_CHARS: usize = 50;
+const MAX_ID_CHARS: usize = 40;
+
 /// The cells are as they stand in the file. A row may end before its last columns.
 #[derive(Clone, Default)]
 pub struct Sheet {
@@ -60,9 +64,18 @@ impl Sheet {
         who(&self.cell(row, "student"), &self.cell(row, "id"))
     }
 
-    /// Whether the score is another than ttt gave. One that was deleted counts too.
-    pub(crate) fn is_set_by_hand(&self, row: usize) -> bool {
-        !is_same_score(&self.cell(row, "score"), &self.cell(row, "ttt_score"))
+    /// Whether the row has an ID beside its name. A login that serves as both is none.
+    pub(crate) fn has_own_id(&self, row: usize) -> bool {
+        let id = self.cell(row, "id");
+        !id.is_empty() && id != self.cell(row, "student")
+    }
+
+    /// The name under which a folder of late work reaches the row: that of its report, without `.txt`.
+    pub(crate) fn own_name(&self, row: usize) -> String {
+        match self.report_name(row) {
+            Some(name) => name.strip_suffix(".txt").unwrap_or(&name).to_owned(),
+            None => report_stem(&self.cell(row, "student"), &self.cell(row, "id")),
+        }
     }
 
     /// The name of the row's file in the folder `feedback`.
@@ -147,9 +160,27 @@ pub(crate) fn who(student: &str, id: &str) -> String {
     Text::from(who).to_string()
 }
 
+/// `name_ID`, as a file's name. A long name is cut, but never its ID.
+pub(crate) fn report_stem(student: &str, id: &str) -> String {
+    let has_id = !id.is_empty() && id != student;
+    let name: String = safe_name(student).chars().take(MAX_NAME_CHARS).collect();
+    let id: String = safe_name(id).chars().take(MAX_ID_CHARS).collect();
+    if has_id { format!("{name}_{id}") } else { name }
+}
+
+/// pandas, and some spreadsheets, save the ID `12001` as `12001.0`.
+pub(crate) fn without_decimals(id: &str) -> &str {
+    match id.split_once(['.', ',']) {
+        Some((whole, zeros)) if whole.parse::<u128>().is_ok() && ["0", "00"].contains(&zeros) => {
+            whole
+        }
+        _ => id,
+    }
+}
+
 /// A spreadsheet drops the zeros at the start of a number.
 pub(crate) fn id_key(id: &str) -> &str {
-    id.trim_start_matches(['#', '0'])
+    without_decimals(id).trim_start_matches(['#', '0'])
 }
 
 /// `7.5` or `7,5`. A comma before three digits could also separate thousands.

@@ -5,12 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use ttt_sheets::{Table, name_key};
 
-use super::cells::Sheet;
+use super::cells::{Sheet, without_decimals};
 use super::older::POINTS_FILE;
 
 const MAX_COLUMNS: usize = 1000;
 /// Only ttt's own columns are read by their titles.
-const OWN_COLUMNS: [&str; 6] = ["student", "id", "score", "out_of", "ttt_score", "checksum"];
+const OWN_COLUMNS: [&str; 8] =
+    ["student", "id", "score", "out_of", "ttt_score", "checksum", "scheme", "comment_to_student"];
 
 impl Sheet {
     pub(crate) fn read(path: &Path) -> Result<Sheet> {
@@ -61,9 +62,21 @@ impl Sheet {
                 columns.iter().filter(|title| title.trim().eq_ignore_ascii_case(own)).count();
             ensure!(count < 2, "it has two columns called {own}; rename one");
         }
-        let sheet = Sheet { columns, rows, ..Sheet::default() };
+        let mut sheet = Sheet { columns, rows, ..Sheet::default() };
         sheet.check_that_no_id_was_rounded()?;
+        sheet.restore_whole_ids();
         Ok(sheet)
+    }
+
+    fn restore_whole_ids(&mut self) {
+        for row in 0..self.len() {
+            for title in ["student", "id"] {
+                let cell = self.cell(row, title);
+                if without_decimals(&cell) != cell {
+                    self.set(row, title, without_decimals(&cell));
+                }
+            }
+        }
     }
 
     /// A spreadsheet writes a long number as `1.23457E+11`, and the digits are then lost.

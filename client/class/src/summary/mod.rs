@@ -8,7 +8,7 @@ use std::path::Path;
 use ttt_protocol::Text;
 use ttt_screen::counted;
 
-pub(super) use self::page::page;
+pub(super) use self::page::{escape, page};
 use super::row::Row;
 use super::sheet::{Sheet, who};
 use super::update::Changes;
@@ -17,7 +17,7 @@ const LONGEST_BAR: usize = 40;
 const MISTAKES_SHOWN: usize = 5;
 
 /// The figures are the whole sheet's. `rows` are those of this run.
-pub fn write(sheet: &Sheet, rows: &[Row], ascii: bool) -> String {
+pub fn write(sheet: &Sheet, rows: &[Row], unplaced_programs: &[String], ascii: bool) -> String {
     let mut text = match sheet.out_of() {
         Ok(Some(out_of)) => chart(sheet, out_of, ascii),
         _ => verdicts(sheet),
@@ -32,6 +32,9 @@ pub fn write(sheet: &Sheet, rows: &[Row], ascii: bool) -> String {
         let lack = if has_no_score { "no score: " } else { "" };
         let student = who(&row.submission.student, &row.submission.id);
         doubtful.push(format!("{student}: {lack}{}", row.outcome.reason.trim()));
+    }
+    for program in unplaced_programs {
+        doubtful.push(format!("{program} is unplaced: it is no student's, so it was not marked"));
     }
     text + &list("Look at these yourself:", &doubtful)
 }
@@ -51,10 +54,20 @@ pub(super) fn describe_changes(changes: &Changes, folder: &Path) -> String {
              numbered feedback folder back under their old names:",
             &changes.dropped,
         ),
+        list("These were marked again, and keep the scores that you set:", &changes.kept),
         list(&held, &changes.held),
         list("These keep their old rows, because nothing could be marked:", &changes.ignored),
     ];
-    lists.concat()
+    let mut text = lists.concat();
+    if changes.rows_with_no_record > 0 {
+        text += &format!(
+            "\n\nAn earlier release made {}, and kept no record of the assignment's file or the adapter. \
+             Such a row stays as it is, also if those change. To mark them all again, give the whole download \
+             with --overwrite.",
+            counted(changes.rows_with_no_record, "row")
+        );
+    }
+    text
 }
 
 /// A paragraph, with the empty line before it. It is nothing if there are no lines.

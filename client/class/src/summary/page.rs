@@ -28,7 +28,7 @@ pub(crate) fn page(sheet: &Sheet) -> String {
     TEMPLATE.replace("<!-- body -->", &body)
 }
 
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     Text::from(text).to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

@@ -2,7 +2,9 @@
 
 pub(crate) mod feedback;
 mod gradebook;
+mod late_work;
 mod layouts;
+mod schemes;
 mod second_run;
 pub(crate) mod submissions;
 mod updates;

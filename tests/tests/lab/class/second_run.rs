@@ -112,6 +112,12 @@ fn a_run_that_is_stopped_or_has_a_rival_never_leaves_less() {
     assert!(rows[0]["verdict"] == "legal" && rows[0]["tournament_rank"].is_empty(), "{rows:?}");
     assert!(rows[1]["reason"].contains("interrupted"), "{rows:?}");
 
+    fs::remove_dir_all(home.path().join("out")).unwrap();
+    let mut killed = start("", "out/grades.csv");
+    killed.signal(Signal::KILL);
+    killed.status();
+    assert!(read_rows(&home).iter().map(|row| &row["verdict"]).eq(["legal", "error"]));
+
     let before = "student,verdict\nann,perfect\nbo,perfect\n";
     home.write("out/grades.csv", before);
     for signal in [Signal::INT, Signal::KILL] {
@@ -127,14 +133,15 @@ fn a_run_that_is_stopped_or_has_a_rival_never_leaves_less() {
 }
 
 #[test]
-fn an_update_names_each_new_row_and_each_match_that_is_not_exact() {
-    let home = home_with("late", &["joann", "lee_12", "zed"]);
-    home.write("out/grades.csv", "student,id,verdict\njo-ann,,error\nlee,11,error\nlee,12,error\n");
-    let told = home.output("ttt grade late --out out --update");
-    for words in ["new:\n  zed\n", "joann is taken to be jo-ann", "lee_12 is taken to be lee (12)"]
-    {
-        assert!(told.contains(words), "{told}");
-    }
+fn an_update_names_each_new_row_and_each_student_whose_name_has_changed() {
+    let home = home_with("late", &["lee_12", "zed"]);
+    home.write("out/grades.csv", "student,id,verdict\nlee,11,error\nlee,12,error\n");
+    assert!(home.output("ttt grade late --out out --update").contains("new:\n  zed\n"));
+    home.write("canvas/leeng_11_70_essay.pdf", "");
+    assert!(
+        home.output("ttt grade canvas --out out --update")
+            .contains("leeng is taken to be lee (11)")
+    );
     home.write("groups/Team Red_12_assignsubmission_file/essay.pdf", "");
     home.fails("ttt grade groups --out out --update", 1, "may be a group");
     home.write("out/grades.csv", "student,id,score\nlee,1.2E+11,4\n");

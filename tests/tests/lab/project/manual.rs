@@ -66,3 +66,16 @@ fn the_protocol_pages_example_is_what_the_server_says() {
     ada.write(&blocks[2]);
     assert_eq!(ada.snapshot().game.moves(), [Square::new(1, 1)]);
 }
+
+#[test]
+fn the_guide_to_marking_names_the_menus_and_settings_that_a_new_course_has() {
+    let guide = fs::read_to_string(project_file("docs/grading.md")).unwrap();
+    for words in [
+        "Offline grading worksheet",
+        "Feedback files",
+        "worksheet before the zip",
+        "Blackboard Ultra",
+    ] {
+        assert!(guide.contains(words), "{words}");
+    }
+}

@@ -1,0 +1,26 @@
+//! `unplaced.txt` lists the programs that are nobody's. While it lists any, `gradebook` says of no
+//! student that they handed in nothing.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::{fs, io};
+
+use ttt_sheets::decode;
+
+use crate::whole_file::write_whole;
+
+pub(crate) const FILE: &str = "unplaced.txt";
+
+/// The instructor deletes a line once that program has its row.
+pub(crate) fn read(path: &Path) -> BTreeSet<String> {
+    let text = decode(&fs::read(path).unwrap_or_default()).0;
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect()
+}
+
+pub(crate) fn write(path: &Path, programs: &BTreeSet<String>) -> io::Result<()> {
+    if programs.is_empty() {
+        return if path.exists() { fs::remove_file(path) } else { Ok(()) };
+    }
+    let text: String = programs.iter().map(|program| format!("{program}\n")).collect();
+    write_whole(path, text.as_bytes())
+}
