@@ -121,7 +121,13 @@ impl Class {
         self.unplaced.extend(all.filter(|index| {
             archive.entries[*index].kind != Kind::Folder && !placed.contains(index)
         }));
-        let submissions = submission::group(reading.claims, &archive.entries);
+        let mut submissions = submission::group(reading.claims, &archive.entries);
+        let sections: HashSet<&str> = submissions.iter().map(Submission::folder_above).collect();
+        if reading.layout == Layout::Folders && sections.len() > 1 {
+            for submission in &mut submissions {
+                submission.section = submission.folder_above().to_owned();
+            }
+        }
         let (count, layout) = (submissions.len(), reading.layout);
         ensure!(
             count > 0,

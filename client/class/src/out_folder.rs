@@ -1,7 +1,7 @@
 //! The folder of the sheet and the feedback. Whatever stops a run, it never holds less than it did:
 //! new files are finished in `unfinished/`, and then renamed, which happens whole or not at all.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -97,6 +97,11 @@ impl OutFolder {
         out.gets_the_whole_class = rows_to_replace == sheet.len();
         out.report_names = report_names(&class.submissions, &sheet, &old_rows);
         fs::create_dir_all(out.work.join("feedback")).with_context(|| cannot_write(path))?;
+        if is_first_run {
+            // Even a run that is killed must leave this beside its rows.
+            unplaced::record(path, class.unplaced_programs(), false)
+                .with_context(|| cannot_write(path))?;
+        }
         Ok(out)
     }
 
@@ -166,10 +171,7 @@ impl OutFolder {
                 );
             }
         }
-        let list = self.path.join(unplaced::FILE);
-        let mut programs = if options.update { unplaced::read(&list) } else { BTreeSet::new() };
-        programs.extend(class.unplaced_programs());
-        unplaced::write(&list, &programs)
+        unplaced::record(&self.path, class.unplaced_programs(), options.update)
     }
 
     /// Returns the sheet as it now is, and what the instructor must know about it.
@@ -199,6 +201,7 @@ impl OutFolder {
                 _ => {}
             }
         }
+        scheme::note_rows_left_behind(&mut sheet, &class.scheme);
         changes.rows_with_no_record = scheme::note_rows_with_no_record(&mut sheet);
         let text = sheet.to_text();
         write_whole(&new_path, text.as_bytes()).with_context(|| cannot_write(&self.path))?;

@@ -146,3 +146,6 @@ impl Row<'_> {
         ]
     }
 }
+
+/// The title of a column that only a class in sections has. An instructor may have one called `section`.
+pub(crate) const SECTION: &str = "ttt_section";

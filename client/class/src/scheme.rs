@@ -13,12 +13,29 @@ use crate::sheet::Sheet;
 
 /// The cell of a row from a release that kept no record, once the instructor has been told of it.
 const UNKNOWN: &str = "unknown";
+/// The cell of a row that stayed as it was when the rest of the class was marked again.
+const EARLIER: &str = "earlier";
 const NAMES_SHOWN: usize = 8;
 
 /// Whether the row was marked by another assignment's file, other given files or another adapter.
 pub(crate) fn is_of_another(sheet: &Sheet, row: usize, scheme: &str) -> bool {
     let recorded = sheet.cell(row, "scheme");
-    is_digest(&recorded) && recorded != scheme
+    is_left_behind(sheet, row) || (is_digest(&recorded) && recorded != scheme)
+}
+
+/// Whether the rest of the class has been marked again without it.
+pub(crate) fn is_left_behind(sheet: &Sheet, row: usize) -> bool {
+    sheet.cell(row, "scheme") == EARLIER
+}
+
+/// Flags the rows that a run has left on another scheme. They then hold up no later run, and
+/// `gradebook` knows them.
+pub(crate) fn note_rows_left_behind(sheet: &mut Sheet, scheme: &str) {
+    for row in 0..sheet.len() {
+        if is_of_another(sheet, row, scheme) {
+            sheet.set(row, "scheme", EARLIER);
+        }
+    }
 }
 
 /// Whether it has a score or a verdict that ttt gave.
@@ -35,7 +52,8 @@ pub(crate) fn check_that_all_can_be_marked_again(
 ) -> Result<()> {
     let at_hand: HashSet<usize> = rows_at_hand.iter().flatten().copied().collect();
     let is_missing = |&row: &usize| {
-        is_of_another(sheet, row, scheme) && was_marked(sheet, row) && !at_hand.contains(&row)
+        let is_due = is_of_another(sheet, row, scheme) && !is_left_behind(sheet, row);
+        is_due && was_marked(sheet, row) && !at_hand.contains(&row)
     };
     let missing: Vec<usize> = (0..sheet.len()).filter(is_missing).collect();
     if missing.is_empty() {
@@ -58,7 +76,8 @@ pub(crate) fn check_that_all_can_be_marked_again(
 /// Scores that were made with other points must never share a column. A row that will be marked again
 /// may have other parts, but its total stays, because a score that was set by hand does.
 pub(crate) fn check_points(sheet: &Sheet, options: &GradeOptions, scheme: &str) -> Result<()> {
-    let advice = "give the same --assignment and --points, or leave out --update";
+    let advice = "give the same --assignment and --points, with the same total; or leave out --update, \
+                  which starts a new sheet and puts this one aside";
     let wanted = options.assignment.as_ref().map(Assignment::describe).unwrap_or_default();
     for row in 0..sheet.len() {
         let used = sheet.cell(row, "assignment");

@@ -31,6 +31,8 @@ pub(crate) struct Submission {
     pub late: Option<bool>,
     /// As in the first of the claims.
     pub download_name: String,
+    /// The folder above the student's, where a download of folders has several.
+    pub section: String,
     /// The files that count.
     pub files: Vec<Claim>,
     /// The positions of the entries that a later attempt or upload replaced.
@@ -57,6 +59,11 @@ pub(crate) fn group(claims: Vec<Claim>, entries: &[Entry]) -> Vec<Submission> {
 }
 
 impl Submission {
+    /// The name of the folder that the student's is in, if it is in one.
+    pub(crate) fn folder_above(&self) -> &str {
+        self.key.rsplit('/').nth(1).unwrap_or_default()
+    }
+
     fn of(mut claims: Vec<Claim>, entries: &[Entry]) -> Submission {
         let Claim { key, student, id, download_name, .. } = claims[0].clone();
         let late = claims.iter().filter_map(|claim| claim.late).max();

@@ -2,7 +2,7 @@
 
 use crate::options::GradeOptions;
 use crate::outcome::State;
-use crate::row::Row;
+use crate::row::{Row, SECTION};
 use crate::scheme;
 use crate::sheet::{RowFinder, Sheet, id_key, is_same_score, parse_score, who};
 use crate::submission::Submission;
@@ -49,6 +49,10 @@ fn is_marked_again(sheet: &Sheet, old: usize, new: &Row) -> bool {
     }
 }
 
+fn has_other_files_and_scheme(sheet: &Sheet, old: usize, new: &Row) -> bool {
+    sheet.cell(old, "checksum") != new.checksum && scheme::is_of_another(sheet, old, new.scheme)
+}
+
 fn decide(sheet: &Sheet, old: usize, new: &Row, options: &GradeOptions) -> Decision {
     if !has_result(sheet, old, options) {
         return Decision::Take;
@@ -63,7 +67,11 @@ fn decide(sheet: &Sheet, old: usize, new: &Row, options: &GradeOptions) -> Decis
     }
     let (old_score, new_score) = (sheet.cell(old, "score"), new.score());
     let is_lower = parse_score(&new_score) < parse_score(&old_score);
-    if sheet.has_only_a_part_changed(old) {
+    // Scores of two schemes cannot be compared, so these files may be worse than those of the row.
+    let may_be_worse = has_other_files_and_scheme(sheet, old, new)
+        && !sheet.is_set_by_hand(old)
+        && !is_same_score(&new_score, &sheet.cell(old, "out_of"));
+    if sheet.has_only_a_part_changed(old) || may_be_worse {
         Decision::Hold
     } else if is_same_score(&old_score, &new_score) {
         Decision::Take
@@ -125,9 +133,20 @@ impl Changes {
                 sheet.set(old, "score", &score);
             }
             Decision::Ignore => self.ignored.push(format!("{who}: {}", new.outcome.reason)),
-            Decision::Hold => self
-                .held
-                .push(format!("{who}: keeps {old_score}; the new upload gets {}", new.score())),
+            Decision::Hold => {
+                let score = new.score();
+                let why = if has_other_files_and_scheme(sheet, old, new) {
+                    format!(
+                        "that is for other files, by the earlier scheme, and these get {score}. Give their late folder \
+             after the download, or delete their row to take these"
+                    )
+                } else if is_marked_again(sheet, old, new) {
+                    format!("ttt now gives {score}")
+                } else {
+                    format!("the new upload gets {score}")
+                };
+                self.held.push(format!("{who}: keeps {old_score}; {why}"));
+            }
         }
         decision
     }
@@ -198,5 +217,8 @@ pub(crate) fn fill(sheet: &mut Sheet, row: usize, new: &Row, options: &GradeOpti
         if !keeps_old {
             sheet.set(row, &title, &cell);
         }
+    }
+    if !new.submission.section.is_empty() {
+        sheet.set(row, SECTION, &new.submission.section);
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::board::TIED;
+use super::handout::Assignment;
 use super::program::Program;
 use super::student::Student;
 use super::trial::Trial;
@@ -28,6 +29,9 @@ pub(super) fn look_for_a_use_of_a_failed_import(
 }
 
 pub(super) fn check_that_the_faults_are_its_own(work: &Work, trials: &[Trial]) -> Result<()> {
+    for trace in &work.loaded.failed_neighbours {
+        check_that_no_given_file_is_named(work.assignment, trace)?;
+    }
     if let Some(cause) = &work.loaded.failed_import {
         return Err(failed_import(cause));
     }
@@ -68,4 +72,21 @@ pub(super) fn check_that_the_faults_are_its_own(work: &Work, trials: &[Trial]) -
 /// Without a `get`, only a part that mostly works can show that `place` does.
 fn shows_that_the_board_is_filled(trial: &Trial) -> bool {
     trial.part.role.reads_the_squares && 2 * trial.result.earned() > trial.result.weight()
+}
+
+/// An error in a file that the course supplies may be the instructor's fault.
+pub(super) fn check_that_no_given_file_is_named(
+    assignment: &Assignment,
+    error: &str,
+) -> Result<()> {
+    for given in &assignment.handout.given {
+        if error.split(['/', '\\', '"', ':']).any(|word| word == given.name) {
+            bail!(
+                "{} is the course's own file, and has an error, so there is no score; mend it, or what \
+                 it needs from the student's file\n{error}",
+                given.name
+            );
+        }
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::doubts;
 use super::handout::{Assignment, Part};
 use super::roles;
 use super::score::Score;
@@ -68,6 +69,9 @@ impl Scorecard {
     /// Only a fault in the student's own work scores 0. Any other error stays an error.
     pub fn of_error(assignment: &Assignment, error: anyhow::Error) -> anyhow::Result<Scorecard> {
         let Unrunnable(cause) = error.downcast()?;
+        // The compiler's first error comes after one line of ttt's, and starts with its file's path.
+        let first_error = cause.lines().nth(1).unwrap_or_default();
+        doubts::check_that_no_given_file_is_named(assignment, first_error)?;
         Ok(Scorecard::zero(assignment, cause))
     }
 
@@ -146,8 +150,11 @@ impl PartResult {
         self.checks.iter().map(|check| check.weight).sum()
     }
 
-    /// What it would score if it were worth these points.
+    /// What it would score if it were worth these points. A stub that is right by luck earns nothing.
     pub(super) fn share_of(&self, points: Score) -> Score {
+        if self.progress() == Progress::NotWritten {
+            return Score(0);
+        }
         points.share(self.earned(), self.weight())
     }
 

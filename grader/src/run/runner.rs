@@ -46,6 +46,8 @@ pub(crate) struct Loaded {
     pub bad_cells: Vec<BadCell>,
     /// Why an import failed, if one did. The fault may be this machine's.
     pub failed_import: Option<String>,
+    /// The trace of each import that failed in a file beside this one.
+    pub failed_neighbours: Vec<String>,
     /// Whether pauses are not skipped after all, and no function can be replaced.
     pub is_unpatched: bool,
 }
@@ -129,6 +131,11 @@ impl Runner {
             if *is_import {
                 loaded.failed_import.get_or_insert(format!("{place}: {}", fault.summary()));
             } else {
+                if let Fault::Crashed { trace, .. } = fault
+                    && self.opened.statements[number].imports
+                {
+                    loaded.failed_neighbours.push(trace.clone());
+                }
                 loaded
                     .skipped
                     .push(format!("The statement at {place} was skipped: {}", fault.summary()));

@@ -43,7 +43,8 @@ impl Screen {
             ServerMessage::Waiting { whom, ai_in_ms } => self.wait(now, whom, after(now, ai_in_ms)),
             ServerMessage::Match(snapshot) => self.see_match(now, snapshot),
             ServerMessage::Refused(why) => {
-                if !take(&mut self.ignore_refusal) {
+                let is_ignored = take(&mut self.ignore_refusal);
+                if !is_ignored {
                     self.awaiting_answer = false;
                     self.say_and_show(format!("Sorry, {why}."));
                 }

@@ -17,8 +17,8 @@ use self::feedback::{Feedback, Letter};
 use self::scale::Scale;
 pub use self::scale::ScaleChoice;
 use super::sheet::{Sheet, is_same_score, parse_score};
-use super::unplaced;
 use super::whole_file::write_whole;
+use super::{scheme, unplaced};
 
 /// What the instructor asks of `ttt gradebook`.
 #[derive(Default)]
@@ -204,6 +204,12 @@ impl Import {
                 _ if sheet.has_only_a_part_changed(row) => {
                     let line = format!(
                         "{who} has a part that was changed by hand, but the score is still {written}; change the score too, or put the part back"
+                    );
+                    placing.import.unplaced.push(line.into());
+                }
+                _ if scheme::is_left_behind(sheet, row) && !sheet.is_set_by_hand(row) => {
+                    let line = format!(
+                        "{who} has the score {written} by an earlier scheme than the others; mark their files again with --update, or set the score by hand"
                     );
                     placing.import.unplaced.push(line.into());
                 }

@@ -31,7 +31,7 @@ impl Sheet {
     }
 
     pub(crate) fn column(&self, title: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.trim().eq_ignore_ascii_case(title))
+        self.columns.iter().position(|column| is_title(column, title))
     }
 
     /// Without the apostrophe that keeps a name from being a formula.
@@ -198,4 +198,10 @@ pub(crate) fn is_same_score(one: &str, other: &str) -> bool {
         (Some(one), Some(other)) => one == other,
         _ => one == other,
     }
+}
+
+/// Whether a column's heading is this title, as someone may type it: `Comment to student`.
+pub(super) fn is_title(heading: &str, title: &str) -> bool {
+    let plain = |letter: u8| if letter == b' ' { b'_' } else { letter.to_ascii_lowercase() };
+    heading.trim().bytes().map(plain).eq(title.bytes().map(plain))
 }

@@ -11,26 +11,23 @@ use ttt_sheets::name_key;
 
 use super::cells::{MOODLE_FOLDER, Sheet, id_key};
 use crate::entry::safe_name;
+use crate::row::SECTION;
 use crate::submission::Submission;
 
 /// The same for `Section A/Ann` and `ann`, and for a number with and without its leading zeros.
 fn key_of(name: &str) -> String {
     let key = name_key(name.rsplit('/').next().unwrap_or_default());
-    let is_number = key.chars().all(|letter| letter.is_ascii_digit());
-    if is_number { id_key(&key).into() } else { key }
+    if is_number(&key) { id_key(&key).into() } else { key }
 }
 
 /// Whether the cell holds this text, perhaps after a spreadsheet has dropped its leading zeros.
 fn is_saved_form(cell: &str, text: &str) -> bool {
-    let is_number = text.trim_start_matches('#').chars().all(|letter| letter.is_ascii_digit());
-    cell == text || (is_number && !cell.is_empty() && cell == id_key(text))
+    cell == text
+        || (is_number(text.trim_start_matches('#')) && !cell.is_empty() && cell == id_key(text))
 }
 
-/// The two halves of `name_ID`. An ID has a digit in it.
-fn name_and_id(name: &str) -> Option<(&str, &str)> {
-    let (student, id) = name.rsplit_once('_')?;
-    (!student.is_empty() && id.contains(|letter: char| letter.is_ascii_digit()))
-        .then_some((student, id))
+fn is_number(text: &str) -> bool {
+    text.chars().all(|letter| letter.is_ascii_digit())
 }
 
 /// The sheet's rows, by what they can be looked up with.
@@ -40,12 +37,20 @@ pub(crate) struct RowFinder<'a> {
     by_name: HashMap<String, Vec<usize>>,
     by_id: HashMap<String, Vec<usize>>,
     has_ids: bool,
+    has_only_numbers_for_ids: bool,
+    sections: HashSet<String>,
 }
 
 impl<'a> RowFinder<'a> {
     pub(crate) fn new(sheet: &'a Sheet) -> RowFinder<'a> {
-        let mut finder =
-            RowFinder { sheet, by_name: HashMap::new(), by_id: HashMap::new(), has_ids: false };
+        let mut finder = RowFinder {
+            sheet,
+            by_name: HashMap::new(),
+            by_id: HashMap::new(),
+            has_ids: false,
+            has_only_numbers_for_ids: true,
+            sections: HashSet::new(),
+        };
         for row in 0..sheet.len() {
             for key in
                 HashSet::from([key_of(&sheet.cell(row, "student")), key_of(&sheet.own_name(row))])
@@ -57,7 +62,10 @@ impl<'a> RowFinder<'a> {
                 finder.by_id.entry(id_key(&id).into()).or_default().push(row);
             }
             finder.has_ids |= sheet.has_own_id(row);
+            finder.has_only_numbers_for_ids &= is_number(&id);
+            finder.sections.insert(sheet.cell(row, SECTION));
         }
+        finder.sections.remove("");
         finder
     }
 
@@ -67,7 +75,7 @@ impl<'a> RowFinder<'a> {
             && submission.id.is_empty()
             && self.with_own_name(submission).is_empty()
             && self.similar_to(&submission.student).is_empty()
-            && let Some((student, id)) = name_and_id(&submission.student.clone())
+            && let Some((student, id)) = self.name_and_id(&submission.student.clone())
         {
             submission.student = student.into();
             submission.id = id.into();
@@ -95,6 +103,20 @@ impl<'a> RowFinder<'a> {
         Ok(found)
     }
 
+    /// The two halves of `name_ID`. An ID has a digit in it, and only digits if the others do.
+    fn name_and_id<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let (student, id) = name.rsplit_once('_')?;
+        let has_a_digit = id.contains(|letter: char| letter.is_ascii_digit());
+        let is_like_the_others = is_number(id) || !self.has_only_numbers_for_ids;
+        (!student.is_empty() && has_a_digit && is_like_the_others).then_some((student, id))
+    }
+
+    /// Whether the row's student is in one of the class's sections, and this folder in another.
+    fn is_in_another_section(&self, row: usize, submission: &Submission) -> bool {
+        let section = submission.folder_above();
+        self.sections.contains(section) && !["", section].contains(&&*self.sheet.cell(row, SECTION))
+    }
+
     fn named_like(&self, name: &str) -> Vec<usize> {
         self.by_name.get(&key_of(name)).cloned().unwrap_or_default()
     }
@@ -119,6 +141,7 @@ impl<'a> RowFinder<'a> {
                 own == name || (sheet.has_own_id(row) && own.to_lowercase() == name.to_lowercase())
             });
         }
+        rows.retain(|&row| !self.is_in_another_section(row, submission));
         rows
     }
 
@@ -155,7 +178,18 @@ impl<'a> RowFinder<'a> {
             words.rotate_left(1);
             rows.extend(self.named_like(&words.concat()));
         }
-        let id = name_and_id(name).map_or(name, |(_, id)| id);
+        let id = name.rsplit_once('_').map_or(name, |(_, id)| id);
+        // `leeann_11_late` and `leeann_v2` start with a row's name. So does a namesake's, before their ID.
+        let has_an_id = self.name_and_id(name).is_some();
+        for (end, _) in name.match_indices([' ', '_', '-', '.']) {
+            let start = &name[..end];
+            for row in self.named_like(start) {
+                let is_own_name = key_of(&self.sheet.own_name(row)) == key_of(start);
+                if self.sheet.has_own_id(row) && (is_own_name || !has_an_id) {
+                    rows.push(row);
+                }
+            }
+        }
         rows.extend(self.by_id.get(id_key(id)).into_iter().flatten());
         rows.sort();
         rows.dedup();

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use ttt_sheets::{Table, name_key};
 
-use super::cells::{Sheet, without_decimals};
+use super::cells::{Sheet, is_title, without_decimals};
 use super::older::POINTS_FILE;
 
 const MAX_COLUMNS: usize = 1000;
@@ -58,8 +58,7 @@ impl Sheet {
             columns.resize(widest, String::new());
         }
         for own in OWN_COLUMNS {
-            let count =
-                columns.iter().filter(|title| title.trim().eq_ignore_ascii_case(own)).count();
+            let count = columns.iter().filter(|title| is_title(title, own)).count();
             ensure!(count < 2, "it has two columns called {own}; rename one");
         }
         let mut sheet = Sheet { columns, rows, ..Sheet::default() };

@@ -174,12 +174,14 @@ final class TttRunner {
     /** Every machine has the packages under java, so a wrong name there is the student's own slip. */
     private static boolean lacksALibrary(List<Diagnostic<? extends JavaFileObject>> errors) {
         var importOfALibrary = Pattern.compile("\\s*import\\s++(static\\s+)?+(?!java\\.)");
+        var fullName = Pattern.compile("(org|com|edu|net|javax|javafx)\\.");
         for (var error : errors) {
             if (error.getCode().equals("compiler.err.doesnt.exist") && error.getSource() instanceof Unit) {
                 String text = ((Unit) error.getSource()).text;
                 int at = (int) error.getPosition();
                 int start = Math.max(text.lastIndexOf('\n', at), text.lastIndexOf(';', at)) + 1;
-                if (importOfALibrary.matcher(text.substring(start)).lookingAt()) {
+                if (importOfALibrary.matcher(text.substring(start)).lookingAt()
+                        || fullName.matcher(text.substring((int) error.getStartPosition())).lookingAt()) {
                     return true;
                 }
             }

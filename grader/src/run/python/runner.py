@@ -37,6 +37,8 @@ VERBS = ["open", "load", "run", "list_functions", "prepare", "call", "values_pas
 # IPython has commands such as %time, !ls, a, b = !ls and len?, which are not Python. A backslash
 # carries one on to the next line.
 IPYTHON_COMMAND = r"(?m)^([ \t]*)((\w[\w., ]*= *)?[%!](.*\\\n)*.*|\?.*|[\w.]+\?+ *)$"
+# %time runs the rest of its line.
+TIMED_STATEMENT = r"(?m)^([ \t]*(\w[\w., ]*= *)?)%time +(?=[^-\s])"
 READS_BEFORE_GIVING_UP = 3
 MAX_ITEMS = 100
 MAX_LETTERS = 2000
@@ -153,6 +155,9 @@ class Keyboard(io.RawIOBase):
 def as_json(value: Any, depth: int = 0) -> Any:
     if value is None or isinstance(value, bool):
         return value
+    if str(getattr(value, "dtype", "")) == "bool" and value.ndim == 0:
+        # numpy has a True and a False of its own.
+        return bool(value)
     if isinstance(value, str):
         return str.__str__(value)[:MAX_LETTERS]
     if hasattr(value, "__iter__") and depth < 3:
@@ -228,6 +233,7 @@ def parse_cell(text: str, name: str, flags: int) -> list[ast.stmt]:
     try:
         return parse(text, name, flags)
     except SyntaxError:
+        text = re.sub(TIMED_STATEMENT, r"\1", text)
         return parse(re.sub(IPYTHON_COMMAND, do_nothing_instead, text), name, flags)
 
 

@@ -120,3 +120,65 @@ fn a_folder_with_no_record_goes_into_the_gradebook_but_never_onto_replaced_code(
     home.output(&format!("{SEND} --column Lab"));
     assert!(unzip(&home, "back.zip")["ngbo_LATE_13_71_lab.py"].ends_with("return 2 * n\n"));
 }
+
+#[test]
+#[ignore = "needs Python"]
+fn an_old_upload_does_not_take_the_place_of_late_work_when_the_scheme_changes() {
+    let home = Home::default();
+    write_course(&home, 9);
+    home.write("class/ann/lab.py", "def twice(n): return 4");
+    home.write("class/bo/lab.py", TWICE);
+    home.write("late/ann/lab.py", TWICE);
+    home.write("new/cy/lab.py", TWICE);
+    home.write(
+        "export.csv",
+        "Student,ID,Section,Lab\nPoints Possible,,,10\nann,1,A,\nbo,2,A,\ncy,3,A,\n",
+    );
+    home.output("ttt grade class --out out --assignment course");
+    home.output(&format!("ttt grade late {UPDATE}"));
+
+    write_course(&home, 6);
+    let told = home.output(&format!("ttt grade class {UPDATE}"));
+    assert!(told.contains("ann: keeps 5; that is for other files"), "{told}");
+    home.output(&format!("ttt grade new {UPDATE}"));
+    home.fails(&format!("{SEND} --column Lab"), 1, "ann has the score 5 by an earlier scheme");
+    home.output(&format!("ttt grade late {UPDATE}"));
+    assert_eq!(column(&home, "score"), ["10", "10", "10"]);
+}
+
+#[test]
+fn a_late_folder_that_is_nearly_a_rows_name_is_refused() {
+    let home = home_with_the_folder_of_23ef7ad();
+    for name in ["ngbo_13_late", "ngbo_13_2", "ngbo_late", "ngbo_v2", "ngbo_13.txt"] {
+        home.write(&format!("for_{name}/{name}/lab.py"), TWICE);
+        home.fails(
+            &format!("ttt grade for_{name} --depth 0 {UPDATE}"),
+            1,
+            "name their folder ngbo_13,",
+        );
+    }
+}
+
+#[test]
+fn a_namesake_in_another_section_does_not_reach_the_row() {
+    let home = Home::default();
+    write_course(&home, 6);
+    for student in ["class/A/ann", "class/B/bo", "other/B/ann", "own/A/ann"] {
+        home.write(&format!("{student}/essay.pdf"), student);
+    }
+    home.output("ttt grade class --depth 1 --out out --assignment course");
+    home.fails(&format!("ttt grade other --depth 1 {UPDATE}"), 1, "not clear which row");
+    home.output(&format!("ttt grade own --depth 1 {UPDATE}"));
+    assert_eq!(column(&home, "student"), ["ann", "bo"]);
+}
+
+#[test]
+fn a_line_that_was_deleted_from_the_unplaced_programs_stays_deleted() {
+    let home = home_with_the_folder_of_23ef7ad();
+    home.write("class/stray.py", TWICE);
+    home.output(&format!("ttt grade class {UPDATE}"));
+    assert_eq!(home.output("cat out/unplaced.txt"), "stray.py\n");
+    home.write("out/unplaced.txt", "");
+    home.output(&format!("ttt grade class {UPDATE}"));
+    assert!(!home.output("ls out").contains("unplaced.txt"));
+}

@@ -164,7 +164,8 @@ fn a_notebook_means_what_it_means_in_ipython() {
         "%%time\ndef replay(): return input() == 'y'",
         "\n  def place_marker(b, m, i):\n    b[i] = m",
         "%%writefile old.py\ndef replay(): pass",
-        "    # Step 6\ndef space_check(b, i):\n    return b[i] == ' '",
+        "%time FREE = ' '\nBLANK = %time FREE",
+        "    # Step 6\ndef space_check(b, i):\n    return b[i] == BLANK",
         ">>> def full_board_check(b):\n...     return ' ' not in b[1:]",
         "In [3]: def choose_first():\n   ...:     return random.random() < 0.5",
         "%%time\n    import random\n    import asyncio",
@@ -329,4 +330,16 @@ fn without_a_get_a_place_that_may_do_nothing_gives_no_score() {
     let report = check_java(keys, &right.replace("(c[i] = m) > 0", "c[i] == m")).1;
     assert!(report.contains("mend put first") && !report.contains("Score:"), "{report}");
     assert!(check_java(keys, &right.replace("== 9", "== 8")).1.contains("Score: 50 of 100"));
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_false_of_numpys_is_false() {
+    let like_numpys = "class Truth:
+    dtype, ndim = 'bool', 0
+    def __init__(self, value): self.value = value
+    def __bool__(self): return self.value
+def full_board_check(board): return Truth(' ' not in board[1:])";
+    let (status, report) = check("python-lab --points full_board_check=1", "a.py", like_numpys);
+    assert_eq!(status, 0, "{report}");
 }

@@ -59,3 +59,36 @@ fn the_courses_copy_counts_whether_the_student_hands_in_none_or_a_changed_one() 
         assert!(home.output(&format!("cat class/bo/{given}")).contains('3'));
     }
 }
+
+#[test]
+#[ignore = "needs Java and Python"]
+fn a_fault_in_the_courses_file_or_a_missing_library_gives_no_score() {
+    let java = "class Lab { static int twice(int n) { return Tools.TWO * n; } }";
+    let python = "import tools\ndef twice(n): return tools.TWO * n";
+    let by_full_name = java.replace("Tools", "org.example.Tools");
+    for (starter, own, given, text, words) in [
+        ("Lab.java", java, "Tools.java", "class Tools { static int TWO = ; }", "course's own"),
+        ("lab.py", python, "tools.py", "TWO = = 2", "course's own"),
+        ("lab.py", python, "tools.py", "TWO = ONE + 1", "course's own"),
+        ("Lab.java", &by_full_name, "Tools.java", "class Tools { }", "library"),
+    ] {
+        let home = course(starter, given, text);
+        home.write(&format!("class/ann/{starter}"), own);
+        let rows = grade(&home, "class --assignment course");
+        assert!(rows[0]["score"].is_empty() && rows[0]["reason"].contains(words), "{rows:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn a_stub_that_is_right_by_luck_earns_nothing() {
+    let home = course("lab.py", "tools.py", "");
+    let two_cases = "8 }, { arguments = [5], returns = 10 }";
+    let file = home.output("cat course/assignment.toml").replace("8 }", two_cases);
+    home.write("course/assignment.toml", file);
+    home.write("course/lab.py", "def twice(n):\n    return 8\n");
+    home.write("class/ann/lab.py", "def twice(n):\n    return 8\n");
+    home.write("class/bo/lab.py", "def twice(n):\n    return n + 4\n");
+    let rows = grade(&home, "class --assignment course");
+    assert!(rows.iter().map(|row| &row["score"]).eq(["0", "50"]), "{rows:?}");
+}
