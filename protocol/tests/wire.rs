@@ -129,6 +129,7 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         (ServerMessage::Announcement(Announcement::Paused(Some("x".into()))), "12 00 010178"),
         (ServerMessage::Announcement(Announcement::Resumed), "12 01"),
         (ServerMessage::Announcement(Announcement::Said("x".into())), "12 02 0178"),
+        (ServerMessage::LineTakenDown, "13"),
     ]
 }
 

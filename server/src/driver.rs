@@ -16,8 +16,9 @@ use tracing::warn;
 use ttt_hub::{Done, InstructionError};
 use ttt_sheets::Student;
 
-use crate::journal::Journal;
+use crate::journal::{Journal, date_now};
 use ttt_hub::ConnId;
+use ttt_hub::Date;
 use ttt_hub::Dismissal;
 use ttt_hub::Event;
 use ttt_hub::Hub;
@@ -32,6 +33,8 @@ const INBOX: usize = 1024;
 /// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
 const LONGEST_SLEEP: Duration = Duration::from_millis(200);
 const STALL: Duration = Duration::from_secs(1);
+/// In seconds. The date may be set forward by less than this, and the hub is not told.
+const SHORTEST_SLEEP: Date = 30;
 const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
 
 /// The hub joined to its journal, so that no message is sent before its facts are stored.
@@ -168,6 +171,7 @@ async fn run_batches<J: Journal>(
     let mut batch = Vec::with_capacity(BATCH);
     let mut timer = pin!(sleep_until(start));
     let mut now = start;
+    let mut date_at_start = date_now();
     let mut stop = None;
     loop {
         // The hub has thousands of clocks, but only the nearest needs a real timer.
@@ -187,6 +191,12 @@ async fn run_batches<J: Journal>(
         if deadline.is_some() && now > timer.deadline() + STALL {
             warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts again");
             engine.pass_to_hub(now - start, Event::Stalled)?;
+        }
+        // On Linux and macOS an `Instant` does not count the time for which a laptop was shut.
+        let slept = date_now() - date_at_start - (now - start).as_secs() as Date;
+        if slept >= SHORTEST_SLEEP {
+            date_at_start += slept;
+            engine.pass_to_hub(now - start, Event::Slept(slept))?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();
         for job in batch.drain(..) {

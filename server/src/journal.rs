@@ -1,6 +1,5 @@
 //! Where the hub's records go.
 
-use std::convert::Infallible;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use ttt_hub::records::Past;
@@ -23,31 +22,4 @@ pub(crate) trait Journal: Send + 'static {
     fn commit(&mut self) -> Result<(), Self::Error>;
     /// Sees all that has been written, committed or not.
     fn recall(&mut self, key: KeyHash, last_match: Option<MatchId>) -> Result<Past, Self::Error>;
-}
-
-/// An embedded server touches no files.
-pub(crate) struct NoJournal;
-
-impl Journal for NoJournal {
-    type Error = Infallible;
-
-    fn write(&mut self, _: &Record) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn write_student(&mut self, _: &Student) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn has_uncommitted(&self) -> bool {
-        false
-    }
-
-    fn commit(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
-
-    fn recall(&mut self, _: KeyHash, _: Option<MatchId>) -> Result<Past, Infallible> {
-        Ok(Past::default())
-    }
 }

@@ -1,8 +1,6 @@
-//! The ttt server. Run the `ttt-server` binary, or host games in your own process with
-//! [`Embedded`].
+//! The ttt server. It is a library only so that its binary can be one line.
 
 mod driver;
-mod embedded;
 #[cfg(test)]
 mod hub_tests;
 mod instructor;
@@ -15,5 +13,4 @@ mod system;
 mod tls;
 mod web;
 
-pub use embedded::Embedded;
 pub use instructor::start::main;

@@ -182,8 +182,12 @@ mod tests {
         let driver = start_driver();
         let listener = bind((Ipv4Addr::LOCALHOST, 0).into()).unwrap();
         let address = listener.local_addr().unwrap();
-        let admission =
-            Arc::new(Admission { driver, password: None, roster: None, heartbeats: true });
+        let admission = Arc::new(Admission {
+            driver,
+            password: None,
+            roster: None,
+            lobby_pace: Default::default(),
+        });
         let inviter = Inviter { bound: address, advertised: None, has_tls: false };
         let web = Some(Web::new(admission.clone(), inviter.clone(), Default::default()));
         tokio::spawn(accept(listener, Services { admission, web, inviter, tls: None }, 9));

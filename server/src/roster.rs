@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use tracing::{info, warn};
+use ttt_hub::names::{is_same_student, is_second_name};
 use ttt_protocol::Name;
+use ttt_screen::is_called;
 use ttt_sheets::{ChosenColumns, NotFound, Roster, RosterError, Student, Table, read_roster};
 
 const LOOK_EVERY: Duration = Duration::from_secs(1);
@@ -71,7 +73,23 @@ impl CurrentRoster {
     }
 
     pub(crate) fn find(&self, typed: &Name) -> Result<Student, NotFound> {
-        self.state().roster.find(typed).cloned()
+        let state = self.state();
+        // A client redials with the name that it was given, such as `Ann Lee (bot)`.
+        if is_second_name(typed)
+            && let Some(student) =
+                state.roster.students().iter().find(|student| is_same_student(&student.name, typed))
+        {
+            return Ok(student.clone());
+        }
+        state.roster.find(typed).cloned()
+    }
+
+    /// The student with this first name, if there is just one.
+    pub(crate) fn only_one_called(&self, typed: &Name) -> Option<Name> {
+        let state = self.state();
+        let mut found =
+            state.roster.students().iter().filter(|student| is_called(&student.name, typed));
+        found.next().filter(|_| found.next().is_none()).map(|student| student.name.clone())
     }
 
     /// A student who has just been added need not wait for the next look at the file.

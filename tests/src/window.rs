@@ -87,7 +87,15 @@ impl Window {
     }
 
     pub fn press(&mut self, keys: &str) {
-        self.master().write_all(keys.as_bytes()).unwrap();
+        let mut left = keys.as_bytes();
+        while !left.is_empty() {
+            match self.master().write(left) {
+                Ok(count) => left = &left[count..],
+                // The program may be waiting for its output to be read.
+                Err(error) if error.kind() == std::io::ErrorKind::WouldBlock => _ = self.screen(),
+                Err(error) => panic!("{error}"),
+            }
+        }
     }
 
     /// A new screen ignores input for a moment, and nothing shows when that is over.

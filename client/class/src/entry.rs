@@ -85,7 +85,7 @@ pub(crate) fn ending(name: &str) -> String {
 /// `ann.py`, `ann.py.txt` and `ann.tar.gz` all give `ann`.
 pub(crate) fn stem(name: &str) -> &str {
     let Some((start, _)) = name.rsplit_once('.') else { return name };
-    let has_two_endings = ["tar", "py", "java"].contains(&ending(start).as_str());
+    let has_two_endings = ending(start) == "tar" || ttt_grader::run::is_source_file(start.as_ref());
     if has_two_endings { stem(start) } else { start }
 }
 

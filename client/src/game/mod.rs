@@ -1,6 +1,7 @@
 //! What the front ends play.
 
 pub(crate) mod input_pause;
+mod joining;
 pub(crate) mod own_program;
 pub(crate) mod practice;
 pub(crate) mod session;

@@ -1,4 +1,4 @@
-//! `ttt play FILE`: a student's own AI takes the other seat on the embedded server.
+//! `ttt play FILE`: a student's own AI takes the other seat on the offline server.
 
 use std::convert::Infallible;
 

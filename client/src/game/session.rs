@@ -12,6 +12,7 @@ use ttt_protocol::{
 use ttt_screen::typed::{is_position, parse_move};
 use ttt_screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
 
+use super::joining::join;
 use super::own_program::OwnProgram;
 use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};
 use crate::text::output::print_line;
@@ -117,16 +118,17 @@ impl Session {
                 program = own.play(programs_link).boxed_local();
                 link
             }
-            Mode::Player { remote, wishes, reminder } => {
+            Mode::Player { mut remote, wishes, reminder } => {
                 screen = Screen::with_lobby(&request, wishes.shows_list);
-                unsaved = Some(LastServer::of(&remote));
                 if let Some(reminder) = reminder {
                     print_line(&reminder)?;
                     screen.set_remark(reminder);
                 }
-                Link::player(remote, request, Some(wishes), trace).await?
+                let link = join(&mut remote, request, Some(wishes), trace).await?;
+                unsaved = Some(LastServer::of(&remote));
+                link
             }
-            Mode::Program(remote) => Link::player(remote, request, None, trace).await?,
+            Mode::Program(mut remote) => join(&mut remote, request, None, trace).await?,
             Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
         Ok(Session { screen, unsaved, opened: Instant::now(), link, is_offline, second, program })
@@ -214,15 +216,16 @@ impl Session {
     }
 
     pub(crate) fn forfeit(&mut self, match_id: u64) {
-        self.link.send(ClientMessage::Forfeit { match_id });
-        self.screen.await_answer();
+        let message = ClientMessage::Forfeit { match_id };
+        self.screen.note_sent(&message);
+        self.link.send(message);
     }
 
     pub(crate) fn again(&mut self) {
         for link in self.second.iter().chain([&self.link]) {
             link.send(ClientMessage::Again);
         }
-        self.screen.await_answer();
+        self.screen.note_sent(&ClientMessage::Again);
     }
 
     /// Asks to watch the next live match, or the one before.

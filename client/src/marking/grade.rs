@@ -27,7 +27,6 @@ pub(crate) struct GradeFlags {
     /// The submissions: a folder or a zip, as your course's system gives them
     path: PathBuf,
     /// With --update, folders of late work that count in place of the download's files
-    #[arg(requires = "update")]
     late: Vec<PathBuf>,
     /// The folder for grades.csv and the feedback
     #[arg(long, value_name = "DIR", required_unless_present = "list")]
@@ -71,6 +70,10 @@ pub(crate) struct GradeFlags {
 
 impl GradeFlags {
     pub(crate) fn into_options(self) -> Result<GradeOptions> {
+        anyhow::ensure!(
+            self.late.is_empty() || self.update,
+            "folders of late work need --update; a path with a space needs quotation marks"
+        );
         Ok(GradeOptions {
             assignment: self.assignment.read()?,
             path: self.path,

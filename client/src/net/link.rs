@@ -1,11 +1,12 @@
 //! A task that speaks to the server, so that a front end need only pass messages.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 
 use anyhow::Result;
 use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
-use ttt_protocol::{ClientMessage, Join, Key, Name, Request};
+use ttt_protocol::{ClientMessage, Join, Key, Name, Request, ServerMessage};
 use ttt_screen::{LobbyWishes, Rejoin};
 
 use super::dial::{Dialer, greet};
@@ -18,6 +19,8 @@ use super::seat::SeatFile;
 pub(crate) struct Link {
     outgoing: mpsc::UnboundedSender<ClientMessage>,
     incoming: mpsc::Receiver<Result<LinkEvent>>,
+    /// What has been read while waiting to be let in.
+    early: VecDeque<LinkEvent>,
 }
 
 impl Link {
@@ -77,7 +80,7 @@ impl Link {
         let (to_link, from_task) = mpsc::channel(64);
         let task =
             LinkTask { outgoing: from_link, incoming: to_link, first_message, welcomed: false };
-        (Link { outgoing: to_task, incoming: from_task }, task)
+        (Link { outgoing: to_task, incoming: from_task, early: VecDeque::new() }, task)
     }
 
     /// While the link is down a move is dropped: the next snapshot will ask for it again.
@@ -87,7 +90,22 @@ impl Link {
 
     /// `None` once the server has confirmed a quit.
     pub(crate) async fn next(&mut self) -> Option<Result<LinkEvent>> {
-        self.incoming.recv().await
+        match self.early.pop_front() {
+            Some(event) => Some(Ok(event)),
+            None => self.incoming.recv().await,
+        }
+    }
+
+    /// Waits for the server's first word, and fails if that is a refusal.
+    pub(crate) async fn wait_for_answer(&mut self) -> Result<()> {
+        while let Some(event) = self.incoming.recv().await.transpose()? {
+            let is_about_tls = matches!(event, LinkEvent::Message(ServerMessage::Notice(_)));
+            self.early.push_back(event);
+            if !is_about_tls {
+                break;
+            }
+        }
+        Ok(())
     }
 }
 

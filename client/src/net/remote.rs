@@ -7,6 +7,7 @@ use ttt_screen::Address;
 
 use crate::text::look::variable;
 
+#[derive(Clone)]
 pub(crate) struct Remote {
     pub address: Address,
     /// `None` is the login name, numbered if need be.

@@ -72,6 +72,9 @@ fn explain(error: &io::Error, host: &str) -> DialError {
         NotValidYet | NotValidYetContext { .. } => {
             "is not valid yet; check this machine's date".into()
         }
+        Other(cause) if cause.to_string().contains("CaUsedAsEndEntity") => {
+            "is marked as an authority, which a server's must not be; tell the instructor".into()
+        }
         other => format!(
             "is not one that a known authority made for a server ({other}); tell the instructor"
         ),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use ttt_protocol::{Invitation, Name};
-use ttt_screen::{Choice, Screen};
+use ttt_screen::{Choice, Screen, is_called};
 
 pub(super) const PROMPT: &str = "Lobby (who, challenge NAME, play or quit): ";
 pub(super) const HELP: &str = "Type who to see who is here, and challenge NAME to ask one of them \
@@ -73,8 +73,13 @@ fn name_in(text: &str) -> Result<Name> {
 fn invitation_from<'a>(name: &str, screen: &'a Screen) -> Result<&'a Invitation> {
     let mut found: Vec<&Invitation> = screen.invitations().iter().collect();
     if !name.is_empty() {
-        let folded = name_in(name)?.folded();
-        found.retain(|invitation| invitation.from.folded() == folded);
+        let typed = name_in(name)?;
+        let is_exact = |invitation: &&Invitation| invitation.from.folded() == typed.folded();
+        if found.iter().any(is_exact) {
+            found.retain(is_exact);
+        } else {
+            found.retain(|invitation| is_called(&invitation.from, &typed));
+        }
     }
     match found[..] {
         [only] => Ok(only),

@@ -28,6 +28,9 @@ pub(crate) trait Language: Sync {
     /// The endings of its files, without their dots.
     fn endings(&self) -> &'static [&'static str];
 
+    /// The text as lines of comment.
+    fn comment(&self, text: &str) -> String;
+
     // Reading a file, without running it.
 
     fn syntax(&self) -> Syntax;
@@ -159,4 +162,14 @@ pub(crate) fn words_for(tool: &Tool, arguments: &[&str]) -> Vec<OsString> {
     let mut words = vec![OsString::from(&tool.program)];
     words.extend(arguments.iter().map(OsString::from));
     words
+}
+
+/// Puts the sign before each line.
+pub(super) fn with_sign(sign: &str, text: &str) -> String {
+    text.lines().map(|line| format!("{sign} {line}").trim_end().to_owned() + "\n").collect()
+}
+
+/// The text as a comment in the language of this file, if it is in one.
+pub fn as_comment(file: &Path, text: &str) -> Option<String> {
+    Some(language_of(file)?.comment(text))
 }

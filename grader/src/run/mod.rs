@@ -23,7 +23,7 @@ pub(crate) mod watchdog;
 
 pub use self::fault::{Fault, Unrunnable};
 pub(crate) use self::language::Language;
-pub use self::language::{are_in_different_languages, is_source_file};
+pub use self::language::{are_in_different_languages, as_comment, is_source_file};
 pub use self::launch::Purpose;
 pub use self::output::{Echo, printable};
 pub use self::source::SourceFile;

@@ -24,7 +24,6 @@ impl Screen {
     pub(super) fn see_announcement(&mut self, now: Time, announcement: Announcement) {
         let sentence = announcement.to_string();
         self.say(sentence.clone());
-        self.line = None;
         match announcement {
             Announcement::Paused(message) => {
                 let message = if message.is_some() { Some(sentence) } else { None };
@@ -49,11 +48,15 @@ impl Screen {
         self.remark = None;
     }
 
-    /// The instructor's latest words, and for how much longer they show if that is known.
+    /// The pause's message and the line, and for how much longer the line shows.
     pub(super) fn announcement(&self, now: Time) -> (Option<String>, Option<Time>) {
-        match &self.line {
-            Some((sentence, until)) if now < *until => (Some(sentence.clone()), Some(*until - now)),
-            _ => (self.pause.as_ref().and_then(|pause| pause.message.clone()), None),
+        let message = self.pause.as_ref().and_then(|pause| pause.message.clone());
+        match (message, self.line.clone().filter(|(_, until)| now < *until)) {
+            (Some(message), Some((line, until))) => {
+                (Some(format!("{message} / {line}")), Some(until - now))
+            }
+            (None, Some((line, until))) => (Some(line), Some(until - now)),
+            (message, None) => (message, None),
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lobby::choice::Choice;
-use ttt_protocol::{Challenge, Key, Level, Request};
+use ttt_protocol::{Key, Level, Request};
 
 /// One message from the page.
 #[derive(Deserialize)]
@@ -81,6 +81,4 @@ pub struct Resume {
     pub request: Request,
     /// Whether they are looking for one now.
     pub wants_game: bool,
-    /// A challenge that they have sent.
-    pub challenge: Option<Challenge>,
 }

@@ -26,6 +26,7 @@ mod plural;
 mod receive;
 mod rejoin;
 mod replay;
+mod search;
 mod shell;
 mod state;
 mod summary;
@@ -42,6 +43,7 @@ pub use self::lobby::rows::{Button, LobbyView, Row};
 pub use self::plural::counted;
 pub use self::rejoin::{LobbyWishes, Rejoin};
 pub use self::replay::{Moment, TurningPoint};
+pub use self::search::{is_called, search_key};
 pub use self::shell::quoted;
 pub use self::state::{
     INPUT_PAUSE, News, NoMove, OwnTournament, Prompt, Role, Scene, Screen, ShownTable, Time,

@@ -3,7 +3,9 @@
 use std::mem::take;
 use std::time::Duration;
 
-use super::state::{News, OwnTournament, Prompt, Role, Screen, ShownTable, Time, Waiting};
+use super::state::{
+    News, OwnTournament, Prompt, Role, Screen, Sent, ShownTable, Time, Unanswered, Waiting,
+};
 use super::words::{self, table_text};
 use ttt_protocol::{Kind, Mark, Name, ServerMessage, Shape, Snapshot, Standing, Text};
 
@@ -26,6 +28,7 @@ impl Screen {
                 | ServerMessage::Notice(_)
                 | ServerMessage::Entrants { .. }
                 | ServerMessage::Announcement(_)
+                | ServerMessage::LineTakenDown
         );
         if is_answer && let Some(lobby) = &mut self.lobby {
             lobby.holds_prompt = false;
@@ -42,12 +45,12 @@ impl Screen {
             }
             ServerMessage::Waiting { whom, ai_in_ms } => self.wait(now, whom, after(now, ai_in_ms)),
             ServerMessage::Match(snapshot) => self.see_match(now, snapshot),
+            ServerMessage::Refused(_) if self.unanswered.late_move => {
+                self.unanswered.late_move = false
+            }
             ServerMessage::Refused(why) => {
-                let is_ignored = take(&mut self.ignore_refusal);
-                if !is_ignored {
-                    self.awaiting_answer = false;
-                    self.say_and_show(format!("Sorry, {why}."));
-                }
+                self.unanswered.request = None;
+                self.say_and_show(format!("Sorry, {why}."));
             }
             ServerMessage::Notice(sentence) => {
                 // It may say that the offer has lapsed.
@@ -67,11 +70,15 @@ impl Screen {
                 }
             }
             ServerMessage::Table { room, standings } => {
-                self.finish(now, ShownTable { room, standings })
+                self.finish(ShownTable { room, standings, stays_until: now + TIME_TO_READ_A_TABLE })
             }
             ServerMessage::PastTable { room, standings } => {
                 self.tell_past_rank(&room, &standings);
-                self.see_table(now, ShownTable { room, standings });
+                self.see_table(ShownTable {
+                    room,
+                    standings,
+                    stays_until: now + TIME_TO_READ_A_TABLE,
+                });
             }
             ServerMessage::Round(round) => {
                 self.say(format!("{round}."));
@@ -84,6 +91,7 @@ impl Screen {
             ServerMessage::Following(name) => self.see_following(&name),
             ServerMessage::Challenges { sent, received } => self.see_challenges(sent, received),
             ServerMessage::Announcement(words) => self.see_announcement(real_now, words),
+            ServerMessage::LineTakenDown => self.line = None,
             // The others concern the link, not the game.
             _ => {}
         }
@@ -93,12 +101,12 @@ impl Screen {
     /// The link is down, and is being dialled again.
     pub fn lose_link(&mut self, why: &str) -> Vec<News> {
         let line = format!("Reconnecting: {why}.");
-        self.awaiting_answer = false;
-        self.ignore_refusal = false;
+        self.unanswered = Unanswered::default();
         self.remark = None;
         self.rematch_offer = None;
-        // The server says so again, if the pause still holds.
+        // The server tells the new connection all that still holds.
         self.pause = None;
+        self.line = None;
         if let Some(lobby) = &mut self.lobby {
             lobby.holds_prompt = false;
             lobby.part.clear();
@@ -119,7 +127,7 @@ impl Screen {
         vec![News::Line(format!("Hurry: {left} s left to move, or you lose on time."))]
     }
 
-    fn finish(&mut self, now: Time, table: ShownTable) {
+    fn finish(&mut self, table: ShownTable) {
         let wait_remark = self.waiting.take().and_then(|waiting| waiting.remark);
         let decision = self.remark.take().or(wait_remark);
         // How a knockout ended for us was said a moment ago, and must still be read.
@@ -133,7 +141,7 @@ impl Screen {
         self.leave_lobby();
         self.finished = true;
         self.offline = None;
-        self.see_table(now, table);
+        self.see_table(table);
     }
 
     /// A screen stays open after a final table, and nothing of that tournament may show in the next.
@@ -172,7 +180,7 @@ impl Screen {
         }
         self.waiting = Some(Waiting { whom, ai_at, remark: self.remark.take().or(earlier) });
         self.offline = None;
-        self.awaiting_answer = false;
+        self.unanswered.request = None;
     }
 
     fn see_entrants(&mut self, room: Name, names: Vec<Name>) {
@@ -207,10 +215,9 @@ impl Screen {
         }
     }
 
-    fn see_table(&mut self, now: Time, table: ShownTable) {
+    fn see_table(&mut self, table: ShownTable) {
         self.say(table_text(&table));
         self.table = Some(table);
-        self.table_stays_until = now + TIME_TO_READ_A_TABLE;
     }
 
     fn see_match(&mut self, now: Time, new: Snapshot) {
@@ -228,8 +235,8 @@ impl Screen {
         if old.is_none() {
             self.move_time = Duration::ZERO;
         }
-        if new.ending.is_none() && now >= self.table_stays_until {
-            self.table = None;
+        if new.ending.is_none() {
+            self.table.take_if(|table| now >= table.stays_until);
         }
         if was_live && new.ending.is_some() {
             self.games_finished += 1;
@@ -259,8 +266,8 @@ impl Screen {
             }
         }
         if moved || ended {
-            self.ignore_refusal |= self.awaiting_answer && !moved;
-            self.awaiting_answer = false;
+            self.unanswered.late_move |= self.unanswered.request == Some(Sent::Move) && !moved;
+            self.unanswered.request = None;
             self.warned = false;
         }
         self.move_time = self.move_time.max(Duration::from_millis(new.clock_ms.unwrap_or(0)));
@@ -278,6 +285,7 @@ impl Screen {
         if shape != Shape::CLASSIC {
             self.say(format!("The board is {shape}."));
         }
+        self.news.extend(self.reason_for(snapshot).map(News::Line));
         let opponent = snapshot.seat(you.other());
         if opponent.kind == Kind::Program {
             self.say(format!("{} is a program.", opponent.name));
@@ -299,7 +307,10 @@ impl Screen {
             match seat.held_ms {
                 Some(ms) if !was_away => {
                     let held = words::seconds(Duration::from_millis(ms));
-                    self.remark = None;
+                    // That they are back is no longer so. Why the game began still is.
+                    if old.is_some() {
+                        self.remark = None;
+                    }
                     self.say(format!("{} is away; their seat is held for {held} s.", seat.name));
                 }
                 None if was_away => self.say_and_show(format!("{} is back.", seat.name)),

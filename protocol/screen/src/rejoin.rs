@@ -18,7 +18,7 @@ pub struct LobbyWishes {
     pub shows_list: bool,
     /// See [`LobbyJoin::wants_game`].
     pub wants_game: bool,
-    /// The challenge that is out. It is made again, so it survives even a restart of the server.
+    /// A challenge to make on joining. From then on the server keeps it.
     pub challenge: Option<Challenge>,
 }
 
@@ -49,7 +49,8 @@ impl Rejoin {
                 self.join.last_match = None;
                 self.set_wants_game(true);
             }
-            ClientMessage::ToLobby { .. } => self.want_nothing(),
+            // `Idle` will say if the player then wants nothing.
+            ClientMessage::ToLobby { .. } => self.join.last_match = None,
             _ => {}
         }
     }
@@ -66,11 +67,6 @@ impl Rejoin {
             }
             ServerMessage::Waiting { .. } => self.join.last_match = None,
             ServerMessage::Idle => self.want_nothing(),
-            ServerMessage::Challenges { sent, .. } => {
-                if let Some(lobby) = &mut self.lobby {
-                    lobby.challenge = sent.clone();
-                }
-            }
             _ => {}
         }
     }

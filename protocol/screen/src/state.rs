@@ -109,6 +109,8 @@ pub struct ShownTable {
     pub room: Name,
     /// The lines, best first.
     pub standings: Vec<Standing>,
+    /// Until then, no match replaces it.
+    pub(super) stays_until: Time,
 }
 
 pub(super) struct Waiting {
@@ -116,6 +118,21 @@ pub(super) struct Waiting {
     pub(super) ai_at: Option<Time>,
     /// What was said just before. It is out of date once the wait is over.
     pub(super) remark: Option<String>,
+}
+
+/// What has been sent to the server, and not yet answered.
+#[derive(Default)]
+pub(super) struct Unanswered {
+    /// A move, a forfeit or a wish to play again. The prompt stays down meanwhile.
+    pub(super) request: Option<Sent>,
+    /// A move in a match that has ended since. The server will refuse it, which is no news.
+    pub(super) late_move: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sent {
+    Move,
+    Other,
 }
 
 /// All that one player has been told, and what follows from it.
@@ -138,18 +155,13 @@ pub struct Screen {
     pub(super) result_seen: Option<u64>,
     pub(super) tournament: Option<OwnTournament>,
     pub(super) table: Option<ShownTable>,
-    /// Until then, no match replaces the table.
-    pub(super) table_stays_until: Time,
     pub(super) finished: bool,
     pub(super) games_finished: u32,
     /// The latest thing said that nothing else here shows.
     pub(super) remark: Option<String>,
     /// The sentence that says that the opponent wants a rematch.
     pub(super) rematch_offer: Option<String>,
-    /// A move or a wish to play again has been sent, and not yet answered.
-    pub(super) awaiting_answer: bool,
-    /// The match ended while our move was on its way, so its refusal means nothing.
-    pub(super) ignore_refusal: bool,
+    pub(super) unanswered: Unanswered,
     /// `None` for a client that has not asked for the lobby.
     pub(super) lobby: Option<Lobby>,
     pub(super) pause: Option<Pause>,
@@ -262,7 +274,11 @@ impl Screen {
 
     /// What the player is being asked now, if anything.
     pub fn prompt(&self) -> Option<Prompt> {
-        if self.offline.is_some() || self.is_waiting() || self.awaiting_answer || self.finished {
+        if self.offline.is_some()
+            || self.is_waiting()
+            || self.unanswered.request.is_some()
+            || self.finished
+        {
             return None;
         }
         if let Some(lobby) = &self.lobby {
@@ -305,13 +321,14 @@ impl Screen {
         let Snapshot { id, game, .. } = self.may_move()?;
         game.clone().play(game.turn(), square)?;
         let message = ClientMessage::Move { match_id: *id, ply: game.ply(), square };
-        self.await_answer();
+        self.note_sent(&message);
         Ok(message)
     }
 
     /// Takes the prompt down until the server has answered what was just sent.
-    pub fn await_answer(&mut self) {
-        self.awaiting_answer = true;
+    pub fn note_sent(&mut self, message: &ClientMessage) {
+        let is_move = matches!(message, ClientMessage::Move { .. });
+        self.unanswered.request = Some(if is_move { Sent::Move } else { Sent::Other });
         self.rematch_offer = None;
         self.remark = None;
     }

@@ -27,9 +27,9 @@ pub struct View {
     pub remark: String,
     /// The opponent's offer of a rematch. The remark has it too.
     pub rematch_offer: Option<String>,
-    /// The instructor's latest words.
+    /// The pause's message, and the instructor's line.
     pub announcement: Option<String>,
-    /// How soon those go, unless they belong to a pause.
+    /// How soon the line goes.
     pub announcement_left: Option<Duration>,
     /// The clocks here stand still.
     pub is_paused: bool,
@@ -206,11 +206,18 @@ impl Screen {
             && snapshot.game.ply() < 2
         {
             sentences.extend(remark.or(self.last_result.clone()));
+            sentences.extend(self.reason_for(snapshot));
             sentences.extend(words::introduction(snapshot, self.role));
         } else {
             sentences.extend(remark);
         }
         sentences
+    }
+
+    /// Why a tournament's game has begun. For any other, the server says it.
+    pub(super) fn reason_for(&self, snapshot: &Snapshot) -> Option<String> {
+        let own = self.tournament().filter(|_| snapshot.tournament && snapshot.you.is_some())?;
+        Some(format!("This game is in the tournament {}.", own.room))
     }
 
     fn countdown(&self, now: Time) -> Option<Countdown> {

@@ -168,4 +168,6 @@ pub enum ServerMessage {
     },
     /// From the instructor. A player who has not asked for the lobby gets its words as a notice.
     Announcement(Announcement),
+    /// The instructor's line is to be shown no longer.
+    LineTakenDown,
 }

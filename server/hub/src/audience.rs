@@ -121,7 +121,11 @@ impl Audience {
             let followers = Watching::Player(name.folded());
             self.queue(&followers, &message, world);
             if has_ended && self.groups.contains_key(&followers) {
-                self.queue(&followers, &Arc::new(Outgoing::Wait(Wait::Match(Some(name)))), world);
+                self.queue(
+                    &followers,
+                    &Arc::new(Outgoing::Wait(Wait::Match(Some(name)), None)),
+                    world,
+                );
             }
         }
     }
@@ -199,6 +203,6 @@ impl Audience {
 fn match_or_wait(snapshot: Option<Snapshot>, followed: Option<Name>) -> Outgoing {
     match snapshot {
         Some(snapshot) => Outgoing::Message(ServerMessage::Match(snapshot)),
-        None => Outgoing::Wait(Wait::Match(followed)),
+        None => Outgoing::Wait(Wait::Match(followed), None),
     }
 }

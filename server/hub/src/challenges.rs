@@ -1,15 +1,17 @@
 //! The challenges and offers that wait for an answer.
 //!
-//! A person makes a challenge. The hub makes an offer, for someone who waits for any opponent.
+//! A person makes a challenge. It belongs to its two players and is stored, so no link or restart ends it.
+//! The hub makes an offer, for someone who waits for any opponent.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use ttt_protocol::{Challenge, Invitation, Name, ServerMessage, Shape};
+use ttt_protocol::{Challenge, Invitation, Name, Shape};
 
 use crate::clock::Timer;
 use crate::ids::{KeyHash, PlayerId, Time};
 use crate::players::Player;
+use crate::records::{ChallengeRecord, Record};
 use crate::world::World;
 
 pub const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
@@ -24,11 +26,17 @@ pub(crate) struct Pending {
     pub id: u64,
     pub from: PlayerId,
     pub from_name: Name,
-    /// `None` while no connected player has that name.
+    /// `None` while nobody of that name has come.
     pub to: Option<PlayerId>,
     pub to_name: Name,
     pub shape: Shape,
     pub is_offer: bool,
+}
+
+impl Pending {
+    pub(crate) fn wish(&self) -> Challenge {
+        Challenge { to: self.to_name.clone(), shape: self.shape }
+    }
 }
 
 #[derive(Debug)]
@@ -75,69 +83,68 @@ impl Challenges {
         self.iter().filter(concerns).cloned().collect()
     }
 
-    /// Adds one that has not reached anyone yet, and returns its number.
-    pub(crate) fn add(&mut self, from: &Player, wish: Challenge, is_offer: bool) -> u64 {
-        self.last_id += 1;
+    pub(crate) fn unused_id(&self) -> u64 {
+        self.last_id + 1
+    }
+
+    /// Adds a challenge or an offer, or delivers the one with this number to a player who has come.
+    pub(crate) fn put(
+        &mut self,
+        id: u64,
+        from: &Player,
+        to: Option<&Player>,
+        mut wish: Challenge,
+        is_offer: bool,
+        world: &mut World,
+    ) {
+        if let Some(to) = to {
+            wish.to = to.name.clone();
+        }
+        if !is_offer {
+            let record =
+                ChallengeRecord { id, from: from.key, to: to.map(|to| to.key), wish: wish.clone() };
+            world.record(Record::Challenge(Box::new(record)));
+        }
+        self.last_id = self.last_id.max(id);
+        self.pending.retain(|pending| pending.id != id);
         self.pending.push(Pending {
-            id: self.last_id,
+            id,
             from: from.id,
             from_name: from.name.clone(),
-            to: None,
+            to: to.map(|to| to.id),
             to_name: wish.to,
             shape: wish.shape,
             is_offer,
         });
-        self.last_id
+        self.pending.sort_by_key(|pending| pending.id);
+        self.update_clock(from.id, world);
     }
 
-    /// Shows it to the player whom it is for.
-    pub(crate) fn deliver(&mut self, id: u64, to: &Player, world: &mut World) {
-        let Some(pending) = self.pending.iter_mut().find(|pending| pending.id == id) else {
-            return;
-        };
-        pending.to = Some(to.id);
-        pending.to_name = to.name.clone();
-        if !pending.is_offer {
-            world.clock.set_once(Timer::Challenge(id), TIME_TO_ANSWER);
-        }
-        self.show(to.id, world);
-    }
-
-    /// The player's link has dropped, so each challenge to them waits for their return.
-    pub(crate) fn hold_for(&mut self, player: PlayerId) {
-        for pending in &mut self.pending {
-            if pending.to == Some(player) && !pending.is_offer {
-                pending.to = None;
-            }
+    /// A challenge that has reached nobody waits for as long as its challenger is here.
+    pub(crate) fn update_clock(&self, challenger: PlayerId, world: &mut World) {
+        let Some(own) = self.sent_by(challenger) else { return };
+        if own.to.is_none() && world.links.is_connected(challenger) {
+            world.clock.cancel(Timer::Challenge(own.id));
+        } else {
+            world.clock.set_once(Timer::Challenge(own.id), TIME_TO_ANSWER);
         }
     }
 
-    pub(crate) fn remove(&mut self, id: u64, world: &mut World) -> Option<Pending> {
-        let index = self.pending.iter().position(|pending| pending.id == id)?;
-        world.clock.cancel(Timer::Challenge(id));
-        Some(self.pending.remove(index))
-    }
-
-    /// Removes it, and shows both sides what is left.
-    pub(crate) fn end(&mut self, id: u64, world: &mut World) {
-        let Some(pending) = self.remove(id, world) else { return };
-        if !pending.is_offer {
-            self.show(pending.from, world);
-        }
-        if let Some(to) = pending.to {
-            self.show(to, world);
+    pub(crate) fn remove(&mut self, ended: &Pending, world: &mut World) {
+        self.pending.retain(|pending| pending.id != ended.id);
+        if !ended.is_offer {
+            world.clock.cancel(Timer::Challenge(ended.id));
+            world.record(Record::ChallengeEnded(ended.id));
         }
     }
 
-    /// Sends the player all that concerns them. Like a snapshot, it replaces what they knew.
-    pub(crate) fn show(&self, player: PlayerId, world: &mut World) {
-        let sent =
-            self.sent_by(player).map(|own| Challenge { to: own.to_name.clone(), shape: own.shape });
+    /// The player's own challenge, and all that they can answer.
+    pub(crate) fn shown_to(&self, player: PlayerId) -> (Option<Challenge>, Vec<Invitation>) {
         let mut received = Vec::new();
         for &Pending { id, ref from_name, shape, is_offer, .. } in self.received_by(player) {
             received.push(Invitation { id, from: from_name.clone(), shape, is_offer });
         }
-        world.send(player, ServerMessage::Challenges { sent, received });
+        (self.sent_by(player).map(Pending::wish), received)
     }
 
     pub(crate) fn note_withdrawal(&mut self, from: &Player, to: &Player, now: Time) {

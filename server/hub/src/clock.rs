@@ -36,6 +36,16 @@ pub(crate) enum Timer {
     Rematch(PlayerId),
     /// The challenge with this number lapses.
     Challenge(u64),
+    /// An entrant who asked for another game, and has not found it, is called back.
+    Excuse(PlayerId),
+    /// The entrants of this tournament are told what has changed for them.
+    Entrants(TournamentId),
+    /// The instructor's line is taken down.
+    Line,
+    /// The time of each knockout's move under way is stored.
+    Thinking,
+    /// What nobody has come back to is ended.
+    Lapse,
     /// The lobby's lists are brought up to date.
     Lists,
     /// The watchers of this match have had time to read its result.
@@ -49,7 +59,7 @@ pub(crate) enum Timer {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TournamentTimer {
-    /// A second of play has passed.
+    /// A second of an arena's time has passed.
     Second,
     /// An absent entrant's grace has passed.
     Absence(EntryId),
@@ -57,8 +67,7 @@ pub(crate) enum TournamentTimer {
     Outage,
     /// An entrant may start their next game.
     Rest(EntryId),
-    /// Entrants are told who else has entered.
-    Names,
+
     /// The next batch of games may begin.
     NextBatch,
 }
@@ -69,6 +78,8 @@ pub(crate) struct Clock {
     is_stopped: bool,
     /// How long it has stood still, in all. It is this far behind the real time.
     behind: Duration,
+    /// The real time at which it last stopped or started.
+    switched_at: Time,
     in_order: BTreeSet<(Time, Timer)>,
     /// When each timer is due, and how long it was set for.
     running: HashMap<Timer, (Time, Duration)>,
@@ -129,6 +140,11 @@ impl Clock {
         }
     }
 
+    /// Releases a timer or holds it.
+    pub(crate) fn run_if(&mut self, should_run: bool, timer: Timer, from: Time) {
+        if should_run { self.release(timer, from) } else { self.hold(timer) }
+    }
+
     pub(crate) fn cancel(&mut self, timer: Timer) {
         self.held.remove(&timer);
         if let Some((due, _)) = self.running.remove(&timer) {
@@ -154,7 +170,26 @@ impl Clock {
 
     /// While a clock is stopped, every timer keeps the time that it has.
     pub(crate) fn set_stopped(&mut self, is_stopped: bool) {
+        if self.is_stopped != is_stopped {
+            self.switched_at = self.now + self.behind;
+        }
         self.is_stopped = is_stopped;
+    }
+
+    /// What this clock showed this much real time ago, if it has stopped or started at most once since.
+    pub(crate) fn time_ago(&self, real: Duration) -> Time {
+        let since_switch = (self.now + self.behind).saturating_sub(self.switched_at);
+        let has_run = if self.is_stopped {
+            real.saturating_sub(since_switch)
+        } else {
+            real.min(since_switch)
+        };
+        self.now.saturating_sub(has_run)
+    }
+
+    /// When a running timer runs out.
+    pub(crate) fn due(&self, timer: Timer) -> Option<Time> {
+        self.running.get(&timer).map(|&(due, _)| due)
     }
 
     /// What this clock shows at a real time, which must not be in the past.

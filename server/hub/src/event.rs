@@ -22,6 +22,8 @@ pub enum Event {
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
     Stalled,
+    /// The machine has slept for this many seconds, which the server's time does not count.
+    Slept(Date),
 }
 
 /// How a client uses the lobby.
@@ -50,7 +52,8 @@ pub struct Arrival {
     pub address: IpAddr,
     /// The connections open from this address, counting this one.
     pub connections: usize,
-    pub date: Date,
+    /// The name is a student's on the roster.
+    pub is_on_roster: bool,
     /// What the records say of this key.
     pub past: Past,
 }
@@ -71,7 +74,7 @@ impl Arrival {
             challenge: None,
             address: Ipv4Addr::LOCALHOST.into(),
             connections: 1,
-            date: 0,
+            is_on_roster: false,
             past: Past::default(),
         }
     }

@@ -1,15 +1,16 @@
-//! The hub's parts. The files in `visit` and `tournament` give it its methods.
+//! The hub's parts. The files in `visit` and `view` give it its methods.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::Text;
 
 use crate::audience::Audience;
 use crate::challenges::Challenges;
 use crate::ids::{ConnId, MatchId, PlayerId, Time};
 use crate::matches::Matches;
+use crate::news::News;
 use crate::outgoing::Outgoing;
 use crate::players::Players;
 use crate::queues::Queues;
@@ -17,6 +18,7 @@ use crate::recent::Recent;
 use crate::records::Record;
 use crate::series::AllSeries;
 use crate::settings::Settings;
+use crate::situation::{Announcements, Situation};
 use crate::tournament::all::Tournaments;
 use crate::viewers::Viewers;
 use crate::world::World;
@@ -34,7 +36,7 @@ pub struct Hub {
     /// Those who wait for one person's answer.
     pub(crate) challenges: Challenges,
     /// Those who play the AI only because nobody was there. They get the offers.
-    pub(crate) making_do: BTreeSet<PlayerId>,
+    pub(crate) with_stand_in: BTreeSet<PlayerId>,
     /// The games under way.
     pub(crate) matches: Matches,
     /// The pairs who are between two games.
@@ -46,10 +48,13 @@ pub struct Hub {
     pub(crate) audience: Audience,
     /// The latest results and failures, for the wall and the instructor.
     pub(crate) recent: Recent,
-    /// The message of the pause that is going on, if it has one.
-    pub(crate) pause_message: Option<Text>,
-    /// The instructor's latest line, and the real time at which it was said.
-    pub(crate) latest_line: Option<(Text, Time)>,
+    /// The instructor's pause and line.
+    pub(crate) announcements: Announcements,
+    pub(crate) news: News,
+    /// What each player's connection was last told, unless that is the default.
+    pub(crate) told: HashMap<PlayerId, Box<Situation>>,
+    /// How often `pair` has left each folded name over in this lab.
+    pub(crate) times_left_over: HashMap<String, u32>,
     /// The work that the present event has left to be done.
     pub(crate) steps: VecDeque<Step>,
     /// Steps that concern a crowd. They are taken a few at a time, so that they delay no move.
@@ -65,11 +70,11 @@ pub(crate) enum Step {
     FindGame(PlayerId),
     /// A match has begun or changed, and may be over.
     UpdateMatch(MatchId),
-    /// An entrant is told who has entered.
-    TellNames(PlayerId),
+    /// Something that concerns a crowd may have changed this player's situation.
+    Tell(PlayerId),
     /// A viewer's list may be out of date.
     RefreshList(PlayerId),
-    /// A connection is sent its copy of an announcement.
+    /// A watcher is sent their copy of an announcement.
     Announce(ConnId, Arc<Outgoing>),
     /// A pause is over, so a match's next move may be waiting to be played.
     ResumeMatch(MatchId),

@@ -15,6 +15,7 @@ pub enum Instruction {
     /// The message may be empty.
     Pause(String),
     Resume,
+    /// With no words, the line is taken down.
     Say(String),
     /// The server looks the meetings up, so the command need not send them.
     PairAll(#[serde(skip)] Meetings),
@@ -90,6 +91,9 @@ pub enum Done {
     Said {
         screens: usize,
     },
+    LineTakenDown {
+        was_shown: bool,
+    },
     /// `repeats` of the pairs have met today. `left_over` has the AI.
     Paired {
         pairs: usize,
@@ -112,10 +116,13 @@ pub enum Done {
         entrants: usize,
         format: Format,
     },
+    /// `knockout` has left out those who are `in_another` tournament, or `away`.
     Started {
         room: Name,
         entrants: usize,
         format: Format,
+        in_another: Vec<Name>,
+        away: Vec<Name>,
     },
     Cancelled(Name),
     Stopped {
@@ -141,7 +148,8 @@ pub enum InstructionError {
     LineTooLong {
         chars: usize,
     },
-    NothingToSay,
+    /// What was typed is the first name of these two, and perhaps of more.
+    Ambiguous([Name; 2]),
     TooFewToPair(usize),
     TooFewForKnockout(usize),
     SameName(Name),

@@ -1,7 +1,4 @@
 //! Live games, their clocks, and the seats that are held for absent players.
-//!
-//! A clock runs only while the player who would win by it is there. So nobody wins while they are
-//! away, and an outage that takes both players costs neither of them anything.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,12 +10,15 @@ use crate::ai;
 use crate::clock::{Timer, TournamentTimer, millis};
 use crate::ids::{MatchId, PlayerId, Time};
 use crate::outgoing::Refusal;
+use crate::presence::RunningClocks;
 use crate::records::{CALLED_OFF, Format, MatchRecord, Record, TournamentRecord};
 use crate::thinking::Thinking;
 use crate::world::World;
 
 /// A seat is held longer against the AI, because nobody else is kept waiting.
 const GRACE_FACTOR_AGAINST_AI: u32 = 10;
+
+const STORE_THINKING_EVERY: Duration = Duration::from_secs(1);
 
 /// X's player, then O's, so a `Mark` can be the index. The AI has none.
 pub(crate) type Sides = [Option<PlayerId>; 2];
@@ -68,6 +68,10 @@ impl Match {
         self.move_time = tournament.move_time;
         self.stores_thinking = tournament.format == Format::Knockout;
         self.win_needs_a_move = matches!(tournament.format, Format::Arena { .. });
+    }
+
+    pub(crate) fn restore_thinking(&mut self, thinking: Thinking) {
+        self.thinking = thinking;
     }
 
     pub(crate) fn set_tournament_waits(&mut self, waits: bool) {
@@ -154,8 +158,14 @@ impl Match {
         self.held_move.is_some() || self.players[self.record.game.turn()].is_none()
     }
 
-    pub(crate) fn give_up(&mut self, loser: Mark, reason: Reason) {
-        let counts = self.has_moved(loser.other()) || !self.win_needs_a_move;
+    /// The player whose move was kept for after a pause, and has not been played.
+    pub(crate) fn mover_in_vain(&self) -> Option<PlayerId> {
+        self.held_move.and(self.players[self.record.game.turn()])
+    }
+
+    /// A player who `is_free_to_go` loses nothing by it.
+    pub(crate) fn give_up(&mut self, loser: Mark, reason: Reason, is_free_to_go: bool) {
+        let counts = !is_free_to_go && (self.has_moved(loser.other()) || !self.win_needs_a_move);
         let winner = if counts { Some(loser.other()) } else { None };
         self.record.ending = Some(Ending { winner, reason });
     }
@@ -218,14 +228,6 @@ impl Match {
         }
     }
 
-    pub(crate) fn hold_seat(&self, side: Mark, world: &mut World) {
-        world.clock.set_held(Timer::Seat(self.record.id, side), self.grace);
-    }
-
-    pub(crate) fn return_to_seat(&self, side: Mark, world: &mut World) {
-        world.clock.cancel(Timer::Seat(self.record.id, side));
-    }
-
     /// The time since this side was last heard is not thinking time.
     pub(crate) fn note_silence(&mut self, side: Mark, since: Time) {
         if self.record.game.turn() == side {
@@ -233,9 +235,9 @@ impl Match {
         }
     }
 
-    /// The AI is always here.
-    fn is_here(&self, side: Mark, world: &World) -> bool {
-        self.players[side].is_none_or(|player| world.links.is_reachable(player))
+    fn running_clocks(&self, world: &World) -> RunningClocks {
+        let sides = self.players.map(|player| player.map(|player| world.links.presence(player)));
+        RunningClocks::of(sides, self.record.game.turn(), self.tournament_waits)
     }
 
     pub(crate) fn is_deserted(&self, world: &World) -> bool {
@@ -244,34 +246,32 @@ impl Match {
 
     /// Whether the mover could lose on time now.
     pub(crate) fn move_clock_counts(&self, world: &World) -> bool {
-        let mover = self.record.game.turn();
-        let is_excused = self.tournament_waits && !self.is_here(mover, world);
-        self.move_time.is_some() && self.is_here(mover.other(), world) && !is_excused
+        self.move_time.is_some() && self.running_clocks(world).turn
     }
 
     /// Starts and stops the clocks, by who is here. Those that start do so at the moment `at`.
     pub(crate) fn update_clocks(&mut self, at: Time, world: &mut World) {
         let id = self.record.id;
+        let running = self.running_clocks(world);
         let awaits_move = self.is_sent && self.held_move.is_none();
-        if awaits_move && self.is_here(self.record.game.turn(), world) {
+        if awaits_move && running.thinking {
             self.thinking.start(at);
         } else {
             self.thinking.stop(at);
         }
-        if awaits_move && self.move_clock_counts(world) {
-            world.clock.release(Timer::Move(id), at);
-        } else {
-            world.clock.hold(Timer::Move(id));
-        }
-        let is_deserted = self.is_deserted(world);
-        for side in Mark::BOTH {
-            if self.is_here(side.other(), world) && !is_deserted && !self.tournament_waits {
-                world.clock.release(Timer::Seat(id, side), at);
-            } else {
-                world.clock.hold(Timer::Seat(id, side));
+        world.clock.run_if(awaits_move && running.turn, Timer::Move(id), at);
+        for (side, player) in self.people() {
+            let seat = Timer::Seat(id, side);
+            if world.links.is_connected(player) {
+                world.clock.cancel(seat);
+                continue;
             }
+            if !world.clock.is_set(seat) {
+                world.clock.set_held(seat, self.grace);
+            }
+            world.clock.run_if(running.seats[side], seat, at);
         }
-        if is_deserted && !self.tournament_waits {
+        if running.desertion {
             world.clock.set_once(Timer::Deserted(id), self.wait_when_deserted());
         } else {
             world.clock.cancel(Timer::Deserted(id));
@@ -321,9 +321,9 @@ impl Matches {
         self.last_id
     }
 
-    pub(crate) fn new_id(&mut self) -> MatchId {
-        self.last_id.0 += 1;
-        self.last_id
+    /// A match has taken this number.
+    pub(crate) fn note_id(&mut self, id: MatchId) {
+        self.last_id = self.last_id.max(id);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -334,7 +334,7 @@ impl Matches {
         self.live.get(&id).map(|live| &**live)
     }
 
-    pub(crate) fn change(&mut self, id: MatchId) -> &mut Match {
+    pub(crate) fn get_mut(&mut self, id: MatchId) -> &mut Match {
         self.live.get_mut(&id).expect("no player is seated in a match that has ended")
     }
 
@@ -353,14 +353,30 @@ impl Matches {
     }
 
     pub(crate) fn add(&mut self, mut new: Match, world: &mut World) {
+        self.note_id(new.record.id);
+        if new.stores_thinking {
+            world.real_clock.set_once(Timer::Thinking, STORE_THINKING_EVERY);
+        }
         new.begin_turn(world);
         self.live.insert(new.record.id, Box::new(new));
     }
 
-    /// Nobody could move while the server stood still.
-    pub(crate) fn restart_turns(&mut self) {
+    /// The server has stood still since `at`, which counts as a dropped link does.
+    pub(crate) fn stop_thinking(&mut self, at: Time) {
         for live in self.live.values_mut() {
-            live.thinking.restart_turn();
+            live.thinking.stop(at);
+        }
+    }
+
+    /// Stores how long each knockout's move has taken so far, so that a restart does not erase that.
+    pub(crate) fn store_thinking(&self, world: &mut World) {
+        for live in self.iter().filter(|live| live.stores_thinking) {
+            world.real_clock.set_once(Timer::Thinking, STORE_THINKING_EVERY);
+            if live.running_clocks(world).thinking && !world.clock.is_stopped() {
+                let time = live.time_of_turn(world.clock.now());
+                world.record(Record::Thinking(live.record.id, time));
+                world.note_someone_here();
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Announcement, IllegalMove, Name, ServerMessage, Shape};
 
-use crate::ids::MatchId;
+use crate::ids::{MatchId, Time};
 use crate::records::{By, Format};
 
 /// Something for a connection to send.
@@ -12,7 +12,8 @@ use crate::records::{By, Format};
 pub enum Outgoing {
     /// A message with no sentence in it.
     Message(ServerMessage),
-    Wait(Wait),
+    /// A wait, and how soon the AI ends it.
+    Wait(Wait, Option<Duration>),
     Notice(Notice),
     Stage(Stage),
     Refusal(Refusal),
@@ -26,7 +27,7 @@ pub enum Wait {
     /// Any other player. Someone may be waiting too, but for `other_board`.
     Stranger {
         other_board: Option<Shape>,
-        ai_in: Option<Duration>,
+        ai_at: Option<Time>,
     },
     /// The second player in this room.
     Room(Name),
@@ -66,10 +67,14 @@ pub enum Notice {
         is_between_strangers: bool,
     },
     RoomFull(Name),
-    OpponentLeft {
+    /// No rematch can follow, because the opponent has gone this way.
+    OpponentWent {
         name: Name,
+        to: Parting,
         had_offer: bool,
     },
+    /// The player's game has begun for this reason.
+    Began(Cause),
     OwnOfferLapsed,
     OfferLapsed(Name),
     /// The player's game ends with no result, because they have another.
@@ -80,11 +85,16 @@ pub enum Notice {
     ChallengeEnded(Refusal),
     Declined(Name),
     Unanswered(Name),
+    /// The player need not answer this one's challenge or offer any more.
+    NoLongerAsking(Name, Option<Unasked>),
     /// A tournament that the player could enter.
     TournamentOpen {
         room: Name,
         has_started: bool,
+        /// Their screen has a lobby, from which they can.
+        is_in_lobby: bool,
     },
+    TournamentClosed(Name),
     TournamentSetsOptions,
     Entered(Name),
     LeftTournament(Name),
@@ -106,6 +116,35 @@ pub enum Notice {
     TimedOutTwice,
     Decided(Decision),
     Cancelled(Name),
+}
+
+/// Where the other player of a finished game has gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Parting {
+    Away,
+    Lobby,
+    AnotherGame,
+}
+
+/// Why a game has begun that its player did not ask for just then.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    /// Nobody came before the countdown ended.
+    Countdown,
+    Accepted(Name),
+    /// This player has taken an offer that the hub made for us.
+    Offer(Name),
+    Paired(Name),
+    LeftOver,
+}
+
+/// Why a challenger has stopped waiting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Unasked {
+    TakenBack,
+    Lapsed,
+    Left,
+    Playing,
 }
 
 /// An option of a request that the server may be unable to follow.
@@ -154,6 +193,8 @@ pub enum Stage {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
     NotYourMatch(MatchId),
+    /// The match ended before the move could be played.
+    MoveTooLate,
     WrongTurn,
     AlreadyBusy,
     GameHasBegun,
@@ -166,6 +207,8 @@ pub enum Refusal {
         name: Name,
         nearest: Option<Name>,
     },
+    /// What was typed is the first name of these two, and perhaps of more.
+    Ambiguous([Name; 2]),
     NotPlaying(Name),
     OwnName,
     OwnBusy(Busy),

@@ -6,12 +6,16 @@ use std::net::IpAddr;
 use std::ops::Index;
 use std::sync::Arc;
 
-use ttt_protocol::{Kind, Mark, Name, Opponent, Request, ServerMessage, Shape};
+use ttt_protocol::{Kind, Mark, Name, Opponent, ServerMessage, Shape};
+use ttt_screen::{is_called, search_key};
 
+use crate::clock::Timer;
 use crate::event::{Arrival, LobbyUse};
-use crate::ids::{ConnId, KeyHash, MatchId, PlayerId, Time};
+use crate::ids::{ConnId, Date, KeyHash, MatchId, PlayerId, Time};
+use crate::names::{is_same_student, second_name};
 use crate::outgoing::{Dismissal, Outgoing};
-use crate::records::{Ban, FinalTable, MatchRecord, Record};
+use crate::presence::Presence;
+use crate::records::{Ban, FinalTable, Intent, Interest, MatchRecord, PlayerRecord, Record};
 use crate::settings::Settings;
 use crate::world::World;
 
@@ -21,7 +25,7 @@ const NAMES_COMPARED: usize = 1000;
 /// Where a player is. Only [`Players::move_to`] changes it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Place {
-    /// Between two places, or absent with at most an entry held.
+    /// Between two places, or absent with at most an entry or a challenge held.
     Nowhere,
     /// Connected, with no game and no wish for one.
     InLobby,
@@ -53,23 +57,25 @@ pub(crate) struct Player {
     pub name: Name,
     pub key: KeyHash,
     pub kind: Kind,
-    pub request: Request,
-    /// The player has not yet had a game with these options.
+    pub intent: Intent,
+    /// The player has not yet had a game with the options that they ask for.
     pub request_is_new: bool,
-    /// Whether the hub is to find the player that game whenever they have none.
-    pub wants_game: bool,
     pub lobby: LobbyUse,
     /// The last game against a person. If the two meet again, their score goes on from it.
     pub last_game: Option<Arc<MatchRecord>>,
-    /// The player's latest game that was called off.
+    /// The player's latest game that was called off with no last snapshot.
     pub called_off: Option<MatchId>,
     /// `None` if the player has not come back since the server started.
     pub address: Option<IpAddr>,
+    /// `None` while they are connected.
+    pub away_since: Option<Date>,
     pub has_redialled: bool,
     pub place: Place,
     pub place_since: Time,
-    /// A final table that will end the visit, once the player's game is over.
-    pub owed_table: Option<Arc<FinalTable>>,
+    /// How often they have changed their place.
+    pub moves_between_places: u32,
+    /// A final table that they look at, or will once their game is over.
+    pub table: Option<Arc<FinalTable>>,
     pub activity: Activity,
 }
 
@@ -84,22 +90,25 @@ impl Player {
 
     /// The board on which this player would meet a stranger.
     pub(crate) fn queue_board(&self) -> Option<Shape> {
-        match self.request.opponent {
-            Opponent::Anyone | Opponent::Human => Some(self.request.shape()),
+        match self.intent.request.opponent {
+            Opponent::Anyone | Opponent::Human => Some(self.intent.request.shape()),
             Opponent::Ai | Opponent::Room(_) => None,
         }
     }
 
     pub(crate) fn asks_for_room(&self, word: &Name) -> bool {
-        self.request.room().is_some_and(|asked| asked == word || asked.folded() == word.folded())
+        self.intent
+            .request
+            .room()
+            .is_some_and(|asked| asked == word || asked.folded() == word.folded())
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Players {
     all: BTreeMap<PlayerId, Box<Player>>,
-    by_key: HashMap<KeyHash, PlayerId>,
-    /// By folded name, which is the order of the lobby's list.
+    by_key: foldhash::HashMap<KeyHash, PlayerId>,
+    /// By `sort_key`, which is the order of the lobby's list.
     by_name: BTreeMap<String, PlayerId>,
     by_conn: foldhash::HashMap<ConnId, PlayerId>,
     added: u64,
@@ -108,7 +117,7 @@ pub(crate) struct Players {
     wanting_board: HashMap<Shape, usize>,
     /// Absent players for whom nothing may be held any more.
     possible_departures: Vec<PlayerId>,
-    /// Players whose list, challenges or offers may have to change.
+    /// Players whose situation, list or offers may have changed.
     changed: Vec<PlayerId>,
     bans: Vec<Ban>,
 }
@@ -122,13 +131,38 @@ impl Players {
         self.all.values().map(|player| &**player)
     }
 
-    pub(crate) fn named(&self, name: &Name) -> Option<PlayerId> {
-        self.by_name.get(&name.folded()).copied()
+    pub(crate) fn get(&self, id: PlayerId) -> Option<&Player> {
+        self.all.get(&id).map(|player| &**player)
     }
 
-    /// Those whose folded names have this in them, by name.
+    pub(crate) fn with_key(&self, key: KeyHash) -> Option<PlayerId> {
+        self.by_key.get(&key).copied()
+    }
+
+    pub(crate) fn named(&self, name: &Name) -> Option<PlayerId> {
+        self.by_name.get(&sort_key(name)).copied()
+    }
+
+    /// The player with exactly this name, or else those of the `eligible` who have it as their first name.
+    pub(crate) fn called(
+        &self,
+        typed: &Name,
+        eligible: impl Fn(PlayerId) -> bool,
+    ) -> Vec<PlayerId> {
+        if let Some(exact) = self.named(typed) {
+            return Vec::from_iter(Some(exact).filter(|&id| eligible(id)));
+        }
+        let start = search_key(typed.as_str());
+        let after_start = self.by_name.range(start.clone()..);
+        let candidates =
+            after_start.take_while(|(key, _)| key.starts_with(&start)).map(|(_, &id)| id);
+        candidates.filter(|&id| eligible(id) && is_called(&self[id].name, typed)).collect()
+    }
+
+    /// Those who have this in their names, whatever its case and accents, by name.
     pub(crate) fn with_in_name(&self, part: &str) -> impl Iterator<Item = PlayerId> {
-        self.by_name.iter().filter(move |(name, _)| name.contains(part)).map(|(_, &id)| id)
+        let part = search_key(part);
+        self.by_name.iter().filter(move |(key, _)| key.contains(&part)).map(|(_, &id)| id)
     }
 
     /// Of the players who are `eligible`, the one whose name is most like this one.
@@ -137,7 +171,7 @@ impl Players {
         name: &Name,
         eligible: impl Fn(PlayerId) -> bool,
     ) -> Option<Name> {
-        let typed = name.folded();
+        let typed = sort_key(name);
         let candidates = self.by_name.iter().filter(|&(_, &id)| eligible(id)).take(NAMES_COMPARED);
         // A name that was cut short is nearer than one with a wrong letter.
         let (_, &nearest) = candidates.min_by_key(|(other, _)| {
@@ -154,48 +188,64 @@ impl Players {
         self.wanting_board.get(&shape).copied().unwrap_or(0)
     }
 
-    fn change(&mut self, id: PlayerId) -> &mut Player {
+    fn get_mut(&mut self, id: PlayerId) -> &mut Player {
         self.all.get_mut(&id).expect("no part refers to a player who has been deleted")
     }
 
-    pub(crate) fn change_activity(&mut self, id: PlayerId) -> &mut Activity {
-        &mut self.change(id).activity
+    pub(crate) fn activity_mut(&mut self, id: PlayerId) -> &mut Activity {
+        &mut self.get_mut(id).activity
     }
 
     pub(crate) fn take_new_request(&mut self, id: PlayerId) -> bool {
-        std::mem::take(&mut self.change(id).request_is_new)
+        std::mem::take(&mut self.get_mut(id).request_is_new)
     }
 
-    /// Only for a player who is connected.
-    pub(crate) fn set_request(&mut self, id: PlayerId, request: Request) {
-        if let Some(shape) = self[id].queue_board() {
+    pub(crate) fn change_intent(
+        &mut self,
+        id: PlayerId,
+        world: &mut World,
+        change: impl FnOnce(&mut Intent),
+    ) {
+        let mut intent = self[id].intent.clone();
+        change(&mut intent);
+        // A client with no lobby has nowhere else to be.
+        intent.wants_game |= self[id].lobby == LobbyUse::None;
+        if intent == self[id].intent {
+            return;
+        }
+        let is_connected = world.links.is_connected(id);
+        if is_connected && let Some(shape) = self[id].queue_board() {
             count_down(&mut self.wanting_board, shape);
         }
-        self.change(id).request = request;
-        if let Some(shape) = self[id].queue_board() {
+        self.get_mut(id).intent = intent;
+        if is_connected && let Some(shape) = self[id].queue_board() {
             *self.wanting_board.entry(shape).or_default() += 1;
         }
+        self.note_change(id);
+        self.store(id, world);
+    }
+
+    pub(crate) fn store(&self, id: PlayerId, world: &mut World) {
+        let Player { key, ref name, kind, ref intent, away_since, .. } = self[id];
+        let record =
+            PlayerRecord { key, name: name.clone(), kind, intent: intent.clone(), away_since };
+        world.record(Record::Player(Box::new(record)));
     }
 
     pub(crate) fn note_new_request(&mut self, id: PlayerId) {
-        self.change(id).request_is_new = true;
+        self.get_mut(id).request_is_new = true;
     }
 
     pub(crate) fn set_called_off(&mut self, id: PlayerId, game: MatchId) {
-        self.change(id).called_off = Some(game);
-    }
-
-    /// A client with no lobby has nowhere else to be, so it always wants one.
-    pub(crate) fn set_wants_game(&mut self, id: PlayerId, wants_game: bool) {
-        self.change(id).wants_game = wants_game || self[id].lobby == LobbyUse::None;
+        self.get_mut(id).called_off = Some(game);
     }
 
     pub(crate) fn set_last_game(&mut self, id: PlayerId, game: Arc<MatchRecord>) {
-        self.change(id).last_game = Some(game);
+        self.get_mut(id).last_game = Some(game);
     }
 
-    pub(crate) fn set_owed_table(&mut self, id: PlayerId, table: Option<Arc<FinalTable>>) {
-        self.change(id).owed_table = table;
+    pub(crate) fn set_table(&mut self, id: PlayerId, table: Option<Arc<FinalTable>>) {
+        self.get_mut(id).table = table;
     }
 
     /// Finds the player who owns the key, or makes a new one.
@@ -203,7 +253,9 @@ impl Players {
         &mut self,
         arrival: &Arrival,
         settings: &Settings,
+        date: Date,
     ) -> Result<PlayerId, Dismissal> {
+        self.bans.retain(|ban| ban.until > date);
         self.check_request_and_bans(arrival)?;
         // No limit keeps a player from what is held for them.
         if let Some(&known) = self.by_key.get(&arrival.key) {
@@ -218,14 +270,24 @@ impl Players {
             return Err(Dismissal::AddressFull(settings.max_per_address));
         }
         let name = self.free_name(arrival)?;
-        Ok(self.find_or_add(arrival.key, name, arrival.kind, arrival.request.clone()))
+        let intent = Intent {
+            request: arrival.request.clone(),
+            wants_game: true,
+            interest: Interest::Following,
+        };
+        Ok(self.find_or_add(PlayerRecord {
+            key: arrival.key,
+            name,
+            kind: arrival.kind,
+            intent,
+            away_since: Some(date),
+        }))
     }
 
-    fn check_request_and_bans(&mut self, arrival: &Arrival) -> Result<(), Dismissal> {
+    fn check_request_and_bans(&self, arrival: &Arrival) -> Result<(), Dismissal> {
         if let Some(flaw) = arrival.request.flaw() {
             return Err(Dismissal::BadRequest(flaw));
         }
-        self.bans.retain(|ban| ban.until > arrival.date);
         // A name that nobody typed is a login, which all of a lab's machines may share.
         let has_banned_name = self.is_banned(&arrival.name) && !arrival.renumber;
         if has_banned_name || self.bans.iter().any(|ban| ban.key == Some(arrival.key)) {
@@ -248,6 +310,19 @@ impl Players {
         if self.named(name).is_none() && !self.is_banned(name) {
             return Ok(name.clone());
         }
+        let is_program = |kind| kind == Kind::Program;
+        if arrival.is_on_roster
+            && self
+                .named(name)
+                .is_some_and(|holder| is_program(self[holder].kind) != is_program(arrival.kind))
+        {
+            let second = second_name(name, arrival.kind);
+            return if self.named(&second).is_none() {
+                Ok(second)
+            } else {
+                Err(Dismissal::NameTaken(second))
+            };
+        }
         if !arrival.renumber {
             return Err(Dismissal::NameTaken(name.clone()));
         }
@@ -258,34 +333,31 @@ impl Players {
     }
 
     /// The player with this key, or else a new one who is not yet connected.
-    pub(crate) fn find_or_add(
-        &mut self,
-        key: KeyHash,
-        name: Name,
-        kind: Kind,
-        request: Request,
-    ) -> PlayerId {
+    pub(crate) fn find_or_add(&mut self, record: PlayerRecord) -> PlayerId {
+        let PlayerRecord { key, name, kind, intent, away_since } = record;
         if let Some(&known) = self.by_key.get(&key) {
             return known;
         }
         self.added += 1;
         let id = PlayerId(self.added);
         self.by_key.insert(key, id);
-        self.by_name.insert(name.folded(), id);
+        self.by_name.insert(sort_key(&name), id);
         let player = Player {
             id,
             name,
             key,
             kind,
             request_is_new: false,
-            wants_game: true,
-            lobby: LobbyUse::None,
+            // Until the player connects, nothing says that they cannot have made a challenge.
+            lobby: LobbyUse::OnRequest,
             last_game: None,
             called_off: None,
             has_redialled: false,
-            owed_table: None,
+            table: None,
+            away_since,
+            moves_between_places: 0,
             activity: Activity::default(),
-            request,
+            intent,
             address: None,
             place: Place::Nowhere,
             place_since: Time::ZERO,
@@ -300,6 +372,7 @@ impl Players {
         id: PlayerId,
         conn: ConnId,
         arrival: &Arrival,
+        intent: Intent,
         world: &mut World,
     ) {
         // The server may be the last to learn that the old connection is dead.
@@ -309,11 +382,12 @@ impl Players {
         if let Some(address) = self[id].address {
             count_down(&mut self.absent_by_address, address);
         }
-        let player = self.change(id);
-        player.request = arrival.request.clone();
+        let player = self.get_mut(id);
+        player.intent = intent;
+        player.away_since = None;
+        player.table = None;
         player.kind = arrival.kind;
         player.lobby = arrival.lobby;
-        player.wants_game = arrival.wants_game;
         player.has_redialled = arrival.redial;
         player.address = Some(arrival.address);
         if let Some(shape) = self[id].queue_board() {
@@ -321,7 +395,9 @@ impl Players {
         }
         self.by_conn.insert(conn, id);
         self.note_change(id);
-        world.links.connect(id, conn);
+        world.links.set(id, conn, Presence::Here);
+        world.note_someone_here();
+        self.store(id, world);
         world.record(Record::Joined(self[id].name.clone()));
         world.send(id, ServerMessage::Welcome { name: self[id].name.clone() });
     }
@@ -337,23 +413,27 @@ impl Players {
         if let Some(address) = self[id].address {
             *self.absent_by_address.entry(address).or_default() += 1;
         }
+        self.get_mut(id).away_since = Some(world.date());
+        world.note_someone_here();
+        self.store(id, world);
         world.record(Record::Left(self[id].name.clone()));
         Some(conn)
     }
 
     pub(crate) fn move_to(&mut self, id: PlayerId, place: Place, world: &World) {
-        let player = self.change(id);
+        let player = self.get_mut(id);
         player.place = place;
         player.place_since = world.clock.now();
+        player.moves_between_places = player.moves_between_places.wrapping_add(1);
         self.note_change(id);
-        if place == Place::Nowhere {
-            self.note_possible_departure(id);
-        }
     }
 
-    /// The hub will look at this player's list, challenges and offers at the end of the event.
+    /// The hub will look at this player again before the event ends.
     pub(crate) fn note_change(&mut self, id: PlayerId) {
         self.changed.push(id);
+        if self[id].place == Place::Nowhere {
+            self.possible_departures.push(id);
+        }
     }
 
     pub(crate) fn take_changed(&mut self) -> Vec<PlayerId> {
@@ -363,22 +443,23 @@ impl Players {
         changed
     }
 
-    /// Something that was held for this player is held no more.
-    pub(crate) fn note_possible_departure(&mut self, id: PlayerId) {
-        self.possible_departures.push(id);
-    }
-
-    /// Deletes the players who have no connection, no place and no entry.
-    pub(crate) fn remove_departed(&mut self, world: &World, has_entry: impl Fn(PlayerId) -> bool) {
+    /// Deletes the players who have no connection and no place, and for whom nothing else `is_held`.
+    pub(crate) fn remove_departed(
+        &mut self,
+        world: &mut World,
+        is_held: impl Fn(PlayerId) -> bool,
+    ) {
         while let Some(id) = self.possible_departures.pop() {
             let is_nowhere = self.all.get(&id).is_some_and(|player| player.place == Place::Nowhere);
             if is_nowhere
                 && !world.links.is_connected(id)
-                && !has_entry(id)
+                && !is_held(id)
                 && let Some(player) = self.all.remove(&id)
             {
                 self.by_key.remove(&player.key);
-                self.by_name.remove(&player.name.folded());
+                self.by_name.remove(&sort_key(&player.name));
+                world.record(Record::Departed(player.key));
+                world.clock.cancel(Timer::Excuse(id));
                 if let Some(address) = player.address {
                     count_down(&mut self.absent_by_address, address);
                 }
@@ -387,7 +468,7 @@ impl Players {
     }
 
     pub(crate) fn is_banned(&self, name: &Name) -> bool {
-        self.bans.iter().any(|ban| ban.name.folded() == name.folded())
+        self.bans.iter().any(|ban| is_same_student(&ban.name, name))
     }
 
     pub(crate) fn ban(&mut self, ban: Ban, world: &mut World) {
@@ -396,14 +477,25 @@ impl Players {
     }
 
     pub(crate) fn unban(&mut self, name: &Name, world: &mut World) {
-        self.bans.retain(|ban| ban.name.folded() != name.folded());
-        world.record(Record::Unbanned(name.clone()));
+        for ban in self.bans.extract_if(.., |ban| is_same_student(&ban.name, name)) {
+            world.record(Record::Unbanned(ban.name));
+        }
+    }
+
+    pub(crate) fn bans(&self) -> &[Ban] {
+        &self.bans
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         let indexed = self.by_key.len() + self.by_name.len() + self.by_conn.len();
         self.all.len() + indexed + self.absent_by_address.len() + self.wanting_board.len() == 0
     }
+}
+
+/// It starts with the name's `search_key`, and is the same for two names only if they are the same name.
+fn sort_key(name: &Name) -> String {
+    let (plain, folded) = (search_key(name.as_str()), name.folded());
+    if plain == folded { plain } else { format!("{plain}\0{folded}") }
 }
 
 /// Takes one from a count, and forgets the count when it reaches zero.

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Duration;
 
-use ttt_protocol::{Name, Shape};
+use ttt_protocol::{Mark, Name, Shape};
 
 use crate::clock::Timer;
 use crate::ids::PlayerId;
-use crate::outgoing::Wait;
+use crate::outgoing::Cause;
+use crate::records::MatchRecord;
 use crate::world::World;
 
 /// Two who are to play. The host's wishes come first.
@@ -18,6 +19,34 @@ pub(crate) struct Pair {
     pub guest: Option<PlayerId>,
     /// The board, if it was agreed in some other way than by their requests. Those then do not count.
     pub agreed: Option<Shape>,
+}
+
+/// How two players have come to play.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Meeting {
+    AsAsked,
+    /// Nobody came, so the AI takes the seat.
+    Countdown,
+    /// The guest has accepted the host's challenge.
+    Challenge,
+    Offer,
+    /// The instructor has paired them.
+    Paired,
+}
+
+impl Meeting {
+    /// What this side is told of why the game has begun.
+    pub(crate) fn cause(self, game: &MatchRecord, side: Mark) -> Option<Cause> {
+        let opponent = &game.seats[side.other()];
+        match self {
+            Meeting::Countdown => Some(Cause::Countdown),
+            Meeting::Challenge if side == game.host => Some(Cause::Accepted(opponent.name.clone())),
+            Meeting::AsAsked | Meeting::Challenge => None,
+            Meeting::Offer => Some(Cause::Offer(opponent.name.clone())),
+            Meeting::Paired if opponent.key.is_none() => Some(Cause::LeftOver),
+            Meeting::Paired => Some(Cause::Paired(opponent.name.clone())),
+        }
+    }
 }
 
 impl Pair {
@@ -31,17 +60,10 @@ impl Pair {
     }
 }
 
-#[derive(Debug)]
-struct Queued {
-    player: PlayerId,
-    /// The other board that the player was last told of.
-    other_board: Option<Shape>,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Queues {
     /// At most one player waits for each board, because a second is paired at once.
-    queue: BTreeMap<Shape, Queued>,
+    queue: BTreeMap<Shape, PlayerId>,
     /// Each room's members in order of arrival, by its folded word. A member keeps their place
     /// while they play, and while they look at the result.
     rooms: HashMap<String, Vec<PlayerId>>,
@@ -57,47 +79,27 @@ impl Queues {
         fill_after: Option<Duration>,
         world: &mut World,
     ) -> Option<Pair> {
-        if let Some(waiting) = self.queue.get(&shape) {
-            return Some(Pair::requested(waiting.player, Some(player)));
+        if let Some(waiting) = self.waiting_for(shape) {
+            return Some(Pair::requested(waiting, Some(player)));
         }
         if let Some(length) = fill_after {
             world.clock.set(Timer::Fill(player), length);
         }
-        let other_board = self.queue.keys().next().copied();
-        world.tell_waiting(player, Wait::Stranger { other_board, ai_in: fill_after });
-        self.queue.insert(shape, Queued { player, other_board });
-        self.tell_queue(world);
+        self.queue.insert(shape, player);
         None
     }
 
     pub(crate) fn waiting_for(&self, shape: Shape) -> Option<PlayerId> {
-        self.queue.get(&shape).map(|queued| queued.player)
+        self.queue.get(&shape).copied()
     }
 
-    /// The player goes on waiting, but the AI will not take the seat.
-    pub(crate) fn stop_countdown(&self, player: PlayerId, world: &mut World) {
-        if world.clock.is_set(Timer::Fill(player))
-            && let Some(queued) = self.queue.values().find(|queued| queued.player == player)
-        {
-            world.clock.cancel(Timer::Fill(player));
-            world.tell_waiting(
-                player,
-                Wait::Stranger { other_board: queued.other_board, ai_in: None },
-            );
-        }
+    pub(crate) fn queued(&self) -> impl Iterator<Item = PlayerId> {
+        self.queue.values().copied()
     }
 
-    /// Tells each waiting player of another board that someone wants, so that they can agree.
-    fn tell_queue(&mut self, world: &mut World) {
-        let shapes: Vec<Shape> = self.queue.keys().copied().take(2).collect();
-        for (shape, queued) in &mut self.queue {
-            let other_board = shapes.iter().find(|other| *other != shape).copied();
-            if queued.other_board != other_board {
-                queued.other_board = other_board;
-                let ai_in = world.clock.left(Timer::Fill(queued.player));
-                world.tell_waiting(queued.player, Wait::Stranger { other_board, ai_in });
-            }
-        }
+    /// Another board that someone waits for, so that the two can agree.
+    pub(crate) fn other_board(&self, own: Shape) -> Option<Shape> {
+        self.queue.keys().copied().find(|&other| other != own)
     }
 
     /// Makes the player a member of this room and no other. Tells whether there was a place.
@@ -116,6 +118,10 @@ impl Queues {
         true
     }
 
+    pub(crate) fn is_in_a_room(&self, player: PlayerId) -> bool {
+        self.room_of.contains_key(&player)
+    }
+
     pub(crate) fn has_place(&self, player: PlayerId, word: &Name) -> bool {
         let members = self.members(word);
         members.len() < 2 || members.contains(&player)
@@ -128,10 +134,9 @@ impl Queues {
 
     pub(crate) fn leave_queue(&mut self, player: PlayerId, world: &mut World) {
         let before = self.queue.len();
-        self.queue.retain(|_, queued| queued.player != player);
+        self.queue.retain(|_, queued| *queued != player);
         if self.queue.len() < before {
             world.clock.cancel(Timer::Fill(player));
-            self.tell_queue(world);
         }
     }
 
@@ -150,6 +155,6 @@ impl Queues {
     pub(crate) fn everyone(&self) -> [Vec<PlayerId>; 2] {
         let members: Vec<PlayerId> = self.rooms.values().flatten().copied().collect();
         assert_eq!(members.len(), self.room_of.len());
-        [self.queue.values().map(|queued| queued.player).collect(), members]
+        [self.queued().collect(), members]
     }
 }

@@ -8,6 +8,7 @@ use ttt_protocol::Name;
 
 use crate::event::Failure;
 use crate::ids::Time;
+use crate::names::is_same_student;
 use crate::records::{FinalTable, MatchRecord};
 use crate::world::LOG;
 
@@ -81,7 +82,7 @@ impl Recent {
     }
 
     pub(crate) fn hide_results_of(&mut self, name: &Name) {
-        let name = name.folded();
-        self.results.retain(|record| record.seats.iter().all(|seat| seat.name.folded() != name));
+        self.results
+            .retain(|record| !record.seats.iter().any(|seat| is_same_student(&seat.name, name)));
     }
 }

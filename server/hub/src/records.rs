@@ -4,7 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use ttt_protocol::{Ending, Game, Kind, Mark, Name, Reason, Seat, Shape, Snapshot, Standing, Text};
+use ttt_protocol::{
+    Challenge, Ending, Game, Kind, Mark, Name, Reason, Request, Seat, Shape, Snapshot, Standing,
+    Text,
+};
 
 use crate::ids::{Date, EntryId, KeyHash, MatchId, TournamentId};
 
@@ -21,8 +24,10 @@ pub enum Record {
         game: Game,
         ending: Ending,
     },
-    /// X and O have used this much more time in a match of a knockout.
+    /// A move in a match of a knockout is over, and X and O have used this much more time.
     Thought(MatchId, [Duration; 2]),
+    /// The move under way in a match of a knockout has taken this long so far.
+    Thinking(MatchId, Duration),
     /// No rematch can follow this finished match, so a restart need not bring it back.
     Closed(MatchId),
     /// A tournament's game was forfeited without being played.
@@ -39,10 +44,23 @@ pub enum Record {
     EntryWithdrawn(TournamentId, EntryId),
     /// A tournament has ended, with this line for each entry.
     FinalTable(TournamentId, Vec<(EntryId, Standing)>),
+    /// That tournament ended because nobody came back after this date. So nobody is owed its table.
+    Lapsed(TournamentId, Date),
     /// The final table has been sent to this entrant, but may not have arrived.
     TableSent(KeyHash),
     /// This entrant needs the final table no more.
     TableSeen(KeyHash),
+    /// A player is new, has come or gone, or wants something else.
+    Player(Box<PlayerRecord>),
+    /// Nothing is held for this player any more.
+    Departed(KeyHash),
+    /// A player's news and its date, or its end.
+    News(KeyHash, Option<(Text, Date)>),
+    /// A challenge is new, or has reached its player.
+    Challenge(Box<ChallengeRecord>),
+    ChallengeEnded(u64),
+    /// Someone was connected at this date.
+    Seen(Date),
     Joined(Name),
     Left(Name),
     Banned(Ban),
@@ -53,6 +71,60 @@ pub enum Record {
     Readmitted(KeyHash),
     Paused(Pause),
     Resumed,
+}
+
+/// What a player wants.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Intent {
+    /// The game that they last asked for.
+    pub request: Request,
+    /// Whether the hub is to find them that game whenever they have none.
+    pub wants_game: bool,
+    /// It counts only while they have an entry.
+    pub interest: Interest,
+}
+
+/// What an entrant wants of their tournament.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, strum::EnumIter, strum::EnumString, strum::IntoStaticStr,
+)]
+#[strum(serialize_all = "lowercase")]
+pub enum Interest {
+    /// Their next game, or their wait, is the tournament's.
+    #[default]
+    Following,
+    /// They have one other game first.
+    Excused,
+    /// They have moved on, and are called back only if they must play.
+    Elsewhere,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlayerRecord {
+    pub key: KeyHash,
+    pub name: Name,
+    pub kind: Kind,
+    pub intent: Intent,
+    /// `None` while they are connected.
+    pub away_since: Option<Date>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ChallengeRecord {
+    pub id: u64,
+    pub from: KeyHash,
+    /// `None` while nobody of that name has come.
+    pub to: Option<KeyHash>,
+    pub wish: Challenge,
+}
+
+/// The time that has been spent in a live match of a knockout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ThinkingRecord {
+    /// On X's finished moves, and O's.
+    pub totals: [Duration; 2],
+    /// On the move under way.
+    pub turn: Duration,
 }
 
 /// The instructor has stopped the games.

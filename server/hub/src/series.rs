@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use ttt_protocol::{Mark, Name, ServerMessage};
+use ttt_protocol::{Mark, Name};
 
 use crate::clock::Timer;
 use crate::ids::{MatchId, PlayerId};
 use crate::matches::Sides;
-use crate::outgoing::{Notice, Wait};
+use crate::outgoing::Notice;
 use crate::records::{MatchRecord, Record};
 use crate::world::World;
 
@@ -43,13 +43,6 @@ impl Series {
     /// `None` is the AI.
     pub(crate) fn opponent_of(&self, player: PlayerId) -> Option<PlayerId> {
         self.players[self.side_of(player).other()]
-    }
-
-    /// Tells the player of their opponent's offer, if there is one.
-    pub(crate) fn show_offer(&self, player: PlayerId, world: &mut World) {
-        if self.offered_by.is_some_and(|by| by != player) {
-            world.send(player, ServerMessage::RematchOffered);
-        }
     }
 }
 
@@ -91,18 +84,21 @@ impl AllSeries {
         Some(series)
     }
 
-    pub(crate) fn offer(&mut self, player: PlayerId, opponent: PlayerId, world: &mut World) {
-        let Some(series) = self.of_mut(player) else { return };
-        world.tell_waiting(player, Wait::Rematch(series.name_of(opponent).clone()));
-        if series.offered_by.is_none() {
+    pub(crate) fn offer(&mut self, player: PlayerId, world: &mut World) {
+        if let Some(series) = self.of_mut(player)
+            && series.offered_by.is_none()
+        {
             series.offered_by = Some(player);
-            series.show_offer(opponent, world);
             world.clock.set(Timer::Rematch(player), TIME_TO_ACCEPT);
         }
     }
 
-    /// Takes back the player's offer, if they have made one, and tells both sides.
-    pub(crate) fn withdraw_offer(&mut self, player: PlayerId, world: &mut World) {
+    /// Takes back the player's offer, if they have made one, and tells both sides. Returns the other.
+    pub(crate) fn withdraw_offer(
+        &mut self,
+        player: PlayerId,
+        world: &mut World,
+    ) -> Option<PlayerId> {
         if let Some(series) = self.of_mut(player)
             && series.offered_by == Some(player)
             && let Some(opponent) = series.opponent_of(player)
@@ -111,7 +107,9 @@ impl AllSeries {
             world.clock.cancel(Timer::Rematch(player));
             world.notify(player, Notice::OwnOfferLapsed);
             world.notify(opponent, Notice::OfferLapsed(series.name_of(player).clone()));
+            return Some(opponent);
         }
+        None
     }
 
     pub(crate) fn everyone(&self) -> Vec<PlayerId> {

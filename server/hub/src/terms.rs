@@ -18,9 +18,9 @@ pub(crate) fn new_match(
     last: Option<&MatchRecord>,
     rng: &mut impl Rng,
 ) -> MatchRecord {
-    let hosts = &host.request;
+    let hosts = &host.intent.request;
     let room = if agreed.is_some() { None } else { hosts.room().cloned() };
-    let (wished_mark, wished_first) = match guest.map(|guest| &guest.request) {
+    let (wished_mark, wished_first) = match guest.map(|guest| &guest.intent.request) {
         None => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
         Some(guests) if room.is_some() => (
             hosts.mark.or(guests.mark.map(Mark::other)),
@@ -70,7 +70,7 @@ pub(crate) fn last_game_between<'a>(a: &'a Player, b: &'a Player) -> Option<&'a 
 
 /// A notice of the player's wishes that the match does not follow, if there are any.
 pub(crate) fn unmet_wishes(player: &Player, host: &Player, record: &MatchRecord) -> Option<Notice> {
-    let asked = &player.request;
+    let asked = &player.intent.request;
     let side = record.side_of(player.key)?;
     let is_between_strangers =
         record.room.is_none() && record.seats.iter().all(|seat| seat.key.is_some());
@@ -82,7 +82,7 @@ pub(crate) fn unmet_wishes(player: &Player, host: &Player, record: &MatchRecord)
         wishes.push(Wish::Mark);
     }
     let hosts_first =
-        if side == record.host { None } else { host.request.first.map(for_the_other_side) };
+        if side == record.host { None } else { host.intent.request.first.map(for_the_other_side) };
     let first_differs = hosts_first.is_some() && hosts_first != asked.first;
     if asked.first.is_some() && (is_between_strangers || first_differs) {
         wishes.push(Wish::FirstMove);
@@ -99,7 +99,7 @@ fn seat_of(player: &Player) -> SeatRecord {
 }
 
 fn seat_of_ai(host: &Player) -> SeatRecord {
-    let level = host.request.level;
+    let level = host.intent.request.level;
     SeatRecord { name: Name::of_ai(level), kind: Kind::Ai(level), key: None, wins: 0 }
 }
 

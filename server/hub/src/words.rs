@@ -8,7 +8,8 @@ use ttt_screen::{counted, place, quoted};
 
 use crate::clock::millis;
 use crate::outgoing::{
-    Busy, Decision, Dismissal, Notice, Outgoing, Refusal, Stage, Stuck, Wait, Wish,
+    Busy, Cause, Decision, Dismissal, Notice, Outgoing, Parting, Refusal, Stage, Stuck, Unasked,
+    Wait, Wish,
 };
 use crate::records::{By, Format, GAMES_A_PAIRING};
 
@@ -24,12 +25,8 @@ impl Outgoing {
     pub fn to_message(&self, reader: Reader) -> Cow<'_, ServerMessage> {
         let message = match self {
             Outgoing::Message(message) => return Cow::Borrowed(message),
-            Outgoing::Wait(wait) => {
-                let ai_in_ms = match wait {
-                    Wait::Stranger { ai_in, .. } => ai_in.map(millis),
-                    _ => None,
-                };
-                ServerMessage::Waiting { whom: whom(wait).into(), ai_in_ms }
+            Outgoing::Wait(wait, ai_in) => {
+                ServerMessage::Waiting { whom: whom(wait).into(), ai_in_ms: ai_in.map(millis) }
             }
             Outgoing::Notice(notice) => ServerMessage::Notice(sentence(notice).into()),
             Outgoing::Stage(stage) => ServerMessage::Round(describe_stage(stage).into()),
@@ -76,7 +73,7 @@ fn whom(wait: &Wait) -> String {
     }
 }
 
-fn sentence(notice: &Notice) -> String {
+pub(crate) fn sentence(notice: &Notice) -> String {
     match notice {
         Notice::OldGameResumes => {
             "Your old game resumes. The next one follows your new options.".into()
@@ -85,9 +82,25 @@ fn sentence(notice: &Notice) -> String {
             explain_unmet_wishes(wishes, *is_between_strangers)
         }
         Notice::RoomFull(room) => format!("The room {room} is full."),
-        Notice::OpponentLeft { name, had_offer: false } => format!("{name} has left."),
-        Notice::OpponentLeft { name, had_offer: true } => {
-            format!("{name} has left. The offer of a rematch has lapsed.")
+        Notice::OpponentWent { name, to, had_offer } => {
+            let what = match to {
+                Parting::Away => "has left",
+                Parting::Lobby => "went to the lobby",
+                Parting::AnotherGame => "went on to another game",
+            };
+            let offer = if *had_offer { " The offer of a rematch has lapsed." } else { "" };
+            format!("{name} {what}.{offer}")
+        }
+        Notice::Began(cause) => explain_beginning(cause),
+        Notice::NoLongerAsking(name, why) => {
+            let how = match why {
+                Some(Unasked::TakenBack) => " They took the challenge back.",
+                Some(Unasked::Lapsed) => " The challenge has lapsed.",
+                Some(Unasked::Left) => " They left.",
+                Some(Unasked::Playing) => " They found another game.",
+                None => "",
+            };
+            format!("{name} is no longer waiting for your answer.{how}")
         }
         Notice::OwnOfferLapsed => "Your offer of a rematch has lapsed.".into(),
         Notice::OfferLapsed(name) => format!("{name}'s offer of a rematch has lapsed."),
@@ -98,11 +111,16 @@ fn sentence(notice: &Notice) -> String {
         Notice::ChallengeEnded(why) => format!("Your challenge has ended, as {why}."),
         Notice::Declined(name) => format!("{name} declined your challenge."),
         Notice::Unanswered(name) => format!("{name} did not answer your challenge."),
-        Notice::TournamentOpen { room, has_started } => {
+        Notice::TournamentOpen { room, has_started, is_in_lobby } => {
             let state = if *has_started { "is under way" } else { "is open" };
-            let how = room_flag(room);
-            format!("The tournament {room} {state}. To play in it, join with that room: {how}.")
+            let how = if *is_in_lobby {
+                "enter it from the lobby".into()
+            } else {
+                format!("join with that room: {}", room_flag(room))
+            };
+            format!("The tournament {room} {state}. To play in it, {how}.")
         }
+        Notice::TournamentClosed(room) => format!("The tournament {room} takes no more entrants."),
         Notice::TournamentSetsOptions => {
             "Your options could not be followed: the tournament sets its own.".into()
         }
@@ -129,6 +147,18 @@ fn sentence(notice: &Notice) -> String {
         }
         Notice::Decided(decision) => explain_decision(decision),
         Notice::Cancelled(room) => format!("The tournament {room} is cancelled."),
+    }
+}
+
+fn explain_beginning(cause: &Cause) -> String {
+    match cause {
+        Cause::Countdown => "Nobody else came, so the AI has stepped in.".into(),
+        Cause::Accepted(name) => format!("{name} accepted your challenge."),
+        Cause::Offer(name) => format!("{name} was looking for an opponent too."),
+        Cause::Paired(name) => format!("The instructor has paired you with {name}."),
+        Cause::LeftOver => {
+            "The instructor has paired the room, and it is your turn to play the AI.".into()
+        }
     }
 }
 
@@ -303,6 +333,10 @@ impl Display for Refusal {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         match self {
             Self::NotYourMatch(id) => write!(f, "match {} is over, or is not yours", id.0),
+            Self::MoveTooLate => write!(f, "the match is over, so your move was not played"),
+            Self::Ambiguous([one, other]) => {
+                write!(f, "that could be {one} or {other}; give the whole name")
+            }
             Self::WrongTurn => {
                 write!(f, "that move was meant for another turn; look at the board again")
             }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use ttt_protocol::ServerMessage;
 
 use crate::clock::{Clock, Timer};
-use crate::ids::{ConnId, PlayerId, Time};
-use crate::links::Links;
-use crate::outgoing::{Notice, Outgoing, Wait};
+use crate::ids::{ConnId, Date, PlayerId, Time};
+use crate::outgoing::{Notice, Outgoing};
+use crate::presence::Links;
 use crate::records::Record;
 
 /// The hub's lines in the log count as the server's, so that one filter covers both.
@@ -28,6 +28,10 @@ pub(crate) struct World {
     pub clock: Clock,
     /// The time that never stops. It paces what is sent to a crowd, which must go on in a pause.
     pub real_clock: Clock,
+    /// The date at which the real clock stood at zero.
+    pub started: Date,
+    /// The latest date at which anyone is known to have been connected.
+    pub last_seen: Date,
     pub links: Links,
     pub output: Output,
 }
@@ -46,6 +50,18 @@ impl World {
         self.clock.take_due().or_else(|| self.real_clock.take_due())
     }
 
+    pub(crate) fn date(&self) -> Date {
+        self.started + self.real_clock.now().as_secs() as Date
+    }
+
+    /// Someone is connected now. It is stored, because a server that is killed gets no chance to say so.
+    pub(crate) fn note_someone_here(&mut self) {
+        if self.last_seen != self.date() {
+            self.last_seen = self.date();
+            self.record(Record::Seen(self.last_seen));
+        }
+    }
+
     pub(crate) fn record(&mut self, record: Record) {
         self.output.records.push(record);
     }
@@ -59,9 +75,9 @@ impl World {
         self.output.messages.push((conn, outgoing));
     }
 
-    /// Sends something to a player. `send`, `notify` and `tell_waiting` are short for this.
+    /// Sends something to a player. `send` and `notify` are short for this.
     ///
-    /// A player who is away misses nothing, because coming back brings a fresh snapshot.
+    /// A player who is away misses nothing, because coming back brings a fresh snapshot and their whole situation.
     pub(crate) fn tell(&mut self, player: PlayerId, outgoing: Outgoing) {
         if let Some(conn) = self.links.connection_of(player) {
             self.reply(conn, outgoing);
@@ -74,9 +90,5 @@ impl World {
 
     pub(crate) fn notify(&mut self, player: PlayerId, notice: Notice) {
         self.tell(player, Outgoing::Notice(notice));
-    }
-
-    pub(crate) fn tell_waiting(&mut self, player: PlayerId, wait: Wait) {
-        self.tell(player, Outgoing::Wait(wait));
     }
 }

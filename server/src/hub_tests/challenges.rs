@@ -101,7 +101,10 @@ fn a_late_or_repeated_answer_changes_nothing() {
     challenge(&mut lab, ada, "bob");
     let late = lab.clients[bob].screen.invitations()[0].id;
     challenge(&mut lab, ada, "cy");
-    assert_eq!(lab.last_line(bob), "ada is no longer waiting for your answer.");
+    assert_eq!(
+        lab.last_line(bob),
+        "ada is no longer waiting for your answer. They took the challenge back."
+    );
     let id = lab.clients[cy].screen.invitations()[0].id;
     for (who, id) in [(bob, late), (bob, id), (cy, id), (cy, id)] {
         lab.choose(who, Choice::Accept(id));

@@ -19,16 +19,18 @@ fn a_level_tie_goes_to_the_quicker_even_through_a_restart() {
     assert!(lab.was_told(slow, "Round 1 of 1, the final, against"));
     lab.advance(SECOND * 3);
     lab.play(slow, 1);
-    // The time until the mover is back after a restart is not thinking.
+    // The time until the mover is back is not thinking, but the move counts as the opponent's average.
     lab.restart();
     lab.advance(SECOND * 9);
     [ada, bob].into_iter().for_each(|who| lab.redial(who));
     lab.advance(SECOND);
     lab.play_and_rest(ada);
+    lab.play(quick, 1);
+    lab.advance(SECOND);
     lab.play_out(ada);
     assert!(lab.was_told(
         quick,
-        "thinking time, as the games were level: you used 1.0 s, and they 3.0 s."
+        "thinking time, as the games were level: you used 3.0 s, and they 4.0 s."
     ));
     assert!(lab.was_told(slow, "beat you on thinking time"));
     let champion = ["ada", "bob"][quick];

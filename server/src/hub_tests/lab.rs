@@ -5,12 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ttt_protocol::*;
-use ttt_screen::{Choice, LobbyWishes, News, Rejoin, Role, Screen};
+use ttt_screen::{Choice, LobbyWishes, News, Prompt, Rejoin, Role, Screen};
 
 use super::audit::Audit;
 use crate::driver::Engine;
 use crate::instructor::answers::describe;
-use crate::journal::date_now;
+use crate::journal::{Journal, date_now};
 use ttt_hub::Arrival;
 use ttt_hub::ConnId;
 pub(super) use ttt_hub::Dismissal;
@@ -23,8 +23,8 @@ use ttt_hub::Settings;
 use ttt_hub::Time;
 use ttt_hub::Watcher;
 pub(super) use ttt_hub::records::Format;
-pub(super) use ttt_hub::times::REST;
-use ttt_hub::{InstructionError, KeyHash, MatchId, Reader};
+pub(super) use ttt_hub::times::{ENTRANTS_REFRESH, LAB_ENDS_AFTER, REST};
+use ttt_hub::{Date, InstructionError, KeyHash, MatchId, Reader};
 
 pub(super) const SECOND: Duration = Duration::from_secs(1);
 pub(super) const FILL_AFTER: Duration = Settings::DEFAULT.fill_after;
@@ -60,7 +60,10 @@ pub(super) struct Lab {
     pub clients: Vec<Client>,
     /// Holds back commits and deliveries until [`Lab::deliver`], as a busy server does.
     pub batching: bool,
+    pub has_roster: bool,
     pub now: Time,
+    /// The date at which the hub started.
+    started: Date,
     seed: u64,
     owners: Vec<Who>,
 }
@@ -83,13 +86,16 @@ impl Lab {
     }
 
     pub(super) fn seeded(seed: u64) -> Lab {
-        let hub = Hub::new(Settings::DEFAULT, seed, Saved::default());
+        let started = date_now();
+        let hub = Hub::new(Settings::DEFAULT, seed, Saved { date: started, ..Saved::default() });
         let engine = Engine { hub, journal: Audit::new() };
         Lab {
             engine,
             clients: Vec::new(),
             batching: false,
+            has_roster: false,
             now: Time::ZERO,
+            started,
             seed,
             owners: Vec::new(),
         }
@@ -190,11 +196,7 @@ impl Lab {
             ClientMessage::JoinLobby(join) => Arrival::in_lobby(join, Kind::Terminal),
             _ => Arrival::new(client.rejoin.join.clone(), Kind::Terminal),
         };
-        let arrival = Arrival {
-            address: client.address,
-            date: date_now() + self.now.as_secs() as i64,
-            ..arrival
-        };
+        let arrival = Arrival { address: client.address, is_on_roster: self.has_roster, ..arrival };
         self.handle(Event::Joined(conn, Box::new(arrival)));
     }
 
@@ -228,6 +230,25 @@ impl Lab {
         }
     }
 
+    /// The page is loaded again, so its screen knows nothing.
+    pub(super) fn reload(&mut self, who: Who) {
+        let client = &mut self.clients[who];
+        client.screen = match &client.rejoin.lobby {
+            Some(lobby) => Screen::with_lobby(&client.rejoin.join.request, lobby.shows_list),
+            None => Screen::default(),
+        };
+        self.redial(who);
+    }
+
+    /// The link dies, and the server does not know it.
+    pub(super) fn cut_silently(&mut self, who: Who) {
+        self.clients[who].conn = None;
+    }
+
+    pub(super) fn remark(&self, who: Who) -> String {
+        self.clients[who].screen.view(self.now).remark
+    }
+
     /// The link stays open, but nothing has been heard on it for two seconds.
     pub(super) fn go_quiet(&mut self, who: Who) {
         if let Some(conn) = self.clients[who].conn {
@@ -250,6 +271,10 @@ impl Lab {
         let client = &mut self.clients[who];
         let Some(conn) = client.conn else { return };
         client.rejoin.note_sent(&message);
+        // A front end does this for a wish that its screen offers.
+        if message == ClientMessage::Again && client.screen.prompt() == Some(Prompt::Again) {
+            client.screen.note_sent(&message);
+        }
         if let ClientMessage::Move { match_id, ply, square } = message {
             self.engine.journal.sent.insert((client.key(), MatchId(match_id), ply, square));
         }
@@ -320,9 +345,26 @@ impl Lab {
 
     /// Kills the server and starts it again from what it had committed.
     pub(super) fn restart(&mut self) {
-        let saved = self.engine.journal.crash();
+        self.restart_after(Duration::ZERO);
+    }
+
+    pub(super) fn restart_after(&mut self, gap: Duration) {
+        // With all committed and no time lost, the new hub must know all that the old one did.
+        let is_all_stored = self.engine.hub.take_records().next().is_none()
+            && !self.engine.journal.has_uncommitted();
+        if is_all_stored {
+            // The new hub looks at once for what has lapsed, so the old one must too.
+            self.handle(Event::Slept(0));
+            self.deliver();
+        }
+        let facts = self.engine.hub.lasting_facts();
+        self.started += (self.now + gap).as_secs() as Date;
+        let saved = Saved { date: self.started, ..self.engine.journal.crash() };
         self.seed += 1;
         self.engine.hub = Hub::new(Settings::DEFAULT, self.seed, saved);
+        if is_all_stored && gap.is_zero() {
+            assert_eq!(self.engine.hub.lasting_facts(), facts, "a restart lost something");
+        }
         self.now = Time::ZERO;
         for client in &mut self.clients {
             client.conn = None;
@@ -400,11 +442,13 @@ impl Lab {
     pub(super) fn check_screens(&self) {
         for client in &self.clients {
             let last_lines = &client.lines[client.lines.len().saturating_sub(8)..];
-            assert!(
-                client
-                    .conn
-                    .is_none_or(|conn| self.engine.hub.agrees_with_screen(conn, &client.screen)),
-                "a player has no next step, after {last_lines:#?}"
+            let untruth = client
+                .conn
+                .and_then(|conn| self.engine.hub.find_untruth(conn, &client.screen, self.now));
+            assert_eq!(
+                untruth, None,
+                "{}'s screen is wrong, after {last_lines:#?}",
+                client.rejoin.join.name
             );
         }
     }
@@ -415,7 +459,7 @@ impl Lab {
         for conn in 0..self.owners.len() {
             self.handle(Event::Closed(ConnId(conn as u64)));
         }
-        self.advance(GRACE * 20);
+        self.advance(LAB_ENDS_AFTER + GRACE * 20);
         self.engine.hub.check_that_nothing_is_left();
         self.engine.journal.check_history();
     }

@@ -63,7 +63,7 @@ fn a_page_does_not_grow_with_the_room_and_part_of_a_name_finds_anyone() {
 }
 
 #[test]
-fn the_wait_is_spent_in_the_lobby_and_using_it_stops_the_countdown() {
+fn the_wait_is_spent_in_the_lobby_and_whoever_uses_it_is_seated_only_when_they_ask() {
     let mut lab = Lab::new();
     let ada = lab.join_lobby("ada", Request::default());
     assert!(is_in_lobby(&lab, ada));
@@ -76,6 +76,8 @@ fn the_wait_is_spent_in_the_lobby_and_using_it_stops_the_countdown() {
     lab.advance(FILL_AFTER * 3);
     assert!(is_in_lobby(&lab, ada) && lab.clients[ada].screen.view(lab.now).countdown.is_none());
     lab.join("bob", Request::default());
+    assert!(is_in_lobby(&lab, ada));
+    lab.choose(ada, Choice::Anyone);
     assert_eq!(lab.opponent_of(ada), "bob");
 }
 

@@ -123,7 +123,8 @@ fn an_outage_takes_no_entry_before_the_start_and_no_time_from_an_arena() {
             assert!(lab.instruct(Instruction::Start(name("cup"))).unwrap().contains("4 entrants"));
         }
     }
-    lab.advance(SECOND);
+    lab.advance(ENTRANTS_REFRESH);
+    lab.advance(SECOND - ENTRANTS_REFRESH);
     assert_eq!(lab.clients[0].screen.view(lab.now).arena_left, Some(GRACE - SECOND));
 }
 

@@ -11,8 +11,8 @@ use ttt_screen::{Choice, LobbyWishes, Prompt};
 
 use super::lab::*;
 use crate::journal::date_now;
-use ttt_hub::ConnId;
 use ttt_hub::view::wall_layout::WallLayout;
+use ttt_hub::{ConnId, Event};
 
 const NAMES: [&str; 7] = ["ada", "bob", "cy", "dee", "eve", "ADA", "flo"];
 const WORDS: [&str; 2] = ["a", "B"];
@@ -48,7 +48,7 @@ fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
     match rng.random_range(0..32) {
         20..22 => Instruction::Pause(String::new()),
         22..26 => Instruction::Resume,
-        26 => Instruction::Say("hello".into()),
+        26 => Instruction::Say(if rng.random() { "hello" } else { "" }.into()),
         27..29 => Instruction::PairAll(Default::default()),
         29 => Instruction::PairTwo([player, name(NAMES.choose(rng).unwrap())]),
         30 => Instruction::Knockout { room, shape: Shape::CLASSIC, move_time: Some(GRACE / 2) },
@@ -105,6 +105,8 @@ struct Simulation {
     /// How many final tables each client has seen, for those who are owed one more.
     owed_a_table: BTreeMap<Who, (Option<ConnId>, usize)>,
     wall: WallLayout,
+    /// The connections that have died without the server's knowing.
+    silent_links: Vec<ConnId>,
 }
 
 impl Simulation {
@@ -170,8 +172,79 @@ impl Simulation {
                 let choice = any_choice(lab, who, rng);
                 self.choose(who, choice);
             }
+            103 if rng.random_ratio(1, 6) => {
+                lab.restart_after(LAB_ENDS_AFTER * rng.random_range(1..80))
+            }
+            104 if rng.random_ratio(1, 10) => lab.advance(LAB_ENDS_AFTER),
+            105..107 => lab.go_quiet(who),
+            107..110 => lab.be_heard(who),
+            110 => {
+                // The server gives a silent link up in the end.
+                let conn = lab.clients[who].conn;
+                lab.cut_silently(who);
+                self.silent_links.extend(conn);
+            }
+            111..113 => {
+                for conn in self.silent_links.drain(..) {
+                    lab.handle(Event::Closed(conn));
+                }
+            }
+            113..118 => self.check_a_reload(who),
             _ => self.behave(who),
         }
+    }
+
+    /// A player who connects again sees what they would have seen had they stayed.
+    fn check_a_reload(&mut self, who: Who) {
+        let lab = &mut self.lab;
+        lab.be_heard(who);
+        lab.advance(ENTRANTS_REFRESH * 2);
+        lab.deliver();
+        // Watching belongs to the connection, and a cancelled tournament's word is an ordinary room again.
+        let client = &lab.clients[who];
+        let is_at_cancelled = client
+            .lines
+            .iter()
+            .rfind(|line| line.starts_with("Waiting for"))
+            .is_some_and(|line| line.contains("opened again"));
+        if client.conn.is_none()
+            || client.screen.is_watching()
+            || is_at_cancelled
+            || !lab.engine.hub.has_told_all()
+        {
+            return;
+        }
+        let seen = |lab: &Lab| {
+            let screen = &lab.clients[who].screen;
+            let view = screen.view(lab.now);
+            let game = screen
+                .snapshot()
+                .filter(|_| screen.is_playing())
+                .map(|shown| (shown.id, shown.game.clone()));
+            let entry = screen
+                .tournament()
+                .filter(|_| !screen.is_playing())
+                .map(|own| (own.room.clone(), own.entrants.clone(), view.standing));
+            let state =
+                (screen.is_waiting(), screen.is_finished(), screen.is_paused(), screen.prompt());
+            (state, game, entry, screen.challenge_row(), view.announcement, view.rematch_offer)
+        };
+        let before = seen(lab);
+        // An offer ends with the link of either side.
+        if lab.is_playing(who)
+            && lab.clients[who].screen.invitations().iter().all(|it| !it.is_offer)
+            && self.rng.random()
+        {
+            lab.unplug(who);
+        }
+        lab.reload(who);
+        lab.deliver();
+        assert_eq!(
+            seen(lab),
+            before,
+            "{who} after {:#?}",
+            lab.clients[who].lines.iter().rev().take(12).rev().collect::<Vec<_>>()
+        );
     }
 
     /// Only leaving it may end a game between two people.
@@ -268,8 +341,8 @@ impl Simulation {
 
 fn simulate(lab: Lab, seed: u64) {
     let rng = ChaCha8Rng::seed_from_u64(seed);
-    let (old_moves, owed_a_table, wall) = Default::default();
-    let mut simulation = Simulation { lab, rng, old_moves, owed_a_table, wall };
+    let (old_moves, owed_a_table, wall, silent_links) = Default::default();
+    let mut simulation = Simulation { lab, rng, old_moves, owed_a_table, wall, silent_links };
     let Simulation { lab, rng, .. } = &mut simulation;
     lab.batching = true;
     for called in NAMES {
@@ -281,11 +354,18 @@ fn simulate(lab: Lab, seed: u64) {
         };
         lab.clients[who].rejoin.join.renumber = rng.random();
         lab.clients[who].rejoin.join.program = rng.random_bool(0.2);
+        lab.redial(who);
     }
     for _ in 0..600 {
         simulation.step(Simulation::take_any_step);
     }
     simulation.lab.instruct(Instruction::Resume).unwrap();
+    for conn in std::mem::take(&mut simulation.silent_links) {
+        simulation.lab.handle(Event::Closed(conn));
+    }
+    for who in 0..NAMES.len() {
+        simulation.lab.be_heard(who);
+    }
     simulation.finish_tournaments();
     let mut lab = simulation.lab;
     for word in WORDS {

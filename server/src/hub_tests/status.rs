@@ -14,7 +14,9 @@ fn those_who_are_stuck_come_first_with_their_reason() {
     let (mut lab, ada, bob) = Lab::with_match();
     lab.open("cup", ARENA).unwrap();
     lab.join("zed", room("typo"));
-    lab.join("slow", vs(Opponent::Ai));
+    lab.join("slow", Request { first: Some(First::Me), ..room("cats") });
+    lab.join("waits", room("cats"));
+    lab.join("with the AI", vs(Opponent::Ai));
     let yan = lab.join("yan", vs(Opponent::Ai));
     lab.watch(None);
     lab.play(ada, 5);

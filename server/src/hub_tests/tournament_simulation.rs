@@ -177,9 +177,13 @@ pub(super) fn check_knockout(lab: &Lab, field: usize) {
     assert_eq!((games_in_ties, places.len() + champion.iter().count()), (games.len(), field));
     for line in &table {
         let Some(&place) = places.get(line.name.as_str()) else { continue };
-        let removed_above =
-            places.iter().filter(|&(called, &it)| it < place && !is_in_table(&name(called)));
-        assert_eq!(line.rank, (place - removed_above.count() as u32).max(2), "{table:?}");
+        let is_above =
+            |other: &&Standing| places.get(other.name.as_str()).is_none_or(|&it| it < place);
+        assert_eq!(
+            line.rank,
+            (1 + table.iter().filter(is_above).count() as u32).max(2),
+            "{table:?}"
+        );
     }
     let firsts: Vec<&Name> = table.iter().filter(|it| it.rank == 1).map(|it| &it.name).collect();
     assert_eq!(firsts, Vec::from_iter(champion));

@@ -24,7 +24,8 @@ fn entrants_see_who_has_entered_their_rank_and_the_final_table() {
 fn an_entrants_rank_follows_other_games_too() {
     let (mut lab, [ada, _, cy]) = Lab::with_tournament(ARENA, ["ada", "bob", "cy"]);
     lab.play_out(ada);
-    lab.advance(SECOND);
+    lab.advance(ENTRANTS_REFRESH);
+    lab.advance(SECOND - ENTRANTS_REFRESH);
     let view = lab.clients[cy].screen.view(lab.now);
     assert_eq!(view.standing.as_deref(), Some("Rank 2 of 3, points 0"));
     assert_eq!(view.arena_left, Some(GRACE - SECOND));

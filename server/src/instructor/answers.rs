@@ -30,6 +30,10 @@ pub(crate) fn describe(done: &Done) -> String {
         Done::Said { screens } => {
             format!("Shown on {}, and on the wall.", counted(screens, "screen"))
         }
+        Done::LineTakenDown { was_shown: true } => "The line is taken down.".into(),
+        Done::LineTakenDown { was_shown: false } => {
+            "There was no line to take down. To show one: say Five minutes left".into()
+        }
         Done::Paired { pairs, repeats, left_over } => {
             let mut text = format!("Seated {}.", counted(pairs, "pair"));
             if *repeats > 0 {
@@ -58,8 +62,14 @@ pub(crate) fn describe(done: &Done) -> String {
             room_flag(room),
             describe_format(*format, USUAL_CLASS)
         ),
-        Done::Started { room, entrants, format } => {
+        Done::Started { room, entrants, format, in_another, away } => {
             let mut text = describe_start(room, *entrants, *format);
+            for (why, names) in [("in another tournament", in_another), ("away", away)] {
+                if !names.is_empty() {
+                    let names: Vec<&str> = names.iter().map(Name::as_str).collect();
+                    text += &format!("\nLeft out, as they are {why}: {}.", names.join(", "));
+                }
+            }
             text += "\nA game between two people gets 30 s to finish first.";
             if format.games_each(*entrants) > MANY_GAMES {
                 text +=
@@ -101,14 +111,17 @@ pub(crate) fn explain(error: &InstructionError) -> String {
                 "that message has {chars} characters, and the limit is {MAX_LINE_CHARS}; shorten it"
             )
         }
-        NothingToSay => "the message is empty; give one, as in: say Five minutes left".into(),
+        Ambiguous([one, other]) => {
+            format!("that could be {one} or {other}; give the whole name. {QUOTATION_TIP}")
+        }
         TooFewToPair(count) => format!(
             "pair needs two people who are not playing a person or a tournament, and found {count}; \
              nothing has changed, so try again when games have ended"
         ),
         TooFewForKnockout(count) => {
             format!(
-                "a knockout needs two entrants, and would have {count}; wait for students to join"
+                "a knockout needs two entrants, and would have {count}; wait for students to join. It takes \
+                 nobody from another tournament, so stop that one first"
             )
         }
         SameName(name) => format!("{name} cannot play both sides; give two names"),

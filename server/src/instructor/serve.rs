@@ -62,11 +62,14 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let max_players = args.max_players.get();
     let max_per_address = args.max_per_address.get();
     let settings = Settings { fill_after, move_time, grace, max_players, max_per_address };
-    if saved.pause.is_some() {
+    let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
+    if hub.status().paused {
         warn!("the room is still paused; resume lets the games go on");
     }
-    let hub = Hub::new(settings, args.seed.unwrap_or_else(rand::random), saved);
-    let (driver, run) = Driver::new(Engine { hub, journal });
+    let mut engine = Engine { hub, journal };
+    // The start may have ended the last lab. Nobody is connected yet, so there is nothing to send.
+    engine.commit()?.for_each(drop);
+    let (driver, run) = Driver::new(engine);
     let mut running = tokio::spawn(run);
     let commands = AdminListener::bind(folder).map_err(StoreError::from)?;
 
@@ -81,8 +84,12 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
 
     let password = args.password;
     let roster = roster.map(|(roster, _)| roster);
-    let admission =
-        Arc::new(Admission { driver: driver.clone(), password, roster, heartbeats: true });
+    let admission = Arc::new(Admission {
+        driver: driver.clone(),
+        password,
+        roster,
+        lobby_pace: Default::default(),
+    });
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
     let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
     let desk = Desk {

@@ -11,8 +11,8 @@ use tracing::info;
 use ttt_protocol::{ClientMessage, Join, Kind, Name, Password};
 
 use crate::driver::Driver;
-use crate::journal::date_now;
 use crate::net::goodbye::Goodbye;
+use crate::net::pace::LobbyPace;
 use crate::roster::CurrentRoster;
 use ttt_hub::Arrival;
 use ttt_hub::ConnId;
@@ -20,6 +20,7 @@ use ttt_hub::Dismissal;
 use ttt_hub::Event;
 use ttt_hub::Failure;
 use ttt_hub::Watcher;
+use ttt_hub::names::is_second_name;
 
 const TIME_TO_GREET: Duration = Duration::from_secs(10);
 const TIME_TO_GREET_PAST_THE_LIMIT: Duration = Duration::from_secs(2);
@@ -29,7 +30,7 @@ pub(crate) struct Admission {
     pub driver: Driver,
     pub password: Option<Password>,
     pub roster: Option<Arc<CurrentRoster>>,
-    pub heartbeats: bool,
+    pub lobby_pace: LobbyPace,
 }
 
 /// What is known of the other end of a connection.
@@ -83,14 +84,22 @@ impl Admission {
         match message {
             ClientMessage::Join(mut join) => {
                 self.check_player(&mut join, peer).await?;
-                Ok(joined(conn, Arrival::new(join, kind), peer))
+                Ok(self.joined(conn, Arrival::new(join, kind), peer))
             }
             ClientMessage::JoinLobby(mut wishes) => {
                 self.check_player(&mut wishes.join, peer).await?;
                 if let Some(challenge) = &mut wishes.challenge {
+                    // That player may not be here yet, so only the roster can complete a first name.
                     self.spell_as_on_roster(&mut challenge.to);
+                    if let Some(student) = self
+                        .roster
+                        .as_ref()
+                        .and_then(|roster| roster.only_one_called(&challenge.to))
+                    {
+                        challenge.to = student;
+                    }
                 }
-                Ok(joined(conn, Arrival::in_lobby(wishes, kind), peer))
+                Ok(self.joined(conn, Arrival::in_lobby(wishes, kind), peer))
             }
             ClientMessage::Watch { name, password, mut follow } => {
                 peer.name = Some(name.clone());
@@ -108,6 +117,12 @@ impl Admission {
         }
     }
 
+    fn joined(&self, conn: ConnId, arrival: Arrival, peer: &Peer) -> Event {
+        let Peer { address, connections, .. } = *peer;
+        let is_on_roster = self.roster.is_some();
+        Event::Joined(conn, Box::new(Arrival { address, connections, is_on_roster, ..arrival }))
+    }
+
     /// Checks the password, and gives the player their name on the roster.
     async fn check_player(&self, join: &mut Join, peer: &mut Peer) -> Result<(), Goodbye> {
         peer.name = Some(join.name.clone());
@@ -123,7 +138,9 @@ impl Admission {
 
     /// Others may type a student's name in any way that the student may.
     pub(crate) fn spell_as_on_roster(&self, name: &mut Name) {
-        if let Some(Ok(student)) = self.roster.as_ref().map(|roster| roster.find(name)) {
+        if !is_second_name(name)
+            && let Some(Ok(student)) = self.roster.as_ref().map(|roster| roster.find(name))
+        {
             *name = student.name;
         }
     }
@@ -150,9 +167,4 @@ impl Admission {
             Failure { address: peer.address, name: peer.name.clone(), reason: why.to_string() };
         self.driver.send_event(Instant::now(), Event::Failed(Box::new(failure))).await;
     }
-}
-
-fn joined(conn: ConnId, arrival: Arrival, peer: &Peer) -> Event {
-    let Peer { address, connections, .. } = *peer;
-    Event::Joined(conn, Box::new(Arrival { address, connections, date: date_now(), ..arrival }))
 }

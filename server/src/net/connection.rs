@@ -13,6 +13,7 @@ use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError}
 
 use super::admission::{Admission, Peer};
 use super::heartbeat::{Beat, Heartbeat};
+use super::pace::is_for_the_lobby;
 use crate::driver::Outbox;
 use crate::net::goodbye::Goodbye;
 use ttt_hub::ConnId;
@@ -119,6 +120,7 @@ async fn relay(
 ) -> Result<(), Goodbye> {
     let mut heartbeat = Heartbeat::new();
     let mut awaits_answer = false;
+    let mut last_lobby_request = None;
     loop {
         // This waits for three things at once, and goes on with the first that is ready.
         let first = tokio::select! {
@@ -130,6 +132,11 @@ async fn relay(
                 let mut message = message?;
                 if let ClientMessage::Challenge(challenge) = &mut message {
                     admission.spell_as_on_roster(&mut challenge.to);
+                }
+                if is_for_the_lobby(&message) {
+                    // It is boxed, or every player's task would keep the memory that it needs.
+                    let turn = Box::pin(admission.lobby_pace.wait_for_turn(last_lobby_request));
+                    last_lobby_request = Some(turn.await);
                 }
                 let was_quiet = heartbeat.is_quiet();
                 let now = heartbeat.note_heard();
@@ -148,7 +155,7 @@ async fn relay(
                 continue;
             }
             // When Wi-Fi drops, TCP tells nobody. Only a ping with no answer shows it.
-            beat = heartbeat.next_beat(), if admission.heartbeats => {
+            beat = heartbeat.next_beat() => {
                 match beat.map_err(|silent| transport.unfinished_frame().unwrap_or(silent))? {
                     Beat::Ping => Arc::new(Outgoing::Message(ServerMessage::Ping)),
                     Beat::Quiet(silence) => {

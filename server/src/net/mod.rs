@@ -8,5 +8,6 @@ pub(crate) mod framed;
 pub(crate) mod goodbye;
 pub(crate) mod heartbeat;
 pub(crate) mod invitation;
+pub(crate) mod pace;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -10,7 +10,7 @@ use super::admission::{Admission, Peer};
 use super::connection::MAX_UNSENT;
 use super::framed;
 use crate::driver::{Driver, Engine};
-use crate::journal::NoJournal;
+use crate::store::Store;
 use ttt_hub::Hub;
 use ttt_hub::Settings;
 
@@ -18,15 +18,19 @@ type Client = Framed<DuplexStream, ClientCodec>;
 
 pub(crate) fn start_driver() -> Driver {
     let hub = Hub::new(Settings::DEFAULT, 0, Default::default());
-    let (driver, run) = Driver::new(Engine { hub, journal: NoJournal });
+    let (driver, run) = Driver::new(Engine { hub, journal: Store::in_memory() });
     tokio::spawn(run);
     driver
 }
 
 async fn greet(driver: &Driver) -> Client {
     let (ours, mut theirs) = tokio::io::duplex(256);
-    let admission =
-        Admission { driver: driver.clone(), password: None, roster: None, heartbeats: true };
+    let admission = Admission {
+        driver: driver.clone(),
+        password: None,
+        roster: None,
+        lobby_pace: Default::default(),
+    };
     let peer = Peer::new([127, 0, 0, 1].into(), 1, None);
     tokio::spawn(async move { framed::serve(ours, &admission, peer).await });
     write_greeting(&mut theirs, VERSION).await.unwrap();

@@ -10,6 +10,8 @@ const OLD_MATCHES: &str = "SELECT id FROM matches JOIN endings USING (id) WHERE 
 /// A tournament goes when all of its games do.
 const OLD_TOURNAMENTS: &str = "SELECT id FROM tournaments WHERE phase = 'finished' AND opened < ?1
     AND NOT EXISTS (SELECT 1 FROM matches WHERE tournament = tournaments.id AND started >= ?1)";
+const OLD_PLAYERS: &str =
+    "SELECT key FROM players WHERE coalesce(away_since, (SELECT date FROM last_seen)) < ?1";
 const OLD_NAMES: &str = "SELECT DISTINCT name FROM sightings WHERE date < ?1";
 const OLD_BUT_UNFINISHED: &str =
     "SELECT id FROM tournaments WHERE phase != 'finished' AND opened < ?1
@@ -49,6 +51,11 @@ impl Store {
             format!("DELETE FROM tournaments WHERE id IN ({OLD_TOURNAMENTS})"),
             "DELETE FROM sightings WHERE date < ?1".into(),
             "DELETE FROM sent_away WHERE date < ?1".into(),
+            "DELETE FROM news WHERE date < ?1".into(),
+            format!(
+                "DELETE FROM challenges WHERE from_key IN ({OLD_PLAYERS}) OR to_key IN ({OLD_PLAYERS})"
+            ),
+            format!("DELETE FROM players WHERE key IN ({OLD_PLAYERS})"),
         ] {
             self.execute(&statement, [date])?;
         }

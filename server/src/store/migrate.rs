@@ -6,24 +6,31 @@ use crate::journal::Journal;
 use ttt_hub::Record;
 use ttt_hub::records::Phase;
 
-pub(super) const SCHEMA_VERSION: u32 = 4;
+pub(super) const SCHEMA_VERSION: u32 = 5;
 /// "ttt!", to tell our database from another program's.
 pub(super) const APPLICATION_ID: u32 = 0x7474_7421;
-const READ_SCHEMA_1: &str = include_str!("sql/read_schema_1.sql");
-const MATCHES: &str = include_str!("sql/matches.sql");
 const SCHEMA: &str = include_str!("sql/schema.sql");
-const SCHEMA_3: &str = include_str!("sql/schema_3.sql");
-const SCHEMA_4: &str = include_str!("sql/schema_4.sql");
+const READ_SCHEMA_1: &str = include_str!("sql/migrations/read_schema_1.sql");
+const TABLES_OF_SCHEMA_2: &str = include_str!("sql/migrations/2.sql");
 const CHANGED_TABLES: [&str; 3] = ["current_matches", "tournaments", "entrants"];
+/// Each later schema only adds tables.
+const ADDED_TABLES: [(u32, &str); 3] = [
+    (3, include_str!("sql/migrations/3.sql")),
+    (4, include_str!("sql/migrations/4.sql")),
+    (5, include_str!("sql/migrations/5.sql")),
+];
 
 fn tables_added_since(version: u32) -> String {
-    if version < 3 { format!("{SCHEMA_3} {SCHEMA_4}") } else { SCHEMA_4.into() }
+    ADDED_TABLES
+        .iter()
+        .filter(|(added_in, _)| *added_in > version)
+        .map(|(_, tables)| *tables)
+        .collect()
 }
 
 impl Store {
     pub(super) fn create_schema(&mut self) -> Result<(), StoreError> {
-        self.db
-            .execute_batch(&format!("BEGIN IMMEDIATE; {MATCHES} {SCHEMA} {SCHEMA_3} {SCHEMA_4}"))?;
+        self.db.execute_batch(&format!("BEGIN IMMEDIATE; {SCHEMA}"))?;
         self.commit_schema()
     }
 
@@ -53,7 +60,7 @@ impl Store {
             self.db.execute_batch(&format!("DROP VIEW temp.{view}"))?;
         }
         self.db.execute_batch(&format!(
-            "DROP TABLE live; DROP TABLE entrants; DROP TABLE tournaments; {SCHEMA}
+            "DROP TABLE live; DROP TABLE entrants; DROP TABLE tournaments; {TABLES_OF_SCHEMA_2}
              ALTER TABLE matches DROP COLUMN rematch_first"
         ))?;
         for table in CHANGED_TABLES {
@@ -78,5 +85,31 @@ impl Store {
         self.db.pragma_update(None, "application_id", APPLICATION_ID)?;
         self.db.pragma_update(None, "user_version", SCHEMA_VERSION)?;
         self.commit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn columns(store: &Store) -> Vec<String> {
+        let query = "SELECT tables.name || ' ' || columns.name || ' ' || columns.type || columns.pk || columns.\"notnull\"
+                     FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+                     UNION SELECT name FROM sqlite_schema ORDER BY 1";
+        store.query(query, [], |row| row.get(0)).unwrap()
+    }
+
+    #[test]
+    fn every_migration_ends_at_todays_schema() {
+        for version in 1..SCHEMA_VERSION {
+            let folder = tempfile::tempdir().unwrap();
+            let fixture =
+                format!("{}/../tests/fixtures/schema-{version}/ttt.db", env!("CARGO_MANIFEST_DIR"));
+            std::fs::copy(fixture, folder.path().join("ttt.db")).unwrap();
+            assert_eq!(
+                columns(&Store::open(folder.path()).unwrap().0),
+                columns(&Store::in_memory())
+            );
+        }
     }
 }

@@ -6,6 +6,7 @@ pub(crate) mod forget;
 pub(crate) mod history;
 mod migrate;
 mod open;
+mod room;
 mod rows;
 mod saved;
 pub(crate) mod tournaments;
@@ -27,7 +28,7 @@ pub(crate) struct Store {
 
 impl Store {
     fn new(db: Connection) -> Store {
-        db.set_prepared_statement_cache_capacity(32);
+        db.set_prepared_statement_cache_capacity(48);
         Store { db, last_table: None }
     }
 

@@ -36,7 +36,7 @@ impl Store {
         let saved = match found {
             Some((SCHEMA_VERSION, saved)) => saved,
             Some((older, saved)) => store.migrate(older).map(|()| saved)?,
-            None => store.create_schema().map(|()| Saved::default())?,
+            None => store.create_schema().and_then(|()| store.saved())?,
         };
         // SQLite syncs the files in the folder, but the folder itself may be new.
         sync_folders_above(&path);

@@ -17,7 +17,16 @@ use ttt_hub::{KeyHash, MatchId, TournamentId};
 
 impl Store {
     pub(crate) fn saved(&self) -> Result<Saved, StoreError> {
-        let mut saved = Saved { matches: self.current_matches()?, ..Saved::default() };
+        let mut saved = Saved {
+            date: date_now(),
+            last_seen: self.last_seen()?,
+            players: self.players()?,
+            matches: self.current_matches()?,
+            thinking: self.thinking()?,
+            challenges: self.challenges()?,
+            news: self.news()?,
+            ..Saved::default()
+        };
         let (last_match, last_tournament) = self.last_ids()?;
         saved.last_match_id = MatchId(last_match);
         saved.last_tournament_id = TournamentId(last_tournament);

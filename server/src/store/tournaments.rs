@@ -271,11 +271,14 @@ impl Store {
                     row.get::<_, Option<u64>>(column)
                         .map(|micros| Duration::from_micros(micros.unwrap_or(0)))
                 };
-                scoreboard.note_play(
-                    [x, o],
-                    [time("x_micros")?, time("o_micros")?],
-                    read_ending(row)?,
-                );
+                // A live match has its own time, until it ends.
+                if let Some(ending) = read_ending(row)? {
+                    scoreboard.note_play(
+                        [x, o],
+                        [time("x_micros")?, time("o_micros")?],
+                        Some(ending),
+                    );
+                }
             }
             Ok(())
         })?;

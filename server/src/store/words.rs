@@ -2,8 +2,8 @@
 //!
 //! strum derives both directions from each enum, so whatever can be written can be read back.
 
-use ttt_hub::records::Phase;
-use ttt_protocol::{Kind, Mark, Reason};
+use ttt_hub::records::{Interest, Phase};
+use ttt_protocol::{Kind, Level, Mark, Reason};
 
 pub(crate) trait StoredWord: Copy + Into<&'static str> + std::str::FromStr {
     fn word(self) -> &'static str {
@@ -18,6 +18,8 @@ pub(crate) trait StoredWord: Copy + Into<&'static str> + std::str::FromStr {
 impl StoredWord for Mark {}
 impl StoredWord for Reason {}
 impl StoredWord for Phase {}
+impl StoredWord for Level {}
+impl StoredWord for Interest {}
 
 /// The AI is stored as its level.
 impl StoredWord for Kind {
@@ -43,7 +45,7 @@ mod tests {
     use strum::IntoEnumIterator;
     use ttt_hub::TournamentId;
     use ttt_hub::records::{Format, TournamentRecord};
-    use ttt_protocol::{Level, Shape};
+    use ttt_protocol::Shape;
 
     use super::*;
     use crate::store::Store;
@@ -64,6 +66,7 @@ mod tests {
         assert_eq!(words(Mark::BOTH), "X O");
         assert_eq!(words(Reason::iter()), "line full resigned time absent forfeit");
         assert_eq!(words(Phase::iter()), "open running closing finished");
+        assert_eq!(words(Interest::iter()), "following excused elsewhere");
         assert_eq!(words(Kind::iter()), "terminal browser program random");
         assert_eq!(words(Level::iter().map(Kind::Ai)), "random tactical perfect");
     }

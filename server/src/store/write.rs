@@ -16,6 +16,7 @@ use ttt_hub::Record;
 use ttt_hub::records::MatchRecord;
 use ttt_hub::records::SentAway;
 use ttt_hub::records::{Past, Pause};
+use ttt_hub::times::LAB_ENDS_AFTER;
 
 /// In seconds. By the next day's lab, nobody needs to hear of a kick or a removal.
 const SENT_AWAY_IS_NEWS_FOR: Date = 12 * 60 * 60;
@@ -40,7 +41,11 @@ impl Journal for Store {
                 let [x, o] = times.map(|time| time.as_micros() as u64);
                 let change = "INSERT INTO thinking VALUES (?1, ?2, ?3)
                     ON CONFLICT DO UPDATE SET x_micros = x_micros + ?2, o_micros = o_micros + ?3";
+                self.execute("DELETE FROM turns WHERE id = ?", [id.0])?;
                 self.execute(change, [id.0, x, o])?
+            }
+            Record::Thinking(id, time) => {
+                self.execute("REPLACE INTO turns VALUES (?, ?)", [id.0, time.as_micros() as u64])?
             }
             Record::Closed(id) => {
                 self.execute("DELETE FROM current_matches WHERE id = ?", [id.0])?
@@ -65,6 +70,28 @@ impl Journal for Store {
                 self.execute("DELETE FROM entrants WHERE tournament = ? AND entry = ?", values)?
             }
             Record::FinalTable(tournament, lines) => self.write_final_table(*tournament, lines)?,
+            Record::Lapsed(id, date) => {
+                self.execute(
+                    "UPDATE entrants SET final_table = NULL WHERE tournament = ?",
+                    [id.0],
+                )?;
+                self.execute(
+                    "UPDATE tournaments SET changed = ? WHERE id = ?",
+                    params![date, id.0],
+                )?
+            }
+            Record::Player(player) => self.write_player(player)?,
+            Record::Departed(key) => self.execute("DELETE FROM players WHERE key = ?", [key.0])?,
+            Record::News(key, Some((sentence, date))) => self.execute(
+                "REPLACE INTO news VALUES (?, ?, ?)",
+                params![key.0, sentence.as_str(), date],
+            )?,
+            Record::News(key, None) => self.execute("DELETE FROM news WHERE key = ?", [key.0])?,
+            Record::Challenge(challenge) => self.write_challenge(challenge)?,
+            Record::ChallengeEnded(id) => {
+                self.execute("DELETE FROM challenges WHERE id = ?", [id])?
+            }
+            Record::Seen(date) => self.execute("REPLACE INTO last_seen VALUES (1, ?)", [date])?,
             Record::TableSent(key) => self.set_table_owed(*key, Some("sent"))?,
             Record::TableSeen(key) => self.set_table_owed(*key, None)?,
             Record::Joined(name) => self.insert_sighting(name, true)?,
@@ -124,9 +151,10 @@ impl Journal for Store {
         let mut past = Past::default();
         // The number comes from a client, and may be too large for SQLite.
         if let Some(id) = last_match.and_then(|id| i64::try_from(id.0).ok()) {
-            let query = "SELECT *, 'X' AS host FROM endings JOIN matches USING (id) WHERE id = ?";
+            // The last lab's game is no news to anyone.
+            let query = "SELECT *, 'X' AS host FROM endings JOIN matches USING (id) WHERE id = ? AND started > ?";
             past.ended = self
-                .query(query, [id], read_match)?
+                .query(query, [id, date_now() - LAB_ENDS_AFTER.as_secs() as Date], read_match)?
                 .pop()
                 .filter(|ended| ended.side_of(key).is_some());
         }

@@ -25,6 +25,8 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     let _ = rlimit::increase_nofile_limit(u64::MAX);
     // Once this is caught, a limit on file size is a failed write that we can explain.
     let _ = signal(SignalKind::from_raw(Signal::XFSZ.as_raw()))?;
+    // A terminal that is closed does not end the lab.
+    let _ = signal(SignalKind::hangup())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
@@ -37,13 +39,10 @@ pub(crate) fn is_in_foreground() -> bool {
     rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp())
 }
 
-/// Keeps a terminal that is closed or suspended from ending or stopping the server.
-pub(crate) fn outlive_terminal() -> io::Result<()> {
+/// Keeps Ctrl-Z from stopping the server.
+pub(crate) fn refuse_to_suspend() -> io::Result<()> {
     // Once tokio has caught a signal, it does nothing for the rest of the process's life.
-    for caught in [Signal::HUP, Signal::TSTP] {
-        let _ = signal(SignalKind::from_raw(caught.as_raw()))?;
-    }
-    Ok(())
+    signal(SignalKind::from_raw(Signal::TSTP.as_raw())).map(drop)
 }
 
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {

@@ -22,6 +22,7 @@ pub(crate) const SQLITE_WITHOUT_LOCKS: &str = "win32-none";
 pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = ctrl_c()?;
     let mut other = ctrl_break()?;
+    // Windows ends every program in a window that is closed, whatever the program does.
     let mut close = ctrl_close()?;
     Ok(async move {
         tokio::select! { _ = interrupt.recv() => {}, _ = other.recv() => {}, _ = close.recv() => {} }
@@ -32,8 +33,8 @@ pub(crate) fn is_in_foreground() -> bool {
     true
 }
 
-/// Windows ends every program in a window that is closed, whatever the program does.
-pub(crate) fn outlive_terminal() -> io::Result<()> {
+/// Windows has no key that suspends a program.
+pub(crate) fn refuse_to_suspend() -> io::Result<()> {
     Ok(())
 }
 

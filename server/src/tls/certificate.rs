@@ -59,6 +59,10 @@ impl Certificate {
                     "the certificate {file_name} is not for a server; get one with the usage serverAuth"
                 )
             }
+            Some(webpki::Error::CaUsedAsEndEntity) => bail!(
+                "the certificate {file_name} is marked as an authority, so no client would accept it from a \
+                 server; make it again with -addext basicConstraints=critical,CA:FALSE"
+            ),
             _ => Ok(certificate),
         }
     }

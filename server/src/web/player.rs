@@ -40,7 +40,6 @@ fn rejoin_of(mut form: Form) -> Result<Rejoin, Goodbye> {
     if let Some(resume) = resume {
         join.request = resume.request;
         lobby.wants_game = resume.wants_game;
-        lobby.challenge = resume.challenge;
     }
     Ok(Rejoin { join, lobby: Some(lobby) })
 }
@@ -102,12 +101,14 @@ impl Browser {
             }
             FromPage::Move { id, ply, row, column } => {
                 self.requests_received += 1;
-                self.screen.await_answer();
-                ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) }
+                let message =
+                    ClientMessage::Move { match_id: id, ply, square: Square::new(row, column) };
+                self.screen.note_sent(&message);
+                message
             }
             FromPage::Again => {
                 self.requests_received += 1;
-                self.screen.await_answer();
+                self.screen.note_sent(&ClientMessage::Again);
                 ClientMessage::Again
             }
             FromPage::Quit => ClientMessage::Quit,

@@ -92,7 +92,6 @@ impl PlayerView {
         let resume = Resume {
             request: rejoin.join.request.clone(),
             wants_game: rejoin.lobby.as_ref().is_some_and(|lobby| lobby.wants_game),
-            challenge: screen.challenge().cloned(),
         };
         Box::new(PlayerView {
             name: screen.name().cloned(),

@@ -165,18 +165,14 @@ impl<'a> Feedback<'a> {
     fn for_canvas(&self, row: usize, text: &str) -> Result<(String, Vec<u8>)> {
         let name = safe_name(&self.sheet.cell(row, "download_name"));
         let original = || originals::read(self.sheet, row);
-        let comment = |sign: &str| -> String {
-            text.lines().map(|line| format!("{sign} {line}").trim_end().to_owned() + "\n").collect()
-        };
         let bytes = match ending(&name).as_str() {
-            // Java reads a `\u` even in a comment.
-            "java" => {
-                format!("{}\n{}", comment("//").replace("\\u", "\\ u"), original()?).into_bytes()
-            }
-            "py" => format!("{}\n{}", comment("#"), original()?).into_bytes(),
             "ipynb" => with_first_cell(&original()?, text).context("their notebook is damaged")?,
             "zip" => zip_of(&[("report.txt".into(), text.into())])?,
-            _ => bail!("Canvas has no program of theirs to put it in"),
+            _ => {
+                let comment = ttt_grader::run::as_comment(name.as_ref(), text)
+                    .context("Canvas has no program of theirs to put it in")?;
+                format!("{comment}\n{}", original()?).into_bytes()
+            }
         };
         Ok((name, bytes))
     }

@@ -45,6 +45,11 @@ impl Language for Java {
         &["java"]
     }
 
+    fn comment(&self, text: &str) -> String {
+        // Java reads a `\u` even in a comment.
+        crate::run::language::with_sign("//", text).replace("\\u", "\\ u")
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax { comment: "//", blocks: &[("/*", "*/"), ("\"\"\"", "\"\"\"")], has_margin: false }
     }

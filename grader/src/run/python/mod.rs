@@ -46,6 +46,10 @@ impl Language for Python {
         &["py", "ipynb"]
     }
 
+    fn comment(&self, text: &str) -> String {
+        crate::run::language::with_sign("#", text)
+    }
+
     fn syntax(&self) -> Syntax {
         Syntax { comment: "#", blocks: &[("'''", "'''"), ("\"\"\"", "\"\"\"")], has_margin: true }
     }

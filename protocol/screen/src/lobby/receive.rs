@@ -29,7 +29,7 @@ impl Screen {
         self.leave_match();
         self.waiting = None;
         self.offline = None;
-        self.awaiting_answer = false;
+        self.unanswered.request = None;
     }
 
     pub(crate) fn see_following(&mut self, name: &Name) {
@@ -49,18 +49,22 @@ impl Screen {
         if let Some(challenge) = &sent
             && sent != old_sent
         {
+            self.forget_remarks();
             self.say(format!("Waiting for {} to answer your challenge.", challenge.to));
-        }
-        for old in &old_received {
-            let has_ended = received.iter().all(|new| new.from != old.from);
-            if has_ended && !self.is_playing_a_person() {
-                self.say_and_show(format!("{} is no longer waiting for your answer.", old.from));
-            }
         }
         for new in &received {
             if old_received.iter().all(|old| old.id != new.id) {
+                self.forget_remarks();
                 self.say(format!("{} {}. Type accept or decline.", new.from, wish(new)));
             }
+        }
+    }
+
+    /// What was said of an earlier challenge must not stand beside a new one.
+    fn forget_remarks(&mut self) {
+        self.remark = None;
+        if let Some(waiting) = &mut self.waiting {
+            waiting.remark = None;
         }
     }
 

@@ -2,6 +2,8 @@
 
 use ttt_protocol::{Challenge, Invitation, LobbyPage, Name, Person, Request, Shape};
 
+use crate::search::search_key;
+
 /// After this many have left, their lines are cleared away.
 const MAX_GAPS: usize = 50;
 
@@ -75,8 +77,8 @@ impl Lobby {
 
     /// The lines that fit what has been typed. The server's page for that may still be on its way.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &Listed> {
-        let part = Name::folded_part(&self.part);
-        self.listed.iter().filter(move |line| line.person.name.folded().contains(&part))
+        let part = search_key(&self.part);
+        self.listed.iter().filter(move |line| search_key(line.person.name.as_str()).contains(&part))
     }
 
     pub(crate) fn has_challenged(&self, name: &Name) -> bool {

@@ -1,10 +1,13 @@
 //! The unfinished tournaments. A player has an entry in at most one of them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Index;
 
 use ttt_protocol::Name;
 
 use super::lifecycle::Tournament;
+use super::shared::{Effect, Event};
+use crate::clock::Clock;
 use crate::ids::{EntryId, PlayerId, TournamentId};
 
 pub(crate) struct Tournaments {
@@ -35,21 +38,23 @@ impl Tournaments {
         self.iter().find_map(|tournament| Some((tournament, tournament.entry_of(player)?)))
     }
 
-    /// The hub will look at the tournament again once this event's other work is done.
-    pub(crate) fn note_change(&mut self, id: TournamentId) {
-        self.changed.insert(id);
-    }
-
-    /// The tournament, to be changed. This notes the change.
-    pub(crate) fn change(&mut self, id: TournamentId) -> &mut Tournament {
-        self.note_change(id);
-        self.all.get_mut(&id).expect("no part refers to a tournament that has ended")
-    }
-
-    /// The player's tournament and entry, to be changed.
-    pub(crate) fn change_for(&mut self, player: PlayerId) -> Option<(&mut Tournament, EntryId)> {
-        let (tournament, entry) = self.of(player)?;
-        Some((self.change(tournament.record().id), entry))
+    /// Passes an event on. The hub must say `Settled` once its other work is done.
+    pub(crate) fn handle(
+        &mut self,
+        id: TournamentId,
+        event: Event,
+        clock: &mut Clock,
+    ) -> Vec<Effect> {
+        // A tournament's timers are left running when it ends.
+        let Some(tournament) = self.all.get_mut(&id) else { return Vec::new() };
+        let is_settled = matches!(event, Event::Settled { .. });
+        let effects = tournament.handle(event, clock);
+        if is_settled && effects.is_empty() {
+            self.changed.remove(&id);
+        } else {
+            self.changed.insert(id);
+        }
+        effects
     }
 
     pub(crate) fn unused_id(&self) -> TournamentId {
@@ -67,13 +72,17 @@ impl Tournaments {
         self.changed.first().copied()
     }
 
-    /// The hub has done all that the tournament's changes asked for.
-    pub(crate) fn note_up_to_date(&mut self, id: TournamentId) {
-        self.changed.remove(&id);
-    }
-
     pub(crate) fn take(&mut self, id: TournamentId) -> Option<Tournament> {
         self.changed.remove(&id);
         self.all.remove(&id)
+    }
+}
+
+/// Only the end of a tournament takes it away, and no part keeps its number after that.
+impl Index<TournamentId> for Tournaments {
+    type Output = Tournament;
+
+    fn index(&self, id: TournamentId) -> &Tournament {
+        &self.all[&id]
     }
 }

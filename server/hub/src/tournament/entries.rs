@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use ttt_protocol::Standing;
 
-use crate::clock::{Timer, TournamentTimer};
-use crate::ids::{EntryId, PlayerId, Time, TournamentId};
+use crate::clock::{Clock, Timer, TournamentTimer};
+use crate::ids::{EntryId, PlayerId, TournamentId};
 use crate::outgoing::{Decision, Stage, Wait};
-use crate::world::World;
 
 const MAX_TIME_OUTS: u32 = 2;
 
@@ -31,22 +31,15 @@ pub(crate) enum EntryState {
 pub(crate) struct Entry {
     /// Games lost on time, one after the other.
     pub time_outs: u32,
-    /// The player has asked for another kind of game, and is not paired before then.
-    pub plays_elsewhere_until: Option<Time>,
-    /// `None` until the player's present connection knows that it is in this tournament.
-    pub told: Option<Told>,
+    /// Their line in the table, as it was last worked out. It is `None` before the start.
+    pub standing: Option<Standing>,
+    /// There has been a refresh since they entered.
+    pub is_listed: bool,
+    /// Their link may be down.
+    pub is_quiet: bool,
     /// `None` after a kick, until the name's next user takes the entry over.
     player: Option<PlayerId>,
     state: EntryState,
-}
-
-/// What a connection was last told, so that it hears only of changes.
-#[derive(Debug, Default)]
-pub(crate) struct Told {
-    /// The rank, and the number of entrants.
-    pub rank: Option<(u32, u32)>,
-    pub briefing: Briefing,
-    pub has_heard_of_start: bool,
 }
 
 /// What a format can tell an entrant, besides their rank.
@@ -100,20 +93,8 @@ impl Entries {
         self.all.get(&id)
     }
 
-    pub(crate) fn change(&mut self, id: EntryId) -> Option<&mut Entry> {
+    pub(crate) fn get_mut(&mut self, id: EntryId) -> Option<&mut Entry> {
         self.all.get_mut(&id)
-    }
-
-    pub(crate) fn change_told(&mut self, id: EntryId) -> Option<&mut Told> {
-        self.change(id)?.told.as_mut()
-    }
-
-    pub(crate) fn forget_told_ranks(&mut self) {
-        for entry in self.all.values_mut() {
-            if let Some(told) = &mut entry.told {
-                told.rank = None;
-            }
-        }
     }
 
     pub(crate) fn state(&self, id: EntryId) -> EntryState {
@@ -125,30 +106,30 @@ impl Entries {
         self.get(id).is_some_and(|entry| matches!(entry.state, EntryState::Free | EntryState::Gone))
     }
 
-    /// Whether the entry's player is there to play.
-    pub(crate) fn is_here(&self, id: EntryId, world: &World) -> bool {
+    /// Whether the entrant is there to play.
+    pub(crate) fn is_here(&self, id: EntryId) -> bool {
         let is_absent = matches!(self.state(id), EntryState::Away | EntryState::Gone);
-        !is_absent && self.player(id).is_some_and(|player| world.links.is_reachable(player))
+        !is_absent && self.get(id).is_some_and(|entry| !entry.is_quiet)
     }
 
-    pub(crate) fn pause_absences(&self, world: &mut World) {
+    pub(crate) fn pause_absences(&self, clock: &mut Clock) {
         for id in self.ids() {
-            world.clock.hold(self.timer(TournamentTimer::Absence(id)));
+            clock.hold(self.timer(TournamentTimer::Absence(id)));
         }
     }
 
-    pub(crate) fn resume_absences(&self, world: &mut World) {
-        let now = world.clock.now();
+    pub(crate) fn resume_absences(&self, clock: &mut Clock) {
+        let now = clock.now();
         for id in self.ids() {
-            world.clock.release(self.timer(TournamentTimer::Absence(id)), now);
+            clock.release(self.timer(TournamentTimer::Absence(id)), now);
         }
     }
 
     /// A paused timer never runs out, so it would stay for ever.
-    pub(crate) fn cancel_absences(&self, world: &mut World) {
-        world.clock.cancel(self.timer(TournamentTimer::Outage));
+    pub(crate) fn cancel_absences(&self, clock: &mut Clock) {
+        clock.cancel(self.timer(TournamentTimer::Outage));
         for id in self.ids() {
-            world.clock.cancel(self.timer(TournamentTimer::Absence(id)));
+            clock.cancel(self.timer(TournamentTimer::Absence(id)));
         }
     }
 
@@ -181,18 +162,18 @@ impl Entries {
     }
 
     /// Makes an entry, or starts one again for a new player. It begins as away.
-    pub(crate) fn assign(&mut self, id: EntryId, player: Option<PlayerId>, world: &mut World) {
-        self.remove(id, world);
+    pub(crate) fn assign(&mut self, id: EntryId, player: Option<PlayerId>, clock: &mut Clock) {
+        self.remove(id, clock);
         self.all.insert(id, Entry { player, ..Entry::default() });
         self.by_player.extend(player.map(|player| (player, id)));
-        self.set_state(id, EntryState::Away, world);
+        self.set_state(id, EntryState::Away, clock);
     }
 
     /// Returns its player.
-    pub(crate) fn remove(&mut self, id: EntryId, world: &mut World) -> Option<PlayerId> {
+    pub(crate) fn remove(&mut self, id: EntryId, clock: &mut Clock) -> Option<PlayerId> {
         self.end_wait(id);
-        world.clock.cancel(self.timer(TournamentTimer::Absence(id)));
-        world.clock.cancel(self.timer(TournamentTimer::Rest(id)));
+        clock.cancel(self.timer(TournamentTimer::Absence(id)));
+        clock.cancel(self.timer(TournamentTimer::Rest(id)));
         let player = self.all.remove(&id)?.player?;
         self.by_player.remove(&player);
         Some(player)
@@ -208,9 +189,9 @@ impl Entries {
     }
 
     /// The only place where an entry's state changes.
-    pub(crate) fn set_state(&mut self, id: EntryId, mut state: EntryState, world: &mut World) {
+    pub(crate) fn set_state(&mut self, id: EntryId, mut state: EntryState, clock: &mut Clock) {
         let absence = self.timer(TournamentTimer::Absence(id));
-        let is_resting = world.clock.is_set(self.timer(TournamentTimer::Rest(id)));
+        let is_resting = clock.is_set(self.timer(TournamentTimer::Rest(id)));
         let Some(entry) = self.all.get_mut(&id) else { return };
         if entry.must_rejoin() && state != EntryState::Gone {
             state = EntryState::Away;
@@ -225,21 +206,18 @@ impl Entries {
         if was_free {
             self.end_wait(id);
         }
-        world.clock.cancel(absence);
+        clock.cancel(absence);
         match state {
-            EntryState::Away => world.clock.set(absence, self.grace),
+            EntryState::Away => clock.set(absence, self.grace),
             EntryState::Free => self.free.push(id),
             EntryState::Resting | EntryState::Busy | EntryState::Gone => {}
         }
     }
 
-    /// Time away before the start costs nothing, and everyone is called to the tournament.
-    pub(crate) fn start(&mut self, world: &mut World) {
-        for entry in self.all.values_mut() {
-            entry.plays_elsewhere_until = None;
-        }
+    /// Time away before the start costs nothing.
+    pub(crate) fn start(&mut self, clock: &mut Clock) {
         for id in self.ids().filter(|&id| self.state(id) == EntryState::Away) {
-            world.clock.set(self.timer(TournamentTimer::Absence(id)), self.grace);
+            clock.set(self.timer(TournamentTimer::Absence(id)), self.grace);
         }
     }
 }

@@ -1,15 +1,17 @@
-//! Tournaments. `hooks` and `lobby_hooks` are where they meet a player's visit, and `lifecycle` is one tournament.
+//! A tournament is a machine of its own. It takes an `Event` and returns `Effect`s, which are both in
+//! `shared.rs`. It knows nothing of connections, queues or screens, so it can be read and tested alone.
+//!
+//! `lifecycle` is one tournament, `games` starts and scores its games, `waiting` is what it does in
+//! an outage, and `format` has what differs between a round robin, an arena and a knockout.
 
 pub(crate) mod all;
 mod attendance;
 pub(crate) mod entries;
-mod final_table;
 pub(crate) mod format;
-pub(crate) mod hooks;
+pub(crate) mod games;
 pub(crate) mod lifecycle;
-mod lobby_hooks;
 pub(crate) mod scoreboard;
-mod steering;
-mod telling;
-mod visits;
+pub(crate) mod shared;
+#[cfg(test)]
+mod tests;
 mod waiting;

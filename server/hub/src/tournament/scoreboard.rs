@@ -109,6 +109,13 @@ impl Scoreboard {
         self.by_name.get(&name.folded()).map(|&entry| self.entry(entry))
     }
 
+    /// X's entry and O's. A game with an entry that an older server deleted has none.
+    pub(super) fn sides_of(&self, game: &MatchRecord) -> Option<[EntryId; 2]> {
+        let [x, o] = game.seats.each_ref().map(|seat| self.named(&seat.name));
+        let counts = |entry: &&EntryRecord| entry.after_match < game.id;
+        Some([x.filter(counts)?.id, o.filter(counts)?.id])
+    }
+
     /// In the order of entry.
     pub fn entrants(&self) -> impl Iterator<Item = &EntryRecord> {
         self.lines.values().map(|line| &line.entry).filter(|entry| !entry.is_removed)

@@ -1,19 +1,24 @@
 //! The room as a student sees it. Nothing private may be added here: no address, and no word of a
 //! room that is not a tournament.
 
-use ttt_protocol::{Doing, Kind, LobbyPage, Name, Person, Text};
+use ttt_protocol::{Doing, Kind, LobbyPage, OpenTournament, Person, Text};
 
 use crate::hub::Hub;
 use crate::ids::PlayerId;
 use crate::players::{Place, Player};
+use crate::records::Interest;
+use crate::tournament::format::rules::Outlook;
 
 const PEOPLE_A_PAGE: usize = 50;
+/// A row of the lobby has room for this many.
+const TOURNAMENTS_LISTED: usize = 3;
 
 impl Hub {
     pub(crate) fn lobby_page(&self, viewer: PlayerId, part: Text, skip: u32) -> LobbyPage {
-        let folded = Name::folded_part(part.as_str());
+        let typed = part.clone();
         let is_listed = |&other: &PlayerId| other != viewer && self.world.links.is_connected(other);
-        let mut found = self.players.with_in_name(&folded).filter(is_listed).skip(skip as usize);
+        let mut found =
+            self.players.with_in_name(typed.as_str()).filter(is_listed).skip(skip as usize);
         let mut people = Vec::new();
         for other in found.by_ref().take(PEOPLE_A_PAGE) {
             people.push(self.person(&self.players[other]));
@@ -26,6 +31,28 @@ impl Hub {
             others: self.world.links.count().saturating_sub(1) as u32,
             tournaments: self.tournaments_open_to(viewer),
         }
+    }
+
+    fn tournaments_open_to(&self, id: PlayerId) -> Vec<OpenTournament> {
+        let player = &self.players[id];
+        let mut open = Vec::new();
+        for tournament in self.tournaments.iter() {
+            let may_enter = match tournament.entry_of(id) {
+                Some(entry) => {
+                    let has_games =
+                        matches!(tournament.outlook(entry), Outlook::MustPlay | Outlook::MayPlay);
+                    has_games
+                        && (player.intent.interest == Interest::Elsewhere
+                            || tournament.must_rejoin(entry))
+                }
+                None => tournament.may_enter(&player.name, player.key).is_ok(),
+            };
+            if may_enter && open.len() < TOURNAMENTS_LISTED {
+                let room = tournament.record().word.clone();
+                open.push(OpenTournament { room, entrants: tournament.entrants() as u32 });
+            }
+        }
+        open
     }
 
     fn person(&self, player: &Player) -> Person {

@@ -10,6 +10,7 @@ use crate::event::Failure;
 use crate::hub::Hub;
 use crate::outgoing::Stuck;
 use crate::players::{Place, Player};
+use crate::presence::Presence;
 use crate::recent::RecentFailure;
 use crate::records::Phase;
 
@@ -134,7 +135,7 @@ impl Hub {
             started: tournament.record().phase != Phase::Open,
             entrants: tournament.entrants(),
             live_games: tournament.live_games(),
-            waiting_for: tournament.awaited(&self.world),
+            waiting_for: tournament.awaited(),
         });
         let failures = self.recent.failures().map(|RecentFailure { failure, last_at, times }| {
             let Failure { address, name, reason } = failure.clone();
@@ -170,7 +171,7 @@ impl Hub {
             games: player.activity.games,
             seconds_since_move: player.activity.last_move.map(|at| (self.now() - at).as_secs()),
             stuck: self.why_stuck(player).map(|why| why.to_string()),
-            room: entered_in.or(player.request.room()).cloned(),
+            room: entered_in.or(player.intent.request.room()).cloned(),
         }
     }
 
@@ -198,7 +199,7 @@ impl Hub {
             let is_missed = player.is_seated() || entry.is_some();
             return if is_missed && !is_redialling { Some(Stuck::Away) } else { None };
         }
-        if !self.world.links.is_reachable(player.id) {
+        if self.world.links.presence(player.id) == Presence::Quiet {
             return Some(Stuck::QuietLink);
         }
         if player.activity.refusals >= MANY_REFUSALS {
@@ -212,11 +213,14 @@ impl Hub {
             Place::Seated(match_id, side) => {
                 let live = self.matches.get(match_id)?;
                 let turn = live.time_of_turn(self.now());
-                let is_slow = live.record().game.turn() == side && turn >= LONG_TURN;
+                // Nobody waits for someone who plays the AI, and they may be doing something else.
+                let is_awaited =
+                    live.record().game.turn() == side && live.sides()[side.other()].is_some();
+                let is_slow = is_awaited && turn >= LONG_TURN;
                 if is_slow { Some(Stuck::NotMoving(turn)) } else { None }
             }
             Place::InRoom => {
-                let word = player.request.room()?.clone();
+                let word = player.intent.request.room()?.clone();
                 match self.tournament_spelled_like(&word) {
                     Some(meant) => Some(Stuck::MisspeltRoom { word, meant: meant.clone() }),
                     None if waited >= LONG_WAIT => Some(Stuck::InRoom { word, waited }),

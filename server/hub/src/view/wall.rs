@@ -118,7 +118,7 @@ impl Hub {
                 .collect(),
             tournaments,
             has_history: self.matches.last_id().0 > 0,
-            announcements: self.current_announcements(),
+            announcements: self.announcements.all(),
             champion,
         }
     }
@@ -191,7 +191,8 @@ impl Hub {
     /// The latest tournament's word and its only winner. A ban hides a name, and crowns nobody else.
     pub(super) fn latest_champion(&self) -> Option<(Name, Name)> {
         let recent = self.recent.table()?;
-        if recent.age + (self.real_now() - recent.noted_at) >= TABLE_STAYS_FOR {
+        if recent.is_replaced || recent.age + (self.real_now() - recent.noted_at) >= TABLE_STAYS_FOR
+        {
             return None;
         }
         let table = &recent.table;
@@ -213,7 +214,7 @@ impl Hub {
             // A knockout's bracket says more than its ranks do.
             let rows = if record.draw.is_empty() { STANDINGS / shown.len() } else { 0 };
             let lines = tournament.standings().into_iter().take(rows);
-            let awaited = tournament.awaited(&self.world);
+            let awaited = tournament.awaited();
             tournaments.push(WallTournament {
                 room: record.word.clone(),
                 phase: record.phase,

@@ -11,6 +11,8 @@ use crate::records::{Bracket, MatchRecord, Pairing, Phase};
 
 /// Only this many of the last rounds are shown.
 const ROUNDS: usize = 6;
+/// It stands for a banned name. A gap would say that nobody had played or won there.
+const HIDDEN: &str = "(name hidden)";
 
 pub struct WallBracket {
     pub room: Name,
@@ -20,7 +22,7 @@ pub struct WallBracket {
     pub rounds: Vec<Vec<WallPairing>>,
 }
 
-/// A banned name is left out.
+/// A banned name is hidden.
 pub struct WallPairing {
     pub pairing: Pairing<Name>,
     /// The first side's, and the second's. A win is two, and a tie one.
@@ -85,7 +87,9 @@ impl Hub {
         }
         let Pairing { a, b, winner, .. } = &mut shown.pairing;
         for side in [a, b, winner] {
-            side.take_if(|name| self.players.is_banned(name));
+            if side.as_ref().is_some_and(|name| self.players.is_banned(name)) {
+                *side = HIDDEN.parse().ok();
+            }
         }
         shown
     }

@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use ttt_protocol::{Announcement, ServerMessage, TIME_TO_SHOW_A_LINE, Text};
+use ttt_protocol::{TIME_TO_SHOW_A_LINE, Text};
 
+use super::lapsing::LOOK_EVERY;
 use crate::clock::Timer;
-use crate::event::LobbyUse;
 use crate::hub::{Hub, Step};
-use crate::ids::ConnId;
 use crate::instruction::{Done, InstructionError};
-use crate::outgoing::{Notice, Outgoing};
 use crate::records::{Pause, Record};
+use crate::situation::Announcements;
 
 pub const MAX_LINE_CHARS: usize = 200;
 
 impl Hub {
     pub(crate) fn is_paused(&self) -> bool {
-        self.world.clock.is_stopped()
+        self.announcements.pause.is_some()
     }
 
     /// A second pause changes only the message, if it has one.
@@ -25,37 +24,26 @@ impl Hub {
         let was_paused = self.is_paused();
         if !was_paused || message.is_some() {
             self.world.clock.set_stopped(true);
-            self.pause_message = message.clone();
-            self.latest_line = None;
             let mut clocks = Vec::new();
             for id in self.matches.iter().map(|live| live.record().id) {
                 clocks.extend(self.world.clock.left(Timer::Move(id)).map(|left| (id, left)));
             }
             self.world.record(Record::Paused(Pause { message: message.clone(), clocks }));
-            self.announce(Announcement::Paused(message));
+            // An instructor may pause before anyone has come, and that pause must not lapse at once.
+            self.world.note_someone_here();
+            self.world.real_clock.set_once(Timer::Lapse, LOOK_EVERY);
+            self.announce(Announcements { pause: Some(message), ..self.announcements.clone() });
         }
         Ok(Done::Paused { was_paused })
     }
 
-    /// Brings a pause back after a restart, with the time that each mover had.
-    pub(crate) fn restore_pause(&mut self, pause: Pause) {
-        self.world.clock.set_stopped(true);
-        self.pause_message = pause.message;
-        for (id, left) in pause.clocks {
-            if self.world.clock.is_set(Timer::Move(id)) {
-                self.world.clock.set_held(Timer::Move(id), left);
-            }
-        }
-    }
-
+    /// This takes any line down too.
     pub(crate) fn resume(&mut self) -> Done {
         let was_paused = self.is_paused();
         if was_paused {
             self.world.clock.set_stopped(false);
-            self.pause_message = None;
-            self.latest_line = None;
             self.world.record(Record::Resumed);
-            self.announce(Announcement::Resumed);
+            self.announce(Announcements::default());
             for live in self.matches.iter().filter(|live| live.has_waiting_move()) {
                 self.slow_steps.push_back(Step::ResumeMatch(live.record().id));
             }
@@ -63,56 +51,35 @@ impl Hub {
         Done::Resumed { was_paused }
     }
 
+    /// With no words, this takes the line down.
     pub(crate) fn say(&mut self, message: &str) -> Result<Done, InstructionError> {
-        let line = one_line(message)?.ok_or(InstructionError::NothingToSay)?;
-        self.latest_line = Some((line.clone(), self.real_now()));
-        Ok(Done::Said { screens: self.announce(Announcement::Said(line)) })
-    }
-
-    /// The pause and the line that a screen should show now, in that order.
-    pub(crate) fn current_announcements(&self) -> Vec<Announcement> {
-        let mut current = Vec::new();
-        if self.is_paused() {
-            current.push(Announcement::Paused(self.pause_message.clone()));
+        let line = one_line(message)?.map(|line| (line, self.real_now()));
+        let was_shown = self.announcements.line.is_some();
+        let is_said = line.is_some();
+        if is_said {
+            self.world.real_clock.set(Timer::Line, TIME_TO_SHOW_A_LINE);
         }
-        if let Some((line, at)) = &self.latest_line
-            && self.real_now() < *at + TIME_TO_SHOW_A_LINE
-        {
-            current.push(Announcement::Said(line.clone()));
-        }
-        current
-    }
-
-    /// For someone who has just connected. If their link was down, they have missed the line.
-    pub(crate) fn repeat_announcements(&mut self, conn: ConnId) {
-        for announcement in self.current_announcements() {
-            self.world.reply(conn, self.outgoing_for(conn, &announcement));
-        }
+        let screens = self.announce(Announcements { line, ..self.announcements.clone() });
+        Ok(if is_said { Done::Said { screens } } else { Done::LineTakenDown { was_shown } })
     }
 
     /// Returns the number of screens.
-    fn announce(&mut self, announcement: Announcement) -> usize {
-        let players =
-            self.players.iter().filter_map(|player| self.world.links.connection_of(player.id));
-        let watchers = self.audience.iter().map(|(conn, _)| conn);
-        let mut conns: Vec<ConnId> = players.chain(watchers).collect();
-        conns.sort();
-        conns.dedup();
-        for &conn in &conns {
-            let outgoing = Arc::new(self.outgoing_for(conn, &announcement));
-            self.slow_steps.push_back(Step::Announce(conn, outgoing));
+    fn announce(&mut self, new: Announcements) -> usize {
+        let changes: Vec<_> =
+            new.changes_since(&self.announcements, false).into_iter().map(Arc::new).collect();
+        self.announcements = new;
+        if !changes.is_empty() {
+            self.tell_everyone();
         }
-        conns.len()
-    }
-
-    /// A student's own client may know only the first messages of the protocol, so it gets a notice.
-    fn outgoing_for(&self, conn: ConnId, announcement: &Announcement) -> Outgoing {
-        match self.players.on_connection(conn) {
-            Some(player) if self.players[player].lobby == LobbyUse::None => {
-                Outgoing::Notice(Notice::Announcement(announcement.clone()))
-            }
-            _ => Outgoing::Message(ServerMessage::Announcement(announcement.clone())),
+        let mut screens = self.world.links.count();
+        for (conn, _) in
+            self.audience.iter().filter(|&(conn, _)| self.players.on_connection(conn).is_none())
+        {
+            self.slow_steps
+                .extend(changes.iter().map(|change| Step::Announce(conn, change.clone())));
+            screens += 1;
         }
+        screens
     }
 }
 

@@ -6,9 +6,9 @@ use crate::challenges::Pending;
 use crate::event::LobbyUse;
 use crate::hub::Hub;
 use crate::ids::PlayerId;
-use crate::outgoing::{Busy, Notice, Refusal};
+use crate::outgoing::{Busy, Notice, Parting, Refusal, Unasked};
 use crate::players::Place;
-use crate::queues::Pair;
+use crate::queues::{Meeting, Pair};
 
 /// No more challenges than this wait for one player's answer.
 const MAX_RECEIVED: usize = 3;
@@ -33,13 +33,13 @@ impl Hub {
         }
     }
 
-    /// If nobody of that name is here, the challenge waits for them.
+    /// If nobody of exactly that name is here, the challenge waits for them.
     pub(crate) fn challenge(&mut self, from: PlayerId, wish: Challenge) -> Result<(), Refusal> {
         if let Some(why) = self.why_busy(from) {
             return Err(Refusal::OwnBusy(why));
         }
-        let found = self.find_connected(&wish.to, from);
-        if let Ok(to) = found {
+        let found = self.players.named(&wish.to).filter(|&to| self.world.links.is_connected(to));
+        if let Some(to) = found {
             // Two who want to play each other simply do.
             let is_mutual = |theirs: &&Pending| {
                 theirs.from == to && (!theirs.is_offer || theirs.shape == wish.shape)
@@ -53,15 +53,12 @@ impl Hub {
             }
             self.check_may_ask(from, to)?;
         }
-        self.take_challenge_back(from);
-        let id = self.challenges.add(&self.players[from], wish, false);
-        match found {
-            Ok(to) => self.deliver_challenge(id, from, to),
-            Err(why) => self.world.notify(from, Notice::ChallengeWaits(why)),
-        }
-        self.challenges.show(from, &mut self.world);
+        self.withdraw_challenge(from);
+        let waits = found.is_none().then(|| Notice::ChallengeWaits(self.not_here(&wish.to, from)));
+        self.set_news(from, waits);
+        self.deliver(self.challenges.unused_id(), from, found, wish, false);
         // A stranger who came now would take the player from the one whom they have chosen.
-        if matches!(self.players[from].place, Place::InQueue | Place::InRoom) {
+        if matches!(self.players[from].place, Place::InQueue | Place::InRoom | Place::AtCancelled) {
             self.want_no_game(from);
             self.find_game(from);
         }
@@ -85,49 +82,54 @@ impl Hub {
         }
     }
 
-    /// It takes the place of an offer between the same two.
-    fn deliver_challenge(&mut self, id: u64, from: PlayerId, to: PlayerId) {
-        if let Some(offer) = self.challenges.offer_to(to)
-            && offer.from == from
-        {
-            self.challenges.remove(offer.id, &mut self.world);
+    /// Puts a challenge or an offer before its player. It takes the place of an offer between the same two.
+    pub(crate) fn deliver(
+        &mut self,
+        id: u64,
+        from: PlayerId,
+        to: Option<PlayerId>,
+        wish: Challenge,
+        is_offer: bool,
+    ) {
+        if let Some(to) = to {
+            if let Some(offer) =
+                self.challenges.offer_to(to).filter(|offer| offer.from == from).cloned()
+            {
+                self.challenges.remove(&offer, &mut self.world);
+            }
+            self.set_news(to, None);
+            self.players.note_change(to);
         }
-        self.challenges.deliver(id, &self.players[to], &mut self.world);
+        if !is_offer {
+            self.players.note_change(from);
+        }
+        let to = to.map(|to| &self.players[to]);
+        self.challenges.put(id, &self.players[from], to, wish, is_offer, &mut self.world);
     }
 
     /// Gives a player who has just come the challenges that were waiting for their name.
     pub(crate) fn deliver_waiting_challenges(&mut self, to: PlayerId) {
-        let name = self.players[to].name.folded();
+        let name = self.players[to].name.clone();
         let is_waiting =
-            |pending: &&Pending| pending.to.is_none() && pending.to_name.folded() == name;
+            |pending: &&Pending| pending.to.is_none() && pending.to_name.folded() == name.folded();
         let waiting: Vec<Pending> = self.challenges.iter().filter(is_waiting).cloned().collect();
         for pending in waiting {
             match self.check_may_ask(pending.from, to) {
                 Ok(()) => {
-                    self.deliver_challenge(pending.id, pending.from, to);
-                    self.world.notify(
-                        pending.from,
-                        Notice::ChallengeDelivered(self.players[to].name.clone()),
-                    );
+                    self.deliver(pending.id, pending.from, Some(to), pending.wish(), false);
+                    self.set_news(pending.from, Some(Notice::ChallengeDelivered(name.clone())));
                 }
-                Err(why) => self.end_challenge(&pending, Notice::ChallengeEnded(why)),
+                Err(why) => self.end_challenge(&pending, Some(Notice::ChallengeEnded(why)), None),
             }
         }
     }
 
     pub(crate) fn withdraw_challenge(&mut self, player: PlayerId) {
-        self.take_challenge_back(player);
-        self.challenges.show(player, &mut self.world);
-    }
-
-    /// Only the other side is told.
-    pub(crate) fn take_challenge_back(&mut self, player: PlayerId) {
         let Some(own) = self.challenges.sent_by(player).cloned() else { return };
-        self.challenges.remove(own.id, &mut self.world);
         if let Some(to) = own.to {
             self.challenges.note_withdrawal(&self.players[player], &self.players[to], self.now());
-            self.challenges.show(to, &mut self.world);
         }
+        self.end_challenge(&own, None, Some(Unasked::TakenBack));
     }
 
     fn find_received(&self, player: PlayerId, id: u64) -> Result<Pending, Refusal> {
@@ -146,7 +148,10 @@ impl Hub {
             self.want_no_game(from);
             self.want_no_game(player);
         }
-        self.seat_pair(Pair::arranged(from, Some(player), shape));
+        self.seat_pair(
+            Pair::arranged(from, Some(player), shape),
+            if is_offer { Meeting::Offer } else { Meeting::Challenge },
+        );
         Ok(())
     }
 
@@ -157,22 +162,48 @@ impl Hub {
             &self.players[player],
             self.now(),
         );
-        self.end_challenge(&pending, Notice::Declined(pending.to_name.clone()));
+        self.end_challenge(&pending, Some(Notice::Declined(pending.to_name.clone())), None);
         Ok(())
     }
 
-    pub(crate) fn let_challenge_lapse(&mut self, id: u64) {
-        if let Some(pending) = self.challenges.get(id).cloned() {
-            self.end_challenge(&pending, Notice::Unanswered(pending.to_name.clone()));
+    /// Ends all that a player who has gone has made, or could have answered.
+    pub(crate) fn end_challenges_of(&mut self, player: PlayerId, why: Unasked) {
+        for pending in self.challenges.concerning(player) {
+            if pending.from == player {
+                self.end_challenge(&pending, None, Some(why));
+            } else {
+                let name = pending.to_name.clone();
+                self.end_challenge(
+                    &pending,
+                    Some(Notice::OpponentWent { name, to: Parting::Away, had_offer: false }),
+                    None,
+                );
+            }
         }
     }
 
-    /// Someone who was only offered has asked for nothing, so they are not told why.
-    pub(crate) fn end_challenge(&mut self, pending: &Pending, why: Notice) {
+    /// Each side learns how it ended, unless that was their own doing. Someone who was only offered
+    /// has asked for nothing, so they are not told.
+    pub(crate) fn end_challenge(
+        &mut self,
+        pending: &Pending,
+        to_challenger: Option<Notice>,
+        to_challenged: Option<Unasked>,
+    ) {
+        self.challenges.remove(pending, &mut self.world);
         if !pending.is_offer {
-            self.world.notify(pending.from, why);
+            self.players.note_change(pending.from);
+            if to_challenger.is_some() {
+                self.set_news(pending.from, to_challenger);
+            }
         }
-        self.challenges.end(pending.id, &mut self.world);
+        if let Some(to) = pending.to {
+            self.players.note_change(to);
+            if to_challenged.is_some() && self.why_playing(to).is_none() {
+                let how = to_challenged.filter(|_| !pending.is_offer);
+                self.set_news(to, Some(Notice::NoLongerAsking(pending.from_name.clone(), how)));
+            }
+        }
     }
 
     fn still_stands(&self, pending: &Pending) -> bool {
@@ -197,24 +228,23 @@ impl Hub {
             if self.still_stands(&pending) {
                 continue;
             }
-            match pending.to {
+            let (from, to) = (pending.from, pending.to);
+            if to.is_some() && self.opponent_in_game(from) == to {
                 // The two have their game.
-                Some(to) if self.opponent_in_game(pending.from) == Some(to) => {}
-                // Waiting and stopping again and again must not pester anyone.
-                Some(to) if pending.is_offer => {
-                    self.challenges.note_withdrawal(
-                        &self.players[pending.from],
-                        &self.players[to],
-                        self.now(),
-                    );
-                }
-                _ => {
-                    if let Some(why) = self.why_challenge_fails(&pending) {
-                        self.world.notify(pending.from, Notice::ChallengeEnded(why));
-                    }
-                }
+                self.end_challenge(&pending, None, None);
+                continue;
             }
-            self.challenges.end(pending.id, &mut self.world);
+            if pending.is_offer
+                && let Some(to) = to
+            {
+                // Waiting and stopping again and again must not pester anyone.
+                self.challenges.note_withdrawal(&self.players[from], &self.players[to], self.now());
+            }
+            // A challenger who has another game now is told why that has begun, which says more.
+            let why = self
+                .why_challenge_fails(&pending)
+                .filter(|_| self.opponent_in_game(from).is_none());
+            self.end_challenge(&pending, why.map(Notice::ChallengeEnded), Some(Unasked::Playing));
         }
     }
 }

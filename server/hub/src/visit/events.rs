@@ -3,8 +3,11 @@
 use crate::clock::{PAUSE_BETWEEN_BATCHES, Timer};
 use crate::event::Event;
 use crate::hub::{Hub, Step};
-use crate::ids::Time;
-use crate::queues::Pair;
+use crate::ids::{PlayerId, Time};
+use crate::outgoing::{Notice, Unasked};
+use crate::players::{Place, Player};
+use crate::queues::{Meeting, Pair};
+use crate::tournament::shared as tournament;
 
 const SLOW_STEPS_A_BATCH: usize = 25;
 
@@ -18,6 +21,7 @@ impl Hub {
         let event =
             if matches!(event, Event::Stalled) && self.is_paused() { Event::Tick } else { event };
         if matches!(event, Event::Stalled) {
+            self.matches.stop_thinking(self.now());
             self.world.clock.restart(now);
         }
         // A move that came too late must find its game already lost.
@@ -35,22 +39,20 @@ impl Hub {
                     self.lose_link(player);
                 }
             }
-            Event::Quiet(conn, silence) => {
-                if let Some(player) = self.players.on_connection(conn) {
-                    self.note_quiet_link(player, silence);
-                }
-            }
-            Event::Heard(conn) => {
-                if let Some(player) = self.players.on_connection(conn) {
-                    self.note_working_link(player);
-                }
-            }
+            Event::Quiet(conn, silence) => self.note_link(conn, Some(silence)),
+            Event::Heard(conn) => self.note_link(conn, None),
             Event::Failed(failure) => self.recent.note_failure(*failure, self.real_now()),
             Event::Stalled => {
-                self.matches.restart_turns();
+                for player in self.queues.queued() {
+                    self.players.note_change(player);
+                }
                 for live in self.matches.iter() {
                     self.steps.push_back(Step::UpdateMatch(live.record().id));
                 }
+            }
+            Event::Slept(seconds) => {
+                self.world.started += seconds;
+                self.end_what_has_lapsed();
             }
             Event::Tick => {}
         }
@@ -71,23 +73,45 @@ impl Hub {
 
     fn fire(&mut self, timer: Timer) {
         match timer {
-            Timer::Fill(player) => self.seat_pair(Pair::requested(player, None)),
+            Timer::Fill(player) => {
+                self.seat_pair(Pair::requested(player, None), Meeting::Countdown)
+            }
             Timer::Seat(id, absent) => self.end_by_absence(id, Some(absent.other())),
             Timer::Deserted(id) => self.end_by_absence(id, None),
             Timer::Move(id) => {
-                self.matches.change(id).run_out_of_time(&self.world);
+                self.matches.get_mut(id).run_out_of_time(&self.world);
                 self.update_match(id);
             }
-            Timer::CallOff(id) => self.make_way_for_tournament(id),
+            Timer::CallOff(id) => {
+                for (_, player) in self.matches.get_mut(id).people() {
+                    if self.game_in_the_way(player).is_some() {
+                        self.call_off_game(player);
+                    }
+                }
+            }
+            // Someone who has found their game is called when it ends.
+            Timer::Excuse(player) if self.players[player].is_seated() => {}
+            Timer::Excuse(player) => self.call_entrant(player),
             Timer::Result(player) => self.free_place(player),
             Timer::Rematch(player) => self.find_game(player),
-            Timer::Challenge(id) => self.let_challenge_lapse(id),
+            Timer::Challenge(id) => {
+                if let Some(pending) = self.challenges.get(id).cloned() {
+                    let unanswered = Notice::Unanswered(pending.to_name.clone());
+                    self.end_challenge(&pending, Some(unanswered), Some(Unasked::Lapsed));
+                }
+            }
+            Timer::Entrants(id) => self.refresh_entrants(id),
+            Timer::Line => _ = self.say(""),
+            Timer::Thinking => self.matches.store_thinking(&mut self.world),
+            Timer::Lapse => self.end_what_has_lapsed(),
             Timer::Lists => self.refresh_lists(),
             Timer::NextMatch(id) => {
                 self.audience.show_next_match(id, &self.matches, &mut self.world)
             }
             Timer::Watchers => self.audience.send_batch(&mut self.world),
-            Timer::Tournament(id, timer) => self.fire_tournament_timer(id, timer),
+            Timer::Tournament(id, timer) => {
+                self.tell_tournament(id, tournament::Event::Timer(timer))
+            }
             // The next call of `follow_up` does the work.
             Timer::SlowSteps => {}
         }
@@ -97,21 +121,49 @@ impl Hub {
     pub(crate) fn follow_up(&mut self) {
         loop {
             self.run_steps();
-            // Tournaments pair last, so that both players of a game are free before either is paired.
-            if self.tournaments_go_on() {
-                continue;
-            }
-            for player in self.players.take_changed() {
-                self.review_challenges(player);
-                self.review_offers(player);
-                self.review_list(player);
-            }
-            if !self.take_slow_steps() {
+            let changed = self.players.take_changed();
+            if !changed.is_empty() {
+                self.review(&changed);
+            } else if let Some(id) = self.tournaments.first_changed() {
+                // Tournaments pair last, so that both players of a game are free before either is paired.
+                self.tell_tournament(
+                    id,
+                    tournament::Event::Settled { last_match: self.matches.last_id() },
+                );
+            } else if !self.take_slow_steps() {
                 break;
             }
         }
         // This is the only place where a player is deleted.
-        self.players.remove_departed(&self.world, |player| self.tournaments.of(player).is_some());
+        let is_held = |player| {
+            self.tournaments.of(player).is_some() || !self.challenges.concerning(player).is_empty()
+        };
+        self.players.remove_departed(&mut self.world, is_held);
+    }
+
+    /// Brings all that depends on these players up to date, and then their screens.
+    fn review(&mut self, changed: &[PlayerId]) {
+        for &player in changed {
+            self.review_challenges(player);
+            self.review_offers(player);
+            let presence = self.world.links.presence(player);
+            let Player { place, kind, .. } = self.players[player];
+            let is_ready = place == Place::InTournament;
+            self.tell_own_tournament(player, |entry| tournament::Event::Seen {
+                entry,
+                presence,
+                is_ready,
+                kind,
+            });
+        }
+        for &player in changed {
+            self.tell(player);
+            self.review_list(player);
+        }
+        // They are told which other boards are wanted.
+        for player in Vec::from_iter(self.queues.queued()) {
+            self.tell(player);
+        }
     }
 
     /// Moves some slow steps into the queue. Returns false if none is due.
@@ -132,7 +184,7 @@ impl Hub {
             match step {
                 Step::FindGame(player) => self.find_game(player),
                 Step::UpdateMatch(id) => self.update_match(id),
-                Step::TellNames(player) => self.tell_names_of_entrants(player),
+                Step::Tell(player) => self.tell(player),
                 Step::RefreshList(player) => self.refresh_list(player),
                 Step::Announce(conn, outgoing) => self.world.reply_shared(conn, outgoing),
                 Step::ResumeMatch(id) => self.play_waiting_move(id),

@@ -5,17 +5,26 @@ use ttt_protocol::Name;
 use crate::hub::Hub;
 use crate::ids::{Date, PlayerId, Time};
 use crate::instruction::{Done, Instruction, InstructionError};
+use crate::names::is_same_student;
 use crate::outgoing::Dismissal;
+use crate::players::Player;
 use crate::records::Ban;
+use crate::tournament::shared::Event;
 
 impl Hub {
     /// The instructor's way into the hub.
     pub fn instruct(
         &mut self,
         now: Time,
-        instruction: Instruction,
+        mut instruction: Instruction,
     ) -> Result<Done, InstructionError> {
         self.fire_timers(now);
+        // A ban on the wrong person is too costly, so it takes only the whole name.
+        if !matches!(instruction, Instruction::Ban { .. } | Instruction::Unban(_)) {
+            for name in instruction.names_mut() {
+                self.complete_name(name)?;
+            }
+        }
         let outcome = match instruction {
             Instruction::Pause(message) => self.pause(&message),
             Instruction::Resume => Ok(self.resume()),
@@ -31,14 +40,37 @@ impl Hub {
             Instruction::Open { room, format, shape, move_time } => {
                 self.open_tournament(room, format, shape, move_time)
             }
-            Instruction::Start(room) => self.start_tournament(room),
+            Instruction::Start(room) => self.start_tournament(room, Vec::new(), Vec::new()),
             Instruction::Stop(room) => self.stop_tournament(room),
             Instruction::Add { room, names } => self.add_entrants(room, names),
-            Instruction::AddAll(room) => self.add_entrants(room, self.names_in_no_tournament()),
+            Instruction::AddAll(room) => {
+                let is_free = |player: &&Player| {
+                    self.world.links.is_connected(player.id)
+                        && self.tournaments.of(player.id).is_none()
+                };
+                let names = self.players.iter().filter(is_free).map(|player| player.name.clone());
+                self.add_entrants(room, names.collect())
+            }
             Instruction::Remove { room, names } => self.remove_entrants(room, &names),
         };
         self.follow_up();
         outcome
+    }
+
+    /// A first name that fits one player is enough.
+    fn complete_name(&self, name: &mut Name) -> Result<(), InstructionError> {
+        let is_an_entry =
+            self.tournaments.iter().any(|tournament| tournament.entry_named(name).is_some());
+        match self.players.called(name, |_| !is_an_entry)[..] {
+            [] => {}
+            [only] => *name = self.players[only].name.clone(),
+            [one, other, ..] => {
+                return Err(InstructionError::Ambiguous(
+                    [one, other].map(|id| self.players[id].name.clone()),
+                ));
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn find_player(&self, name: &Name) -> Result<PlayerId, InstructionError> {
@@ -55,18 +87,34 @@ impl Hub {
     }
 
     /// The name may be on the wall although its user has gone, so it can be banned even then.
+    /// A student and their program share a ban.
     fn ban(&mut self, name: Name, until: Date) -> Done {
-        let player = self.players.named(&name);
-        let key = player.map(|player| self.players[player].key);
-        self.players.ban(Ban { name: name.clone(), key, until }, &mut self.world);
-        let tournaments = self.remove_from_every_tournament(&name);
+        let is_theirs = |player: &&Player| is_same_student(&player.name, &name);
+        let players: Vec<PlayerId> =
+            self.players.iter().filter(is_theirs).map(|player| player.id).collect();
+        if players.is_empty() {
+            self.players.ban(Ban { name: name.clone(), key: None, until }, &mut self.world);
+        }
+        let mut tournaments = Vec::new();
+        for tournament in self.tournaments.iter() {
+            let entries = tournament.entries_of_student(&name);
+            if !entries.is_empty() {
+                tournaments.push((tournament.record().id, entries));
+            }
+        }
+        for (id, entries) in &tournaments {
+            self.tell_tournament(*id, Event::Removed(entries));
+        }
         self.recent.hide_results_of(&name);
-        if let Some(player) = player {
+        for &player in &players {
+            let Player { ref name, key, .. } = self.players[player];
+            self.players.ban(Ban { name: name.clone(), key: Some(key), until }, &mut self.world);
             self.dismiss(player, Dismissal::Banned);
         }
-        let champions = tournaments.into_iter().filter_map(|id| self.champion_of(id)).collect();
+        let champions =
+            tournaments.iter().filter_map(|&(id, _)| self.tournaments[id].champion()).collect();
         let nearest = self.players.nearest_name(&name, |_| true);
-        Done::Banned { name, was_here: player.is_some(), nearest, champions }
+        Done::Banned { name, was_here: !players.is_empty(), nearest, champions }
     }
 
     fn unban(&mut self, name: Name) -> Result<Done, InstructionError> {

@@ -8,42 +8,33 @@ use ttt_protocol::Reason;
 use crate::clock::Timer;
 use crate::event::Failure;
 use crate::hub::Hub;
-use crate::ids::PlayerId;
-use crate::outgoing::{Dismissal, Notice, Outgoing};
+use crate::ids::{ConnId, PlayerId};
+use crate::outgoing::{Dismissal, Outgoing, Parting, Unasked};
 use crate::players::Place;
+use crate::presence::Presence;
 use crate::records::{Record, SentAway};
+use crate::tournament::shared::Event;
 use crate::world::LOG;
 
 impl Hub {
-    /// When Wi-Fi drops, a link goes quiet long before it is given up.
-    pub(crate) fn note_quiet_link(&mut self, player: PlayerId, silence: Duration) {
-        if let Place::Seated(id, side) = self.players[player].place {
-            let since = self.now().saturating_sub(silence);
-            self.matches.change(id).note_silence(side, since);
+    /// A link has been silent for this long, or works again. When Wi-Fi drops, a link goes quiet
+    /// long before it is given up.
+    pub(crate) fn note_link(&mut self, conn: ConnId, silence: Option<Duration>) {
+        let Some(player) = self.players.on_connection(conn) else { return };
+        let presence = if silence.is_some() { Presence::Quiet } else { Presence::Here };
+        self.players.note_change(player);
+        let Place::Seated(id, side) = self.players[player].place else {
+            return self.world.links.set(player, conn, presence);
+        };
+        let live = self.matches.get_mut(id);
+        if let Some(silence) = silence {
+            live.note_silence(side, self.world.clock.time_ago(silence));
         }
-        let clock_was_shown = self.is_clock_shown_to(player);
-        self.world.links.note_quiet(player);
-        self.update_clocks_of(player, clock_was_shown);
-    }
-
-    pub(crate) fn note_working_link(&mut self, player: PlayerId) {
-        let clock_was_shown = self.is_clock_shown_to(player);
-        self.world.links.note_heard(player);
-        self.update_clocks_of(player, clock_was_shown);
-    }
-
-    fn is_clock_shown_to(&self, player: PlayerId) -> bool {
-        let Place::Seated(id, _) = self.players[player].place else { return false };
-        self.matches.get(id).is_some_and(|live| live.move_clock_counts(&self.world))
-    }
-
-    /// Only the move's clock is on the screens, so only a change to that needs a new snapshot.
-    fn update_clocks_of(&mut self, player: PlayerId, clock_was_shown: bool) {
-        self.tournaments_note_link(player);
-        let Place::Seated(id, _) = self.players[player].place else { return };
-        let now = self.now();
-        self.matches.change(id).update_clocks(now, &mut self.world);
-        if self.is_clock_shown_to(player) != clock_was_shown {
+        let clock_was_shown = live.move_clock_counts(&self.world);
+        self.world.links.set(player, conn, presence);
+        live.update_clocks(self.world.clock.now(), &mut self.world);
+        // Only the move's clock is on the screens, so only a change to that needs a new snapshot.
+        if live.move_clock_counts(&self.world) != clock_was_shown {
             self.update_match(id);
         }
     }
@@ -52,27 +43,24 @@ impl Hub {
     pub(crate) fn lose_link(&mut self, player: PlayerId) {
         self.note_connection_ends(player);
         self.players.disconnect(player, &mut self.world);
+        self.challenges.update_clock(player, &mut self.world);
         info!(target: LOG, name = self.players[player].name.as_str(), "disconnected");
-        self.tournaments_note_absence(player);
-        if let Place::Seated(id, side) = self.players[player].place {
-            self.matches.change(id).hold_seat(side, &mut self.world);
-            self.update_match(id);
-            return;
+        if let Place::Seated(id, _) = self.players[player].place {
+            return self.update_match(id);
         }
         self.queues.leave_queue(player, &mut self.world);
-        self.series.withdraw_offer(player, &mut self.world);
+        self.withdraw_rematch(player);
         self.hold_place_at_result(player);
     }
 
-    /// Drops what belongs to the connection. Its client makes its challenge again when it is back.
+    /// Drops what belongs to the connection.
     pub(crate) fn note_connection_ends(&mut self, player: PlayerId) {
         if let Place::Seated(id, side) = self.players[player].place {
-            self.matches.change(id).drop_held_move(side, &mut self.world);
+            self.matches.get_mut(id).drop_held_move(side, &mut self.world);
         }
         self.stop_watching(player);
         self.viewers.remove(player);
-        self.take_challenge_back(player);
-        self.challenges.hold_for(player);
+        self.told.remove(&player);
     }
 
     /// A place is held only while a rematch can follow.
@@ -88,15 +76,8 @@ impl Hub {
     pub(crate) fn free_place(&mut self, player: PlayerId) {
         self.queues.leave_queue(player, &mut self.world);
         self.queues.leave_room(player);
-        self.walk_out_of_series(player);
+        self.end_series(player, Some(Parting::Away));
         self.players.move_to(player, Place::Nowhere, &self.world);
-    }
-
-    /// Takes a player who stays on the server out of any queue, room and series.
-    pub(crate) fn leave_casual_play(&mut self, player: PlayerId) {
-        self.queues.leave_queue(player, &mut self.world);
-        self.queues.leave_room(player);
-        self.end_series(player);
     }
 
     /// Ends a visit, and holds nothing for the player. A live match is lost.
@@ -106,12 +87,18 @@ impl Hub {
             let reason = if why == Dismissal::Quit { Reason::Resigned } else { Reason::Forfeit };
             self.give_up(id, side, reason);
             // The result has told the opponent already.
-            self.end_series(player);
+            self.end_series(player, None);
         }
         if matches!(why, Dismissal::Banned | Dismissal::Removed(_)) {
             self.recent.hide_results_of(&self.players[player].name);
         }
-        self.tournaments_note_departure(player, &why);
+        self.leave_table(player);
+        // Once a tournament has started, the entry waits for its player to come back.
+        if why.is_by_instructor()
+            || self.tournaments.of(player).is_some_and(|(own, _)| !own.has_started())
+        {
+            self.tell_own_tournament(player, Event::Withdrawn);
+        }
         if why.is_by_instructor() {
             let tournament = match &why {
                 Dismissal::Removed(room) => Some(room.clone()),
@@ -119,12 +106,8 @@ impl Hub {
             };
             self.world.record(Record::SentAway(self.players[player].key, SentAway { tournament }));
         }
-        for pending in self.challenges.concerning(player) {
-            let name = self.players[player].name.clone();
-            if pending.from != player {
-                self.end_challenge(&pending, Notice::OpponentLeft { name, had_offer: false });
-            }
-        }
+        self.end_challenges_of(player, Unasked::Left);
+        self.set_news(player, None);
         self.note_connection_ends(player);
         if let Some(conn) = self.players.disconnect(player, &mut self.world) {
             self.world.reply(conn, Outgoing::Goodbye(why));

@@ -1,13 +1,16 @@
 //! The lobby: a player looks at the room, and chooses a game to play or to watch.
 
-use ttt_protocol::{ClientMessage, Name, Opponent, Reason, Request, ServerMessage, Text};
+use ttt_protocol::{
+    Challenge, ClientMessage, Name, Opponent, Reason, Request, ServerMessage, Text,
+};
 
 use crate::clock::Timer;
 use crate::event::{LobbyUse, Watcher};
 use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, PlayerId};
-use crate::outgoing::{Dismissal, Refusal};
-use crate::players::Place;
+use crate::outgoing::{Dismissal, Parting, Refusal};
+use crate::players::{Place, Player};
+use crate::records::Interest;
 use crate::viewers::LIST_REFRESH;
 
 impl Hub {
@@ -27,10 +30,17 @@ impl Hub {
                 self.follow(player, &name)?
             }
             ClientMessage::Challenge(wish) => {
-                self.find_connected(&wish.to, player)?;
-                self.challenge(player, wish)?;
+                let to = self.players[self.find_connected(&wish.to, player)?].name.clone();
+                self.challenge(player, Challenge { to, ..wish })?;
             }
-            ClientMessage::Withdraw => self.withdraw_challenge(player),
+            ClientMessage::Withdraw => {
+                self.withdraw_challenge(player);
+                // It gets an answer even if there was none to take back.
+                if let Some(told) = self.told.get_mut(&player) {
+                    told.challenges = None;
+                }
+                self.players.note_change(player);
+            }
             ClientMessage::Answer { id, accept: true } => self.accept(player, id)?,
             ClientMessage::Answer { id, accept: false } => self.decline(player, id)?,
             _ => return Err(Refusal::NotForPlayers),
@@ -38,16 +48,24 @@ impl Hub {
         Ok(())
     }
 
-    /// The player whom `asker` means, or else the nearest name.
-    pub(crate) fn find_connected(&self, name: &Name, asker: PlayerId) -> Result<PlayerId, Refusal> {
-        match self.players.named(name) {
-            Some(found) if self.world.links.is_connected(found) => Ok(found),
-            _ => {
-                let is_other = |other| other != asker && self.world.links.is_connected(other);
-                let nearest = self.players.nearest_name(name, is_other);
-                Err(Refusal::NotHere { name: name.clone(), nearest })
+    /// The player whom `asker` means.
+    fn find_connected(&self, name: &Name, asker: PlayerId) -> Result<PlayerId, Refusal> {
+        let mut found = self.players.called(name, |other| self.world.links.is_connected(other));
+        if found.len() > 1 {
+            found.retain(|&other| other != asker);
+        }
+        match found[..] {
+            [] => Err(self.not_here(name, asker)),
+            [only] => Ok(only),
+            [one, other, ..] => {
+                Err(Refusal::Ambiguous([one, other].map(|id| self.players[id].name.clone())))
             }
         }
+    }
+
+    pub(crate) fn not_here(&self, name: &Name, asker: PlayerId) -> Refusal {
+        let is_other = |other| other != asker && self.world.links.is_connected(other);
+        Refusal::NotHere { name: name.clone(), nearest: self.players.nearest_name(name, is_other) }
     }
 
     fn look(&mut self, player: PlayerId, part: Text, skip: u32) {
@@ -55,10 +73,13 @@ impl Hub {
             let page = self.lobby_page(player, part, skip);
             self.world.send(player, ServerMessage::Lobby(page));
         } else if self.viewers.has_page(player) {
-            // Someone who is choosing must not be taken away to the AI.
-            self.queues.stop_countdown(player, &mut self.world);
+            // Someone who is choosing must not be taken away, to the AI or to a stranger.
+            if self.world.clock.is_set(Timer::Fill(player)) {
+                self.want_no_game(player);
+                self.find_game(player);
+            }
             self.viewers.add(player, part, &mut self.world);
-            self.refresh_list(player);
+            self.players.note_change(player);
         }
     }
 
@@ -69,10 +90,13 @@ impl Hub {
         if let Some(flaw) = request.flaw() {
             return Err(Refusal::Barred(Dismissal::BadRequest(flaw)));
         }
-        self.tournaments_follow_request(player, &request)?;
+        self.fit_entry_to_request(player, &request)?;
+        self.leave_table(player);
         self.stop_watching(player);
-        self.players.set_request(player, request);
-        self.players.set_wants_game(player, true);
+        self.players.change_intent(player, &mut self.world, |intent| {
+            intent.request = request;
+            intent.wants_game = true;
+        });
         self.find_game(player);
         Ok(())
     }
@@ -81,19 +105,27 @@ impl Hub {
         if matches!(self.players[player].place, Place::Seated(id, _) if resigns != Some(id)) {
             return Err(Refusal::GameHasBegun);
         }
-        // For someone who is in the lobby already, this can only mean to stop waiting.
-        if self.viewers.has_page(player) {
-            self.tournaments_stop_waiting(player)?;
-        } else {
-            self.tournaments_leave_screen(player);
-        }
-        if let Place::Seated(id, side) = self.players[player].place {
+        // Someone whom `pair` took from their wait in a room goes back to it.
+        let Player { place, ref intent, ref table, .. } = self.players[player];
+        let still_has_a_friend_to_meet = matches!(place, Place::Seated(..) | Place::AtResult)
+            && intent.request.room().is_some_and(|word| self.queues.has_place(player, word))
+            && !self.queues.is_in_a_room(player)
+            && table.is_none()
+            && self.tournaments.of(player).is_none()
+            && !self.is_tournament_next(player);
+        self.take_entry_to_lobby(player)?;
+        self.leave_table(player);
+        let mut parting = Some(Parting::Lobby);
+        if let Place::Seated(id, side) = place {
             self.give_up(id, side, Reason::Resigned);
             // The result has told the opponent already.
-            self.end_series(player);
+            parting = None;
         }
+        self.end_series(player, parting);
         self.stop_watching(player);
-        self.want_no_game(player);
+        if !still_has_a_friend_to_meet {
+            self.want_no_game(player);
+        }
         self.find_game(player);
         self.open_list(player);
         Ok(())
@@ -101,21 +133,15 @@ impl Hub {
 
     /// The player no longer waits for the game that they had asked for.
     pub(crate) fn want_no_game(&mut self, player: PlayerId) {
-        self.players.set_wants_game(player, false);
-        let request = &self.players[player].request;
-        if request.room().is_some() {
-            let request = Request { opponent: Opponent::Anyone, ..request.clone() };
-            self.players.set_request(player, request);
-        }
-    }
-
-    pub(crate) fn wait_for_nothing(&mut self, player: PlayerId) {
-        self.queues.leave_room(player);
-        self.walk_out_of_series(player);
-        self.players.move_to(player, Place::InLobby, &self.world);
-        if !self.is_watching(player) {
-            self.world.send(player, ServerMessage::Idle);
-        }
+        self.players.change_intent(player, &mut self.world, |intent| {
+            intent.wants_game = false;
+            if intent.request.room().is_some() {
+                intent.request.opponent = Opponent::Anyone;
+            }
+            if intent.interest == Interest::Excused {
+                intent.interest = Interest::Following;
+            }
+        });
     }
 
     /// An entrant may watch while they wait, and keeps their place.
@@ -128,8 +154,10 @@ impl Hub {
         let Some(first) = self.match_of(&name) else { return Err(Refusal::NotPlaying(name)) };
         self.stop_watching(player);
         if self.players[player].place != Place::InTournament {
+            self.leave_table(player);
             self.want_no_game(player);
             self.find_game(player);
+            self.tell(player);
         }
         if let Some(conn) = self.world.links.connection_of(player)
             && let Some(address) = self.players[player].address
@@ -171,7 +199,9 @@ impl Hub {
         let is_viewer = self.viewers.part_of(player).is_some();
         let is_in_lobby = match place {
             Place::InLobby | Place::InQueue | Place::InRoom | Place::AtCancelled => true,
-            Place::InTournament => is_viewer || self.waits_for_start(player),
+            Place::InTournament => {
+                is_viewer || self.tournaments.of(player).is_some_and(|(own, _)| !own.has_started())
+            }
             Place::AtResult => is_viewer && self.series.has_offered(player),
             Place::Seated(..) | Place::AtTable | Place::Nowhere => false,
         };

@@ -1,15 +1,17 @@
 //! A player's visit, a file for each stage: `joining`, `seating`, `playing`, `rematch` and `leaving`.
-//! `events` is the way in, and passes each event to its stage. `lobby`, `challenging` and `offering`
-//! are more ways to find an opponent, and they all end at `seat_pair`.
+//! `events` is the way in, and passes each event to its stage. `telling` is the way out. `lobby`,
+//! `challenging`, `offering` and `pairing` are more ways to find an opponent, and all end at `seat_pair`.
 //!
-//! Two players can meet and play without a tournament. Where one may have a say, these files call a
-//! hook with `tournament` in its name. With no tournament, each hook does nothing.
+//! Two players can meet and play without a tournament. `entering` is a player's side of one, `steering`
+//! is the instructor's, and `tournaments` carries out what a tournament asks for.
 
 pub(crate) mod announcing;
 mod challenging;
+pub(crate) mod entering;
 mod events;
 mod instructions;
 mod joining;
+pub(crate) mod lapsing;
 mod leaving;
 mod lobby;
 mod offering;
@@ -18,4 +20,7 @@ mod playing;
 mod rematch;
 pub(crate) mod restore;
 mod seating;
+mod steering;
+mod telling;
+pub(crate) mod tournaments;
 mod watchers;

@@ -14,8 +14,8 @@ use crate::players::Place;
 const MAX_OFFERS: usize = 5;
 
 impl Hub {
-    /// Whether the player has the AI for an opponent, but had asked for anyone.
-    fn makes_do_with_ai(&self, id: PlayerId) -> bool {
+    /// Whether the AI stands in for the person whom the player had asked for.
+    fn has_stand_in(&self, id: PlayerId) -> bool {
         let player = &self.players[id];
         let has_ai = match player.place {
             Place::Seated(..) => self.opponent_in_game(id).is_none(),
@@ -25,8 +25,8 @@ impl Hub {
             _ => false,
         };
         has_ai
-            && player.wants_game
-            && player.request.opponent == Opponent::Anyone
+            && player.intent.wants_game
+            && player.intent.request.opponent == Opponent::Anyone
             && player.lobby != LobbyUse::None
             && self.world.links.is_connected(id)
     }
@@ -39,21 +39,21 @@ impl Hub {
             Place::Seated(match_id, side) => {
                 let is_unplayed =
                     self.matches.get(match_id).is_some_and(|live| !live.has_moved(side));
-                is_unplayed && self.makes_do_with_ai(id)
+                is_unplayed && self.has_stand_in(id)
             }
             _ => false,
         };
-        is_waiting && player.kind != Kind::Program && player.request.shape() == shape
+        is_waiting && player.kind != Kind::Program && player.intent.request.shape() == shape
     }
 
     /// Makes the offers that have become possible, by where an event has left this player.
     pub(crate) fn review_offers(&mut self, player: PlayerId) {
-        if self.makes_do_with_ai(player) {
-            self.making_do.insert(player);
+        if self.has_stand_in(player) {
+            self.with_stand_in.insert(player);
         } else {
-            self.making_do.remove(&player);
+            self.with_stand_in.remove(&player);
         }
-        let shape = self.players[player].request.shape();
+        let shape = self.players[player].intent.request.shape();
         if let Some(waiting) = self.queues.waiting_for(shape)
             && self.may_be_offered(waiting, shape)
         {
@@ -68,21 +68,20 @@ impl Hub {
         if wanted == 0 {
             return;
         }
-        let mut hearers: Vec<PlayerId> = self.making_do.iter().copied().collect();
+        let mut hearers: Vec<PlayerId> = self.with_stand_in.iter().copied().collect();
         hearers.retain(|&to| self.may_hear_offer(from, to, shape));
         // Whoever has done something lately is the most likely to be at their screen.
         hearers.sort_by_key(|&to| Reverse(self.players[to].last_active()));
         for to in hearers.into_iter().take(wanted) {
             let wish = Challenge { to: self.players[to].name.clone(), shape };
-            let id = self.challenges.add(&self.players[from], wish, true);
-            self.challenges.deliver(id, &self.players[to], &mut self.world);
+            self.deliver(self.challenges.unused_id(), from, Some(to), wish, true);
         }
     }
 
     fn may_hear_offer(&self, from: PlayerId, to: PlayerId, shape: Shape) -> bool {
         let hearer = &self.players[to];
-        hearer.request.shape() == shape
-            && self.makes_do_with_ai(to)
+        hearer.intent.request.shape() == shape
+            && self.has_stand_in(to)
             && self.why_busy(to).is_none()
             && self.challenges.received_by(to).all(|other| !other.is_offer && other.from != from)
             && self.challenges.time_to_wait(&self.players[from], hearer, self.now()).is_none()

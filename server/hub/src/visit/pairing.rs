@@ -1,5 +1,7 @@
 //! The instructor seats the room two by two.
 
+use std::cmp::Reverse;
+
 use rand::seq::SliceRandom;
 use ttt_protocol::{Name, Shape};
 
@@ -7,8 +9,9 @@ use crate::event::LobbyUse;
 use crate::hub::{Hub, Step};
 use crate::ids::PlayerId;
 use crate::instruction::{Done, InstructionError, Meetings};
-use crate::outgoing::Busy;
-use crate::queues::Pair;
+use crate::outgoing::{Busy, Cause, Notice};
+use crate::players::Player;
+use crate::queues::{Meeting, Pair};
 
 /// A small room is shuffled many times, to find pairs that are all new. A large one hardly needs that.
 const PLAYERS_TO_SHUFFLE: usize = 4000;
@@ -21,7 +24,6 @@ struct Draw {
     pairs: Vec<(PlayerId, PlayerId)>,
     /// The pairs among those that have met before.
     repeats: usize,
-    left_over: Option<PlayerId>,
 }
 
 impl Hub {
@@ -61,6 +63,16 @@ impl Hub {
         if candidates.len() < 2 {
             return Err(InstructionError::TooFewToPair(candidates.len()));
         }
+        // It is the turn of one of those who have been left over least.
+        let mut left_over = None;
+        if candidates.len() % 2 == 1 {
+            candidates.shuffle(&mut self.rng);
+            candidates.sort_by_key(|(_, name)| Reverse(self.times_left_over.get(name).copied()));
+            if let Some((player, name)) = candidates.pop() {
+                *self.times_left_over.entry(name).or_default() += 1;
+                left_over = Some(player);
+            }
+        }
         let mut best = Draw { repeats: usize::MAX, ..Draw::default() };
         for _ in 0..PLAYERS_TO_SHUFFLE.div_ceil(candidates.len()) {
             candidates.shuffle(&mut self.rng);
@@ -75,8 +87,8 @@ impl Hub {
         for &(host, guest) in &best.pairs {
             self.slow_steps.push_back(Step::SeatPaired(host, Some(guest)));
         }
-        self.slow_steps.extend(best.left_over.map(|player| Step::SeatPaired(player, None)));
-        let left_over = best.left_over.map(|player| self.players[player].name.clone());
+        self.slow_steps.extend(left_over.map(|player| Step::SeatPaired(player, None)));
+        let left_over = left_over.map(|player| self.players[player].name.clone());
         Ok(Done::Paired { pairs: best.pairs.len(), repeats: best.repeats, left_over })
     }
 
@@ -88,14 +100,16 @@ impl Hub {
             return;
         }
         if guest.is_none() && self.players[host].is_seated() {
-            return;
+            return self.set_news(host, Some(Notice::Began(Cause::LeftOver)));
         }
         for player in players {
-            if guest.is_some() && self.players[player].lobby == LobbyUse::OnScreen {
+            // Afterwards they choose again, unless they were waiting for a friend.
+            let Player { lobby, ref intent, .. } = self.players[player];
+            if guest.is_some() && lobby == LobbyUse::OnScreen && intent.request.room().is_none() {
                 self.want_no_game(player);
             }
         }
-        self.seat_pair(Pair::arranged(host, guest, Shape::CLASSIC));
+        self.seat_pair(Pair::arranged(host, guest, Shape::CLASSIC), Meeting::Paired);
     }
 }
 
@@ -109,12 +123,9 @@ fn draw(candidates: &[Candidate], met: &Meetings) -> Draw {
             Some(index) => Some(left.remove(index)),
             None => left.pop(),
         };
-        match guest {
-            Some((guest, _)) => {
-                draw.pairs.push((*host, *guest));
-                draw.repeats += usize::from(new.is_none());
-            }
-            None => draw.left_over = Some(*host),
+        if let Some((guest, _)) = guest {
+            draw.pairs.push((*host, *guest));
+            draw.repeats += usize::from(new.is_none());
         }
     }
     draw

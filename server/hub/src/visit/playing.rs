@@ -3,19 +3,24 @@
 use std::sync::Arc;
 
 use tracing::info;
-use ttt_protocol::{ClientMessage, Ending, Mark, Reason, ServerMessage, Square};
+use ttt_protocol::{ClientMessage, Ending, Mark, Opponent, Reason, ServerMessage, Square};
 
 use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, PlayerId};
 use crate::matches::Match;
 use crate::outgoing::{Dismissal, Notice, Outgoing, Refusal};
 use crate::players::Place;
-use crate::records::{MatchRecord, Record};
+use crate::records::{Interest, MatchRecord, Record};
+use crate::tournament::shared::Event;
 use crate::world::LOG;
 
 impl Hub {
     /// Does what the player asks, or tells them why not.
     pub(crate) fn answer_player(&mut self, player: PlayerId, message: ClientMessage) {
+        // News stands until the player does something. A look at the list is not that.
+        if !matches!(message, ClientMessage::Look { .. }) && !self.news.is_empty() {
+            self.set_news(player, None);
+        }
         let outcome = match message {
             ClientMessage::Move { match_id, ply, square } => {
                 self.make_move(player, MatchId(match_id), ply, square)
@@ -29,7 +34,7 @@ impl Hub {
             other => self.answer_in_lobby(player, other),
         };
         if let Err(refusal) = outcome {
-            self.players.change_activity(player).refusals += 1;
+            self.players.activity_mut(player).refusals += 1;
             let name = self.players[player].name.as_str();
             info!(target: LOG, name, reason = refusal.to_string(), "message refused");
             self.world.tell(player, Outgoing::Refusal(refusal));
@@ -48,7 +53,7 @@ impl Hub {
             return Ok(());
         }
         let side = self.side_in(player, id)?;
-        let live = self.matches.change(id);
+        let live = self.matches.get_mut(id);
         // A move that is sent twice, or arrives late, names a turn that is over.
         if ply != live.record().game.ply() {
             return Err(Refusal::WrongTurn);
@@ -57,7 +62,7 @@ impl Hub {
             return live.hold_move(side, square, &mut self.world);
         }
         live.apply_move(side, square, &mut self.world)?;
-        let activity = self.players.change_activity(player);
+        let activity = self.players.activity_mut(player);
         activity.last_move = Some(self.world.clock.now());
         activity.refusals = 0;
         // A first move against the AI ends the player's offers.
@@ -71,7 +76,7 @@ impl Hub {
     fn forfeit(&mut self, player: PlayerId, id: MatchId) -> Result<(), Refusal> {
         let side = self.side_in(player, id)?;
         // A program forfeits when it fails, so the instructor sees this as they see a refusal.
-        self.players.change_activity(player).refusals += 1;
+        self.players.activity_mut(player).refusals += 1;
         self.give_up(id, side, Reason::Forfeit);
         Ok(())
     }
@@ -92,12 +97,12 @@ impl Hub {
     /// Ends any game of the player's with no result, because they are wanted for another.
     pub(crate) fn call_off_game(&mut self, player: PlayerId) {
         let Place::Seated(id, _) = self.players[player].place else { return };
-        self.matches.change(id).call_off();
+        self.matches.get_mut(id).call_off();
         let Some(ended) = self.matches.take_if_ended(id, &mut self.world) else { return };
         // A last snapshot would make the player's client ask whether to play again, or leave.
         for (side, seated) in ended.people() {
-            self.players.set_called_off(seated, id);
-            if seated == player || self.tournaments_want_player(seated) {
+            if seated == player || self.is_tournament_next(seated) {
+                self.players.set_called_off(seated, id);
                 self.world.notify(seated, Notice::CalledOff);
             } else {
                 self.world
@@ -109,12 +114,22 @@ impl Hub {
     }
 
     pub(crate) fn give_up(&mut self, id: MatchId, loser: Mark, reason: Reason) {
-        self.matches.change(id).give_up(loser, reason);
+        // Nobody asked for a game that the countdown began, so leaving it before one's first move is no loss.
+        let live = self.matches.get_mut(id);
+        let game = live.record();
+        let is_first_game = game.ties + game.seats[0].wins + game.seats[1].wins == 0;
+        let asked_for_anyone =
+            |player: PlayerId| self.players[player].intent.request.opponent == Opponent::Anyone;
+        let has_stand_in = live.sides()[loser.other()].is_none()
+            && live.sides()[loser].is_some_and(asked_for_anyone);
+        let is_free_to_go =
+            reason == Reason::Resigned && has_stand_in && is_first_game && !live.has_moved(loser);
+        live.give_up(loser, reason, is_free_to_go);
         self.update_match(id);
     }
 
     pub(crate) fn end_by_absence(&mut self, id: MatchId, winner: Option<Mark>) {
-        self.matches.change(id).end_by_absence(winner);
+        self.matches.get_mut(id).end_by_absence(winner);
         self.update_match(id);
     }
 
@@ -136,9 +151,9 @@ impl Hub {
 
     pub(crate) fn play_waiting_move(&mut self, id: MatchId) {
         if self.matches.get(id).is_some()
-            && self.matches.change(id).play_waiting_move(&mut self.rng, &mut self.world)
+            && self.matches.get_mut(id).play_waiting_move(&mut self.rng, &mut self.world)
         {
-            for (_, player) in self.matches.change(id).people() {
+            for (_, player) in self.matches.get_mut(id).people() {
                 self.players.note_change(player);
             }
             self.update_match(id);
@@ -149,7 +164,25 @@ impl Hub {
     fn end_match(&mut self, ended: Match) {
         let Some(ending) = ended.record().ending else { return };
         log_result(ended.record(), ending);
-        self.tournaments_note_result(&ended);
+        // Every move gets an answer, also one that was kept through a pause.
+        if let Some(player) = ended.mover_in_vain()
+            && self.players[player].called_off != Some(ended.record().id)
+        {
+            self.world.tell(player, Outgoing::Refusal(Refusal::MoveTooLate));
+        }
+        if let Some(id) = ended.record().tournament {
+            self.tell_tournament(id, Event::GameEnded(ended.record(), ended.thinking_times()));
+        }
+        for (_, player) in ended.people() {
+            self.set_news(player, None);
+            if self.players[player].intent.interest == Interest::Excused {
+                self.set_interest(player, Interest::Following);
+            }
+            // A game that was called off has no result to look at.
+            if !ended.record().was_called_off() {
+                self.tell_own_tournament(player, Event::SawResult);
+            }
+        }
 
         let sides = ended.sides();
         let record = Arc::new(ended.into_record());
@@ -169,7 +202,7 @@ impl Hub {
             self.world.record(Record::Closed(record.id));
         }
         for player in sides.into_iter().flatten() {
-            self.players.change_activity(player).games += 1;
+            self.players.activity_mut(player).games += 1;
             if record.tournament.is_none() && !sides.contains(&None) {
                 self.players.set_last_game(player, record.clone());
             }

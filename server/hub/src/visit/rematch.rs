@@ -5,22 +5,20 @@ use ttt_protocol::Opponent;
 use crate::event::LobbyUse;
 use crate::hub::{Hub, Step};
 use crate::ids::PlayerId;
-use crate::outgoing::{Notice, Refusal};
+use crate::outgoing::{Notice, Parting, Refusal};
 use crate::players::Place;
-use crate::queues::Pair;
+use crate::queues::{Meeting, Pair};
 use crate::records::MatchRecord;
 
 impl Hub {
     /// Around a tournament the next game follows by itself.
     pub(crate) fn may_be_asked_to_play_again(&self, player: PlayerId, after: &MatchRecord) -> bool {
-        after.tournament.is_none() && !self.tournaments_want_player(player)
+        after.tournament.is_none() && !self.is_tournament_next(player)
     }
 
-    pub(crate) fn return_to_result(&mut self, player: PlayerId) {
-        self.players.move_to(player, Place::AtResult, &self.world);
-        self.series.withdraw_offer(player, &mut self.world);
-        if let Some(series) = self.series.of(player) {
-            series.show_offer(player, &mut self.world);
+    pub(crate) fn withdraw_rematch(&mut self, player: PlayerId) {
+        if let Some(opponent) = self.series.withdraw_offer(player, &mut self.world) {
+            self.players.note_change(opponent);
         }
     }
 
@@ -31,8 +29,9 @@ impl Hub {
         }
         // Where no rematch follows, a screen with a lobby goes there. Any other needs a game.
         if self.players[player].lobby != LobbyUse::OnScreen {
-            self.players.set_wants_game(player, true);
+            self.players.change_intent(player, &mut self.world, |intent| intent.wants_game = true);
         }
+        self.leave_table(player);
         self.play_again(player);
         Ok(())
     }
@@ -47,15 +46,16 @@ impl Hub {
         match opponent {
             Some(opponent) if !self.series.has_offered(opponent) => {
                 self.players.move_to(player, Place::AtResult, &self.world);
-                self.series.offer(player, opponent, &mut self.world);
+                self.series.offer(player, &mut self.world);
+                self.players.note_change(opponent);
             }
-            _ => self.seat_pair(pair),
+            _ => self.seat_pair(pair, Meeting::AsAsked),
         }
     }
 
     /// The player's last pair, if what both sides now ask for still leads to it.
     fn rematch_for(&self, id: PlayerId) -> Option<Pair> {
-        if self.tournaments_want_player(id) {
+        if self.is_tournament_next(id) {
             return None;
         }
         let player = &self.players[id];
@@ -65,7 +65,7 @@ impl Hub {
         if opponent.place != Place::AtResult {
             return None;
         }
-        if let Some(word) = player.request.room()
+        if let Some(word) = player.intent.request.room()
             && let [host, guest] = *self.queues.members(word)
             && (host == id && guest == opponent_id || host == opponent_id && guest == id)
             && opponent.asks_for_room(word)
@@ -74,7 +74,10 @@ impl Hub {
         }
         let last = series.last();
         let has_new_request = player.request_is_new || opponent.request_is_new;
-        if !has_new_request && last.room.is_none() {
+        // Someone whom `pair` took from their wait in a room goes back to it, unless they answer an offer.
+        let has_a_friend_to_meet =
+            player.intent.request.room().is_some() && series.offered_by().is_none();
+        if !has_new_request && last.room.is_none() && !has_a_friend_to_meet {
             Some(Pair::arranged(opponent_id, Some(id), last.game.shape()))
         } else if player.queue_board().is_some() && player.queue_board() == opponent.queue_board() {
             Some(Pair::requested(opponent_id, Some(id)))
@@ -85,7 +88,7 @@ impl Hub {
 
     /// If someone else wants an opponent, the queue gives the two a chance to meet.
     fn rematch_with_ai(&self, id: PlayerId) -> Option<Pair> {
-        let request = &self.players[id].request;
+        let request = &self.players[id].intent.request;
         let is_alone = self.players.count_wanting(request.shape()) == 1;
         if request.opponent == Opponent::Anyone && is_alone {
             Some(Pair::requested(id, None))
@@ -94,25 +97,17 @@ impl Hub {
         }
     }
 
-    /// Ends the player's series, and tells an opponent who is still at the result.
-    pub(crate) fn walk_out_of_series(&mut self, player: PlayerId) {
-        if let Some(series) = self.series.of(player)
-            && let Some(opponent) = series.opponent_of(player)
-            && self.players[opponent].place == Place::AtResult
-        {
-            let name = self.players[player].name.clone();
-            let had_offer = series.offered_by().is_some();
-            self.world.notify(opponent, Notice::OpponentLeft { name, had_offer });
-        }
-        self.end_series(player);
-    }
-
-    /// Ends the player's series without a word. An opponent who was waiting for them waits no more.
-    pub(crate) fn end_series(&mut self, player: PlayerId) {
+    /// Ends the player's series. An opponent who is still at the result learns where they have gone,
+    /// and waits for them no more.
+    pub(crate) fn end_series(&mut self, player: PlayerId, parting: Option<Parting>) {
         let Some(series) = self.series.take(player, &mut self.world) else { return };
         let Some(opponent) = series.opponent_of(player) else { return };
         if self.players[opponent].place != Place::AtResult {
             return;
+        }
+        let (name, had_offer) = (self.players[player].name.clone(), series.offered_by().is_some());
+        if let Some(to) = parting {
+            self.set_news(opponent, Some(Notice::OpponentWent { name, to, had_offer }));
         }
         if !self.world.links.is_connected(opponent) {
             self.free_place(opponent);

@@ -1,32 +1,46 @@
 //! Builds the hub from what was saved. Everyone counts as having just gone away.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::{Kind, Mark, Opponent, Request};
+use ttt_protocol::{Kind, Name, Text};
 
+use crate::clock::Timer;
 use crate::hub::{Hub, Step};
-use crate::ids::{MatchId, Time, TournamentId};
+use crate::ids::{Date, KeyHash, MatchId, PlayerId, Time, TournamentId};
 use crate::matches::Matches;
+use crate::news::News;
 use crate::players::{Place, Players};
-use crate::records::Phase;
-use crate::records::{Ban, EntryRecord, FinalTable, MatchRecord, Pause, TournamentRecord};
+use crate::records::{
+    Ban, ChallengeRecord, FinalTable, Intent, MatchRecord, Pause, Phase, PlayerRecord,
+    ThinkingRecord, TournamentRecord,
+};
 use crate::settings::Settings;
+use crate::thinking::Thinking;
 use crate::tournament::all::Tournaments;
 use crate::tournament::lifecycle::Tournament;
 use crate::tournament::scoreboard::Scoreboard;
+use crate::world::World;
 
 /// What a restarted hub starts from.
 #[derive(Default)]
 pub struct Saved {
+    /// Today's date.
+    pub date: Date,
+    /// When anyone was last connected. Data of an earlier schema does not say.
+    pub last_seen: Option<Date>,
     pub last_match_id: MatchId,
     pub last_tournament_id: TournamentId,
+    pub players: Vec<PlayerRecord>,
     /// The live matches, and then the finished ones that a rematch may follow.
     pub matches: Vec<MatchRecord>,
+    pub thinking: BTreeMap<MatchId, ThinkingRecord>,
     pub tournaments: Vec<(TournamentRecord, Scoreboard)>,
+    pub challenges: Vec<ChallengeRecord>,
+    pub news: Vec<(KeyHash, Text, Date)>,
     /// The latest final table, and its age.
     pub table: Option<(FinalTable, Duration)>,
     pub bans: Vec<Ban>,
@@ -37,117 +51,151 @@ impl Hub {
     /// The same `seed` gives the same draws, and the same moves from the AI.
     pub fn new(settings: Settings, seed: u64, saved: Saved) -> Hub {
         let mut hub = Hub {
-            world: Default::default(),
+            world: World {
+                started: saved.date,
+                last_seen: saved.last_seen.unwrap_or_default(),
+                ..World::default()
+            },
             settings,
             rng: ChaCha8Rng::seed_from_u64(seed),
             players: Players::new(saved.bans),
             queues: Default::default(),
             challenges: Default::default(),
-            making_do: Default::default(),
+            with_stand_in: Default::default(),
             viewers: Default::default(),
             matches: Matches::new(saved.last_match_id),
             series: Default::default(),
             tournaments: Tournaments::new(saved.last_tournament_id),
             audience: Default::default(),
             recent: Default::default(),
-            pause_message: None,
-            latest_line: None,
+            announcements: Default::default(),
+            news: News::new(saved.news),
+            told: Default::default(),
+            times_left_over: Default::default(),
             steps: VecDeque::new(),
             slow_steps: VecDeque::new(),
         };
+        if saved.last_seen.is_none() {
+            hub.world.note_someone_here();
+        }
+        for record in saved.players {
+            hub.restore_player(record);
+        }
         if let Some((table, age)) = saved.table {
             hub.recent.note_table(&table, age, Time::ZERO);
         }
+        let live = &saved.matches[..saved.matches.partition_point(|game| game.ending.is_none())];
         for (record, scoreboard) in saved.tournaments {
-            let is_later = hub.recent.table().is_some_and(|recent| recent.table.id < record.id);
-            if is_later && record.phase != Phase::Open {
-                hub.recent.note_tournament_start();
-            }
-            hub.restore_tournament(record, scoreboard);
+            hub.restore_tournament(record, scoreboard, live);
         }
+        // Dates are in whole seconds, so one less is sure to have passed. In a pause no time passes.
+        let seconds_down =
+            if saved.pause.is_some() { 0 } else { saved.date - hub.world.last_seen - 1 };
+        let downtime = Duration::from_secs(seconds_down.max(0) as u64);
         for record in saved.matches {
-            hub.restore_match(record);
+            let thinking = saved.thinking.get(&record.id).copied().unwrap_or_default();
+            let thinking = Thinking::restore(thinking, &record.game, downtime);
+            hub.restore_match(record, thinking);
         }
-        if let Some(pause) = saved.pause {
-            hub.restore_pause(pause);
+        for ChallengeRecord { id, from, to, wish } in saved.challenges {
+            if let Some(from) = hub.players.with_key(from) {
+                let to = to.and_then(|to| hub.players.with_key(to)).map(|to| &hub.players[to]);
+                hub.challenges.put(id, &hub.players[from], to, wish, false, &mut hub.world);
+            }
         }
+        if let Some(Pause { message, clocks }) = saved.pause {
+            hub.world.clock.set_stopped(true);
+            hub.announcements.pause = Some(message);
+            for (id, left) in clocks {
+                if hub.world.clock.is_set(Timer::Move(id)) {
+                    hub.world.clock.set_held(Timer::Move(id), left);
+                }
+            }
+        }
+        hub.end_what_has_lapsed();
         hub.follow_up();
         hub
     }
 
-    fn restore_tournament(&mut self, record: TournamentRecord, scoreboard: Scoreboard) {
-        let entries: Vec<_> = scoreboard.entrants().cloned().collect();
-        let asked = Request { opponent: Opponent::Room(record.word.clone()), ..Request::default() };
-        let mut tournament = Tournament::new(record, scoreboard, self.settings.grace);
-        for EntryRecord { id, name, key, kind, .. } in entries {
-            let player = key.map(|key| self.players.find_or_add(key, name, kind, asked.clone()));
-            // Schema 1 allowed several entries. The others wait for the player to ask for them.
-            let is_free = |&player: &_| {
-                self.tournaments.of(player).is_none() && tournament.entry_of(player).is_none()
-            };
-            tournament.assign(id, player.filter(is_free), &mut self.world);
+    /// Whoever was connected when the server stopped has been away since then.
+    fn restore_player(&mut self, record: PlayerRecord) -> PlayerId {
+        if let Some(known) = self.players.with_key(record.key) {
+            return known;
         }
-        tournament.start_next_second(&mut self.world);
-        self.tournaments.add(tournament);
+        let was_connected = record.away_since.is_none();
+        let away_since = record.away_since.or(Some(self.world.last_seen));
+        let player = self.players.find_or_add(PlayerRecord { away_since, ..record });
+        if was_connected {
+            self.players.store(player, &mut self.world);
+        }
+        self.players.note_change(player);
+        player
     }
 
-    fn restore_match(&mut self, record: MatchRecord) {
-        let id = record.id;
-        let players = record.seats.clone().map(|seat| {
-            Some(self.players.find_or_add(seat.key?, seat.name, seat.kind, request_for(&record)))
-        });
-        let host = record.host;
-        let room = record.room.clone();
-        let is_live = record.ending.is_none();
-        if is_live {
-            if let Some(tournament) = record.tournament {
-                self.tournaments.change(tournament).restore_game(&record);
+    fn restore_tournament(
+        &mut self,
+        record: TournamentRecord,
+        scoreboard: Scoreboard,
+        live: &[MatchRecord],
+    ) {
+        let is_later = self.recent.table().is_some_and(|recent| recent.table.id < record.id);
+        if is_later && record.phase != Phase::Open {
+            self.recent.note_tournament_start();
+        }
+        let mut players = BTreeMap::new();
+        for entry in scoreboard.entrants() {
+            let Some(key) = entry.key else { continue };
+            let player = self.restore_player(unrecorded(key, &entry.name, entry.kind));
+            // Schema 1 allowed several entries. The others wait for the player to ask for them.
+            if self.tournaments.of(player).is_none()
+                && !players.values().any(|&other| other == player)
+            {
+                players.insert(entry.id, player);
             }
+        }
+        let clock = &mut self.world.clock;
+        self.tournaments.add(Tournament::new(
+            record,
+            scoreboard,
+            &players,
+            live,
+            self.settings.grace,
+            clock,
+        ));
+    }
+
+    fn restore_match(&mut self, record: MatchRecord, thinking: Thinking) {
+        let (id, host, is_live) = (record.id, record.host, record.ending.is_none());
+        let players = record
+            .seats
+            .each_ref()
+            .map(|seat| Some(self.restore_player(unrecorded(seat.key?, &seat.name, seat.kind))));
+        for side in [host, host.other()] {
+            let Some(player) = players[side] else { continue };
+            if let Some(word) = &record.room {
+                self.queues.enter_room(player, word);
+            }
+            self.players.move_to(
+                player,
+                if is_live { Place::Seated(id, side) } else { Place::AtResult },
+                &self.world,
+            );
+        }
+        if is_live {
             self.add_match(record, players);
+            self.matches.get_mut(id).restore_thinking(thinking);
             self.steps.push_back(Step::UpdateMatch(id));
         } else {
             self.series.add(Arc::new(record), players);
-        }
-        for side in [host, host.other()] {
-            let Some(player) = players[side] else { continue };
-            if let Some(word) = &room {
-                self.queues.enter_room(player, word);
-            }
-            if is_live {
-                self.players.move_to(player, Place::Seated(id, side), &self.world);
-                self.matches.change(id).hold_seat(side, &mut self.world);
-                self.tournaments_note_seat(player);
-            } else {
+            for player in players.into_iter().flatten() {
                 self.hold_place_at_result(player);
             }
         }
     }
 }
 
-/// Requests are not saved, so this one stands in until the player is back.
-fn request_for(record: &MatchRecord) -> Request {
-    let mut request = Request { shape: Some(record.game.shape()), ..Request::default() };
-    if let Some(word) = &record.room {
-        request.opponent = Opponent::Room(word.clone());
-    }
-    for side in Mark::BOTH {
-        if let Kind::Ai(level) = record.seats[side].kind {
-            request.opponent = Opponent::Ai;
-            request.level = level;
-        }
-    }
-    request
-}
-
-/// Whether `asked` could not have led to the match that `stand_in` was made for.
-pub(crate) fn asks_for_another_game(stand_in: &Request, asked: &Request) -> bool {
-    let same_board = stand_in.shape() == asked.shape();
-    match (&stand_in.opponent, &asked.opponent) {
-        (Opponent::Room(old), Opponent::Room(new)) => old.folded() != new.folded(),
-        (Opponent::Ai, Opponent::Ai | Opponent::Anyone) => {
-            !same_board || stand_in.level != asked.level
-        }
-        (Opponent::Anyone, Opponent::Anyone | Opponent::Human) => !same_board,
-        _ => true,
-    }
+/// A player as an earlier schema knew them: only from a seat or an entry.
+fn unrecorded(key: KeyHash, name: &Name, kind: Kind) -> PlayerRecord {
+    let intent = Intent { wants_game: true, ..Intent::default() };
+    PlayerRecord { key, name: name.clone(), kind, intent, away_since: None }
 }

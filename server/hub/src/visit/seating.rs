@@ -3,12 +3,12 @@
 use ttt_protocol::{Mark, Name, Opponent, Request};
 
 use crate::hub::Hub;
-use crate::ids::PlayerId;
+use crate::ids::{MatchId, PlayerId};
 use crate::matches::{Match, Sides};
-use crate::outgoing::{Dismissal, Wait};
+use crate::outgoing::{Dismissal, Notice, Parting};
 use crate::players::Place;
-use crate::queues::Pair;
-use crate::records::{MatchRecord, Record};
+use crate::queues::{Meeting, Pair};
+use crate::records::{Intent, MatchRecord, Record};
 use crate::terms;
 
 impl Hub {
@@ -18,18 +18,20 @@ impl Hub {
             return;
         }
         self.queues.leave_queue(player, &mut self.world);
-        self.series.withdraw_offer(player, &mut self.world);
-        if self.tournaments_take_player(player) {
+        self.withdraw_rematch(player);
+        if self.wait_for_tournament(player) {
             return;
         }
-        let request = self.players[player].request.clone();
-        if !self.players[player].wants_game {
-            self.wait_for_nothing(player);
+        let Intent { request, wants_game, .. } = self.players[player].intent.clone();
+        if !wants_game {
+            self.queues.leave_room(player);
+            self.end_series(player, Some(Parting::Lobby));
+            self.players.move_to(player, Place::InLobby, &self.world);
         } else if let Some(room) = request.room() {
             self.wait_in_room(player, room);
         } else if request.opponent == Opponent::Ai {
             self.queues.leave_room(player);
-            self.seat_pair(Pair::requested(player, None));
+            self.seat_pair(Pair::requested(player, None), Meeting::AsAsked);
         } else if !self.take_offer(player) {
             self.wait_for_stranger(player, &request);
         }
@@ -46,33 +48,39 @@ impl Hub {
         if let Some(pair) =
             self.queues.join_queue(player, request.shape(), fill_after, &mut self.world)
         {
-            self.seat_pair(pair);
+            self.seat_pair(pair, Meeting::AsAsked);
         }
     }
 
     fn wait_in_room(&mut self, player: PlayerId, room: &Name) {
         if !self.queues.enter_room(player, room) {
-            if !self.tournaments_keep_waiting(player, room) {
-                self.dismiss(player, Dismissal::RoomFull);
+            // A client that redials made no mistake: its room was a tournament's, and may be again.
+            if self.players[player].has_redialled {
+                self.world.notify(player, Notice::RoomFull(room.clone()));
+                return self.wait_apart(player, Place::AtCancelled);
             }
-            return;
+            return self.dismiss(player, Dismissal::RoomFull);
         }
         self.players.move_to(player, Place::InRoom, &self.world);
         let is_waiting = |member| self.players[member].place == Place::InRoom;
-        match *self.queues.members(room) {
-            [host, guest] if is_waiting(host) && is_waiting(guest) => {
-                self.seat_pair(Pair::requested(host, Some(guest)))
-            }
-            _ => self.world.tell_waiting(player, Wait::Room(room.clone())),
+        if let [host, guest] = *self.queues.members(room)
+            && is_waiting(host)
+            && is_waiting(guest)
+        {
+            self.seat_pair(Pair::requested(host, Some(guest)), Meeting::AsAsked);
         }
     }
 
     /// The one door to a game outside a tournament, however its players have met.
-    pub(crate) fn seat_pair(&mut self, pair: Pair) {
+    pub(crate) fn seat_pair(&mut self, pair: Pair, meeting: Meeting) {
         let mut players = [Some(pair.host), pair.guest];
         if pair.agreed.is_some() {
             for player in players.into_iter().flatten() {
-                self.free_for_another_game(player);
+                // This takes them from whatever they were doing, which is never a game against a person.
+                self.leave_table(player);
+                self.step_aside(player);
+                self.call_off_game(player);
+                self.queues.leave_room(player);
             }
         }
         let host = &self.players[pair.host];
@@ -83,7 +91,7 @@ impl Hub {
             Some(series) if is_rematch => Some(series.last()),
             _ => guest.and_then(|guest| terms::last_game_between(host, guest)),
         };
-        let id = self.matches.new_id();
+        let id = MatchId(self.matches.last_id().0 + 1);
         let record = terms::new_match(id, host, guest, pair.agreed, last, &mut self.rng);
         if is_rematch {
             self.series.take(pair.host, &mut self.world);
@@ -101,24 +109,20 @@ impl Hub {
         if record.host == Mark::O {
             players.reverse();
         }
-        self.start_match(record, players);
+        self.start_match(record, players, meeting);
     }
 
-    /// Takes the player from whatever they were doing. That is never a game against a person.
-    fn free_for_another_game(&mut self, player: PlayerId) {
-        self.tournaments_let_go(player);
-        self.call_off_game(player);
-        self.queues.leave_room(player);
-    }
-
-    pub(crate) fn start_match(&mut self, record: MatchRecord, players: Sides) {
+    pub(crate) fn start_match(&mut self, record: MatchRecord, players: Sides, meeting: Meeting) {
         let id = record.id;
-        for side in Mark::BOTH {
-            if let Some(player) = players[side] {
-                self.queues.leave_queue(player, &mut self.world);
-                self.walk_out_of_series(player);
-                self.players.move_to(player, Place::Seated(id, side), &self.world);
-            }
+        let people = Mark::BOTH.into_iter().filter_map(|side| Some((side, players[side]?)));
+        for (_, player) in people.clone() {
+            self.queues.leave_queue(player, &mut self.world);
+            self.end_series(player, Some(Parting::AnotherGame));
+        }
+        for (side, player) in people {
+            self.players.move_to(player, Place::Seated(id, side), &self.world);
+            self.set_news(player, meeting.cause(&record, side).map(Notice::Began));
+            self.tell(player);
         }
         self.world.record(Record::Started(Box::new(record.clone())));
         self.add_match(record, players);
@@ -129,11 +133,15 @@ impl Hub {
     pub(crate) fn add_match(&mut self, record: MatchRecord, players: Sides) {
         let is_against_ai = players.contains(&None);
         let move_time = if is_against_ai { None } else { self.settings.move_time };
+        let tournament = record.tournament.map(|id| &self.tournaments[id]);
         let mut new = Match::new(record, players, move_time, self.settings.grace);
-        self.tournaments_set_rules(&mut new);
+        if let Some(tournament) = tournament {
+            new.follow_rules_of(tournament.record());
+            new.set_tournament_waits(tournament.is_waiting());
+        }
         self.matches.add(new, &mut self.world);
         for player in players.into_iter().flatten() {
-            self.tournaments_note_seat(player);
+            self.limit_game_in_the_way(player);
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::players::Place;
 use crate::world::LOG;
 
 impl Hub {
-    pub(crate) fn admit_watcher(&mut self, conn: ConnId, watcher: Watcher) {
+    pub(crate) fn admit_watcher(&mut self, conn: ConnId, mut watcher: Watcher) {
         // Watchers are counted apart, so that an audience cannot keep players out.
         if self.audience.len() >= self.settings.max_players {
             let why = Dismissal::ServerFull(self.settings.max_players);
@@ -22,7 +22,14 @@ impl Hub {
         info!(target: LOG, name = watcher.name.as_str(), address = %watcher.address, "watching");
         self.world
             .reply(conn, Outgoing::Message(ServerMessage::Welcome { name: watcher.name.clone() }));
-        self.repeat_announcements(conn);
+        for announcement in self.announcements.all() {
+            self.world.reply(conn, Outgoing::Message(ServerMessage::Announcement(announcement)));
+        }
+        if let Some(name) = &mut watcher.follow
+            && let [only] = self.players.called(name, |_| true)[..]
+        {
+            *name = self.players[only].name.clone();
+        }
         let first = match &watcher.follow {
             None => self.audience.take_next(&self.matches, &self.world),
             Some(name) => self.match_of(name),

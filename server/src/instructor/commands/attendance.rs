@@ -13,6 +13,7 @@ use crate::instructor::when::{Period, date_text};
 use crate::roster::RosterFile;
 use crate::store::Store;
 use ttt_hub::Date;
+use ttt_hub::names::second_names;
 use ttt_sheets::Roster;
 
 const COLUMNS: [&str; 8] =
@@ -85,8 +86,13 @@ pub(super) fn print(store: &Store, options: AttendanceOptions) -> Result<()> {
     }
     let mut new_spellings = HashMap::new();
     for earlier in store.students()? {
-        if let Some(student) = roster.find_again(&earlier) {
-            new_spellings.insert(earlier.name.folded(), student.name.clone());
+        let name = roster.find_again(&earlier).map(|student| &student.name);
+        if let Some(name) = name {
+            new_spellings.insert(earlier.name.folded(), name.clone());
+        }
+        // A student and their program share a row.
+        for second in second_names(&earlier.name) {
+            new_spellings.insert(second.folded(), name.unwrap_or(&earlier.name).clone());
         }
     }
     let mut attendance = Attendance { roster, new_spellings, by_folded_name };

@@ -20,8 +20,7 @@ pub(crate) enum RoomAction {
     Resume,
     /// Show one line on every screen and on the wall
     Say {
-        /// Up to 200 characters
-        #[arg(required = true)]
+        /// Up to 200 characters. With none, the line is taken down
         message: Vec<String>,
     },
     /// Seat everyone who is not playing a person, two by two

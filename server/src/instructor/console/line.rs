@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use clap::CommandFactory;
-use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
-use tui_input::Input;
+use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
 use tui_input::backend::crossterm::EventHandler;
+use tui_input::{Input, InputRequest};
 
 use crate::instructor::commands;
 use crate::instructor::commands::args::{Action, Args, Command};
@@ -15,6 +15,14 @@ use crate::instructor::commands::args::{Action, Args, Command};
 /// The commands that the console takes.
 pub(super) const WORDS: [&str; 9] =
     ["pair", "pause", "resume", "say", "knockout", "kick", "unban", "tournament", "help"];
+
+const MAX_CHARS: usize = 1000;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "a line must have fewer than {MAX_CHARS} characters, so that was not taken; Ctrl-C clears the line"
+)]
+pub(super) struct TooLong;
 
 #[derive(Default)]
 pub(super) struct CommandLine {
@@ -26,12 +34,41 @@ pub(super) struct CommandLine {
 }
 
 impl CommandLine {
-    pub(super) fn edit(&mut self, key: KeyEvent) {
+    pub(super) fn is_empty(&self) -> bool {
+        self.input.value().is_empty()
+    }
+
+    /// A line that has reached the limit may have lost its end, so it must not run.
+    pub(super) fn is_too_long(&self) -> bool {
+        self.input.value().chars().count() >= MAX_CHARS
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.go_back(0);
+    }
+
+    pub(super) fn edit(&mut self, key: KeyEvent) -> Result<(), TooLong> {
         match key.code {
             KeyCode::Up if self.back < self.history.len() => self.go_back(self.back + 1),
             KeyCode::Down if self.back > 0 => self.go_back(self.back - 1),
+            KeyCode::Char(_)
+                if self.is_too_long() && !key.modifiers.contains(KeyModifiers::CONTROL) => {}
             _ => _ = self.input.handle_event(&Event::Key(key)),
         }
+        if self.is_too_long() { Err(TooLong) } else { Ok(()) }
+    }
+
+    /// Pasted text only fills the line. Its line ends become spaces, so nothing in it runs.
+    pub(super) fn paste(&mut self, text: &str) -> Result<(), TooLong> {
+        let text =
+            text.trim_end_matches(['\r', '\n']).replace("\r\n", " ").replace(char::is_control, " ");
+        if self.input.value().chars().count() + text.chars().count() >= MAX_CHARS {
+            return Err(TooLong);
+        }
+        for letter in text.chars() {
+            self.input.handle(InputRequest::InsertChar(letter));
+        }
+        Ok(())
     }
 
     fn go_back(&mut self, back: usize) {
@@ -83,7 +120,11 @@ impl CommandLine {
 }
 
 fn quoted(name: &str) -> String {
-    shlex::try_quote(name).map_or(name.into(), Into::into)
+    if name.contains(char::is_whitespace) || name.starts_with(['"', '\'']) {
+        format!("\"{name}\"")
+    } else {
+        name.into()
+    }
 }
 
 fn subcommands_of(name: &str) -> Vec<String> {
@@ -136,7 +177,7 @@ fn run_words(typed: &str, folder: &Path, printed: &mut Vec<u8>) -> Result<()> {
 
 /// A message is taken as it is, so that `say Don't move` needs no quotation marks.
 fn split(typed: &str) -> Result<Vec<String>> {
-    let words = shlex::split(typed);
+    let words = split_words(typed);
     if let Some((first @ ("say" | "pause"), message)) = typed.split_once(' ') {
         let message = message.trim();
         let is_quoted = message.starts_with(['"', '\''])
@@ -145,7 +186,29 @@ fn split(typed: &str) -> Result<Vec<String>> {
             return Ok(vec![first.into(), "--".into(), message.into()]);
         }
     }
-    words.context("a quotation mark is not closed; write a name such as \"Bob Lee\" or \"O'Neil\"")
+    words.context("a quotation mark is not closed; write a name such as \"Bob Lee\"")
+}
+
+/// Quotation marks count only around a whole word. So `O'Hara` needs no quoting.
+fn split_words(typed: &str) -> Option<Vec<String>> {
+    let mut words = Vec::new();
+    let mut rest = typed.trim_start();
+    while let Some(first) = rest.chars().next() {
+        let (word, after) = match first {
+            '"' | '\'' => {
+                let inside = &rest[1..];
+                let ends_the_word = |&(at, _): &(usize, &str)| {
+                    inside[at + 1..].chars().next().is_none_or(char::is_whitespace)
+                };
+                let (end, _) = inside.match_indices(first).find(ends_the_word)?;
+                (&inside[..end], &inside[end + 1..])
+            }
+            _ => rest.split_once(char::is_whitespace).unwrap_or((rest, "")),
+        };
+        words.push(word.to_owned());
+        rest = after.trim_start();
+    }
+    Some(words)
 }
 
 /// A line for each command, from its own definition.

@@ -56,7 +56,7 @@ impl Console {
         if !has_terminal() {
             return Ok(None);
         }
-        system::outlive_terminal()?;
+        system::refuse_to_suspend()?;
         let (ask_to_stop, stop) = oneshot::channel();
         let (close, closing) = mpsc::channel();
         let (running, ended) = mpsc::channel();

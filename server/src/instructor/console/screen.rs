@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph};
+use ttt_hub::view::status::PlayerState;
 use ttt_protocol::Text as SafeText;
 
-use super::line::{CommandLine, WORDS};
+use super::line::{CommandLine, TooLong, WORDS};
 use crate::instructor::commands::{status, wrap};
 use crate::instructor::socket::Overview;
 
@@ -20,6 +21,8 @@ pub(super) struct Contents {
     pub line: CommandLine,
     /// The lines of a long answer that have been scrolled past.
     pub scroll: usize,
+    /// Ctrl-C has been pressed once, and another would stop the server.
+    pub asks_to_stop: bool,
     /// The latest that the server has sent.
     overview: Option<Overview>,
     is_answering: bool,
@@ -34,6 +37,7 @@ impl Contents {
             owns_server,
             line,
             scroll: 0,
+            asks_to_stop: false,
             overview: None,
             is_answering: true,
             answer: String::new(),
@@ -48,6 +52,18 @@ impl Contents {
     pub(super) fn show_answer(&mut self, answer: String) {
         self.answer = answer;
         self.scroll = 0;
+    }
+
+    /// Shows why the line has refused something.
+    pub(super) fn note_edit(&mut self, outcome: Result<(), TooLong>) {
+        if let Err(why) = outcome {
+            self.show_answer(format!("error: {why}"));
+        }
+    }
+
+    pub(super) fn connected_players(&self) -> usize {
+        let Some(Overview { status, .. }) = self.overview.as_ref() else { return 0 };
+        status.players.iter().filter(|player| player.state != PlayerState::Away).count()
     }
 
     /// The players and the tournaments, for completion.

@@ -11,6 +11,8 @@ use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, terminal};
 
+use ttt_screen::counted;
+
 use super::line;
 use super::screen::{self, Contents};
 use crate::instructor::socket::{self, AdminRequest, Overview};
@@ -19,6 +21,7 @@ use crate::system;
 const REFRESH: Duration = Duration::from_secs(1);
 /// The loop looks this often whether it should end.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
+const EVENTS_A_DRAWING: usize = 5000;
 const LINES_A_SCROLL: usize = 5;
 const NO_SUSPENDING: &str =
     "Ctrl-Z is off here, because it would stop the server. To stop the games, type pause.";
@@ -51,6 +54,8 @@ impl FullScreen {
             terminal::EnterAlternateScreen,
             terminal::Clear(terminal::ClearType::All)
         )?;
+        // An old console on Windows cannot tell pasted text from typed text.
+        let _ = execute!(io::stdout(), event::EnableBracketedPaste);
         Ok(screen)
     }
 }
@@ -61,6 +66,7 @@ impl Drop for FullScreen {
         if system::is_in_foreground() {
             let _ = terminal::disable_raw_mode();
         }
+        let _ = execute!(io::stdout(), event::DisableBracketedPaste);
         let _ = execute!(io::stdout(), terminal::LeaveAlternateScreen, cursor::Show);
     }
 }
@@ -80,20 +86,25 @@ pub(super) fn run(folder: &Path, server: Server, closing: &mpsc::Receiver<()>) -
             terminal.0.draw(|frame| screen::draw(frame, &mut contents))?;
         }
         has_changed = event::poll(LONGEST_WAIT)?;
-        if has_changed
-            && let Event::Key(mut key) = event::read()?
-            && key.is_press()
-        {
-            // A line that was typed before the console had started ends in this.
-            if key.code == KeyCode::Char('j') && key.modifiers == KeyModifiers::CONTROL {
-                key = KeyCode::Enter.into();
+        // All that has come is taken before the next drawing, so a flood of keys cannot freeze the console.
+        for _ in 0..EVENTS_A_DRAWING {
+            if !event::poll(Duration::ZERO)? {
+                break;
             }
-            if key.code == KeyCode::Char('c') && key.modifiers == KeyModifiers::CONTROL {
-                return Ok(End::Interrupted);
-            }
-            press(key, &mut contents, folder);
-            if key.code == KeyCode::Enter {
-                let _ = overviews.ask_now.send(());
+            match event::read()? {
+                Event::Paste(text) => {
+                    let outcome = contents.line.paste(&text);
+                    contents.note_edit(outcome);
+                }
+                Event::Key(key) if key.is_press() => {
+                    if let Some(end) = press(key, &mut contents, folder) {
+                        return Ok(end);
+                    }
+                    if key.code == KeyCode::Enter {
+                        let _ = overviews.ask_now.send(());
+                    }
+                }
+                _ => {}
             }
         }
     }
@@ -119,8 +130,34 @@ fn ask_in_background(folder: PathBuf) -> Overviews {
     Overviews { answers, ask_now }
 }
 
-pub(super) fn press(key: KeyEvent, contents: &mut Contents, folder: &Path) {
+/// Returns how the console ends, if this key ends it.
+pub(super) fn press(mut key: KeyEvent, contents: &mut Contents, folder: &Path) -> Option<End> {
+    let has_control = key.modifiers == KeyModifiers::CONTROL;
+    // A line that was typed before the console had started ends in this.
+    if key.code == KeyCode::Char('j') && has_control {
+        key = KeyCode::Enter.into();
+    }
+    let was_asked = std::mem::take(&mut contents.asks_to_stop);
+    if was_asked {
+        contents.show_answer(String::new());
+    }
     match key.code {
+        KeyCode::Char('c') if has_control => {
+            let players = contents.connected_players();
+            if !contents.line.is_empty() {
+                contents.line.clear();
+                contents.show_answer(String::new());
+            } else if was_asked || players == 0 || !contents.owns_server {
+                return Some(End::Interrupted);
+            } else {
+                contents.asks_to_stop = true;
+                contents.show_answer(format!(
+            "Stop the server, with {} connected? Press Ctrl-C again to stop it, or Esc to go on.",
+            counted(players, "player")
+        ));
+            }
+        }
+        KeyCode::Enter if contents.line.is_too_long() => {}
         KeyCode::Enter => {
             let typed = contents.line.submit();
             contents.show_answer(line::run(&typed, folder));
@@ -132,12 +169,16 @@ pub(super) fn press(key: KeyEvent, contents: &mut Contents, folder: &Path) {
                 contents.show_answer(choices.join("  "));
             }
         }
-        KeyCode::Char('z') if key.modifiers == KeyModifiers::CONTROL && contents.owns_server => {
+        KeyCode::Char('z') if has_control && contents.owns_server => {
             contents.show_answer(NO_SUSPENDING.into());
         }
         KeyCode::Esc => contents.show_answer(String::new()),
         KeyCode::PageDown => contents.scroll += LINES_A_SCROLL,
         KeyCode::PageUp => contents.scroll = contents.scroll.saturating_sub(LINES_A_SCROLL),
-        _ => contents.line.edit(key),
+        _ => {
+            let outcome = contents.line.edit(key);
+            contents.note_edit(outcome);
+        }
     }
+    None
 }

@@ -79,7 +79,7 @@ fn tab_completes_commands_and_names_and_up_brings_a_line_back() {
         ("tournament sto\t", "tournament stop "),
         ("kick b\t", "kick Bob "),
         ("pair a\t", "pair \"Ada L"),
-        ("pair a\to\to\t", "pair 'Ada Long' \"O'Neil\" "),
+        ("pair a\to\to\t", "pair \"Ada Long\" O'Neil "),
         ("kick z\t", "kick z"),
         ("help\npasue\n^^", "help"),
     ] {

@@ -9,6 +9,9 @@ const choices = new WeakMap();
 
 const find = /** @type {HTMLInputElement} */ (byId("find"));
 
+/** Whether the lobby shows, and the AI is about to step in. */
+let isCountingDown = false;
+
 /**
  * @param {(choice: Choice) => void} choose For the lobby.
  * @param {(choice: Choice) => void} answer For the challenge.
@@ -23,11 +26,21 @@ export function listenForChoices(choose, answer) {
   byId("challenge").onclick = onClick(answer);
   // Someone who is about to type is using the lobby, which stops the countdown to the AI.
   find.oninput = find.onfocus = () => choose({ Find: find.value });
+  // So is someone who scrolls. The page also scrolls by itself, but only to its top.
+  const stopCountdown = () => {
+    if (isCountingDown) choose({ Find: find.value });
+    isCountingDown = false;
+  };
+  for (const type of ["wheel", "touchmove", "keydown"]) {
+    addEventListener(type, stopCountdown, { passive: true });
+  }
+  addEventListener("scroll", () => scrollY > 0 && stopCountdown());
 }
 
 /** @param {View | undefined} view */
 export function drawLobby(view) {
   const lobby = view?.lobby;
+  isCountingDown = Boolean(lobby && view.countdown);
   byId("lobby").hidden = !lobby;
   document.body.classList.toggle("lobby", Boolean(lobby));
   if (!lobby) {

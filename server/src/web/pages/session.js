@@ -24,6 +24,11 @@ function joinMessage(player, redial) {
   return { type: "join", ...form, lastMatch, sawResult, resume, redial };
 }
 
+function wasReloaded() {
+  const [navigation] = performance.getEntriesByType("navigation");
+  return navigation instanceof PerformanceNavigationTiming && navigation.type === "reload";
+}
+
 /** @type {(a: unknown, b: unknown) => boolean} */
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -35,7 +40,6 @@ const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
  */
 export function quit(player, link) {
   player.hasLeft = player.mustQuit = true;
-  // This join is only to leave, so it must not make a challenge again.
   player.resume = undefined;
   save(player);
   return new Promise((resolve) => {
@@ -74,8 +78,9 @@ export class Session {
     this.link = new Link("socket", {
       firstMessages: () => {
         this.#requestsSent = 0;
-        // A reload at the final table counts as a redial, so that the table is shown again.
-        return [joinMessage(player, Boolean(this.screen.view || player.sawTable))];
+        // A reload is no new wish, so it counts as a redial. So does a return to the final table.
+        const goesOn = this.screen.view || player.sawTable || (wasReloaded() && player.resume);
+        return [joinMessage(player, Boolean(goesOn))];
       },
       receive: (message) => message.type === "view" && this.#receive(message),
       lost: (why) => {
@@ -112,10 +117,6 @@ export class Session {
       note: isSameBoard && !view.isInvited ? old.note : undefined,
       isSettling: old.isSettling,
     };
-    // The server's new connection does not know what the old one had shown.
-    if (old.offline && old.view?.isInvited && !view.isInvited) {
-      this.screen.note = "The challenge to you ended while the link was down.";
-    }
     if (isNewScene) {
       showQuestion(false);
       this.settle();

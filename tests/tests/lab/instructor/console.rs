@@ -63,8 +63,31 @@ fn a_lab_of_forty_goes_from_the_start_to_a_champion_in_five_lines() {
         let champions = games.into_iter().map(|game| game.join().unwrap());
         assert_eq!(champions.filter(|seen| seen.contains("You are the champion")).count(), 1);
     });
-    console.press("\x03");
+    console.press("\x03\x03");
     assert!(console.status() == 0 && console.is_restored());
+}
+
+#[test]
+fn pasted_text_only_fills_the_line_and_ctrl_c_asks_before_it_stops_a_lab() {
+    let home = Home::default();
+    let mut console = Window::open(&home, SERVE);
+    let address = address_in(&mut console);
+    let _players = ["O'Hara", "D'Arcy"].map(|name| Raw::join(address, name, Opponent::Ai));
+    console.expect("Here: 2.");
+    console.press("\x1b[200~pause\rkick D'Arcy\r\x1b[201~");
+    console.expect("> pause kick D'Arcy");
+    console.press(&format!("\x1b[200~{}\x1b[201~", "x".repeat(50_000)));
+    console.expect("fewer than 1000 characters");
+    console.press("\x03");
+    type_line(&mut console, "pair O'Hara D'Arcy", "Seated 1 pair.");
+    // A terminal that does not mark a paste sends it as keys.
+    console.press(&format!("pause {}\r", "x".repeat(50_000)));
+    console.expect("fewer than 1000 characters");
+    console.press("\x03\x03");
+    console.expect("Stop the server, with 2 players connected?");
+    assert!(home.output("ttt-server status --json").contains("\"paused\":false"));
+    console.press("\x03");
+    assert_eq!(console.status(), 0);
 }
 
 #[test]
@@ -75,7 +98,7 @@ fn a_mistyped_line_gets_the_shells_help_and_the_server_goes_on() {
     let _ada = Raw::join(address, "Ada Lee", Opponent::Ai);
     console.expect("Ada Lee");
     type_line(&mut console, "pasue", "similar subcommands exist");
-    type_line(&mut console, "kick ada", "the nearest name is Ada Lee");
+    type_line(&mut console, "kick ad", "the nearest name is Ada Lee");
     type_line(&mut console, "knockout --size 2", "must be 3 to 15");
     type_line(&mut console, "pair", "needs two people");
     type_line(&mut console, "forget --before today", "in another terminal");
@@ -133,6 +156,11 @@ fn in_the_background_or_with_plain_it_prints_lines() {
     plain.expect("For the whiteboard:");
     assert!(plain.is_restored());
     home.fails("ttt-server console", 1, "needs a terminal");
+    plain.close();
+    plain.signal(Signal::HUP);
+    home.output("ttt-server say hello");
+    plain.signal(Signal::TERM);
+    assert_eq!(plain.status(), 0);
 }
 
 #[test]

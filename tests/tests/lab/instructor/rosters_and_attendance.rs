@@ -172,3 +172,43 @@ fn a_time_after_2106_is_not_damage() {
     assert_eq!(server.results()[0]["started"], "2128-06-11T08:53:20Z");
     server.home.fails("ttt-server results --since 01/02/2026", 2, "ambiguous");
 }
+
+#[test]
+fn a_week_after_a_killed_lab_its_names_are_free_and_its_game_is_nobodys_business() {
+    let mut server = Server::start("");
+    let (mut ada, mut bob) = server.pair();
+    server.home.output("ttt-server pause");
+    [&mut server.process, &mut ada, &mut bob].into_iter().for_each(Process::kill);
+    let database = rusqlite::Connection::open(server.data().join("ttt.db")).unwrap();
+    let a_week_earlier = "UPDATE last_seen SET date = date - 7 * 86400;
+                          UPDATE matches SET started = started - 7 * 86400";
+    database.execute_batch(a_week_earlier).unwrap();
+    drop(database);
+    server.restart();
+    assert_eq!(server.results()[0]["result"], "none");
+    let at_the_same_machine = server.join("--name ada --vs ai").play_out();
+    assert!(!at_the_same_machine.contains("bob"), "{at_the_same_machine}");
+    Raw::join(server.address, "bob", ttt_protocol::Opponent::Ai).snapshot();
+}
+
+#[test]
+fn under_a_roster_a_student_is_asked_their_name_and_their_program_joins_beside_them() {
+    let home = Home::default();
+    home.write("class.csv", "Name\nAnn Lee\nBo Ng\n");
+    let mut server = Server::start_in(home, "", "--roster class.csv");
+    let mut ann = Window::open(&server.home, &format!("ttt join {} --vs bo", server.address));
+    ann.expect("Your full name:");
+    ann.press("nobody\r");
+    ann.expect("not on the class's roster");
+    ann.press("ann lee\r");
+    ann.expect("You have challenged Bo Ng");
+    server.home.build_first_empty();
+    let line = format!("ttt bot {} --name Lee,Ann --vs human -- ./first_empty", server.address);
+    let mut bot = server.home.start(&line);
+    bot.expect("Waiting for");
+    server.restart();
+    bot.expect("Connected again");
+    eventually("both were back", || server.json("status")["players"][1]["state"] == "waiting");
+    assert_eq!(column(&server.json("status")["players"], "name"), ["Ann Lee", "Ann Lee (bot)"]);
+    assert_eq!(column(&server.json("attendance"), "name"), ["Ann Lee"]);
+}

@@ -56,6 +56,7 @@ fn a_bad_certificate_or_key_stops_the_start_with_its_cause() {
         ("lab.crt", "none.key", "cannot read none.key"),
         ("cut.crt", "lab.key", "damaged"),
         ("old.crt", "old.key", "expired"),
+        ("ca.pem", "lab.key", "marked as an authority"),
         ("lab.crt", "old.key", "does not match"),
         ("lab.key", "lab.crt", "swap"),
         ("lab.crt", "lab.crt", "no private key"),

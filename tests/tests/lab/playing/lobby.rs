@@ -112,7 +112,7 @@ fn plain_mode_has_the_lobbys_words_at_any_prompt_and_while_it_waits() {
     for (line, answer) in [
         ("accept", "Sorry, nobody is waiting"),
         ("challenge", "Sorry, add a name"),
-        ("challenge ada", "Sorry, nobody called ada is here; the nearest name is Ada Lee."),
+        ("challenge ad", "Sorry, nobody called ad is here; the nearest name is Ada Lee."),
         ("challenge \"ada lee\"", "Waiting for Ada Lee"),
     ] {
         bob.type_line(line);

@@ -6,7 +6,7 @@ use serde_json::Value;
 use ttt_protocol::*;
 use ttt_tests::*;
 
-const OLDER_SCHEMAS: [&str; 3] = ["schema-1", "schema-2", "schema-3"];
+const OLDER_SCHEMAS: [&str; 4] = ["schema-1", "schema-2", "schema-3", "schema-4"];
 
 fn home_with(fixture: &str) -> Home {
     let home = Home::default();
@@ -117,4 +117,26 @@ fn a_database_of_schema_3_opens_whole_and_its_knockout_goes_on() {
     server.home.output("ttt-server tournament remove plate ann --data .");
     let bracket = server.json("tournament standings plate --bracket --data .");
     assert_eq!(bracket[1][1]["winner"], "cy");
+}
+
+#[test]
+fn a_database_of_schema_4_opens_with_its_pause_its_knockout_and_its_ban() {
+    let home = home_with("schema-4");
+    // The ban has run out since the fixture was made.
+    let database = rusqlite::Connection::open(home.path().join("ttt.db")).unwrap();
+    assert_eq!(database.execute("UPDATE bans SET until = unixepoch() + 3600", []), Ok(1));
+    drop(database);
+    let server = Server::start_in(home, "env TTT_DATA=.", "");
+    assert_reads_whole(&server.home, "schema-4");
+    Raw::join(server.address, "rude", Opponent::Ai).assert_dismissed("banned");
+    assert_eq!(server.json("status --data .")["paused"], true);
+    let mut players = ["cy", "ann"].map(|name| Raw::join(server.address, name, room("plate")));
+    for player in &mut players {
+        assert_eq!(player.snapshot().game.moves(), [Square::new(1, 1)]);
+    }
+    server.home.output("ttt-server resume --data .");
+    players[1].send(&ClientMessage::Move { match_id: 3, ply: 1, square: Square::new(0, 0) });
+    players[0].until(|message| {
+        matches!(message, ServerMessage::Match(shown) if shown.game.ply() == 2).then_some(())
+    });
 }

@@ -2,15 +2,15 @@
 
 use ttt_protocol::Mark;
 
-use super::rules::{Outlook, Rules, Situation};
+use super::rules::{Field, Outlook, Rules};
 use crate::ids::EntryId;
 
 pub(super) struct Arena;
 
 impl Rules for Arena {
     /// The longest waiting meets the opponent whom they have met least.
-    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
-        let Situation { scoreboard, entries, live_games } = now;
+    fn next_games(&self, now: &Field) -> Vec<[EntryId; 2]> {
+        let Field { scoreboard, entries, live_games } = now;
         let Some((&first, others)) = entries.free().split_first() else { return Vec::new() };
         let meetings = |&&other: &&EntryId| {
             (scoreboard.between(first, other).begun(), scoreboard.have_just_met(first, other))
@@ -26,7 +26,7 @@ impl Rules for Arena {
         vec![pair]
     }
 
-    fn outlook(&self, _: &Situation, _: EntryId) -> Outlook {
+    fn outlook(&self, _: &Field, _: EntryId) -> Outlook {
         Outlook::MayPlay
     }
 }

@@ -9,7 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::rules::{Outlook, Rules, Situation};
+use super::rules::{Field, Outlook, Rules};
 use crate::ids::{EntryId, TournamentId};
 use crate::outgoing::{Decision, Stage, Wait};
 use crate::records::{Bracket, By, GAMES_A_PAIRING, Pairing, Round};
@@ -26,7 +26,8 @@ pub(crate) struct Knockout {
     rounds: Vec<Vec<Pairing<EntryId>>>,
     /// The round and the position of each entrant's latest pairing.
     reached: HashMap<EntryId, (usize, usize)>,
-    removed: Vec<EntryId>,
+    /// For each round, the pairings from which someone who is in the table goes on, or may.
+    going_on: Vec<u32>,
 }
 
 /// The draw depends on nothing but the seed, the tournament's number and the names. So neither the
@@ -97,14 +98,13 @@ impl Knockout {
             rounds.push(round);
             round = next;
         }
-        Knockout { rounds, reached, removed: scoreboard.removed().map(|entry| entry.id).collect() }
-    }
-
-    /// The place that the entrant is sure of. The losers of a round of four pairings share fifth place.
-    fn place(&self, entry: EntryId) -> u32 {
-        let Some(&(round, position)) = self.reached.get(&entry) else { return u32::MAX };
-        let is_champion = self.rounds[round][position].winner == Some(entry);
-        if is_champion { 1 } else { self.rounds[round].len() as u32 + 1 }
+        let sends_someone_on = |pairing: &&Pairing<EntryId>| match pairing.winner {
+            Some(winner) => !scoreboard.entry(winner).is_removed,
+            None => pairing.by.is_none(),
+        };
+        let going_on =
+            rounds.iter().map(|round| round.iter().filter(sends_someone_on).count() as u32);
+        Knockout { going_on: going_on.collect(), rounds, reached }
     }
 
     /// The entrant's latest pairing. Before the draw they have none.
@@ -216,7 +216,7 @@ fn decision(
 }
 
 impl Rules for Knockout {
-    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
+    fn next_games(&self, now: &Field) -> Vec<[EntryId; 2]> {
         let open = self.rounds.iter().flatten().filter(|pairing| pairing.by.is_none());
         let can_play = |&(a, b): &(EntryId, EntryId)| {
             let games = || now.scoreboard.between(a, b);
@@ -228,7 +228,7 @@ impl Rules for Knockout {
         pairs.map(|(a, b)| now.scoreboard.x_in_turn(a, b)).collect()
     }
 
-    fn outlook(&self, _: &Situation, entry: EntryId) -> Outlook {
+    fn outlook(&self, _: &Field, entry: EntryId) -> Outlook {
         match self.pairing_of(entry) {
             Some(pairing) if pairing.by.is_none() => Outlook::MustPlay,
             Some(pairing) if pairing.winner != Some(entry) => Outlook::Out,
@@ -236,7 +236,7 @@ impl Rules for Knockout {
         }
     }
 
-    fn briefing(&self, now: &Situation, entry: EntryId) -> Briefing {
+    fn briefing(&self, now: &Field, entry: EntryId) -> Briefing {
         let Some(&(round, position)) = self.reached.get(&entry) else { return Briefing::default() };
         let pairing = &self.rounds[round][position];
         let scoreboard = now.scoreboard;
@@ -277,16 +277,13 @@ impl Rules for Knockout {
         Briefing { decision: last_decision, stage: Some(stage), wait: Some(wait) }
     }
 
+    /// The rank that the entrant is sure of. The losers of a round of four pairings share fifth place.
     fn rank(&self, _: &Scoreboard, entry: EntryId) -> u32 {
         // Before the draw, all are level.
-        if self.rounds.is_empty() {
-            return 1;
-        }
-        let place = self.place(entry);
-        let removed_above =
-            self.removed.iter().filter(|&&removed| self.place(removed) < place).count();
+        let Some(&(round, position)) = self.reached.get(&entry) else { return 1 };
+        let is_champion = self.rounds[round][position].winner == Some(entry);
         // Others' removal moves an entrant up, but only the champion is first.
-        if place == 1 { 1 } else { place.saturating_sub(removed_above as u32).max(2) }
+        if is_champion { 1 } else { (self.going_on[round] + 1).max(2) }
     }
 
     fn undecided_round(&self, entry: EntryId) -> Option<Round> {

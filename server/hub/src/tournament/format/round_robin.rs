@@ -1,6 +1,6 @@
 //! A round robin: each pair plays the same number of games.
 
-use super::rules::{GAMES_A_BATCH, Outlook, Rules, Situation};
+use super::rules::{Field, GAMES_A_BATCH, Outlook, Rules};
 use crate::ids::EntryId;
 use crate::records::Format;
 
@@ -9,7 +9,7 @@ pub(super) struct RoundRobin {
 }
 
 impl Rules for RoundRobin {
-    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]> {
+    fn next_games(&self, now: &Field) -> Vec<[EntryId; 2]> {
         let owe_a_game = |a, b| now.scoreboard.between(a, b).begun() < self.games;
         if let Some([a, b]) = now.entries.find_free_pair(owe_a_game) {
             return vec![now.scoreboard.x_in_turn(a, b)];
@@ -37,7 +37,7 @@ impl Rules for RoundRobin {
         games
     }
 
-    fn outlook(&self, now: &Situation, entry: EntryId) -> Outlook {
+    fn outlook(&self, now: &Field, entry: EntryId) -> Outlook {
         let games = Format::RoundRobin { games: self.games }.games_each(now.entries.len());
         let owes_games = u64::from(now.scoreboard.total(entry).begun()) < games;
         if owes_games { Outlook::MustPlay } else { Outlook::Done }

@@ -10,10 +10,10 @@ pub(crate) const GAMES_A_BATCH: usize = 100;
 
 pub(crate) trait Rules: Send {
     /// Who plays next? X comes first. A game with an entrant who is gone is forfeited.
-    fn next_games(&self, now: &Situation) -> Vec<[EntryId; 2]>;
+    fn next_games(&self, now: &Field) -> Vec<[EntryId; 2]>;
 
     /// Is it over for this entrant? The tournament ends when it is over for all.
-    fn outlook(&self, now: &Situation, entry: EntryId) -> Outlook;
+    fn outlook(&self, now: &Field, entry: EntryId) -> Outlook;
 
     /// What is this entrant's rank?
     fn rank(&self, scoreboard: &Scoreboard, entry: EntryId) -> u32 {
@@ -21,7 +21,7 @@ pub(crate) trait Rules: Send {
     }
 
     /// What can this entrant be told, besides their rank?
-    fn briefing(&self, _: &Situation, _: EntryId) -> Briefing {
+    fn briefing(&self, _: &Field, _: EntryId) -> Briefing {
         Briefing::default()
     }
 
@@ -32,7 +32,7 @@ pub(crate) trait Rules: Send {
 }
 
 /// All that the rules may look at.
-pub(crate) struct Situation<'a> {
+pub(crate) struct Field<'a> {
     pub scoreboard: &'a Scoreboard,
     pub entries: &'a Entries,
     pub live_games: usize,

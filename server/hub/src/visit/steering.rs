@@ -1,29 +1,25 @@
 //! The instructor's commands for tournaments. Each is checked in full before anything changes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use ttt_protocol::{Name, Shape};
 
-use super::format::rules::Outlook;
-use super::lifecycle::Tournament;
-use super::scoreboard::Scoreboard;
-use crate::hub::{Hub, Step};
-use crate::ids::{PlayerId, TournamentId};
+use crate::hub::Hub;
 use crate::instruction::{Done, InstructionError};
 use crate::outgoing::{Dismissal, Notice};
 use crate::players::Place;
-use crate::records::{Format, Phase, TournamentRecord, champion};
+use crate::records::{Format, Phase, TournamentRecord};
+use crate::tournament::format::rules::Outlook;
+use crate::tournament::lifecycle::Tournament;
+use crate::tournament::scoreboard::Scoreboard;
+use crate::tournament::shared::Event;
 
 const MAX_GAMES: u64 = 1_000_000;
 
 impl Hub {
     fn find_tournament(&self, room: &Name) -> Result<&Tournament, InstructionError> {
         self.tournaments.named(room).ok_or_else(|| InstructionError::UnknownRoom(room.clone()))
-    }
-
-    pub(crate) fn champion_of(&self, id: TournamentId) -> Option<Name> {
-        champion(&self.tournaments.get(id)?.bracket()).cloned()
     }
 
     /// On a tournament that has not started, this changes the settings.
@@ -51,55 +47,37 @@ impl Hub {
             check_entrants(format, open.entrants())?;
             record.id = open.record().id;
         } else {
-            self.tournaments.add(Tournament::new(
+            let (players, grace) = (BTreeMap::new(), self.settings.grace);
+            let new = Tournament::new(
                 record.clone(),
                 Scoreboard::default(),
-                self.settings.grace,
-            ));
+                &players,
+                &[],
+                grace,
+                &mut self.world.clock,
+            );
+            self.tournaments.add(new);
+            self.tell_everyone();
         }
         let id = record.id;
-        self.tournaments.change(id).change_settings(record, &mut self.world);
-        for player in self.players_who_ask_for(&room) {
-            if self.find_tournament(&room)?.may_enter(&self.players[player]).is_ok() {
-                self.enter_and_call(id, player);
+        self.tell_tournament(id, Event::Opened(record));
+        // These gave its word before it was a tournament's.
+        let mut waiting = Vec::new();
+        for player in self.players.iter().filter(|player| player.asks_for_room(&room)) {
+            if player.place != Place::AtTable && self.tournaments.of(player.id).is_none() {
+                waiting.push((player.id, player.name.clone(), player.key));
             }
         }
-        let entrants = self.find_tournament(&room)?.entrants();
-        Ok(Done::Opened { room, is_new, entrants, format })
-    }
-
-    /// Those who gave this word before it was a tournament's, and are in no other.
-    fn players_who_ask_for(&self, room: &Name) -> Vec<PlayerId> {
-        let mut found = Vec::new();
-        for player in self.players.iter() {
-            if player.asks_for_room(room)
-                && player.place != Place::AtTable
-                && self.tournaments.of(player.id).is_none()
-            {
-                found.push(player.id);
+        for (player, name, key) in waiting {
+            if self.tournaments[id].may_enter(&name, key).is_ok() {
+                self.enter(id, player);
+                self.call_entrant(player);
             }
         }
-        found
+        Ok(Done::Opened { room, is_new, entrants: self.tournaments[id].entrants(), format })
     }
 
-    pub(crate) fn names_in_no_tournament(&self) -> Vec<Name> {
-        let mut names = Vec::new();
-        for player in self.players.iter() {
-            if self.world.links.is_connected(player.id) && self.tournaments.of(player.id).is_none()
-            {
-                names.push(player.name.clone());
-            }
-        }
-        names
-    }
-
-    fn enter_and_call(&mut self, id: TournamentId, player: PlayerId) {
-        self.enter(id, player);
-        self.call_entrant(player);
-        self.steps.push_back(Step::FindGame(player));
-    }
-
-    /// Opens a knockout, enters everyone whom no other tournament needs, and starts it.
+    /// Opens a knockout, enters everyone who is here and in no other tournament, and starts it.
     pub(crate) fn hold_knockout(
         &mut self,
         room: Name,
@@ -115,11 +93,16 @@ impl Hub {
         {
             return Err(InstructionError::OpenWithOtherGames(room));
         }
-        let mut newcomers = Vec::new();
+        let (mut newcomers, mut in_another, mut away) = (Vec::new(), Vec::new(), Vec::new());
         for player in self.players.iter() {
-            let has_entered = open.is_some_and(|open| open.entry_of(player.id).is_some());
-            let is_here = self.world.links.is_connected(player.id);
-            if is_here && !has_entered && !self.is_in_running_tournament(player.id) {
+            if open.is_some_and(|open| open.entry_of(player.id).is_some()) {
+                continue;
+            }
+            if !self.world.links.is_connected(player.id) {
+                away.push(player.name.clone());
+            } else if self.outlook_of(player.id).is_some_and(|outlook| outlook != Outlook::Out) {
+                in_another.push(player.name.clone());
+            } else {
                 newcomers.push(player.id);
             }
         }
@@ -132,28 +115,21 @@ impl Hub {
         self.open_tournament(room.clone(), Format::Knockout, shape, move_time)?;
         let id = self.find_tournament(&room)?.record().id;
         // Opening it has entered those who had asked for its word.
-        newcomers.retain(|&player| {
-            self.tournaments.get(id).is_some_and(|own| own.entry_of(player).is_none())
-        });
-        for &player in &newcomers {
+        newcomers.retain(|&player| self.tournaments[id].entry_of(player).is_none());
+        for player in newcomers {
             self.world.notify(player, Notice::Entered(room.clone()));
             self.enter(id, player);
         }
-        for player in newcomers {
-            self.call_entrant(player);
-            self.steps.push_back(Step::FindGame(player));
-        }
-        self.start_tournament(room)
+        self.start_tournament(room, in_another, away)
     }
 
-    /// Someone who has been knocked out is free again.
-    fn is_in_running_tournament(&self, player: PlayerId) -> bool {
-        self.tournaments.of(player).is_some_and(|(tournament, entry)| {
-            tournament.record().phase != Phase::Open && tournament.outlook(entry) != Outlook::Out
-        })
-    }
-
-    pub(crate) fn start_tournament(&mut self, room: Name) -> Result<Done, InstructionError> {
+    /// The two lists are for the answer.
+    pub(crate) fn start_tournament(
+        &mut self,
+        room: Name,
+        in_another: Vec<Name>,
+        away: Vec<Name>,
+    ) -> Result<Done, InstructionError> {
         let tournament = self.find_tournament(&room)?;
         let TournamentRecord { id, format, phase, .. } = *tournament.record();
         let entrants = tournament.entrants();
@@ -166,27 +142,29 @@ impl Hub {
         check_games(format, entrants)?;
         let room = tournament.record().word.clone();
         self.recent.note_tournament_start();
-        self.tournaments.change(id).start(self.rng.get_seed(), &mut self.world);
-        for player in self.tournaments.change(id).players() {
+        // Each entrant learns who has entered, and then that it starts.
+        let players = self.tournaments[id].players();
+        self.tell_tournament(id, Event::Refresh);
+        for &player in &players {
+            self.tell(player);
+        }
+        self.tell_tournament(id, Event::Started { seed: self.rng.get_seed() });
+        for player in players {
             if self.players[player].place != Place::InTournament {
                 self.call_entrant(player);
-                self.steps.push_back(Step::FindGame(player));
             }
             self.players.note_change(player);
         }
-        Ok(Done::Started { room, entrants, format })
+        Ok(Done::Started { room, entrants, format, in_another, away })
     }
 
     pub(crate) fn stop_tournament(&mut self, room: Name) -> Result<Done, InstructionError> {
-        let TournamentRecord { id, phase, .. } = *self.find_tournament(&room)?.record();
-        if phase == Phase::Open {
-            self.end_tournament(id);
-            return Ok(Done::Cancelled(room));
-        }
-        self.tournaments.change(id).set_phase(Phase::Closing, &mut self.world);
+        let id = self.find_tournament(&room)?.record().id;
+        self.tell_tournament(id, Event::Stopped);
+        let Some(tournament) = self.tournaments.get(id) else { return Ok(Done::Cancelled(room)) };
         let mut games_left = 0;
-        for match_id in self.tournaments.change(id).live_matches() {
-            if self.matches.change(match_id).is_deserted(&self.world) {
+        for match_id in tournament.live_matches() {
+            if self.matches.get_mut(match_id).is_deserted(&self.world) {
                 self.end_by_absence(match_id, None);
             } else {
                 games_left += 1;
@@ -244,11 +222,12 @@ impl Hub {
         }
         let added = players.len() + absent.len();
         for entry in absent {
-            self.tournaments.change(id).take_back(entry, &mut self.world);
+            self.tell_tournament(id, Event::TakenBack(entry));
         }
         for player in players {
             self.world.notify(player, Notice::Entered(room.clone()));
-            self.enter_and_call(id, player);
+            self.enter(id, player);
+            self.call_entrant(player);
         }
         Ok(Done::Added { room, added, entrants })
     }
@@ -275,25 +254,14 @@ impl Hub {
         for name in names {
             self.recent.hide_results_of(name);
         }
-        for player in self.tournaments.change(id).remove(&entries, &mut self.world) {
+        let mut players = self.tournaments[id].players();
+        self.tell_tournament(id, Event::Removed(&entries));
+        players.retain(|&player| self.tournaments[id].entry_of(player).is_none());
+        for player in players {
             self.dismiss(player, Dismissal::Removed(room.clone()));
         }
-        let entrants = self.find_tournament(&room)?.entrants();
-        Ok(Done::Removed { room, entrants, champion: self.champion_of(id) })
-    }
-
-    /// Returns the tournaments that had the name.
-    pub(crate) fn remove_from_every_tournament(&mut self, name: &Name) -> Vec<TournamentId> {
-        let mut entries = Vec::new();
-        for tournament in self.tournaments.iter() {
-            if let Some(entry) = tournament.entry_named(name) {
-                entries.push((tournament.record().id, entry.id));
-            }
-        }
-        for &(id, entry) in &entries {
-            self.tournaments.change(id).remove(&[entry], &mut self.world);
-        }
-        entries.into_iter().map(|(id, _)| id).collect()
+        let tournament = &self.tournaments[id];
+        Ok(Done::Removed { room, entrants: tournament.entrants(), champion: tournament.champion() })
     }
 }
 
