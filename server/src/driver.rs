@@ -9,9 +9,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
-use tokio::time::{Instant, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::warn;
 use ttt_hub::{Done, InstructionError};
 use ttt_sheets::Student;
@@ -84,11 +85,12 @@ impl<J: Journal> Engine<J> {
 }
 
 /// The loop never waits for an outbox. A connection whose client stops reading ends itself.
-pub(crate) type Outbox = mpsc::UnboundedReceiver<Arc<Outgoing>>;
-type Outboxes = HashMap<ConnId, mpsc::UnboundedSender<Arc<Outgoing>>>;
+/// Every player has one, and an empty channel of tokio's would cost each of them 800 bytes.
+pub(crate) type Outbox = UnboundedReceiver<Arc<Outgoing>>;
+type Outboxes = HashMap<ConnId, UnboundedSender<Arc<Outgoing>>>;
 
 enum Job {
-    Open(ConnId, mpsc::UnboundedSender<Arc<Outgoing>>),
+    Open(ConnId, UnboundedSender<Arc<Outgoing>>),
     Handle(Instant, Event),
     NoteStudent(Box<Student>),
     Instruct(Instant, Box<Instruction>, oneshot::Sender<Result<Done, InstructionError>>),
@@ -123,7 +125,7 @@ impl Driver {
 
     /// Gives a new connection the queue of what to send it.
     pub(crate) async fn open(&self, conn: ConnId) -> Outbox {
-        let (sender, outbox) = mpsc::unbounded_channel();
+        let (sender, outbox) = unbounded();
         let _ = self.0.send(Job::Open(conn, sender)).await;
         outbox
     }
@@ -227,7 +229,7 @@ async fn run_batches<J: Journal>(
         engine = engine.wait_for_disk().await?;
         for (conn, outgoing) in engine.commit()? {
             if let Some(outbox) = outboxes.get(&conn) {
-                let _ = outbox.send(outgoing);
+                let _ = outbox.unbounded_send(outgoing);
             }
         }
         engine.hub.note_sent(start.elapsed());
@@ -248,11 +250,11 @@ pub(crate) fn dismissal_for(error: &impl ToString) -> Dismissal {
 async fn say_goodbye(outboxes: Outboxes, why: Dismissal) {
     let goodbye = Arc::new(Outgoing::Goodbye(why));
     for outbox in outboxes.values() {
-        let _ = outbox.send(goodbye.clone());
+        let _ = outbox.unbounded_send(goodbye.clone());
     }
     let all_sent = async {
-        for outbox in outboxes.values() {
-            outbox.closed().await;
+        while !outboxes.values().all(UnboundedSender::is_closed) {
+            sleep(TIME_TO_SAY_GOODBYE / 200).await;
         }
     };
     let _ = timeout(TIME_TO_SAY_GOODBYE, all_sent).await;

@@ -33,14 +33,16 @@ pub(super) async fn join(
                         format!("Sorry, {}.", refusal.to_string().trim_end_matches(" with --name"))
                     }
                 };
-                remote.name = Some(ask_for_name(why)?.ok_or(refusal)?);
+                // On a thread of its own, so that Ctrl-C works meanwhile.
+                let answer = tokio::task::spawn_blocking(|| ask_for_name(why)).await??;
+                remote.name = Some(answer.ok_or(refusal)?);
             }
             Err(refusal) => return Err(refusal),
         }
     }
 }
 
-/// It is `None` if the input ends. No link is open meanwhile, so this may block.
+/// It is `None` if the input ends.
 fn ask_for_name(mut why: String) -> io::Result<Option<Name>> {
     loop {
         write!(io::stderr(), "{why}\nYour full name: ")?;

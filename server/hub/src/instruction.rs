@@ -136,6 +136,7 @@ pub enum Done {
     },
     /// `champion` has won the knockout by it.
     Removed {
+        names: Vec<Name>,
         room: Name,
         entrants: usize,
         champion: Option<Name>,
@@ -148,8 +149,8 @@ pub enum InstructionError {
     LineTooLong {
         chars: usize,
     },
-    /// What was typed is the first name of these two, and perhaps of more.
-    Ambiguous([Name; 2]),
+    /// What was typed is the first name of all these.
+    Ambiguous(Vec<Name>),
     TooFewToPair(usize),
     TooFewForKnockout(usize),
     SameName(Name),

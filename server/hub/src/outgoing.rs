@@ -183,6 +183,8 @@ pub enum Stage {
         game: Option<(Name, u32)>,
     },
     Champion,
+    /// The instructor has stopped it while they were still in.
+    Stopped,
     Out {
         rank: u32,
         entrants: u32,
@@ -207,8 +209,8 @@ pub enum Refusal {
         name: Name,
         nearest: Option<Name>,
     },
-    /// What was typed is the first name of these two, and perhaps of more.
-    Ambiguous([Name; 2]),
+    /// What was typed is the first name of all these.
+    Ambiguous(Vec<Name>),
     NotPlaying(Name),
     OwnName,
     OwnBusy(Busy),

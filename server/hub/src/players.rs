@@ -159,6 +159,16 @@ impl Players {
         candidates.filter(|&id| eligible(id) && is_called(&self[id].name, typed)).collect()
     }
 
+    /// Only a person can be paired or challenged. So a program gives way to its own student, and to namesakes.
+    pub(crate) fn prefer_people(&self, found: Vec<PlayerId>) -> Vec<PlayerId> {
+        let in_person =
+            |&id: &PlayerId| self.named(&second_name(&self[id].name, Kind::Terminal)).unwrap_or(id);
+        let mut people: Vec<PlayerId> = found.iter().map(in_person).collect();
+        people.retain(|&id| self[id].kind != Kind::Program);
+        people.dedup();
+        if people.is_empty() { found } else { people }
+    }
+
     /// Those who have this in their names, whatever its case and accents, by name.
     pub(crate) fn with_in_name(&self, part: &str) -> impl Iterator<Item = PlayerId> {
         let part = search_key(part);

@@ -151,7 +151,10 @@ impl Situation {
     fn change_of_open_tournament(&self, told: &Situation, details: &Details) -> Option<Notice> {
         match (&self.open_tournament, &told.open_tournament) {
             // Someone who has just left it knows.
-            (Some(room), old) if old.as_ref() != Some(room) && told.entry.is_none() => {
+            (Some(room), old)
+                if old.as_ref() != Some(room)
+                    && told.entry.as_ref().is_none_or(|left| left.room != *room) =>
+            {
                 Some(Notice::TournamentOpen {
                     room: room.clone(),
                     has_started: details.has_open_one_started,

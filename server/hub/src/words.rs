@@ -13,6 +13,8 @@ use crate::outgoing::{
 };
 use crate::records::{By, Format, GAMES_A_PAIRING};
 
+const NAMES_TO_CHOOSE_FROM: usize = 4;
+
 /// Where the words will be read. A terminal has flags, and a browser has a form.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reader {
@@ -221,6 +223,7 @@ fn describe_stage(stage: &Stage) -> String {
             text
         }
         Stage::Champion => "You are the champion".into(),
+        Stage::Stopped => "You were still in when it was stopped".into(),
         Stage::Out { rank, entrants } => {
             format!("You are out, in place {}", place(*rank, *entrants))
         }
@@ -251,6 +254,15 @@ pub fn describe_format(format: Format, entrants: usize) -> String {
             counted(entrants.next_power_of_two().ilog2(), "round")
         ),
     }
+}
+
+pub fn ask_for_whole_name(names: &[Name]) -> String {
+    let mut shown: Vec<String> =
+        names.iter().take(NAMES_TO_CHOOSE_FROM).map(Name::to_string).collect();
+    if names.len() > shown.len() {
+        shown.push(counted(names.len() - shown.len(), "other"));
+    }
+    format!("that could be {}; give the whole name", shown.join(" or "))
 }
 
 /// The flag with which a student enters this room, as any shell will take it.
@@ -334,9 +346,7 @@ impl Display for Refusal {
         match self {
             Self::NotYourMatch(id) => write!(f, "match {} is over, or is not yours", id.0),
             Self::MoveTooLate => write!(f, "the match is over, so your move was not played"),
-            Self::Ambiguous([one, other]) => {
-                write!(f, "that could be {one} or {other}; give the whole name")
-            }
+            Self::Ambiguous(names) => write!(f, "{}", ask_for_whole_name(names)),
             Self::WrongTurn => {
                 write!(f, "that move was meant for another turn; look at the board again")
             }

@@ -179,11 +179,14 @@ pub(super) fn check_knockout(lab: &Lab, field: usize) {
         let Some(&place) = places.get(line.name.as_str()) else { continue };
         let is_above =
             |other: &&Standing| places.get(other.name.as_str()).is_none_or(|&it| it < place);
-        assert_eq!(
-            line.rank,
-            (1 + table.iter().filter(is_above).count() as u32).max(2),
-            "{table:?}"
-        );
+        let best = (1 + table.iter().filter(is_above).count() as u32).max(2);
+        // Only a pairing from which nobody went on can leave a gap.
+        let worst = if bracket.concat().iter().all(|tie| tie.winner.is_some()) {
+            best
+        } else {
+            place.min(table.len() as u32).max(2)
+        };
+        assert!((best..=worst).contains(&line.rank), "{table:?}");
     }
     let firsts: Vec<&Name> = table.iter().filter(|it| it.rank == 1).map(|it| &it.name).collect();
     assert_eq!(firsts, Vec::from_iter(champion));

@@ -261,7 +261,7 @@ fn a_first_name_is_enough_where_it_fits_one_and_accents_do_not_count() {
         lab.choose(me, Choice::Challenge(name(typed)));
         assert_eq!(lab.clients[me].screen.challenge().unwrap().to, name(whom));
     }
-    let both = InstructionError::Ambiguous([name("Ann Lee"), name("Ann Ng")]);
+    let both = InstructionError::Ambiguous(vec![name("Ann Lee"), name("Ann Ng")]);
     assert_eq!(lab.instruct(Instruction::Kick(name("ann"))), Err(both));
     let ban = Instruction::Ban { name: name("Émile"), until: date_now() + 1000 };
     assert!(lab.instruct(ban).unwrap().starts_with("Nobody called"));
@@ -282,10 +282,42 @@ fn under_a_roster_a_student_and_their_program_are_both_here_and_share_a_ban() {
             lab.redial(who);
         }
         assert_eq!(lab.clients[1].screen.name(), Some(&name(second)));
+        let bob = lab.idler("bob");
+        lab.instruct(Instruction::PairTwo([name("Ann"), name("bob")])).unwrap();
+        assert_eq!(lab.sees(bob).id, lab.sees(usize::from(first_is_program)).id);
         lab.instruct(Instruction::Ban { name: name("Ann Lee"), until: date_now() + 1000 }).unwrap();
         assert_eq!([0, 1].map(|who| lab.goodbye(who)), [Some(&Dismissal::Banned); 2]);
         lab.instruct(Instruction::Unban(name("Ann Lee"))).unwrap();
         lab.start_again(1, vs(Opponent::Ai));
         assert!(lab.is_playing(1));
     }
+}
+
+#[test]
+fn a_first_name_for_a_removal_is_looked_for_among_the_entries() {
+    let (mut lab, _) = Lab::with_tournament(ARENA, ["Ann Lee", "Ann Wu", "Bob", "Cy Do"]);
+    for called in ["Ann Lee", "Cy"] {
+        lab.instruct(Instruction::Kick(name(called))).unwrap();
+    }
+    assert!(matches!(lab.remove(&["Ann"]), Err(InstructionError::Ambiguous(_))));
+    assert!(lab.remove(&["Cy"]).unwrap().starts_with("Removed Cy Do."));
+}
+
+#[test]
+fn an_entrant_of_a_cancelled_tournament_hears_of_another() {
+    let mut lab = Lab::new();
+    lab.open("one", ARENA).unwrap();
+    let ada = lab.join("ada", room("one"));
+    lab.open("two", ARENA).unwrap();
+    lab.instruct(Instruction::Stop(name("one"))).unwrap();
+    assert!(lab.was_told(ada, "two is open"));
+}
+
+#[test]
+fn a_stopped_knockout_promises_no_next_round() {
+    let (mut lab, all) = Lab::with_tournament(Format::Knockout, ["ada", "bob", "cy"]);
+    let with_bye = all.into_iter().find(|&who| !lab.is_playing(who)).unwrap();
+    lab.instruct(Instruction::Stop(name("cup"))).unwrap();
+    lab.play_and_rest((with_bye + 1) % 3);
+    assert!(lab.remark(with_bye).ends_with("You were still in when it was stopped."));
 }

@@ -1,7 +1,7 @@
 //! The words with which the server answers the instructor's commands.
 
 use ttt_hub::records::BAN_HOURS;
-use ttt_hub::words::{describe_format, describe_start, room_flag};
+use ttt_hub::words::{ask_for_whole_name, describe_format, describe_start, room_flag};
 use ttt_hub::{Done, InstructionError, MAX_LINE_CHARS};
 use ttt_protocol::Name;
 use ttt_screen::counted;
@@ -46,7 +46,7 @@ pub(crate) fn describe(done: &Done) -> String {
         }
         Done::Kicked(name) => format!("Kicked {name}. The name is free."),
         Done::Banned { name, was_here: false, nearest, champions } => format!(
-            "Nobody called {name} is here now{}. The name is banned for {BAN_HOURS} hours.{}",
+            "Nobody called {name} is here now{}, and a ban needs the whole name. Only the name {name} is banned, for {BAN_HOURS} hours.{}",
             mention(nearest),
             announce(champions)
         ),
@@ -86,8 +86,9 @@ pub(crate) fn describe(done: &Done) -> String {
         Done::Added { room, added, entrants } => {
             format!("Added {added} to {room}, which now has {}.", counted(entrants, "entrant"))
         }
-        Done::Removed { room, entrants, champion } => format!(
-            "Removed. Their games count for nobody, and {room} now has {}.{}",
+        Done::Removed { names, room, entrants, champion } => format!(
+            "Removed {}. Their games count for nobody, and {room} now has {}.{}",
+            names.iter().map(Name::as_str).collect::<Vec<_>>().join(", "),
             counted(entrants, "entrant"),
             announce(champion.as_slice())
         ),
@@ -111,9 +112,7 @@ pub(crate) fn explain(error: &InstructionError) -> String {
                 "that message has {chars} characters, and the limit is {MAX_LINE_CHARS}; shorten it"
             )
         }
-        Ambiguous([one, other]) => {
-            format!("that could be {one} or {other}; give the whole name. {QUOTATION_TIP}")
-        }
+        Ambiguous(names) => format!("{}. {QUOTATION_TIP}", ask_for_whole_name(names)),
         TooFewToPair(count) => format!(
             "pair needs two people who are not playing a person or a tournament, and found {count}; \
              nothing has changed, so try again when games have ended"

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use futures_util::{Stream, StreamExt};
 use tokio::time::{Instant, sleep, timeout};
 use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError};
 
@@ -127,7 +128,7 @@ async fn relay(
             // They are tried in order. Sending comes first, so a client that never stops talking
             // cannot make its own answers pile up.
             biased;
-            outgoing = outbox.recv() => outgoing.ok_or(Goodbye::SHUTDOWN)?,
+            outgoing = outbox.next() => outgoing.ok_or(Goodbye::SHUTDOWN)?,
             message = transport.read_message() => {
                 let mut message = message?;
                 if let ClientMessage::Challenge(challenge) = &mut message {
@@ -216,7 +217,8 @@ async fn wait_for_too_many_unsent(outbox: &Outbox) {
     for _ in 0..SILENCE_LIMIT.as_secs() {
         // It is boxed, or every player's task would keep the memory that it needs.
         Box::pin(sleep(Duration::from_secs(1))).await;
-        if outbox.len() > MAX_UNSENT {
+        let (unsent, _) = outbox.size_hint();
+        if unsent > MAX_UNSENT {
             return;
         }
     }

@@ -1,9 +1,10 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|room|tls|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day`.
 
 mod audience;
 mod bystander;
 mod day;
+mod flood;
 mod grading;
 mod history;
 mod joining;
@@ -30,12 +31,13 @@ async fn main() -> Result<()> {
         Some("marking") => marking::run(std::env::args().nth(2)).await,
         Some("lists") => lists::run(),
         Some("lobby") => lobby::run().await,
+        Some("flood") => flood::run().await,
         Some("room") => room::run().await,
         Some("tls") => tls::run().await,
         Some("day") => day::run().await,
         _ => {
             bail!(
-                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|room|tls|day"
+                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day"
             )
         }
     }

@@ -146,7 +146,11 @@ fn person_row(line: &Listed, lobby: &Lobby) -> Row {
     let mut detail = describe(&line.person);
     let mut challenge = None;
     let mut watch = None;
-    if !line.is_here {
+    let is_expected =
+        lobby.has_challenged(name) || lobby.received.iter().any(|asks| asks.from == *name);
+    if !line.is_here && is_expected && lobby.page.next.is_none() {
+        detail = "is away".into();
+    } else if !line.is_here {
         // A newcomer may only have pushed them off a full page.
         detail = if lobby.page.next.is_some() { "type their name" } else { "has left" }.into();
     } else if lobby.has_challenged(name) {
@@ -163,8 +167,10 @@ fn person_row(line: &Listed, lobby: &Lobby) -> Row {
 
 fn summary(lobby: &Lobby) -> String {
     let page = &lobby.page;
-    if page.others == 0 {
+    if page.others == 0 && lobby.listed.is_empty() {
         "Nobody else is here yet.".into()
+    } else if page.others == 0 {
+        "Nobody else is here now.".into()
     } else if page.people.is_empty() {
         "No name has those letters.".into()
     } else if page.next.is_some() {

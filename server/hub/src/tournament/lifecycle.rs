@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ttt_protocol::{Kind, Name, Standing};
+use ttt_screen::is_called;
 
 use super::attendance::Attendance;
 use super::entries::{Briefing, Entries, EntryState};
@@ -15,7 +16,7 @@ use super::shared::{Effect, Event};
 use crate::clock::{Clock, TournamentTimer};
 use crate::ids::{Date, EntryId, KeyHash, MatchId, PlayerId};
 use crate::names::is_same_student;
-use crate::outgoing::{Dismissal, Wait};
+use crate::outgoing::{Dismissal, Stage, Wait};
 use crate::presence::Presence;
 use crate::records::{
     Bracket, EntryRecord, FinalTable, Format, MatchRecord, Phase, Record, TournamentRecord,
@@ -85,6 +86,12 @@ impl Tournament {
 
     pub(crate) fn champion(&self) -> Option<Name> {
         champion(&self.bracket()).cloned()
+    }
+
+    /// The entries with this first name, also those that were removed.
+    pub(crate) fn entries_called(&self, typed: &Name) -> Vec<Name> {
+        let all = self.scoreboard.entrants().chain(self.scoreboard.removed());
+        all.map(|entry| entry.name.clone()).filter(|name| is_called(name, typed)).collect()
     }
 
     /// A student may have one entry in person, and one as a program.
@@ -173,6 +180,11 @@ impl Tournament {
     /// The entrant's round, why they are in it, and what they wait for between two games.
     pub(crate) fn briefing(&self, entry: EntryId) -> Briefing {
         let mut briefing = self.rules.briefing(&self.field(), entry);
+        let has_no_next_round =
+            self.record.phase == Phase::Closing && self.state(entry) != EntryState::Busy;
+        if has_no_next_round && matches!(briefing.stage, Some(Stage::Round { .. })) {
+            briefing = Briefing { stage: Some(Stage::Stopped), ..Briefing::default() };
+        }
         briefing.wait = Some(match self.record.phase {
             _ if self.must_rejoin(entry) => Wait::Rejoin,
             Phase::Open => Wait::TournamentStart,

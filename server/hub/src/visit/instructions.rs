@@ -19,12 +19,7 @@ impl Hub {
         mut instruction: Instruction,
     ) -> Result<Done, InstructionError> {
         self.fire_timers(now);
-        // A ban on the wrong person is too costly, so it takes only the whole name.
-        if !matches!(instruction, Instruction::Ban { .. } | Instruction::Unban(_)) {
-            for name in instruction.names_mut() {
-                self.complete_name(name)?;
-            }
-        }
+        self.complete_names(&mut instruction)?;
         let outcome = match instruction {
             Instruction::Pause(message) => self.pause(&message),
             Instruction::Resume => Ok(self.resume()),
@@ -57,17 +52,38 @@ impl Hub {
         outcome
     }
 
-    /// A first name that fits one player is enough.
-    fn complete_name(&self, name: &mut Name) -> Result<(), InstructionError> {
-        let is_an_entry =
-            self.tournaments.iter().any(|tournament| tournament.entry_named(name).is_some());
-        match self.players.called(name, |_| !is_an_entry)[..] {
-            [] => {}
-            [only] => *name = self.players[only].name.clone(),
-            [one, other, ..] => {
-                return Err(InstructionError::Ambiguous(
-                    [one, other].map(|id| self.players[id].name.clone()),
-                ));
+    /// A first name that fits one person is enough.
+    fn complete_names(&self, instruction: &mut Instruction) -> Result<(), InstructionError> {
+        let (wants_people, tournament) = match &*instruction {
+            // A ban on the wrong person is too costly, so it takes only the whole name.
+            Instruction::Ban { .. } | Instruction::Unban(_) => return Ok(()),
+            Instruction::Add { room, .. } | Instruction::Remove { room, .. } => {
+                (false, self.tournaments.named(room))
+            }
+            other => (matches!(other, Instruction::PairTwo(_)), None),
+        };
+        let is_removal = matches!(instruction, Instruction::Remove { .. });
+        for name in instruction.names_mut() {
+            if tournament.is_some_and(|tournament| tournament.entry_named(name).is_some()) {
+                continue;
+            }
+            let mut players = self.players.called(name, |_| true);
+            if wants_people {
+                players = self.players.prefer_people(players);
+            }
+            let mut found: Vec<Name> =
+                players.iter().map(|&id| self.players[id].name.clone()).collect();
+            // An entry can outlast its player.
+            if let Some(tournament) = tournament
+                && self.players.named(name).is_none()
+            {
+                found.retain(|player| !is_removal && tournament.entry_named(player).is_none());
+                found.extend(tournament.entries_called(name));
+            }
+            match &found[..] {
+                [] => {}
+                [only] => *name = only.clone(),
+                _ => return Err(InstructionError::Ambiguous(found)),
             }
         }
         Ok(())

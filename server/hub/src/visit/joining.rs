@@ -108,11 +108,11 @@ impl Hub {
             needs_game = true;
         }
         self.deliver_waiting_challenges(player);
-        // The hub keeps a challenge, so one that a client repeats is not made again.
+        // The hub keeps a challenge, so one that is out, or has been accepted, is not made again.
+        let challenged = self.challenges.sent_by(player).map(|own| &own.to_name);
+        let opponent = self.opponent_in_game(player).map(|opponent| &self.players[opponent].name);
         let is_out = |wish: &Challenge| {
-            self.challenges
-                .sent_by(player)
-                .is_some_and(|own| own.to_name.folded() == wish.to.folded())
+            challenged.or(opponent).is_some_and(|name| name.folded() == wish.to.folded())
         };
         if let Some(wish) =
             arrival.challenge.clone().filter(|wish| !arrival.redial && !is_out(wish))

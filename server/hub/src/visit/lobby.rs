@@ -30,7 +30,7 @@ impl Hub {
                 self.follow(player, &name)?
             }
             ClientMessage::Challenge(wish) => {
-                let to = self.players[self.find_connected(&wish.to, player)?].name.clone();
+                let to = self.players[self.find_connected(&wish.to, player, true)?].name.clone();
                 self.challenge(player, Challenge { to, ..wish })?;
             }
             ClientMessage::Withdraw => {
@@ -49,17 +49,26 @@ impl Hub {
     }
 
     /// The player whom `asker` means.
-    fn find_connected(&self, name: &Name, asker: PlayerId) -> Result<PlayerId, Refusal> {
+    fn find_connected(
+        &self,
+        name: &Name,
+        asker: PlayerId,
+        wants_a_person: bool,
+    ) -> Result<PlayerId, Refusal> {
         let mut found = self.players.called(name, |other| self.world.links.is_connected(other));
+        if wants_a_person {
+            found = self.players.prefer_people(found);
+            found.retain(|&other| self.world.links.is_connected(other));
+        }
         if found.len() > 1 {
             found.retain(|&other| other != asker);
         }
         match found[..] {
             [] => Err(self.not_here(name, asker)),
             [only] => Ok(only),
-            [one, other, ..] => {
-                Err(Refusal::Ambiguous([one, other].map(|id| self.players[id].name.clone())))
-            }
+            _ => Err(Refusal::Ambiguous(
+                found.iter().map(|&id| self.players[id].name.clone()).collect(),
+            )),
         }
     }
 
@@ -146,7 +155,7 @@ impl Hub {
 
     /// An entrant may watch while they wait, and keeps their place.
     fn follow(&mut self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
-        let followed = self.find_connected(name, player)?;
+        let followed = self.find_connected(name, player, false)?;
         let name = self.players[followed].name.clone();
         if self.players[player].is_seated() {
             return Err(Refusal::AlreadyBusy);

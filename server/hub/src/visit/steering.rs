@@ -261,7 +261,12 @@ impl Hub {
             self.dismiss(player, Dismissal::Removed(room.clone()));
         }
         let tournament = &self.tournaments[id];
-        Ok(Done::Removed { room, entrants: tournament.entrants(), champion: tournament.champion() })
+        Ok(Done::Removed {
+            names: names.to_vec(),
+            room,
+            entrants: tournament.entrants(),
+            champion: tournament.champion(),
+        })
     }
 }
 

@@ -195,7 +195,8 @@ fn split_words(typed: &str) -> Option<Vec<String>> {
     let mut rest = typed.trim_start();
     while let Some(first) = rest.chars().next() {
         let (word, after) = match first {
-            '"' | '\'' => {
+            // With no second one, an apostrophe is a name's first letter.
+            '"' | '\'' if first == '"' || rest[1..].contains('\'') => {
                 let inside = &rest[1..];
                 let ends_the_word = |&(at, _): &(usize, &str)| {
                     inside[at + 1..].chars().next().is_none_or(char::is_whitespace)

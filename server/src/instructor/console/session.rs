@@ -21,6 +21,8 @@ use crate::system;
 const REFRESH: Duration = Duration::from_secs(1);
 /// The loop looks this often whether it should end.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
+/// With no wait at all, crossterm does not look for input.
+const SHORTEST_WAIT: Duration = Duration::from_millis(1);
 const EVENTS_A_DRAWING: usize = 5000;
 const LINES_A_SCROLL: usize = 5;
 const NO_SUSPENDING: &str =
@@ -88,7 +90,7 @@ pub(super) fn run(folder: &Path, server: Server, closing: &mpsc::Receiver<()>) -
         has_changed = event::poll(LONGEST_WAIT)?;
         // All that has come is taken before the next drawing, so a flood of keys cannot freeze the console.
         for _ in 0..EVENTS_A_DRAWING {
-            if !event::poll(Duration::ZERO)? {
+            if !has_changed || !event::poll(SHORTEST_WAIT)? {
                 break;
             }
             match event::read()? {
@@ -157,6 +159,7 @@ pub(super) fn press(mut key: KeyEvent, contents: &mut Contents, folder: &Path) -
         ));
             }
         }
+        KeyCode::Char('n') if was_asked => {}
         KeyCode::Enter if contents.line.is_too_long() => {}
         KeyCode::Enter => {
             let typed = contents.line.submit();

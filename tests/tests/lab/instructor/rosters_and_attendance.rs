@@ -177,6 +177,7 @@ fn a_time_after_2106_is_not_damage() {
 fn a_week_after_a_killed_lab_its_names_are_free_and_its_game_is_nobodys_business() {
     let mut server = Server::start("");
     let (mut ada, mut bob) = server.pair();
+    bob.expect("playing ada");
     server.home.output("ttt-server pause");
     [&mut server.process, &mut ada, &mut bob].into_iter().for_each(Process::kill);
     let database = rusqlite::Connection::open(server.data().join("ttt.db")).unwrap();

@@ -26,8 +26,8 @@ pub(crate) struct Knockout {
     rounds: Vec<Vec<Pairing<EntryId>>>,
     /// The round and the position of each entrant's latest pairing.
     reached: HashMap<EntryId, (usize, usize)>,
-    /// For each round, the pairings from which someone who is in the table goes on, or may.
-    going_on: Vec<u32>,
+    /// For each round, the places above its losers. A removed entrant takes none.
+    places_above: Vec<u32>,
 }
 
 /// The draw depends on nothing but the seed, the tournament's number and the names. So neither the
@@ -98,13 +98,16 @@ impl Knockout {
             rounds.push(round);
             round = next;
         }
-        let sends_someone_on = |pairing: &&Pairing<EntryId>| match pairing.winner {
-            Some(winner) => !scoreboard.entry(winner).is_removed,
-            None => pairing.by.is_none(),
+        let is_in_table = |entry: EntryId| !scoreboard.entry(entry).is_removed;
+        let takes_a_place = |pairing: &&Pairing<EntryId>| match pairing.winner {
+            Some(winner) => is_in_table(winner),
+            None => pairing.by.is_none() || pairing.a.into_iter().chain(pairing.b).any(is_in_table),
         };
-        let going_on =
-            rounds.iter().map(|round| round.iter().filter(sends_someone_on).count() as u32);
-        Knockout { going_on: going_on.collect(), rounds, reached }
+        // So the last rank is at most the number of entrants.
+        let most = scoreboard.entrants().count().saturating_sub(1);
+        let places =
+            rounds.iter().map(|round| round.iter().filter(takes_a_place).count().min(most) as u32);
+        Knockout { places_above: places.collect(), rounds, reached }
     }
 
     /// The entrant's latest pairing. Before the draw they have none.
@@ -283,7 +286,7 @@ impl Rules for Knockout {
         let Some(&(round, position)) = self.reached.get(&entry) else { return 1 };
         let is_champion = self.rounds[round][position].winner == Some(entry);
         // Others' removal moves an entrant up, but only the champion is first.
-        if is_champion { 1 } else { (self.going_on[round] + 1).max(2) }
+        if is_champion { 1 } else { (self.places_above[round] + 1).max(2) }
     }
 
     fn undecided_round(&self, entry: EntryId) -> Option<Round> {
