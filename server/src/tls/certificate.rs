@@ -59,10 +59,14 @@ impl Certificate {
                     "the certificate {file_name} is not for a server; get one with the usage serverAuth"
                 )
             }
-            Some(webpki::Error::CaUsedAsEndEntity) => bail!(
-                "the certificate {file_name} is marked as an authority, so no client would accept it from a \
-                 server; make it again with -addext basicConstraints=critical,CA:FALSE"
-            ),
+            // A browser can be told to accept it, so the server still starts.
+            Some(webpki::Error::CaUsedAsEndEntity) => {
+                warn!(
+                    "the certificate {file_name} is marked as an authority, so ttt will refuse it, also with --ca; \
+                     make it again with -addext basicConstraints=critical,CA:FALSE"
+                );
+                Ok(certificate)
+            }
             _ => Ok(certificate),
         }
     }

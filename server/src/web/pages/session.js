@@ -25,8 +25,8 @@ function joinMessage(player, redial) {
 }
 
 function wasReloaded() {
-  const [navigation] = performance.getEntriesByType("navigation");
-  return navigation instanceof PerformanceNavigationTiming && navigation.type === "reload";
+  const entries = performance.getEntriesByType("navigation");
+  return entries.some((entry) => "type" in entry && entry.type === "reload");
 }
 
 /** @type {(a: unknown, b: unknown) => boolean} */

@@ -56,7 +56,6 @@ fn a_bad_certificate_or_key_stops_the_start_with_its_cause() {
         ("lab.crt", "none.key", "cannot read none.key"),
         ("cut.crt", "lab.key", "damaged"),
         ("old.crt", "old.key", "expired"),
-        ("ca.pem", "lab.key", "marked as an authority"),
         ("lab.crt", "old.key", "does not match"),
         ("lab.key", "lab.crt", "swap"),
         ("lab.crt", "lab.crt", "no private key"),
@@ -179,4 +178,15 @@ fn other_programs_speak_to_it_with_either_kind_of_key_and_an_intermediate() {
         home.build_first_empty();
         home.output(&format!("ttt bot tls://{host} --ca root.pem --vs ai -- ./first_empty"));
     }
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn a_certificate_that_is_marked_as_an_authority_is_named_at_both_ends() {
+    let home = Home::default();
+    home.output("openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=lab -addext subjectAltName=DNS:localhost -keyout lab.key -out lab.crt");
+    let mut server = Server::start_in(home, "", "--cert lab.crt --key lab.key");
+    server.process.errors.expect("is marked as an authority");
+    let join = format!("ttt join tls://localhost:{} --ca lab.crt", server.address.port());
+    server.home.fails(&join, 1, "is marked as an authority");
 }
