@@ -134,3 +134,29 @@ story("a new tab that resumes by name keeps its room", [], async (lab) => {
   await says(again, "You are");
   assert.equal(JSON.parse(lab.instructor("status", "--json")).players[0].room, "owls");
 });
+
+story("someone who scrolls the lobby is seated with nobody until they ask", [], async (lab) => {
+  const page = await lab.player({ name: "ada" });
+  await says(page, "Waiting for");
+  await page.mouse.wheel(0, 200);
+  await says(page, "Choose a game");
+  await lab.terminal("--name", "bob", "--vs", "human").expect("Waiting for");
+  await inLobby(page);
+  await button(page, "play: Anyone").click();
+  await says(page, "playing bob");
+});
+
+story("a challenger who was away when it was declined is told", [], async (lab) => {
+  const bob = lab.terminal("--name", "bob", "--vs", "ai");
+  await bob.expect("Your move");
+  const page = await lab.player({ name: "ada", vs: "human" });
+  await inLobby(page);
+  await button(page, "challenge: bob").click();
+  await bob.expect("ada wants to play you");
+  const { origin } = new URL(page.url());
+  await page.goto("about:blank");
+  bob.stdin.write("decline\nwho\n");
+  await bob.expect("Nobody else is here");
+  await page.goto(origin);
+  await says(page, "bob declined your challenge.");
+});
