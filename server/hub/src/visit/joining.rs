@@ -126,10 +126,13 @@ impl Hub {
         // A client that leaves its last match out has asked to play again, unless it was past that.
         let has_asked_again =
             arrival.wants_game && self.series.of(player).is_some() && !was_waiting;
-        if has_asked_again || self.series.has_offered(player) {
-            self.play_again(player);
-        } else {
-            self.find_game(player);
+        let offer_stands = arrival.redial && self.series.has_offered(player);
+        if !offer_stands {
+            if has_asked_again {
+                self.play_again(player);
+            } else {
+                self.find_game(player);
+            }
         }
         if arrival.past.ended.is_none() {
             self.open_list(player);

@@ -101,7 +101,11 @@ impl Hub {
         }
         self.fit_entry_to_request(player, &request)?;
         self.leave_table(player);
-        self.stop_watching(player);
+        if self.is_watching(player) {
+            // Only the list, or a game, takes the watched game off their screen.
+            self.stop_watching(player);
+            self.open_list(player);
+        }
         self.players.change_intent(player, &mut self.world, |intent| {
             intent.request = request;
             intent.wants_game = true;
