@@ -7,8 +7,14 @@ use ttt_screen::{Choice, Prompt};
 use super::lab::*;
 use crate::journal::date_now;
 
+/// Something that a player does, or that happens to them.
+type Deed = fn(&mut Lab, Who);
+
+/// Makes a choice about the challenge with this id.
+type Answer = fn(u64) -> Choice;
+
 /// Each loses a player's link. They are back when `Lab::reload` has been called for them.
-const OUTAGES: [fn(&mut Lab, Who); 2] = [Lab::unplug, Lab::cut_silently];
+const OUTAGES: [Deed; 2] = [Lab::unplug, Lab::cut_silently];
 
 fn with_challenge() -> (Lab, Who, Who, u64) {
     let mut lab = Lab::new();
@@ -44,7 +50,7 @@ fn a_challengers_reloads_tell_the_other_side_nothing() {
 #[test]
 fn whoever_was_away_when_a_challenge_ended_learns_how() {
     for (outage, restarts) in OUTAGES.into_iter().flat_map(|it| [(it, false), (it, true)]) {
-        let ends: [(Who, fn(u64) -> Choice, &str); 3] = [
+        let ends: [(Who, Answer, &str); 3] = [
             (0, Choice::Decline, "bob declined your challenge."),
             (0, Choice::Accept, "bob accepted your challenge."),
             (1, |_| Choice::Withdraw, "They took the challenge back."),
@@ -70,7 +76,7 @@ fn whoever_was_away_when_a_challenge_ended_learns_how() {
 
 #[test]
 fn the_other_player_has_left_only_if_they_have() {
-    let ways: [(fn(&mut Lab, Who), &str); 3] = [
+    let ways: [(Deed, &str); 3] = [
         (Lab::leave_screen, "bob went to the lobby."),
         (|lab, bob| lab.say(bob, ClientMessage::Quit), "bob has left."),
         (
