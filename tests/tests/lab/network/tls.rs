@@ -187,6 +187,6 @@ fn a_certificate_that_is_marked_as_an_authority_is_named_at_both_ends() {
     home.output("openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=lab -addext subjectAltName=DNS:localhost -keyout lab.key -out lab.crt");
     let mut server = Server::start_in(home, "", "--cert lab.crt --key lab.key");
     server.process.errors.expect("is marked as an authority");
-    let join = format!("ttt join tls://localhost:{} --ca lab.crt", server.address.port());
+    let join = format!("ttt join tls://{} --ca lab.crt", server.address);
     server.home.fails(&join, 1, "is marked as an authority");
 }
