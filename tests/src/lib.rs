@@ -26,8 +26,8 @@ pub use server::Server;
 #[cfg(target_os = "linux")]
 pub use window::Window;
 
-/// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+/// Only a failing test waits this long. Marking a search takes minutes on a busy machine.
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Asks until the answer is yes, for the few things that announce nothing.
 #[track_caller]
