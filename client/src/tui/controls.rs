@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use ratatui::crossterm::event::KeyCode::{Char, Down, Enter, Esc, Left, Right, Up};
+use ratatui::layout::Rect;
 use tokio::time::Instant;
 use ttt_screen::typed::{Keyword, keyword_in};
 use ttt_screen::{Choice, INPUT_PAUSE, LobbyView, Prompt, Row, Screen};
 
 use super::input::Input::{self, Key};
-use super::lobby::{Buttons, Cursor};
+use super::lobby::Buttons;
+use super::lobby_cursor::Cursor;
 use super::picker::{Pick, Picker, Squares};
 use crate::game::input_pause::InputPause;
 use crate::game::session::Session;
@@ -45,6 +47,9 @@ pub(super) struct Controls {
     /// The challenge on the screen. One that has only just come cannot be answered by mistake.
     challenge: Option<Row>,
     challenge_pause: InputPause,
+    /// The lobby's buttons as they were last drawn, and when each new one took another's place.
+    buttons: Buttons,
+    replaced_at: Vec<(Choice, Instant)>,
     /// When a letter of a name was last typed in the lobby.
     typed_at: Option<Instant>,
     /// A move that was begun during the pause is ignored to its end, or to this moment.
@@ -72,6 +77,25 @@ impl Controls {
             self.challenge_pause.start();
         }
         self.challenge = challenge;
+    }
+
+    /// A press of a button that has only just taken another's place was meant for that other one.
+    /// The player's own search may move the buttons at once.
+    pub(super) fn note_buttons(&mut self, buttons: &Buttons) {
+        self.replaced_at.retain(|(_, at)| at.elapsed() < INPUT_PAUSE);
+        let is_typing = self.typed_at.is_some_and(|at| at.elapsed() < INPUT_PAUSE);
+        for (choice, place) in buttons {
+            let is_replaced =
+                |(old, old_place): &(Choice, Rect)| old_place.intersects(*place) && old != choice;
+            if !is_typing && self.buttons.iter().any(is_replaced) {
+                self.replaced_at.push((choice.clone(), Instant::now()));
+            }
+        }
+        self.buttons = buttons.clone();
+    }
+
+    fn has_just_come(&self, choice: &Choice) -> bool {
+        self.replaced_at.iter().any(|(new, at)| new == choice && at.elapsed() < INPUT_PAUSE)
     }
 
     /// `targets` is `None` while the window is too small to show anything.
@@ -139,7 +163,9 @@ impl Controls {
         } else if let Some(choice) =
             clicked(input, buttons).or_else(|| self.cursor.pick(input, list, &part))
         {
-            choose(choice, session);
+            if !self.has_just_come(&choice) {
+                choose(choice, session);
+            }
         } else if session.view().countdown.is_some() {
             // Any use of the lobby stops the countdown to the AI.
             choose(Choice::Find(part), session);

@@ -7,6 +7,7 @@ mod input;
 #[cfg(test)]
 mod key_tests;
 mod lobby;
+mod lobby_cursor;
 mod mark;
 mod page;
 mod picker;
@@ -55,6 +56,9 @@ async fn show_screens(mut terminal: FullScreen, session: &mut Session, look: Loo
         let view = session.view();
         let targets =
             terminal.draw(|frame| scene::draw(frame, &session.screen, &view, &controls, look))?;
+        if let Some(targets) = &targets {
+            controls.note_buttons(&targets.buttons);
+        }
         let tick = view.next_change();
         let was_waiting = session.screen.is_waiting() || session.screen.challenge().is_some();
         let invitations = session.screen.invitations().len();

@@ -7,6 +7,11 @@ use ttt_screen::typed::{Keyword, keyword_in, parse_move};
 
 use super::input::Input;
 
+/// The hints for the three ways to pick a square.
+pub(super) const CLICK: (&str, &str) = ("click", "a square");
+pub(super) const ARROWS: (&str, &str) = ("arrows, Enter", "choose");
+pub(super) const TYPING: (&str, &str) = ("1 2, Enter", "row and column");
+
 const MAX_TYPED_CHARS: usize = 40;
 
 /// Where each square was last drawn.
@@ -25,12 +30,7 @@ pub(super) struct Picker {
 }
 
 impl Picker {
-    pub(super) const KEYS: &[(&str, &str)] = &[
-        ("q", "leave"),
-        ("click", "a square"),
-        ("arrows, Enter", "choose"),
-        ("1 2, Enter", "row and column"),
-    ];
+    pub(super) const KEYS: &[(&str, &str)] = &[("q", "leave"), CLICK, ARROWS, TYPING];
 
     /// The square that Enter would pick. It starts in the middle.
     pub(super) fn cursor(&self, shape: Shape) -> Square {

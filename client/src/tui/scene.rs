@@ -9,7 +9,7 @@ use ttt_screen::{Moment, OwnTournament, Prompt, Role, Row, Screen, View, clock_t
 use super::controls::{Controls, Targets};
 use super::lobby::{self, Buttons};
 use super::page::{Page, RED, body_of, centre, clip, coloured, mark_style, too_small};
-use super::picker::Picker;
+use super::picker::{self, Picker};
 use super::{board, game};
 use crate::text::look::Look;
 
@@ -62,20 +62,25 @@ fn draw_body(
         return None;
     }
     let mut targets = Targets::default();
-    let last_rows = body.bottom().saturating_sub(ROWS_TO_SPARE);
-    let mut aside = Rect { y: last_rows, ..body }.intersection(body);
+    let mut aside = last_rows(body);
     if screen.shows_table() {
         draw_table(frame, body, screen);
     } else if let Some(list) = screen.lobby_view() {
         let part = screen.part_to_find();
-        targets.buttons =
+        let (buttons, people_area) =
             lobby::draw(frame.buffer_mut(), body, &list, part, &controls.cursor, look)?;
+        targets.buttons = buttons;
+        aside = last_rows(people_area);
     } else if screen.snapshot().is_some() {
         (targets.squares, aside) = game::draw(frame, body, screen, view, controls, look)?;
     } else {
         draw_marks(frame, body, look);
     }
     Some((targets, aside))
+}
+
+fn last_rows(list: Rect) -> Rect {
+    Rect { y: list.bottom().saturating_sub(ROWS_TO_SPARE), ..list }.intersection(list)
 }
 
 /// As many lines as fit, and always the player's own.
@@ -143,7 +148,12 @@ fn title(screen: &Screen, view: &View) -> String {
 
 fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line<'static> {
     if controls.leaving.is_some() {
-        return if screen.is_playing() {
+        let has_lobby = screen.way_out().is_some();
+        return if screen.is_playing() && has_lobby {
+            "Go to the lobby, and give up this game? [y/n]"
+        } else if has_lobby {
+            "Go to the lobby? [y/n]"
+        } else if screen.is_playing() {
             "Leave, and give up this game? [y/n]"
         } else if screen.is_in_lobby() {
             "Leave the server? [y/n]"
@@ -185,11 +195,15 @@ fn keys(screen: &Screen, controls: &Controls) -> &'static [(&'static str, &'stat
     let has_lobby = screen.way_out().is_some();
     let is_asked_again = screen.prompt() == Some(Prompt::Again);
     if controls.leaving.is_some() && screen.is_playing() {
-        &[("y", "resign and leave"), ("n", "play on")]
+        &[("y", "resign"), ("n", "play on")]
+    } else if controls.leaving.is_some() && has_lobby {
+        &[("y", "lobby"), ("n", "stay")]
     } else if controls.leaving.is_some() {
         &[("y", "leave"), ("n", "stay")]
     } else if screen.is_in_lobby() {
         lobby::KEYS
+    } else if screen.is_playing() && has_lobby {
+        &[("q", "lobby"), picker::CLICK, picker::ARROWS, picker::TYPING]
     } else if screen.is_playing() {
         Picker::KEYS
     } else if screen.shows_table() && has_lobby {

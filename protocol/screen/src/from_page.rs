@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lobby::choice::Choice;
-use ttt_protocol::{Key, Level, Request};
+use ttt_protocol::{Key, Level, Request, Shape};
 
 /// One message from the page.
 #[derive(Deserialize)]
@@ -81,4 +81,6 @@ pub struct Resume {
     pub request: Request,
     /// Whether they are looking for one now.
     pub wants_game: bool,
+    /// The board that is chosen in the lobby.
+    pub board: Option<Shape>,
 }

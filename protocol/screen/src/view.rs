@@ -174,7 +174,7 @@ impl Screen {
         if let Some(challenge) = self.challenge() {
             format!("Waiting for {} to answer.", challenge.to)
         } else if self.is_in_lobby() {
-            "Choose a game, or a classmate.".into()
+            "Choose a classmate, or a game.".into()
         } else {
             "Connecting...".into()
         }
@@ -208,6 +208,9 @@ impl Screen {
             sentences.extend(remark.or(self.last_result.clone()));
             sentences.extend(self.reason_for(snapshot));
             sentences.extend(words::introduction(snapshot, self.role));
+            if self.has_lobby() && self.is_playing() && !self.is_playing_a_person() {
+                sentences.push("Your classmates are in the lobby.".into());
+            }
         } else {
             sentences.extend(remark);
         }

@@ -238,6 +238,9 @@ pub struct Pairing<Entrant> {
     pub b: Option<Entrant>,
     pub winner: Option<Entrant>,
     pub by: Option<By>,
+    /// The first side's thinking time and the second's, where those decided it.
+    #[serde(skip)]
+    pub thinking: Option<[Duration; 2]>,
 }
 
 /// The rounds, from the first. Pairings 2n and 2n + 1 of a round lead to pairing n of the next.

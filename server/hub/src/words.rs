@@ -1,5 +1,7 @@
 //! The words for all that the hub has to tell. No other file of the hub writes a sentence.
 
+use std::time::Duration;
+
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
 
@@ -194,18 +196,22 @@ fn explain_decision(decision: &Decision) -> String {
             } else {
                 format!("{opponent} beat you")
             };
-            let own = thinking[0].as_secs_f64();
-            let other = thinking[1].as_secs_f64();
-            let digits = if (own - other).abs() < 0.1 { 6 } else { 1 };
+            let [own, other] = in_seconds(*thinking);
             match by {
                 By::Games => format!("{start} on points."),
                 By::Forfeit | By::Bye => format!("{start} by forfeit."),
                 By::Time => format!(
-                    "{start} on thinking time, as the games were level: you used {own:.digits$} s, and they {other:.digits$} s."
+                    "{start} on thinking time, as the games were level: you used {own}, and they {other}."
                 ),
             }
         }
     }
+}
+
+/// Two thinking times, with as few digits as tell them apart.
+pub fn in_seconds(times: [Duration; 2]) -> [String; 2] {
+    let with = |digits: usize| times.map(|time| format!("{:.digits$} s", time.as_secs_f64()));
+    (1..=6).map(with).find(|[a, b]| a != b).unwrap_or_else(|| with(1))
 }
 
 fn describe_stage(stage: &Stage) -> String {

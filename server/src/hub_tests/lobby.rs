@@ -2,7 +2,7 @@
 
 use ttt_hub::times::LIST_REFRESH;
 use ttt_protocol::*;
-use ttt_screen::{Choice, Prompt, Row};
+use ttt_screen::{Button, Choice, Prompt, Row};
 
 use super::lab::*;
 
@@ -40,13 +40,13 @@ fn the_list_says_what_each_is_doing_and_never_a_private_word() {
 }
 
 #[test]
-fn no_line_moves_when_people_come_and_go() {
+fn whoever_leaves_goes_from_the_list_and_a_newcomer_moves_no_line() {
     let mut lab = Lab::new();
     let [bob, _, me] = ["bob", "cy", "me"].map(|called| lab.idler(called));
     lab.say(bob, ClientMessage::Quit);
     lab.idler("ada");
     lab.advance(LIST_REFRESH);
-    assert_eq!(people(&lab, me), ["bob: has left", "cy: free", "ada: free"]);
+    assert_eq!(people(&lab, me), ["cy: free", "ada: free"]);
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn a_tournament_is_entered_from_the_lobby_and_leads_back_to_it() {
     let [ada, bob, cy] = players;
     for who in players {
         let list = lab.clients[who].screen.lobby_view().unwrap();
-        lab.choose(who, list.games.last().unwrap().buttons[0].choice.clone().unwrap());
+        lab.choose(who, list.tournaments[0].buttons[0].choice.clone().unwrap());
     }
     // cy changes her mind. bob only passes the time.
     lab.leave_screen(cy);
@@ -210,4 +210,34 @@ fn what_is_typed_filters_the_list_before_the_server_has_answered() {
     let [_, _, me] = ["ada", "wen", "me"].map(|called| lab.idler(called));
     lab.clients[me].screen.choose(Choice::Find("We".into())).unwrap();
     assert_eq!(people(&lab, me), ["wen: free"]);
+}
+
+/// Each of the buttons under the people that can be pressed.
+fn offers(lab: &Lab, who: Who) -> Vec<Button> {
+    let list = lab.clients[who].screen.lobby_view().unwrap();
+    let rows = list.tournaments.into_iter().chain([list.anyone]);
+    rows.flat_map(|row| row.buttons).filter(|button| button.choice.is_some()).collect()
+}
+
+#[test]
+fn each_button_of_an_entrant_does_what_it_says() {
+    let mut lab = Lab::new();
+    let ada = lab.idler("ada");
+    assert!(lab.clients[ada].screen.lobby_view().unwrap().tournaments.is_empty());
+    lab.open("cup", ROUND_ROBIN).unwrap();
+    let steps: [(&str, &[&str], usize); 4] = [
+        ("Enter cup", &["Withdraw from cup", "Play anyone"], 1),
+        ("Play anyone", &["Stop waiting"], 1),
+        ("Stop waiting", &["Withdraw from cup", "Play anyone"], 1),
+        ("Withdraw from cup", &["Enter cup", "Play anyone"], 0),
+    ];
+    lab.advance(LIST_REFRESH);
+    for (pressed, offered, entrants) in steps {
+        let button = offers(&lab, ada).into_iter().find(|it| it.description == pressed).unwrap();
+        lab.choose(ada, button.choice.unwrap());
+        lab.advance(LIST_REFRESH);
+        let shown: Vec<String> = offers(&lab, ada).into_iter().map(|it| it.description).collect();
+        assert_eq!(shown, offered, "after {pressed}");
+        assert_eq!(lab.engine.hub.status().tournaments[0].entrants, entrants);
+    }
 }

@@ -150,7 +150,8 @@ impl Simulation {
     /// The wall and each entrant, also one who was away at the end, must agree with the bracket.
     fn check_last_words(&mut self) {
         let expected = self.champion();
-        let MainArea::Bracket(wall) = self.lab.engine.hub.wall(&mut Default::default()).main else {
+        let MainArea::Bracket(wall) = self.lab.engine.hub.wall(&mut Default::default(), None).main
+        else {
             panic!("the wall shows no bracket")
         };
         assert_eq!(wall.rounds.last().unwrap()[0].pairing.winner, expected);

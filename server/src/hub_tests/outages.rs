@@ -85,7 +85,7 @@ fn with_fewer_than_half_a_tournament_waits_ten_minutes_and_says_for_whom() {
     let (mut lab, [ada, others @ ..]) = Lab::with_tournament(Format::Knockout, NAMES);
     others.into_iter().for_each(|who| lab.unplug(who));
     assert_eq!(awaited(&lab), ["bob", "cy", "dee"]);
-    let wall = lab.engine.hub.wall(&mut Default::default());
+    let wall = lab.engine.hub.wall(&mut Default::default(), None);
     assert_eq!(wall.tournaments[0].awaited, ["bob", "cy", "dee"].map(name));
     let countdown = lab.clients[ada].screen.view(lab.now).countdown.unwrap();
     assert_eq!(countdown.left, RECONNECT_LIMIT + GRACE);

@@ -73,9 +73,9 @@ fn any_choice(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Choice {
     let someone = name(NAMES.choose(rng).unwrap());
     let mut rows = Vec::from_iter(screen.challenge_row());
     if rows.is_empty() || rng.random_bool(0.3) {
-        rows.extend(
-            screen.lobby_view().into_iter().flat_map(|list| [list.games, list.people].concat()),
-        );
+        if let Some(list) = screen.lobby_view() {
+            rows.extend(list.rows().into_iter().cloned());
+        }
     }
     let buttons = rows.into_iter().flat_map(|row| row.buttons).filter_map(|button| button.choice);
     match (rng.random_range(0..12), buttons.choose(rng)) {
@@ -167,7 +167,7 @@ impl Simulation {
             }
             55..63 | 100..103 => _ = lab.instruct(any_instruction(rng)),
             63 => _ = lab.engine.hub.status(),
-            64..68 => _ = lab.engine.hub.wall(&mut self.wall),
+            64..68 => _ = lab.engine.hub.wall(&mut self.wall, None),
             68..100 if lab.clients[who].rejoin.lobby.is_some() => {
                 let choice = any_choice(lab, who, rng);
                 self.choose(who, choice);

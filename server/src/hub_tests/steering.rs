@@ -47,7 +47,7 @@ fn a_removed_entrys_games_count_for_nobody_until_the_instructor_adds_it_again() 
     lab.play_out(ada);
     lab.instruct(Instruction::Remove { room: name("cup"), names: vec![name("BOB")] }).unwrap();
     assert!(matches!(lab.goodbye(bob), Some(Dismissal::Removed(_))));
-    assert!(lab.engine.hub.wall(&mut Default::default()).results.is_empty());
+    assert!(lab.engine.hub.wall(&mut Default::default(), None).results.is_empty());
     assert_eq!(lab.engine.journal.store.standings(ttt_hub::TournamentId(1)).unwrap()[0].0.wins, 0);
     lab.restart();
     lab.start_again(bob, room("cup"));

@@ -220,9 +220,9 @@ fn a_champion_leaves_the_wall_when_another_tournament_starts() {
     knockout(&mut lab, "cup");
     lab.play_and_rest(ada);
     lab.play_and_rest(ada);
-    assert!(lab.engine.hub.wall(&mut Default::default()).champion.is_some());
+    assert!(lab.engine.hub.wall(&mut Default::default(), None).champion.is_some());
     knockout(&mut lab, "plate");
-    assert_eq!(lab.engine.hub.wall(&mut Default::default()).champion, None);
+    assert_eq!(lab.engine.hub.wall(&mut Default::default(), None).champion, None);
 }
 
 #[test]

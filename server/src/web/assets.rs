@@ -25,6 +25,7 @@ pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/play.css", CSS, include_str!("pages/play.css")),
     ("/lobby.css", CSS, include_str!("pages/lobby.css")),
     ("/wall.css", CSS, include_str!("pages/wall.css")),
+    ("/aim.js", SCRIPT, include_str!("pages/aim.js")),
     ("/board.js", SCRIPT, include_str!("pages/board.js")),
     ("/bracket.js", SCRIPT, include_str!("pages/bracket.js")),
     ("/enlarged.js", SCRIPT, include_str!("pages/enlarged.js")),
@@ -37,6 +38,8 @@ pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/lobby.js", SCRIPT, include_str!("pages/lobby.js")),
     ("/play.js", SCRIPT, include_str!("pages/play.js")),
     ("/seats.js", SCRIPT, include_str!("pages/seats.js")),
+    ("/rows.js", SCRIPT, include_str!("pages/rows.js")),
+    ("/side.js", SCRIPT, include_str!("pages/side.js")),
     ("/wall.js", SCRIPT, include_str!("pages/wall.js")),
 ];
 

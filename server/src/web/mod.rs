@@ -1,6 +1,7 @@
 //! Browsers, on the same port as everyone else.
 
 mod assets;
+mod bracket_view;
 mod downloads;
 mod get_page;
 mod player;

@@ -87,10 +87,13 @@ impl Browser {
         Ok(match message {
             FromPage::Join(form) => {
                 let result_seen = if form.saw_result { form.last_match } else { None };
+                let board = form.resume.as_ref().and_then(|resume| resume.board);
                 let rejoin = rejoin_of(*form)?;
                 let first_message = rejoin.first_message();
                 if self.rejoin.is_none() {
-                    self.screen = Screen::with_lobby(&rejoin.join.request, true);
+                    let mut wishes = rejoin.join.request.clone();
+                    wishes.shape = board.or(wishes.shape);
+                    self.screen = Screen::with_lobby(&wishes, true);
                     self.screen.note_result_seen(result_seen);
                     self.rejoin = Some(rejoin);
                 }

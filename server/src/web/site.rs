@@ -1,5 +1,6 @@
 //! What every request may need.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
@@ -17,10 +18,10 @@ pub(super) struct Site {
     pub wall: Mutex<SharedWall>,
 }
 
-/// All the open walls show one view, so each of them costs the hub nothing more.
+/// The walls that show the same page share one view, so each costs the hub nothing more.
 #[derive(Default)]
 pub(super) struct SharedWall {
     pub layout: WallLayout,
-    /// The latest view as JSON, and when it was made.
-    pub latest: Option<(Instant, Arc<str>)>,
+    /// For each page that is held, and for none: when the latest view was made, and its JSON.
+    pub views: HashMap<Option<usize>, (Instant, Arc<str>)>,
 }

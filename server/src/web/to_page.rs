@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::view::{MatchView, PlayerView};
+use super::bracket_view::EnlargedView;
+use super::view::PlayerView;
 use super::wall_view::WallView;
 use crate::net::goodbye::Field;
 
@@ -13,10 +14,10 @@ pub(super) enum ToPage {
     Ping,
     View(Box<PlayerView>),
     Wall(Box<WallView>),
-    /// The game that fills a wall. With no match, it may be shown no more.
+    /// The game that fills a wall. With none, it may be shown no more.
     Enlarged {
         id: u64,
-        r#match: Option<Box<MatchView>>,
+        game: Option<Box<EnlargedView>>,
     },
     Goodbye {
         redial: bool,

@@ -47,7 +47,6 @@ pub(super) struct PlayerView {
     last_match: Option<u64>,
     /// The page can tell from this that a view was sent before its latest move arrived.
     requests_received: u64,
-    entrants: Option<Entrants>,
     table: Option<TableView>,
     lobby: Option<LobbyView>,
     challenge: Option<Row>,
@@ -62,12 +61,6 @@ pub(super) struct PlayerView {
 struct Timed {
     words: String,
     ms: u128,
-}
-
-#[derive(Serialize)]
-struct Entrants {
-    room: Name,
-    names: Vec<Name>,
 }
 
 impl PlayerView {
@@ -87,11 +80,11 @@ impl PlayerView {
         }
         sentences.push(view.remark);
         let warning_in = if prompt == Some(Prompt::Move) { view.warning_in } else { None };
-        let tournament = screen.tournament();
         let shown = if screen.shows_table() { None } else { screen.snapshot() };
         let resume = Resume {
             request: rejoin.join.request.clone(),
             wants_game: rejoin.lobby.as_ref().is_some_and(|lobby| lobby.wants_game),
+            board: screen.chosen_board(),
         };
         Box::new(PlayerView {
             name: screen.name().cloned(),
@@ -117,8 +110,6 @@ impl PlayerView {
             is_finished: screen.is_finished(),
             last_match: rejoin.join.last_match,
             requests_received,
-            entrants: tournament
-                .map(|own| Entrants { room: own.room.clone(), names: own.entrants.clone() }),
             table: screen.table().map(|table| TableView::new(&table.room, &table.standings)),
             lobby: screen.lobby_view(),
             challenge: screen.challenge_row(),
@@ -159,6 +150,8 @@ pub(super) struct MatchView {
     you: Option<Mark>,
     turn: Option<Mark>,
     winner: Option<Mark>,
+    /// How it ended, in a sentence.
+    ending: Option<String>,
     seats: [SeatView; 2],
     ties: u32,
 }
@@ -216,10 +209,21 @@ impl MatchView {
             you: snapshot.you,
             turn: snapshot.turn(),
             winner: snapshot.ending.and_then(|ending| ending.winner),
+            ending: how_it_ended(snapshot),
             seats: Mark::BOTH.map(seat_view),
             ties: snapshot.ties,
         }
     }
+}
+
+fn how_it_ended(snapshot: &Snapshot) -> Option<String> {
+    let winner = snapshot.ending?.winner.map(|mark| &snapshot.seat(mark).name);
+    Some(match (winner, snapshot.explanation()) {
+        (Some(winner), Some(cause)) => format!("{winner} won this game: {cause}"),
+        (Some(winner), None) => format!("{winner} made {} in a row.", snapshot.game.shape().win()),
+        (None, Some(cause)) => cause,
+        (None, None) => "The board is full, so it is a tie.".into(),
+    })
 }
 
 #[derive(Serialize)]

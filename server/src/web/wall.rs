@@ -9,14 +9,14 @@ use axum::extract::ws::WebSocket;
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
-use ttt_hub::MatchId;
+use ttt_hub::{Hub, MatchId};
 use ttt_protocol::SILENCE_LIMIT;
 
+use super::bracket_view::EnlargedView;
 use super::player::Browser;
 use super::site::Site;
 use super::socket;
 use super::to_page::ToPage;
-use super::view::MatchView;
 use super::wall_view::WallView;
 use crate::net::admission::Peer;
 use crate::net::connection;
@@ -32,11 +32,14 @@ struct FromWall {
     password: String,
 }
 
-/// The page's only other message: the game that someone has clicked on, or none.
-#[derive(Deserialize)]
+/// The page's only other message, which says what it wants to be shown.
+#[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Enlarge {
+struct Wishes {
+    /// The game that someone has clicked on.
     enlarge: Option<u64>,
+    /// The page that must not turn, counted from 1.
+    hold: Option<usize>,
 }
 
 pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) {
@@ -60,15 +63,15 @@ async fn send_views(
     refresh.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut heartbeat = Heartbeat::new();
     let mut shown = Arc::from("");
-    let mut enlarged = None;
+    let mut wishes = Wishes::default();
     let mut shown_enlarged = String::new();
     loop {
         tokio::select! {
-            message = socket::receive::<Enlarge>(socket) => {
+            message = socket::receive::<Wishes>(socket) => {
                 heartbeat.note_heard();
                 match message? {
-                    Some(Enlarge { enlarge }) => {
-                        enlarged = enlarge;
+                    Some(new) => {
+                        wishes = new;
                         shown_enlarged.clear();
                         refresh.reset_after(TIME_TO_OPEN);
                     }
@@ -81,8 +84,8 @@ async fn send_views(
                 Beat::Quiet(_) => continue,
             },
             _ = refresh.tick() => {
-                let view = latest_view(site).await.ok_or(Goodbye::SHUTDOWN)?;
-                let game = enlarged_view(site, enlarged).await.ok_or(Goodbye::SHUTDOWN)?;
+                let view = latest_view(site, wishes.hold).await.ok_or(Goodbye::SHUTDOWN)?;
+                let game = enlarged_view(site, wishes.enlarge).await.ok_or(Goodbye::SHUTDOWN)?;
                 if view == shown && game == shown_enlarged {
                     continue;
                 }
@@ -105,23 +108,24 @@ async fn send_views(
 async fn enlarged_view(site: &Site, id: Option<u64>) -> Option<String> {
     let Some(id) = id else { return Some(String::new()) };
     let game = site.admission.driver.read_hub(move |hub| hub.enlarged_game(MatchId(id))).await?;
-    let view = game.map(|snapshot| Box::new(MatchView::new(&snapshot)));
-    Some(ToPage::Enlarged { id, r#match: view }.to_json())
+    let game = game.map(|game| Box::new(EnlargedView::new(&game)));
+    Some(ToPage::Enlarged { id, game }.to_json())
 }
 
-async fn latest_view(site: &Arc<Site>) -> Option<Arc<str>> {
+async fn latest_view(site: &Arc<Site>, held_page: Option<usize>) -> Option<Arc<str>> {
     let mut shared = site.wall.lock().await;
-    if shared.latest.as_ref().is_none_or(|(made, _)| made.elapsed() >= REFRESH / 2) {
-        let mut layout = std::mem::take(&mut shared.layout);
-        let (wall, layout) =
-            site.admission.driver.read_hub(|hub| (hub.wall(&mut layout), layout)).await?;
-        shared.layout = layout;
-        // Forty boards are too much JSON for the thread that carries moves.
-        let site = site.clone();
-        let text = spawn_blocking(move || ToPage::Wall(WallView::new(wall, &site)).to_json())
-            .await
-            .ok()?;
-        shared.latest = Some((Instant::now(), text.into()));
+    shared.views.retain(|_, (made, _)| made.elapsed() < REFRESH / 2);
+    if let Some((_, view)) = shared.views.get(&held_page) {
+        return Some(view.clone());
     }
-    shared.latest.as_ref().map(|(_, view)| view.clone())
+    let mut layout = std::mem::take(&mut shared.layout);
+    let read = move |hub: &Hub| (hub.wall(&mut layout, held_page), layout);
+    let (wall, layout) = site.admission.driver.read_hub(read).await?;
+    shared.layout = layout;
+    // Forty boards are too much JSON for the thread that carries moves.
+    let site = site.clone();
+    let to_json = move || ToPage::Wall(WallView::new(wall, &site)).to_json();
+    let view: Arc<str> = spawn_blocking(to_json).await.ok()?.into();
+    shared.views.insert(held_page, (Instant::now(), view.clone()));
+    Some(view)
 }

@@ -113,6 +113,11 @@ impl Screen {
         }
     }
 
+    /// The board that is chosen in the lobby, if there is a lobby.
+    pub fn chosen_board(&self) -> Option<Shape> {
+        self.lobby.as_ref().map(|lobby| lobby.shape)
+    }
+
     /// What has been typed, to find someone.
     pub fn part_to_find(&self) -> &str {
         self.lobby.as_ref().map_or("", |lobby| &lobby.part)

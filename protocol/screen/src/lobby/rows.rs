@@ -1,22 +1,27 @@
-//! The lobby as rows of words and buttons. The terminal and the browser only draw them.
+//! The lobby as rows of words and buttons. The terminal and the browser each lay them out.
 //!
-//! A row keeps its place, and so does each of its buttons, also while it does nothing. So what
-//! someone has aimed at is still there when they click.
+//! A button keeps its place in its row, also while it does nothing. So what someone has aimed at
+//! does not turn into something else.
 
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use super::choice::Choice;
-use super::state::{Listed, Lobby};
+use super::state::Lobby;
 use crate::plural::counted;
-use crate::state::Screen;
-use ttt_protocol::{Doing, Invitation, Level, Person, Shape};
+use crate::state::{OwnTournament, Screen};
+use ttt_protocol::{Doing, Invitation, Level, Name, Person, Shape};
+
+/// The boards that the lobby offers: each one's size, and the length of a line that wins.
+const BOARDS: [(u8, u8); 5] = [(3, 3), (4, 4), (6, 4), (9, 5), (15, 5)];
 
 /// Something to choose.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Button {
-    /// The word on it.
+    /// The words on it.
     pub label: String,
+    /// What it does, for someone who cannot see its row.
+    pub description: String,
     /// `None` while it cannot be used.
     pub choice: Option<Choice>,
 }
@@ -24,7 +29,7 @@ pub struct Button {
 /// A person or a kind of game, and what can be done with it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Row {
-    /// Who or what it is.
+    /// Who or what it is. No other row of its list has the same.
     pub label: String,
     /// A few words more.
     pub detail: String,
@@ -32,15 +37,31 @@ pub struct Row {
     pub buttons: Vec<Button>,
 }
 
-/// All that the lobby shows.
+/// All that the lobby shows, from the top.
 #[derive(Debug, Serialize)]
 pub struct LobbyView {
-    /// The games that need no classmate's name. Their number never changes.
-    pub games: Vec<Row>,
     /// A few words on how many are here, or on how to find the rest.
     pub summary: String,
     /// The other players.
     pub people: Vec<Row>,
+    /// Those that the player is in, or can enter.
+    pub tournaments: Vec<Row>,
+    /// The board for the next game or challenge. The chosen one's button does nothing.
+    pub board: Row,
+    /// The main action. It has one button, which starts or ends the wait for an opponent.
+    pub anyone: Row,
+    /// A button for each level of the AI.
+    pub ai: Row,
+}
+
+impl LobbyView {
+    /// Every row, from the top.
+    pub fn rows(&self) -> Vec<&Row> {
+        let mut rows: Vec<&Row> = self.people.iter().collect();
+        rows.extend(&self.tournaments);
+        rows.extend([&self.board, &self.anyone, &self.ai]);
+        rows
+    }
 }
 
 impl Screen {
@@ -50,11 +71,14 @@ impl Screen {
             return None;
         }
         let lobby = self.lobby.as_ref()?;
-        let mut games = vec![self.anyone_row(), ai_row(lobby.shape)];
-        games.extend(board_rows(lobby.shape));
-        games.push(self.tournament_row(lobby));
-        let people = lobby.lines().map(|line| person_row(line, lobby)).collect();
-        Some(LobbyView { games, summary: summary(lobby), people })
+        Some(LobbyView {
+            summary: summary(lobby),
+            people: lobby.people().map(|person| person_row(person, lobby)).collect(),
+            tournaments: self.tournament_rows(lobby),
+            board: board_row(lobby.shape),
+            anyone: self.anyone_row(),
+            ai: ai_row(lobby.shape),
+        })
     }
 
     /// The oldest challenge to the player, or else an offer, or else their own challenge. It shows beside any screen.
@@ -69,108 +93,117 @@ impl Screen {
             if self.invitations().len() > 1 {
                 detail += &format!(" (1 of {})", self.invitations().len());
             }
+            let from = &first.from;
             let buttons = vec![
-                button("accept", Some(Choice::Accept(first.id))),
-                button("decline", Some(Choice::Decline(first.id))),
+                button("accept", format!("Accept {from}"), Some(Choice::Accept(first.id))),
+                button("decline", format!("Decline {from}"), Some(Choice::Decline(first.id))),
             ];
-            return Some(Row { label: first.from.to_string(), detail, buttons });
+            return Some(Row { label: from.to_string(), detail, buttons });
         }
         let label = format!("You have challenged {}", self.challenge()?.to);
-        let buttons = vec![button("", None), button("withdraw", Some(Choice::Withdraw))];
-        Some(Row { label, detail: String::new(), buttons })
+        let cancel = button("cancel", "Cancel your challenge".into(), Some(Choice::Withdraw));
+        Some(Row {
+            label,
+            detail: String::new(),
+            buttons: vec![button("", "".into(), None), cancel],
+        })
+    }
+
+    /// Whether the player waits for a game outside a tournament. An entrant can only do that by
+    /// asking for anyone, which has a countdown.
+    fn waits_for_an_opponent(&self) -> bool {
+        let Some(waiting) = &self.waiting else { return false };
+        self.tournament.is_none() || waiting.ai_at.is_some()
     }
 
     fn anyone_row(&self) -> Row {
-        let stop = if self.is_waiting() { Some(Choice::Lobby) } else { None };
-        let buttons = vec![button("play", Some(Choice::Anyone)), button("stop waiting", stop)];
-        Row { label: "Anyone".into(), detail: "or else the AI".into(), buttons }
+        let only = if self.waits_for_an_opponent() {
+            button("stop waiting", "Stop waiting".into(), Some(Choice::Lobby))
+        } else {
+            button("play anyone", "Play anyone".into(), Some(Choice::Anyone))
+        };
+        Row { label: "Next opponent".into(), detail: "or else the AI".into(), buttons: vec![only] }
     }
 
-    fn tournament_row(&self, lobby: &Lobby) -> Row {
-        let mut details = Vec::new();
-        let mut buttons = Vec::new();
-        if let Some(own) = self.tournament() {
-            details.push(format!("you are in {}", own.room));
-            buttons.push(button(&format!("enter {}", own.room), None));
-        }
+    fn tournament_rows(&self, lobby: &Lobby) -> Vec<Row> {
+        let mut rows = Vec::new();
         for open in &lobby.page.tournaments {
-            // The player's own is listed when they must enter it again.
-            buttons.retain(|own| own.label != format!("enter {}", open.room));
-            details.push(format!("{} has {}", open.room, counted(open.entrants, "entrant")));
-            let choice = Choice::Enter(open.room.clone());
-            buttons.push(button(&format!("enter {}", open.room), Some(choice)));
+            let room = &open.room;
+            let enter = button("enter", format!("Enter {room}"), Some(Choice::Enter(room.clone())));
+            rows.push(tournament_row(room, format!("{} entered", open.entrants), enter));
         }
-        buttons.sort_by(|a, b| a.label.cmp(&b.label));
-        let detail = if details.is_empty() { "none to enter".into() } else { details.join(", ") };
-        Row { label: "Tournament".into(), detail, buttons }
+        // The player's own is among those when they must enter it again.
+        if let Some(own) = self.tournament()
+            && lobby.page.tournaments.iter().all(|open| open.room != own.room)
+        {
+            rows.push(self.own_tournament_row(own));
+        }
+        rows.sort_by(|a, b| a.label.cmp(&b.label));
+        rows
+    }
+
+    fn own_tournament_row(&self, own: &OwnTournament) -> Row {
+        let has_started = own.standing.is_some() || own.round.is_some();
+        let is_arena = own.ends_at.is_some();
+        // The same choice would end the other wait first.
+        let may_withdraw = (is_arena || !has_started) && !self.waits_for_an_opponent();
+        let choice = may_withdraw.then_some(Choice::Lobby);
+        let withdraw = button("withdraw", format!("Withdraw from {}", own.room), choice);
+        let detail = format!("you are in, {} entered", own.entrants.len());
+        tournament_row(&own.room, detail, withdraw)
     }
 }
 
-fn button(label: &str, choice: Option<Choice>) -> Button {
-    Button { label: label.into(), choice }
+fn button(label: &str, description: String, choice: Option<Choice>) -> Button {
+    Button { label: label.into(), description, choice }
+}
+
+fn tournament_row(room: &Name, detail: String, button: Button) -> Row {
+    Row { label: format!("Tournament {room}"), detail, buttons: vec![button] }
 }
 
 fn ai_row(shape: Shape) -> Row {
     let mut buttons = Vec::new();
     for level in Level::iter() {
+        let word: &str = level.into();
         let can_play = level != Level::Perfect || shape == Shape::CLASSIC;
-        buttons.push(button(level.into(), can_play.then_some(Choice::Ai(level))));
+        let choice = can_play.then_some(Choice::Ai(level));
+        buttons.push(button(word, format!("Play the {word} AI"), choice));
     }
-    Row { label: "The AI".into(), detail: String::new(), buttons }
+    Row { label: "Play the AI".into(), detail: String::new(), buttons }
 }
 
-fn board_rows(shape: Shape) -> [Row; 2] {
-    let board = |size, win| Shape::new(size, win).ok().map(Choice::Board);
-    let size = shape.size();
-    let sizes = Row {
-        label: "Board".into(),
-        detail: format!("{size}x{size}"),
-        buttons: vec![
-            button("smaller", board(size - 1, None)),
-            button("larger", board(size + 1, None)),
-        ],
-    };
-    let lines = Row {
-        label: "To win".into(),
-        detail: format!("{} in a row", shape.win()),
-        buttons: vec![
-            button("fewer", board(size, Some(shape.win() - 1))),
-            button("more", board(size, Some(shape.win() + 1))),
-        ],
-    };
-    [sizes, lines]
+fn board_row(chosen: Shape) -> Row {
+    let mut buttons = Vec::new();
+    for (size, win) in BOARDS {
+        let shape = Shape::new(size, Some(win)).expect("each of these boards is allowed");
+        let choice = (shape != chosen).then_some(Choice::Board(shape));
+        buttons.push(button(&format!("{size}x{size}"), shape.to_string(), choice));
+    }
+    Row { label: "Board".into(), detail: chosen.to_string(), buttons }
 }
 
-fn person_row(line: &Listed, lobby: &Lobby) -> Row {
-    let name = &line.person.name;
-    let mut detail = describe(&line.person);
+fn person_row(person: &Person, lobby: &Lobby) -> Row {
+    let name = &person.name;
+    let mut detail = describe_briefly(person);
     let mut challenge = None;
-    let mut watch = None;
-    let is_expected =
-        lobby.has_challenged(name) || lobby.received.iter().any(|asks| asks.from == *name);
-    if !line.is_here && is_expected && lobby.page.next.is_none() {
-        detail = "is away".into();
-    } else if !line.is_here {
-        // A newcomer may only have pushed them off a full page.
-        detail = if lobby.page.next.is_some() { "type their name" } else { "has left" }.into();
-    } else if lobby.has_challenged(name) {
+    if lobby.has_challenged(name) {
         detail = "has your challenge".into();
-    } else if line.person.takes_challenges {
+    } else if person.takes_challenges {
         challenge = Some(Choice::Challenge(name.clone()));
     }
-    if line.is_here && matches!(line.person.doing, Doing::Playing(_) | Doing::PlayingAi) {
-        watch = Some(Choice::Watch(name.clone()));
-    }
-    let buttons = vec![button("challenge", challenge), button("watch", watch)];
+    let is_playing = matches!(person.doing, Doing::Playing(_) | Doing::PlayingAi);
+    let buttons = vec![
+        button("challenge", format!("Challenge {name}"), challenge),
+        button("watch", format!("Watch {name}"), is_playing.then(|| Choice::Watch(name.clone()))),
+    ];
     Row { label: name.to_string(), detail, buttons }
 }
 
 fn summary(lobby: &Lobby) -> String {
     let page = &lobby.page;
-    if page.others == 0 && lobby.listed.is_empty() {
-        "Nobody else is here yet.".into()
-    } else if page.others == 0 {
-        "Nobody else is here now.".into()
+    if page.others == 0 {
+        "Nobody else is here.".into()
     } else if page.people.is_empty() {
         "No name has those letters.".into()
     } else if page.next.is_some() {
@@ -190,6 +223,18 @@ pub(super) fn describe(person: &Person) -> String {
         Doing::InTournament(room) => format!("in the tournament {room}"),
     };
     if person.is_program { format!("a program, {doing}") } else { doing }
+}
+
+/// A row has no room for a second long name.
+fn describe_briefly(person: &Person) -> String {
+    let mut person = person.clone();
+    if let Doing::Playing(opponent) = &mut person.doing
+        && let Some((first_name, _)) = opponent.as_str().split_once(' ')
+        && let Ok(first_name) = first_name.parse()
+    {
+        *opponent = first_name;
+    }
+    describe(&person)
 }
 
 /// The words that follow the name of whoever asks.

@@ -4,15 +4,6 @@ use ttt_protocol::{Challenge, Invitation, LobbyPage, Name, Person, Request, Shap
 
 use crate::search::search_key;
 
-/// After this many have left, their lines are cleared away.
-const MAX_GAPS: usize = 50;
-
-/// A line of the list. It stays when its person goes, so that no line moves under the pointer.
-pub(crate) struct Listed {
-    pub person: Person,
-    pub is_here: bool,
-}
-
 pub(crate) struct Lobby {
     /// The list is on the screen. Plain mode only prints it when asked.
     pub shows_list: bool,
@@ -24,11 +15,12 @@ pub(crate) struct Lobby {
     pub holds_prompt: bool,
     /// The options that the player came with. They hold for each game that is chosen here.
     pub request: Request,
+    /// The board for the next game or challenge.
     pub shape: Shape,
     /// What the player has typed, to find someone.
     pub part: String,
+    /// Its people are in the order in which they are shown.
     pub page: LobbyPage,
-    pub listed: Vec<Listed>,
     pub sent: Option<Challenge>,
     pub received: Vec<Invitation>,
 }
@@ -44,7 +36,6 @@ impl Lobby {
             shape: request.shape(),
             part: String::new(),
             page: LobbyPage::default(),
-            listed: Vec::new(),
             sent: None,
             received: Vec::new(),
         }
@@ -55,30 +46,24 @@ impl Lobby {
         self.part.clear();
     }
 
-    /// Whoever is listed already keeps their line, and newcomers go to the end.
-    pub(crate) fn show_page(&mut self, page: LobbyPage) {
-        let gaps = self.listed.iter().filter(|line| !line.is_here).count();
-        if !self.is_open || page.part != self.page.part || gaps > MAX_GAPS {
-            self.listed.clear();
-        }
-        for line in &mut self.listed {
-            line.is_here = false;
-        }
-        for person in &page.people {
-            let new = Listed { person: person.clone(), is_here: true };
-            match self.listed.iter_mut().find(|line| line.person.name == person.name) {
-                Some(line) => *line = new,
-                None => self.listed.push(new),
-            }
+    /// Whoever is listed already keeps their order, and newcomers go to the end. So an arrival
+    /// moves no line.
+    pub(crate) fn show_page(&mut self, mut page: LobbyPage) {
+        if self.is_open && page.part == self.page.part {
+            let listed = &self.page.people;
+            page.people.sort_by_cached_key(|person| {
+                listed.iter().position(|old| old.name == person.name).unwrap_or(listed.len())
+            });
         }
         self.page = page;
         self.is_open = true;
     }
 
-    /// The lines that fit what has been typed. The server's page for that may still be on its way.
-    pub(crate) fn lines(&self) -> impl Iterator<Item = &Listed> {
+    /// Those who fit what has been typed. The server's page for that may still be on its way.
+    pub(crate) fn people(&self) -> impl Iterator<Item = &Person> {
         let part = search_key(&self.part);
-        self.listed.iter().filter(move |line| search_key(line.person.name.as_str()).contains(&part))
+        let fits = move |person: &&Person| search_key(person.name.as_str()).contains(&part);
+        self.page.people.iter().filter(fits)
     }
 
     pub(crate) fn has_challenged(&self, name: &Name) -> bool {

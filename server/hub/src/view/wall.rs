@@ -9,7 +9,7 @@ use super::wall_bracket::WallBracket;
 use super::wall_layout::{WallLayout, WallPage};
 use crate::hub::Hub;
 use crate::players::Place;
-use crate::records::{FinalTable, Phase, TournamentRecord};
+use crate::records::{FinalTable, Phase};
 
 pub const TIME_A_PAGE: Duration = Duration::from_secs(8);
 const ROWS_A_PAGE: usize = 30;
@@ -20,7 +20,7 @@ const TABLE_STAYS_FOR: Duration = Duration::from_secs(12 * 60 * 60);
 const WAITING: usize = 12;
 const RESULTS: usize = 6;
 const TOURNAMENTS: usize = 3;
-/// The tournaments at the side share this many rows.
+/// A table at the side has at most this many rows.
 const STANDINGS: usize = 10;
 
 /// Every list is cut to what a screen can show, however full the server.
@@ -61,10 +61,11 @@ pub struct WallTournament {
 }
 
 impl Hub {
-    pub fn wall(&self, layout: &mut WallLayout) -> Wall {
+    /// The pages take turns, unless one is held. That is counted from 1.
+    pub fn wall(&self, layout: &mut WallLayout, held_page: Option<usize>) -> Wall {
         let live: Vec<_> = self.matches.iter().map(|live| live.record()).collect();
         let result_of = |id| self.recent.results().find(|record| record.id == id).cloned();
-        layout.update(&live, result_of, self.real_now());
+        layout.update(&live, result_of, self.now());
         let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
         let mut table = self.final_table();
@@ -77,7 +78,10 @@ impl Hub {
         let since =
             self.real_now() - self.recent.table().map_or(Duration::ZERO, |recent| recent.noted_at);
         let count = (pages.len() + boards.len()).max(1);
-        let page = (since.as_secs() / TIME_A_PAGE.as_secs()) as usize % count;
+        let page = match held_page {
+            Some(held) => held.clamp(1, count) - 1,
+            None => (since.as_secs() / TIME_A_PAGE.as_secs()) as usize % count,
+        };
         let main = match page.checked_sub(pages.len()) {
             None => pages.swap_remove(page),
             Some(number) => {
@@ -94,7 +98,7 @@ impl Hub {
                 takes_entrants: false,
                 entrants: last.standings.len(),
                 arena_left: None,
-                standings: last.standings.into_iter().take(3).collect(),
+                standings: whole_ranks(last.standings),
                 awaited: Vec::new(),
                 all_awaited: 0,
             });
@@ -129,35 +133,20 @@ impl Hub {
         last: Option<&(FinalTable, Duration)>,
         is_empty: bool,
     ) -> Vec<MainArea> {
-        let mut running = Vec::new();
-        for knockout in
-            self.tournaments.iter().filter(|tournament| !tournament.record().draw.is_empty())
-        {
-            let TournamentRecord { id, word, phase, .. } = knockout.record();
-            let bracket =
-                self.wall_bracket(*id, word, *phase, knockout.bracket(), knockout.games());
-            running.push(MainArea::Bracket(bracket));
-        }
+        let running = self.running_brackets();
         let mut pages = match last {
             Some((table, age)) if *age < TABLE_SHARES_FOR || (is_empty && running.is_empty()) => {
                 self.pages_of(table)
             }
             _ => Vec::new(),
         };
-        pages.extend(running);
+        pages.extend(running.into_iter().map(MainArea::Bracket));
         pages
     }
 
     fn pages_of(&self, table: &FinalTable) -> Vec<MainArea> {
         if !table.bracket.is_empty() {
-            let FinalTable { id, room, bracket, games, .. } = table;
-            return vec![MainArea::Bracket(self.wall_bracket(
-                *id,
-                room,
-                Phase::Finished,
-                bracket.clone(),
-                games,
-            ))];
+            return vec![MainArea::Bracket(self.final_bracket(table))];
         }
         let rows = table.standings.len();
         let count = rows.div_ceil(ROWS_A_PAGE);
@@ -212,8 +201,10 @@ impl Hub {
         for tournament in &shown {
             let record = tournament.record();
             // A knockout's bracket says more than its ranks do.
-            let rows = if record.draw.is_empty() { STANDINGS / shown.len() } else { 0 };
-            let lines = tournament.standings().into_iter().take(rows);
+            let mut standings = Vec::new();
+            if record.draw.is_empty() {
+                standings.extend(tournament.standings().into_iter().map(|(_, line)| line));
+            }
             let awaited = tournament.awaited();
             tournaments.push(WallTournament {
                 room: record.word.clone(),
@@ -221,11 +212,19 @@ impl Hub {
                 takes_entrants: tournament.takes_entrants(),
                 entrants: tournament.entrants(),
                 arena_left: tournament.time_left(),
-                standings: lines.map(|(_, line)| line).collect(),
+                standings: whole_ranks(standings),
                 all_awaited: awaited.len(),
                 awaited: awaited.into_iter().take(WAITING).collect(),
             });
         }
         tournaments
     }
+}
+
+/// The top of a table. Those who share a rank are all shown, or none of them is.
+fn whole_ranks(mut standings: Vec<Standing>) -> Vec<Standing> {
+    if let Some(rank_left_out) = standings.get(STANDINGS).map(|line| line.rank) {
+        standings.retain(|line| line.rank < rank_left_out);
+    }
+    standings
 }

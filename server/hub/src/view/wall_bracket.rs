@@ -7,7 +7,7 @@ use ttt_protocol::{Mark, Name, Snapshot};
 
 use crate::hub::Hub;
 use crate::ids::{MatchId, TournamentId};
-use crate::records::{Bracket, MatchRecord, Pairing, Phase};
+use crate::records::{Bracket, FinalTable, MatchRecord, Pairing, Phase, TournamentRecord};
 
 /// Only this many of the last rounds are shown.
 const ROUNDS: usize = 6;
@@ -32,8 +32,33 @@ pub struct WallPairing {
     pub is_playing: bool,
 }
 
+/// One game that fills the wall.
+pub struct EnlargedGame {
+    pub snapshot: Snapshot,
+    /// The bracket that has it, if it belongs to a knockout.
+    pub bracket: Option<WallBracket>,
+}
+
 impl Hub {
-    pub(super) fn wall_bracket(
+    /// The bracket of each knockout that is under way.
+    pub(super) fn running_brackets(&self) -> Vec<WallBracket> {
+        let mut brackets = Vec::new();
+        for tournament in self.tournaments.iter() {
+            let TournamentRecord { id, word, phase, draw, .. } = tournament.record();
+            if !draw.is_empty() {
+                let games = tournament.games();
+                brackets.push(self.wall_bracket(*id, word, *phase, tournament.bracket(), games));
+            }
+        }
+        brackets
+    }
+
+    pub(super) fn final_bracket(&self, table: &FinalTable) -> WallBracket {
+        let FinalTable { id, room, bracket, games, .. } = table;
+        self.wall_bracket(*id, room, Phase::Finished, bracket.clone(), games)
+    }
+
+    fn wall_bracket(
         &self,
         id: TournamentId,
         room: &Name,
@@ -99,14 +124,31 @@ impl Hub {
     }
 
     /// A game that someone has enlarged on the wall: one that is live, recent, or of a bracket.
-    pub fn enlarged_game(&self, id: MatchId) -> Option<Snapshot> {
+    pub fn enlarged_game(&self, id: MatchId) -> Option<EnlargedGame> {
         let live = self.matches.get(id).map(|live| live.record());
         let running = self.tournaments.iter().flat_map(|tournament| tournament.games());
         let last = self.recent.table().into_iter().flat_map(|recent| &recent.table.games);
         let mut finished = self.recent.results().chain(running).chain(last).map(Arc::as_ref);
-        match live.or_else(|| finished.find(|game| game.id == id)) {
-            Some(game) if self.may_show(game) => Some(game.snapshot(None)),
-            _ => None,
+        let game = live.or_else(|| finished.find(|game| game.id == id))?;
+        if !self.may_show(game) {
+            return None;
         }
+        let mut brackets = Vec::new();
+        if game.tournament.is_some() {
+            brackets = self.running_brackets();
+            brackets.extend(self.recent.table().map(|recent| self.final_bracket(&recent.table)));
+        }
+        let bracket = brackets.into_iter().find(|bracket| bracket.pairing_with(id).is_some());
+        Some(EnlargedGame { snapshot: game.snapshot(None), bracket })
+    }
+}
+
+impl WallBracket {
+    pub fn pairing_with(&self, game: MatchId) -> Option<&WallPairing> {
+        self.rounds.iter().flatten().find(|shown| shown.games.contains(&game))
+    }
+
+    pub fn champion(&self) -> Option<&Name> {
+        self.rounds.last()?.first()?.pairing.winner.as_ref()
     }
 }

@@ -9,7 +9,7 @@ use crate::event::{LobbyUse, Watcher};
 use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, PlayerId};
 use crate::outgoing::{Dismissal, Parting, Refusal};
-use crate::players::{Place, Player};
+use crate::players::Place;
 use crate::records::Interest;
 use crate::viewers::LIST_REFRESH;
 
@@ -118,14 +118,8 @@ impl Hub {
         if matches!(self.players[player].place, Place::Seated(id, _) if resigns != Some(id)) {
             return Err(Refusal::GameHasBegun);
         }
-        // Someone whom `pair` took from their wait in a room goes back to it.
-        let Player { place, ref intent, ref table, .. } = self.players[player];
-        let still_has_a_friend_to_meet = matches!(place, Place::Seated(..) | Place::AtResult)
-            && intent.request.room().is_some_and(|word| self.queues.has_place(player, word))
-            && !self.queues.is_in_a_room(player)
-            && table.is_none()
-            && self.tournaments.of(player).is_none()
-            && !self.is_tournament_next(player);
+        let place = self.players[player].place;
+        let still_has_a_friend_to_meet = self.was_taken_from_a_room(player);
         self.take_entry_to_lobby(player)?;
         self.leave_table(player);
         let mut parting = Some(Parting::Lobby);
@@ -142,6 +136,17 @@ impl Hub {
         self.find_game(player);
         self.open_list(player);
         Ok(())
+    }
+
+    /// Whether `pair` gave the player this game while they waited in a room. They go back to it.
+    fn was_taken_from_a_room(&self, id: PlayerId) -> bool {
+        let player = &self.players[id];
+        let Some(word) = player.intent.request.room() else { return false };
+        let has_game = matches!(player.place, Place::Seated(..) | Place::AtResult);
+        let is_entrant = player.table.is_some()
+            || self.tournaments.of(id).is_some()
+            || self.is_tournament_next(id);
+        has_game && !is_entrant && self.queues.has_place(id, word) && !self.queues.is_in_a_room(id)
     }
 
     /// The player no longer waits for the game that they had asked for.

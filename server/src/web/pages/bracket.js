@@ -19,14 +19,18 @@ let drawn = "";
 let page = 0;
 let chosenUntil = 0;
 
-/** @param {Bracket} bracket */
-export function drawBracket(bracket) {
+/**
+ * @param {Bracket} bracket
+ * @param {boolean} isHeld Its page must not turn by itself.
+ */
+export function drawBracket(bracket, isHeld) {
   latest = bracket;
   const pages = pagesOf(bracket.rounds);
   const isOpen = (/** @type {Round} */ column) => column.pairings.some((pairing) => pairing.isOpen);
   // By itself it shows the earliest page on which a game is still to be played.
   const current = pages.findIndex((columns) => columns.some(isOpen));
-  if (performance.now() > chosenUntil || page >= pages.length) {
+  const stays = (isHeld && drawn !== "") || performance.now() < chosenUntil;
+  if (!stays || page >= pages.length) {
     page = current >= 0 ? current : pages.length - 1;
   }
   setText("bracket-title", bracket.title);
@@ -49,7 +53,7 @@ export function drawBracket(bracket) {
   // A pairing is a little over three lines high, and a name needs about ten times its height.
   const size = Math.min(height / (rows + 0.4) / 3.3, width / columns.length / 10);
   area.style.setProperty("--text", `min(${size}px, 2.6rem)`);
-  shrinkToFit([...area.querySelectorAll("span")]);
+  shrinkToFit([.../** @type {NodeListOf<HTMLElement>} */ (area.querySelectorAll("span, small"))]);
 }
 
 export function clearBracket() {
@@ -98,7 +102,7 @@ function drawPairing({ a, b, winner, by, points, note, games }) {
     ...sides,
     make("small", "", note),
   );
-  if (games.length > 0) card.onclick = () => enlarge(games);
+  if (games.length > 0) card.onclick = () => enlarge(games[games.length - 1]);
   return card;
 }
 
@@ -106,7 +110,7 @@ function drawPairing({ a, b, winner, by, points, note, games }) {
 function turnPage(by) {
   page += by;
   chosenUntil = performance.now() + CHOICE_MS;
-  if (latest) drawBracket(latest);
+  if (latest) drawBracket(latest, true);
 }
 
 byId("earlier").onclick = () => turnPage(-1);

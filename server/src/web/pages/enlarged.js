@@ -4,72 +4,89 @@ import { describeStep, drawBoard, listenForSteps, stepped } from "./board.js";
 import { byId, setText, shrinkToFit } from "./dom.js";
 import { names } from "./tiles.js";
 
-/** @import { Enlarged, Match } from "./types.js" */
+/** @import { Enlarged, EnlargedGame } from "./types.js" */
 
-/** @type {number[]} The games that were opened together, such as the two of a pairing. */
-let games = [];
-let index = 0;
-/** @type {Match | undefined} */
+/** @type {number | null} The game that has been asked for. */
+let wanted = null;
+/** @type {EnlargedGame | undefined} */
 let shown;
 /** @type {number | undefined} */
 let step;
+/** Someone has gone back to an earlier game of the pairing, so a later one does not replace it. */
+let isLookingBack = false;
 let askServer = () => {};
 
-/** What the server must be told, on every connection. */
-export const enlargeMessage = () => ({ enlarge: games[index] ?? null });
+export const enlargedId = () => wanted;
 
-/** @param {() => void} send Sends `enlargeMessage`. */
-export function sendEnlargeWith(send) {
+/** @param {() => void} send Tells the server of a new `enlargedId`. */
+export function whenEnlarging(send) {
   askServer = send;
 }
 
-/**
- * The last of the games is shown first, because it may be live.
- * @param {number[]} ids
- */
-export function enlarge(ids) {
-  games = ids;
-  index = ids.length - 1;
+/** @param {number | null} id */
+export function enlarge(id) {
+  wanted = id;
+  isLookingBack = false;
   askServer();
 }
 
 export function closeEnlarged() {
-  enlarge([]);
+  enlarge(null);
   shown = undefined;
-  draw();
+  drawEnlarged();
 }
 
 /** @param {Enlarged} message */
-export function updateEnlarged({ id, match }) {
-  if (id !== games[index]) return;
-  if (!match) return closeEnlarged();
+export function updateEnlarged({ id, game }) {
+  if (id !== wanted) return;
+  if (!game) return closeEnlarged();
   const wasOpen = Boolean(shown);
-  if (shown?.id !== id) step = undefined;
-  shown = match;
-  draw();
+  if (shown?.match.id !== id) step = undefined;
+  // A game that is opened after its pairing's next has begun is opened to be looked at.
+  if (!wasOpen) isLookingBack = id !== lastOf(game);
+  shown = game;
+  drawEnlarged();
+  followPairing();
   if (!wasOpen) byId("back").focus();
 }
 
-function draw() {
+/** @param {EnlargedGame} game */
+const lastOf = ({ games }) => games[games.length - 1];
+
+/** Goes on to the pairing's next game, unless someone is stepping through this one. */
+function followPairing() {
+  if (shown && !isLookingBack && step === undefined && wanted !== lastOf(shown)) {
+    enlarge(lastOf(shown));
+  }
+}
+
+export function drawEnlarged() {
   byId("enlarged").hidden = !shown;
   byId("room").classList.toggle("covered", Boolean(shown));
   if (!shown) return byId("large-names").replaceChildren();
-  drawBoard(byId("large-board"), shown, "span", step);
-  byId("large-names").replaceChildren(...names(shown));
-  shrinkToFit([...byId("large-names").querySelectorAll("span")]);
-  setText("caption", describeStep(shown, step ?? shown.ply));
-  byId("other-game").hidden = games.length < 2;
-  setText("other-game", `Game ${index + 1} of ${games.length}: show the other`);
+  const { match, games, winner, pairing } = shown;
+  byId("enlarged").style.setProperty("--height", `${byId("stage").clientHeight}px`);
+  drawBoard(byId("large-board"), match, "span", step);
+  byId("large-names").replaceChildren(...names(match, winner));
+  setText("pairing", pairing);
+  const ending = step === undefined ? match.ending : null;
+  setText("caption", ending ?? describeStep(match, step ?? match.ply));
+  shrinkToFit([...byId("large-names").querySelectorAll("span"), byId("large-words")]);
+  byId("other-game").classList.toggle("covered", games.length < 2);
+  setText("other-game", `Game ${games.indexOf(match.id) + 1} of ${games.length}: show the other`);
 }
 
 listenForSteps((by) => {
-  if (shown) step = stepped(shown, step, by);
-  draw();
+  if (shown) step = stepped(shown.match, step, by);
+  drawEnlarged();
+  followPairing();
   return Boolean(shown);
 });
 byId("other-game").onclick = () => {
-  index = (index + 1) % games.length;
-  askServer();
+  if (!shown) return;
+  const { games, match } = shown;
+  enlarge(games[(games.indexOf(match.id) + 1) % games.length]);
+  isLookingBack = wanted !== lastOf(shown);
 };
 byId("back").onclick = closeEnlarged;
 addEventListener("keydown", (event) => event.key === "Escape" && closeEnlarged());

@@ -1,6 +1,6 @@
 // The form with which a player joins.
 
-import { byId, make } from "./dom.js";
+import { byId, make, setText } from "./dom.js";
 import { newKey } from "./seats.js";
 
 /** @import { Player } from "./seats.js" */
@@ -18,16 +18,52 @@ for (let size = 3; size <= 15; size++) {
   field("size").append(new Option(`${size} × ${size}`, String(size)));
 }
 
-/** @param {Iterable<[string, unknown]>} values */
-export function fill(values) {
-  for (const [name, value] of values) {
-    if (["name", "room", "size", "level"].includes(name)) field(name).value = String(value);
-    if (name === "vs") field(name).value = String(value).toLowerCase();
-  }
-  field("vs").value ||= "anyone";
-  field("size").value ||= "3";
-  field("level").value ||= "Random";
+/** Whether the player, or the link that they followed, has said whom they want to play. */
+let hasChosenOpponent = false;
+
+/**
+ * Starts the form again, with only what the page's address asks for.
+ * @param {string} name For an address that has none.
+ */
+export function resetForm(name) {
+  const link = new URLSearchParams(location.search);
+  field("name").value = link.get("name") ?? name;
+  field("password").value = "";
+  field("room").value = link.get("room") ?? "";
+  choose("vs", link.get("vs")?.toLowerCase(), "anyone");
+  choose("size", link.get("size"), "3");
+  choose("level", link.get("level"), "Random");
+  hasChosenOpponent = link.has("vs") || link.has("room");
+  showChosen();
 }
+
+/** @type {(name: string, value: string | null | undefined, usual: string) => void} */
+function choose(name, value, usual) {
+  field(name).value = value ?? usual;
+  // A list that does not have the value is left with none.
+  field(name).value ||= usual;
+}
+
+/** The choices are folded away, so their link names each one that is not the usual. */
+function showChosen() {
+  const chosen = [];
+  const room = field("room").value.trim();
+  if (room) chosen.push(`room ${room}`);
+  else if (field("vs").value === "human") chosen.push("another person");
+  else if (field("vs").value === "ai") chosen.push("the AI");
+  const size = field("size").value;
+  if (size !== "3") chosen.push(`${size} × ${size}`);
+  if (field("level").value !== "Random") chosen.push(field("level").value.toLowerCase());
+  setText("chosen", chosen.length > 0 ? `: ${chosen.join(", ")}` : "");
+}
+
+// A room and an opponent exclude each other, so the later choice holds.
+byId("choices").oninput = ({ target }) => {
+  if (target === field("vs")) field("room").value = "";
+  if (target === field("room")) field("vs").value = "anyone";
+  hasChosenOpponent ||= target === field("vs") || target === field("room");
+  showChosen();
+};
 
 export function hideForm() {
   form.hidden = true;
@@ -56,6 +92,7 @@ export function showForm(known, atFault, join) {
   for (const name of ["name", "password", "room", "size", "level"]) {
     field(name).setAttribute("aria-invalid", String(name === atFault));
   }
+  if (atFault && byId("choices").contains(field(atFault))) byId("choices").setAttribute("open", "");
   form.hidden = false;
   field(atFault ?? "name").focus();
 }
@@ -76,8 +113,8 @@ function readPlayer(known) {
   const same = known.find((one) => [one.name, one.givenName].map(folded).includes(folded(name)));
   const isComingBack = same && !same.hasLeft;
   const missedResult = isComingBack && !same.sawResult;
-  // A new tab's form is empty, which is no wish to leave the room.
-  const room = typed("room", MAX_NAME_SENT) || (isComingBack ? same.room : "");
+  // Someone who only types their name to get back to a game has no wish to leave its room.
+  const room = missedResult && !hasChosenOpponent ? same.room : typed("room", MAX_NAME_SENT);
   return {
     key: same?.key ?? newKey(),
     name,

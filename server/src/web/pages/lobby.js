@@ -1,32 +1,42 @@
-// Draws the lobby and the challenge. The server says what each row and each button is.
+// Lays out the lobby and the challenge.
 
-import { byId, make, setText, shrinkToFit } from "./dom.js";
+import { watchAim } from "./aim.js";
+import { byId, setText, shrinkToFit } from "./dom.js";
+import { choiceOf, drawButton, drawRow, drawRows, labelOf } from "./rows.js";
 
-/** @import { Choice, Row, View } from "./types.js" */
+/** @import { Choice, Lobby, Row, View } from "./types.js" */
 
-/** @type {WeakMap<EventTarget, Choice>} What each button does now. */
-const choices = new WeakMap();
+/** @type {Row["buttons"]} */
+const NO_BUTTONS = [0, 1].map(() => ({ label: "", description: "", choice: null }));
 
 const find = /** @type {HTMLInputElement} */ (byId("find"));
+const boards = /** @type {HTMLSelectElement} */ (byId("boards"));
+const people = byId("people");
 
+/** @type {Lobby | undefined} */
+let shown;
 /** Whether the lobby shows, and the AI is about to step in. */
 let isCountingDown = false;
+/** Whether the list has been searched since it was last drawn for another reason. */
+let isSearching = false;
 
-/**
- * @param {(choice: Choice) => void} choose For the lobby.
- * @param {(choice: Choice) => void} answer For the challenge.
- */
-export function listenForChoices(choose, answer) {
-  /** @type {(act: (choice: Choice) => void) => (event: Event) => void} */
-  const onClick = (act) => (event) => {
-    const choice = event.target && choices.get(event.target);
-    if (choice) act(choice);
+const isAiming = watchAim(people, () => drawPeople());
+
+/** @param {(choice: Choice) => void} choose */
+export function listenForChoices(choose) {
+  byId("lobby").onclick = byId("challenge").onclick = (event) => {
+    const choice = choiceOf(event.target);
+    if (choice) choose(choice);
   };
-  byId("lobby").onclick = onClick(choose);
-  byId("challenge").onclick = onClick(answer);
-  // Someone who is about to type is using the lobby, which stops the countdown to the AI.
-  find.oninput = find.onfocus = () => choose({ Find: find.value });
-  // So is someone who scrolls. The page also scrolls by itself, but only to its top.
+  boards.onchange = () => {
+    const choice = shown?.board.buttons.find((one) => one.description === boards.value)?.choice;
+    if (choice) choose(choice);
+  };
+  find.oninput = () => {
+    isSearching = true;
+    choose({ Find: find.value });
+  };
+  // Whoever uses the lobby in any way must not be taken away by the countdown to the AI.
   const stopCountdown = () => {
     if (isCountingDown) choose({ Find: find.value });
     isCountingDown = false;
@@ -34,74 +44,61 @@ export function listenForChoices(choose, answer) {
   for (const type of ["wheel", "touchmove", "keydown"]) {
     addEventListener(type, stopCountdown, { passive: true });
   }
-  addEventListener("scroll", () => scrollY > 0 && stopCountdown());
+  find.onfocus = boards.onfocus = stopCountdown;
+  people.onscroll = () => people.scrollTop > 0 && stopCountdown();
 }
 
 /** @param {View | undefined} view */
 export function drawLobby(view) {
-  const lobby = view?.lobby;
-  isCountingDown = Boolean(lobby && view.countdown);
-  byId("lobby").hidden = !lobby;
-  document.body.classList.toggle("lobby", Boolean(lobby));
-  if (!lobby) {
+  shown = view?.lobby ?? undefined;
+  isCountingDown = Boolean(shown && view?.countdown);
+  byId("lobby").hidden = !shown;
+  document.body.classList.toggle("lobby", Boolean(shown));
+  if (!shown) {
     find.value = "";
+    people.replaceChildren();
     return;
   }
-  drawRows(byId("games"), lobby.games);
-  setText("summary", lobby.summary);
-  drawRows(byId("people"), lobby.people);
-  shrinkToFit([
-    .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("#people .words")),
-  ]);
+  setText("summary", shown.summary);
+  drawRows(byId("tournaments"), shown.tournaments);
+  drawBoards(shown.board);
+  drawButton(byId("anyone"), shown.anyone.buttons[0]);
+  drawRow(byId("ai"), shown.ai);
+  drawPeople();
 }
 
-/**
- * It takes the heading's place, where it covers no board and nobody is about to touch.
- * @param {Row | null | undefined} challenge
- */
+/** While someone aims at the list, a player who has gone leaves a gap, so that no line moves. */
+function drawPeople() {
+  if (!shown) return;
+  const rows = [...shown.people];
+  isSearching &&= isAiming();
+  if (isAiming() && !isSearching) {
+    [...people.children].map(labelOf).forEach((label, index) => {
+      const isGone = !rows.some((row) => row.label === label);
+      if (isGone) rows.splice(index, 0, { label, detail: "has gone", buttons: NO_BUTTONS });
+    });
+  }
+  drawRows(people, rows);
+}
+
+/** @param {Row} board */
+function drawBoards({ detail: chosen, buttons }) {
+  const names = buttons.map((button) => button.description);
+  // A link can ask for a board that the lobby does not offer.
+  if (!names.includes(chosen)) names.push(chosen);
+  // A list that is open would close if it were made again.
+  if (String([...boards.options].map((option) => option.value)) !== String(names)) {
+    boards.replaceChildren(...names.map((name) => new Option(name)));
+  }
+  if (boards.value !== chosen) boards.value = chosen;
+}
+
+/** @param {Row | null | undefined} challenge */
 export function drawChallenge(challenge) {
   const banner = byId("challenge");
   document.body.classList.toggle("challenged", Boolean(challenge));
   if (!challenge) return banner.replaceChildren();
   drawRow(banner, challenge);
+  banner.querySelector("button")?.classList.add("primary");
   shrinkToFit([/** @type {HTMLElement} */ (banner.firstElementChild)]);
-}
-
-/**
- * Keeps the elements that are there, so that focus and a touch that has begun stay where they are.
- * @param {Element} parent
- * @param {number} count
- * @param {() => HTMLElement} makeOne
- */
-function resize(parent, count, makeOne) {
-  while (parent.children.length > count) parent.lastElementChild?.remove();
-  while (parent.children.length < count) parent.append(makeOne());
-}
-
-/** @type {(list: HTMLElement, rows: Row[]) => void} */
-function drawRows(list, rows) {
-  resize(list, rows.length, () => make("li", ""));
-  rows.forEach((row, index) => drawRow(list.children[index], row));
-}
-
-/** @type {(element: Element, row: Row) => void} */
-function drawRow(element, row) {
-  if (element.children.length === 0) {
-    const words = make("span", "words", make("b", ""), " ", make("small", ""));
-    element.append(words, make("span", "buttons"));
-  }
-  const [words, buttons] = element.children;
-  const [label, detail] = words.children;
-  if (label.textContent !== row.label) label.textContent = row.label;
-  if (detail.textContent !== row.detail) detail.textContent = row.detail;
-  resize(buttons, row.buttons.length, () => make("button", ""));
-  row.buttons.forEach(({ label, choice }, index) => {
-    const button = /** @type {HTMLButtonElement} */ (buttons.children[index]);
-    if (button.textContent !== label) button.textContent = label;
-    button.hidden = label === "";
-    button.setAttribute("aria-label", `${label}: ${row.label}`);
-    button.setAttribute("aria-disabled", String(choice === null));
-    if (choice) choices.set(button, choice);
-    else choices.delete(button);
-  });
 }

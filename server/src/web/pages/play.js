@@ -1,12 +1,13 @@
 // The player's page. It shows the form, then a session, and then the form again.
 
+import { INPUT_PAUSE_MS } from "./aim.js";
 import { listenForSteps, makePlayable } from "./board.js";
 import { byId } from "./dom.js";
-import { field, fill, hideForm, showForm } from "./form.js";
+import { hideForm, resetForm, showForm } from "./form.js";
 import { listenForChoices } from "./lobby.js";
 import { clearScreen, showQuestion, showStatus } from "./screen.js";
 import { arrivalType, leaveThisTab, save, takeCarried, unattended } from "./seats.js";
-import { INPUT_PAUSE_MS, Session, quit } from "./session.js";
+import { Session, quit } from "./session.js";
 
 /** @import { Player } from "./seats.js" */
 
@@ -48,7 +49,8 @@ async function returnToForm(why, atFault) {
   clearScreen();
   showQuestion(false);
   showStatus("", why);
-  fill(Object.entries(player));
+  // After a mistake in one field, the others stay as they were typed.
+  if (!atFault) resetForm(player.name);
   // The form waits, so that the second half of a double click finds nothing there.
   const pause = new Promise((resolve) => setTimeout(resolve, INPUT_PAUSE_MS));
   const [{ others }] = await Promise.all([unattended(), pause]);
@@ -56,14 +58,13 @@ async function returnToForm(why, atFault) {
   showForm([...others, ...played], atFault, join);
 }
 
-/** Leaving a game leads to the lobby, and leaving that leads to the form. */
+/** The button at the top leads from a game to the lobby, and from there to the form. */
 function leave() {
   if (!session) return;
   const { view, offline } = session.screen;
   if (view?.wayOut && !offline) return session.link.send({ type: "choose", choice: view.wayOut });
   if (session.screen.view) unsentQuits.push(quit(session.player, session.link));
   else session.link.close();
-  field("password").value = "";
   returnToForm("", null);
 }
 
@@ -83,13 +84,12 @@ async function start() {
   const carried = takeCarried();
   if (carried) {
     save(carried);
-    fill(Object.entries(carried));
+    resetForm(carried.name);
     return join(carried);
   }
   const { thisTab, others } = await unattended();
   unsentQuits = others.filter((player) => player.mustQuit).map((player) => quit(player));
-  if (thisTab) fill(Object.entries(thisTab));
-  fill(new URLSearchParams(location.search));
+  resetForm(thisTab?.name ?? "");
   if (thisTab && !(thisTab.sawResult && followsLink())) return join(thisTab);
   leaveThisTab();
   showForm(others, null, join);
@@ -98,10 +98,7 @@ async function start() {
 makePlayable(byId("board"), (index, byTouch) => session?.chooseSquare(index, byTouch));
 listenForSteps((by) => session?.step(by) ?? false);
 byId("again").onclick = () => session?.playAgain();
-listenForChoices(
-  (choice) => session?.choose(choice),
-  (choice) => session?.answerChallenge(choice),
-);
+listenForChoices((choice) => session?.choose(choice));
 byId("leave").onclick = () => {
   if (session?.screen.view?.isPlaying) {
     showQuestion(true);

@@ -17,7 +17,7 @@ const TITLE = document.title;
  * @property {number} [pending] The square of that move.
  * @property {number} [selected] A small square that has been touched once.
  * @property {number} [step] While a finished game is stepped through, the moves that are shown.
- * @property {string} [note] News of the page's own, until the next choice or scene.
+ * @property {string} [note] The answer to a touch of the board in a pause.
  * @property {boolean} isSettling Input is ignored, because the screen has only just changed.
  */
 
@@ -38,6 +38,8 @@ export function clearScreen() {
   drawLobby(undefined);
   drawChallenge(undefined);
   for (const id of ["score", "countdown", "announcement"]) setText(id, "");
+  setText("heading", TITLE);
+  document.body.classList.remove("offline");
   document.title = TITLE;
 }
 
@@ -65,6 +67,10 @@ export function draw(screen) {
   const left = (ms) => (view.isPaused ? ms : Math.max(0, ms - age));
   const isOld = view.announcementMs !== null && age > view.announcementMs;
   setText("announcement", isOld ? "" : (view.announcement ?? ""));
+  // The board gives way to a long line, so that everything stays in view.
+  document.body.style.setProperty("--announcement", `${byId("announcement").offsetHeight}px`);
+  document.body.classList.toggle("offline", Boolean(offline));
+  setText("heading", view.lobby ? `Lobby. You are ${view.name}.` : TITLE);
   const { warning, countdown, verdict, match } = view;
   const isUrgent = warning !== null && left(warning.ms) === 0;
   const headline = isUrgent ? warning.words : view.headline;
@@ -96,8 +102,10 @@ export function draw(screen) {
   setText("countdown", counting);
   const arena = view.arenaMs === null ? "" : ` Time left: ${clock(left(view.arenaMs))}.`;
   setText("score", (view.score ?? "") + arena);
-  byId("score").classList.toggle("running", !view.entrants && match?.seats[0].wins !== null);
-  setText("leave", view.wayOut && !view.isPlaying && !offline ? "Lobby" : "Leave");
+  byId("score").classList.toggle("running", match?.seats[0].wins !== null);
+  const leadsToLobby = view.wayOut !== null && !offline;
+  setText("leave", leadsToLobby ? "Lobby" : "Leave");
+  setText("question", `${leadsToLobby ? "Go to the lobby" : "Leave"}, and give up this game?`);
   byId("leave").setAttribute("aria-disabled", String(screen.isSettling && !view.isPlaying));
   byId("actions").hidden = !match || match.turn !== null;
   byId("again").classList.toggle("unused", !view.mayPlayAgain || screen.asked || Boolean(offline));
@@ -105,7 +113,8 @@ export function draw(screen) {
   for (const id of ["previous", "next"]) byId(id).classList.toggle("unused", match?.ply === 0);
   showGame(match !== null);
   if (!match) return;
-  const time = view.clockMs === null || offline ? "" : clock(left(view.clockMs));
+  let time = view.clockMs === null || offline ? "" : clock(left(view.clockMs));
+  if (view.isPaused) time = `paused ${time}`;
   for (const seat of match.seats) drawSeat(match, seat, time);
   showBoard(match, screen);
 }
@@ -147,6 +156,8 @@ function showBoard(match, screen) {
   const board = byId("board");
   drawBoard(board, match, "button", screen.step);
   board.classList.toggle("your-move", Boolean(screen.view?.mayMove) && !screen.offline);
+  const isStill = Boolean(screen.offline || screen.view?.isPaused);
+  board.classList.toggle("still", isStill && match.turn !== null);
   board.classList.toggle("crowded", match.size > 12);
   squaresOf(board).forEach((square, index) => {
     const isPending = index === screen.pending && match.cells[index] === ".";
@@ -183,15 +194,10 @@ function setUpSquare(square, index, size) {
  * This has no clocks, so it is drawn once for each view.
  * @param {View} view
  */
-export function drawTournament({ table, entrants, name }) {
-  const parts = [];
-  if (entrants) {
-    const names = `${entrants.names.length} entered: ${entrants.names.join(", ")}`;
-    parts.push(make("h2", "", `Tournament ${entrants.room}`), make("p", "", names));
-  }
-  if (table) {
-    parts.push(make("h2", "", `Final table of ${table.room}`), standingsTable(table.rows, name));
-  }
-  byId("tournament").hidden = parts.length === 0;
-  byId("tournament").replaceChildren(...parts);
+export function drawFinalTable({ table, name }) {
+  const area = byId("tournament");
+  area.hidden = !table;
+  if (!table) return area.replaceChildren();
+  const title = make("h2", "", `Final table of ${table.room}`);
+  area.replaceChildren(title, standingsTable(table.rows, name));
 }

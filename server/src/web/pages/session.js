@@ -1,18 +1,17 @@
 // One player's visit: the link to the server, and what each click does.
 
+import { INPUT_PAUSE_MS } from "./aim.js";
 import { locate, squaresOf, stepped } from "./board.js";
 import { byId } from "./dom.js";
 import { Link } from "./link.js";
 import { drawChallenge, drawLobby } from "./lobby.js";
-import { draw, drawTournament, showQuestion } from "./screen.js";
+import { draw, drawFinalTable, showQuestion } from "./screen.js";
 import { reloadWith, save, useInThisTab } from "./seats.js";
 
 /** @import { Screen } from "./screen.js" */
 /** @import { Player } from "./seats.js" */
 /** @import { Choice, Goodbye, View } from "./types.js" */
 
-/** A click this soon after a new board or result was meant for the old one. */
-export const INPUT_PAUSE_MS = 400;
 const TICK_MS = 250;
 /** A finger cannot be trusted to hit a smaller square than this. */
 const SMALL_SQUARE_PX = 40;
@@ -66,8 +65,6 @@ export class Session {
   #settleTimer = 0;
   /** The moves, and wishes to play again, that have been sent on this connection. */
   #requestsSent = 0;
-  /** When the challenge on the page last changed. */
-  #challengeAt = 0;
 
   /**
    * @param {Player} player
@@ -114,16 +111,17 @@ export class Session {
       pending: asked && !isNewScene ? old.pending : undefined,
       selected: isSameBoard ? old.selected : undefined,
       step: isNewScene ? undefined : old.step,
-      note: isSameBoard && !view.isInvited ? old.note : undefined,
+      note: isSameBoard && view.isPaused ? old.note : undefined,
       isSettling: old.isSettling,
     };
+    // A long line from the instructor can make the board smaller.
+    if (view.match && view.announcement && view.announcement !== old.view?.announcement) {
+      this.settle();
+    }
     if (isNewScene) {
       showQuestion(false);
       this.settle();
       scrollTo(0, 0);
-    }
-    if (!isSame(old.view?.challenge?.buttons, view.challenge?.buttons)) {
-      this.#challengeAt = performance.now();
     }
     this.player.resume = view.resume;
     this.player.givenName = view.name ?? undefined;
@@ -131,7 +129,7 @@ export class Session {
     this.player.sawResult = !view.isPlaying;
     this.player.sawTable = view.isFinished;
     useInThisTab(this.player);
-    drawTournament(view);
+    drawFinalTable(view);
     drawLobby(view);
     drawChallenge(view.challenge);
     this.#draw();
@@ -175,6 +173,10 @@ export class Session {
   chooseSquare(index, byTouch) {
     const { screen } = this;
     const match = screen.view?.match;
+    if (screen.view?.isPlaying && screen.view.isPaused) {
+      screen.note = "You can move when the instructor goes on.";
+      this.#draw();
+    }
     if (!this.#mayAct || !screen.view?.mayMove || !match) return;
     const isSmall = byId("board").clientWidth / match.size < SMALL_SQUARE_PX;
     if (byTouch && isSmall && screen.selected !== index) {
@@ -202,13 +204,7 @@ export class Session {
   choose(choice) {
     const isTyping = typeof choice === "object" && "Find" in choice;
     if (!this.#mayAct && !isTyping) return;
-    this.screen.note = undefined;
     this.link.send({ type: "choose", choice });
-  }
-
-  /** @param {Choice} choice */
-  answerChallenge(choice) {
-    if (performance.now() - this.#challengeAt >= INPUT_PAUSE_MS) this.choose(choice);
   }
 
   playAgain() {

@@ -8,13 +8,16 @@ import { byId, make, markLabel, shrinkToFit } from "./dom.js";
 /** With more boards than this, names stand beside their board, where they can take two lines. */
 const MOST_WITH_NAMES_BELOW = 2;
 
-/** @param {Match} match */
-export function names(match) {
+/**
+ * @param {Match} match
+ * @param {string | null | undefined} winner The name that gets the star.
+ */
+export function names(match, winner) {
   return match.seats.map((seat) => {
     const name = make("div", "player", markLabel(seat.mark), make("span", "", seat.name));
     name.classList.toggle("away", seat.isAway);
     name.classList.toggle("to-move", seat.mark === match.turn);
-    name.classList.toggle("winner", seat.mark === match.winner);
+    name.classList.toggle("winner", seat.name === winner);
     return name;
   });
 }
@@ -32,7 +35,7 @@ export function keepButtons(parent, count) {
 
 /**
  * @param {(Match | null)[]} boards
- * @param {(ids: number[]) => void} enlarge
+ * @param {(id: number) => void} enlarge
  */
 export function drawTiles(boards, enlarge) {
   keepButtons(byId("matches"), boards.length).forEach((button, index) => {
@@ -41,8 +44,10 @@ export function drawTiles(boards, enlarge) {
     if (!match) return button.replaceChildren();
     const board = make("div", "board");
     drawBoard(board, match, "span");
-    button.replaceChildren(make("figure", "", board, make("figcaption", "", ...names(match))));
-    button.onclick = () => enlarge([match.id]);
+    const winner = match.seats.find((seat) => seat.mark === match.winner)?.name;
+    const caption = make("figcaption", "", ...names(match, winner));
+    button.replaceChildren(make("figure", "", board, caption));
+    button.onclick = () => enlarge(match.id);
   });
   fit(boards.length);
 }

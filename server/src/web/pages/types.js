@@ -9,7 +9,9 @@
 /** @typedef {{title: string, pairings: Pairing[]}} Round */
 /** @typedef {{room: string, title: string, hasChampion: boolean, rounds: Round[]}} Bracket */
 /** @typedef {string | object} Choice The page only sends it back. */
-/** @typedef {{label: string, detail: string, buttons: {label: string, choice: Choice | null}[]}} Row */
+/** @typedef {{label: string, description: string, choice: Choice | null}} Button */
+/** @typedef {{label: string, detail: string, buttons: Button[]}} Row */
+/** @typedef {{summary: string, people: Row[], tournaments: Row[], board: Row, anyone: Row, ai: Row}} Lobby */
 
 /**
  * @typedef {object} Match
@@ -24,6 +26,7 @@
  * @property {Mark | null} you
  * @property {Mark | null} turn
  * @property {Mark | null} winner
+ * @property {string | null} ending
  * @property {Seat[]} seats
  * @property {number} ties
  */
@@ -52,9 +55,8 @@
  * @property {boolean} isFinished
  * @property {number | null} lastMatch
  * @property {number} requestsReceived
- * @property {{room: string, names: string[]} | null} entrants
  * @property {Table | null} table
- * @property {{games: Row[], summary: string, people: Row[]} | null} lobby
+ * @property {Lobby | null} lobby
  * @property {Row | null} challenge
  * @property {boolean} isInvited
  * @property {Choice | null} wayOut
@@ -70,6 +72,9 @@
  * @property {boolean} needsPassword
  * @property {string | null} getUrl
  * @property {string} summary
+ * @property {number} page
+ * @property {number} pages
+ * @property {boolean} isPaused
  * @property {string | null} champion
  * @property {string[]} announcements
  * @property {(Match | null)[]} boards
@@ -83,7 +88,8 @@
  */
 
 /** @typedef {{type: "goodbye", redial: boolean, text: string, field: string | null}} Goodbye */
-/** @typedef {{type: "enlarged", id: number, match: Match | null}} Enlarged */
+/** @typedef {{match: Match, games: number[], winner: string | null, pairing: string}} EnlargedGame */
+/** @typedef {{type: "enlarged", id: number, game: EnlargedGame | null}} Enlarged */
 /** @typedef {View | Wall | Enlarged | Goodbye | {type: "ping"}} Message */
 
 export {};

@@ -1,37 +1,45 @@
 // The projector's page.
 
+import { watchAim } from "./aim.js";
 import { clearBracket, drawBracket } from "./bracket.js";
-import { attempt, byId, clock, make, setText, standingsTable } from "./dom.js";
+import { attempt, byId, make, setText, standingsTable } from "./dom.js";
 import {
   closeEnlarged,
+  drawEnlarged,
   enlarge,
-  enlargeMessage,
-  sendEnlargeWith,
+  enlargedId,
   updateEnlarged,
+  whenEnlarging,
 } from "./enlarged.js";
 import { Link } from "./link.js";
-import { drawTiles, keepButtons } from "./tiles.js";
+import { drawSide } from "./side.js";
+import { drawTiles } from "./tiles.js";
 
 /** @import { Table, Wall } from "./types.js" */
 
 /** The password is kept for this tab only, so that a reload does not ask for it again. */
 const SAVED_PASSWORD = "ttt.wall";
 const ROWS_A_COLUMN = 15;
-const AIMING_MS = 5000;
+/** Words from the instructor that are longer than this are written smaller. */
+const SHORT_LINE = 110;
 
 /** @type {Wall | undefined} */
 let latest;
-let aimingUntil = 0;
+/** @type {number | null} The page that must not turn, because of a pause or a pointer. */
+let heldPage = null;
+let askServer = () => {};
+const isAiming = watchAim(byId("room"), () => holdPage(heldPage ?? latest?.page));
 const password = /** @type {HTMLInputElement} */ (byId("password"));
 
 /** @param {string} word */
 function connect(word) {
   byId("form").hidden = true;
+  const wishes = () => ({ enlarge: enlargedId(), hold: heldPage });
   const link = new Link("wall/socket", {
-    firstMessages: () => [{ password: word }, enlargeMessage()],
+    firstMessages: () => [{ password: word }, wishes()],
     receive(message) {
       attempt(() => sessionStorage.setItem(SAVED_PASSWORD, word));
-      if (message.type === "wall") draw(whileAiming(message));
+      if (message.type === "wall") receiveWall(message);
       if (message.type === "enlarged") updateEnlarged(message);
     },
     lost: (why) => setText("status", `Reconnecting: ${why}.`),
@@ -46,28 +54,54 @@ function connect(word) {
       password.focus();
     },
   });
-  sendEnlargeWith(() => link.send(enlargeMessage()));
+  askServer = () => link.send(wishes());
+  whenEnlarging(askServer);
 }
 
 /**
- * The page does not turn away from a bracket while someone is aiming at it.
- * @param {Wall} wall
- * @returns {Wall}
+ * Asks for this page for as long as there is a reason to hold one.
+ * @param {number | undefined} page
  */
-function whileAiming(wall) {
-  const isAiming = performance.now() < aimingUntil;
-  if (!isAiming || !latest?.bracket || wall.bracket?.room === latest.bracket.room) return wall;
-  return { ...wall, boards: [], table: null, bracket: latest.bracket };
+function holdPage(page) {
+  const wanted = page && (isAiming() || latest?.isPaused) ? page : null;
+  if (wanted === heldPage) return;
+  heldPage = wanted;
+  askServer();
+  showPageButtons();
+}
+
+/** They show only while the pages do not turn by themselves. */
+function showPageButtons() {
+  for (const id of ["page-back", "page-on"]) {
+    byId(id).hidden = heldPage === null || latest?.pages === 1;
+  }
+}
+
+/** @param {number} by */
+function turnPage(by) {
+  if (latest) holdPage(((latest.page - 1 + by + latest.pages) % latest.pages) + 1);
+}
+
+/** @param {Wall} wall */
+function receiveWall(wall) {
+  // This one was sent before the server knew of the hold.
+  if (heldPage !== null && wall.page !== Math.min(heldPage, wall.pages)) return;
+  setText("status", "");
+  draw(wall);
+  holdPage(wall.page);
 }
 
 /** @param {Wall} wall */
 function draw(wall) {
   latest = wall;
   byId("room").hidden = false;
-  setText("status", "");
-  setText("summary", wall.summary);
+  const pages = wall.pages > 1 ? `, page ${wall.page} of ${wall.pages}` : "";
+  setText("summary", wall.summary + pages);
+  showPageButtons();
   setText("champion", wall.bracket?.hasChampion ? "" : (wall.champion ?? ""));
-  setText("announcement", wall.announcements.join("\n"));
+  const announcement = wall.announcements.join("\n");
+  setText("announcement", announcement);
+  byId("announcement").classList.toggle("long", announcement.length > SHORT_LINE);
   setText("empty", wall.whenEmpty);
   drawInvitation(wall);
   byId("matches").hidden = wall.boards.length === 0;
@@ -77,30 +111,10 @@ function draw(wall) {
   drawTiles(wall.boards, enlarge);
   if (wall.table) drawFinalTable(wall.table);
   else byId("final").replaceChildren();
-  if (wall.bracket) drawBracket(wall.bracket);
+  if (wall.bracket) drawBracket(wall.bracket, heldPage !== null);
   else clearBracket();
-  const side = byId("lists");
-  side.replaceChildren(...lists(wall));
-  const rows = [...side.querySelectorAll("tbody tr")];
-  while (rows.length > 3 && side.scrollHeight > side.clientHeight) rows.pop()?.remove();
-  drawResults(wall);
-}
-
-/** @param {Wall} wall */
-function drawResults({ results }) {
-  const area = byId("results");
-  const buttons = keepButtons(area, results.length);
-  buttons.forEach((button, index) => {
-    const { text, id } = results[index];
-    if (button.textContent !== text) button.textContent = text;
-    button.hidden = false;
-    button.onclick = () => enlarge([id]);
-  });
-  byId("latest").hidden = false;
-  // One result fewer looks better than half of one.
-  while (buttons.length > 0 && area.scrollHeight > area.clientHeight)
-    buttons.pop()?.setAttribute("hidden", "");
-  byId("latest").hidden = buttons.length === 0;
+  drawSide(wall);
+  drawEnlarged();
 }
 
 /** @param {Wall} wall */
@@ -137,45 +151,17 @@ function drawFinalTable({ room, rows }) {
   }
 }
 
-/** @param {Wall} wall */
-function lists(wall) {
-  /** @type {(title: (Node | string)[], ...content: Node[]) => HTMLElement} */
-  const section = (title, ...content) => make("section", "", make("h2", "", ...title), ...content);
-  const sections = wall.tournaments.map(({ phase, entrants, arenaMs, table }) => {
-    const room = make("strong", "", table.room);
-    if (phase === "open")
-      return section(["Enter the room ", room], make("p", "", `${entrants} entered`));
-    const title = phase === "finished" ? "Final table of " : "Tournament ";
-    const timeLeft = arenaMs === null ? "" : `, ${clock(arenaMs)} left`;
-    const rows =
-      table.rows.length > 0 ? standingsTable(table.rows) : make("p", "", `${entrants} entered`);
-    return section([title, room, timeLeft], rows);
-  });
-  for (const { table, awaited, allAwaited } of wall.tournaments) {
-    if (allAwaited === 0) continue;
-    const title = [make("strong", "", table.room), " waits for those who are away"];
-    sections.unshift(section(title, nameList(awaited, allAwaited)));
-  }
-  if (wall.allWaiting > 0)
-    sections.push(section(["Waiting"], nameList(wall.waiting, wall.allWaiting)));
-  return sections;
-}
-
-/**
- * @param {string[]} names The first few.
- * @param {number} all How many there are.
- */
-function nameList(names, all) {
-  const more = all - names.length;
-  return make("p", "names", names.join(", ") + (more > 0 ? ` and ${more} more` : ""));
-}
-
 byId("form").onsubmit = (event) => {
   event.preventDefault();
   connect(password.value);
   password.value = "";
 };
-byId("bracket").onpointermove = () => (aimingUntil = performance.now() + AIMING_MS);
-addEventListener("resize", () => latest && draw(latest));
+byId("page-back").onclick = () => turnPage(-1);
+byId("page-on").onclick = () => turnPage(1);
+// The instructor's words and "Reconnecting" take their room from the stage, and cover nothing.
+new ResizeObserver(() => {
+  // Drawing inside the observer's own call could resize it again.
+  requestAnimationFrame(() => latest && !byId("room").hidden && draw(latest));
+}).observe(byId("stage"));
 byId("too-old").remove();
 connect(attempt(() => sessionStorage.getItem(SAVED_PASSWORD)) ?? "");

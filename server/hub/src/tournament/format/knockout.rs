@@ -49,6 +49,7 @@ pub fn bracket(draw: &[EntryId], scoreboard: &Scoreboard) -> Bracket {
         b: name(pairing.b),
         winner: name(pairing.winner),
         by: pairing.by,
+        thinking: pairing.thinking,
     };
     Knockout::new(draw, scoreboard)
         .rounds
@@ -68,7 +69,7 @@ impl Knockout {
             let a = entrants.next();
             // This spreads the byes evenly over the first round.
             let is_bye = (position + 1) * byes / pairings > position * byes / pairings;
-            let bye = Pairing { a, b: None, winner: a, by: Some(By::Bye) };
+            let bye = Pairing { a, b: None, winner: a, by: Some(By::Bye), thinking: None };
             round.push(if is_bye { bye } else { decide(a, entrants.next(), depth, scoreboard) });
         }
         let mut rounds = Vec::new();
@@ -92,7 +93,7 @@ impl Knockout {
                 if two[0].by.is_some() && two[1].by.is_some() {
                     next.push(decide(a, b, depth, scoreboard));
                 } else {
-                    next.push(Pairing { a, b, winner: None, by: None });
+                    next.push(Pairing { a, b, winner: None, by: None, thinking: None });
                 }
             }
             rounds.push(round);
@@ -157,7 +158,7 @@ fn decide(
     depth: Depth,
     scoreboard: &Scoreboard,
 ) -> Pairing<EntryId> {
-    let undecided = Pairing { a, b, winner: None, by: None };
+    let undecided = Pairing { a, b, winner: None, by: None, thinking: None };
     let mut games_are_over = false;
     if let (Some(a), Some(b)) = (a, b) {
         let games = scoreboard.between(a, b);
@@ -187,7 +188,17 @@ fn decide(
             by = By::Time;
         }
     }
-    Pairing { a, b, winner, by: Some(by) }
+    let thinking = match (a, b, by) {
+        (Some(a), Some(b), By::Time) => Some(thinking_times(a, b, scoreboard)),
+        _ => None,
+    };
+    Pairing { a, b, winner, by: Some(by), thinking }
+}
+
+/// What each of the two has used in their games with each other.
+fn thinking_times(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> [Duration; 2] {
+    let tallies = [scoreboard.between(a, b), scoreboard.between(b, a)];
+    tallies.map(|tally| Duration::from_micros(tally.thinking_micros.into()))
 }
 
 fn better_of(a: EntryId, b: EntryId, scoreboard: &Scoreboard) -> EntryId {
@@ -213,8 +224,7 @@ fn decision(
     if pairing.winner.is_none() {
         return Some(Decision::NeitherGoesOn { opponent });
     }
-    let tallies = [scoreboard.between(entry, other), scoreboard.between(other, entry)];
-    let thinking = tallies.map(|tally| Duration::from_micros(tally.thinking_micros.into()));
+    let thinking = thinking_times(entry, other, scoreboard);
     Some(Decision::Played { opponent, has_won: pairing.winner == Some(entry), by, thinking })
 }
 
