@@ -3,7 +3,17 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { assertAccessible, button, inLobby, move, playOut, ready, says, story } from "./lab.js";
+import {
+  assertAccessible,
+  button,
+  inLobby,
+  leaveLobby,
+  move,
+  playOut,
+  ready,
+  says,
+  story,
+} from "./lab.js";
 
 const PHONE = { viewport: { width: 360, height: 560 }, hasTouch: true, isMobile: true };
 /** A new challenge ignores touches for a moment, and nothing shows when that is over. */
@@ -15,7 +25,7 @@ async function centreOf(locator) {
 }
 
 async function accept(page, name) {
-  const place = await centreOf(button(page, `accept: ${name}`));
+  const place = await centreOf(button(page, `Accept ${name}`));
   await sleep(INPUT_PAUSE_MS);
   await page.mouse.click(...place);
 }
@@ -53,30 +63,37 @@ story("a line of the lobby stays under the finger while people come and go", [],
   await Promise.all([leaver, target, last].map((one) => one.expect("Your move")));
   const page = await lab.player({ name: "ada", vs: "human" });
   await inLobby(page);
-  const place = await centreOf(button(page, "challenge: zed"));
+  const place = await centreOf(button(page, "Challenge zed"));
   await assertAccessible(page);
+  await page.mouse.move(...place);
+  const aim = setInterval(() => page.mouse.move(place[0] + Math.random(), place[1]), 500);
   leaver.stdin.write("quit\n");
   lab.terminal("--name", "bea", "--vs", "ai");
   lab.instructor("tournament", "open", "cup");
-  await page.getByText("has left").waitFor();
+  await page.getByText("has gone").waitFor();
   await page.getByText("bea", { exact: true }).waitFor();
-  await button(page, "enter cup: Tournament").waitFor();
+  await button(page, "Enter cup").waitFor();
+  clearInterval(aim);
   await page.mouse.dblclick(...place);
   await last.expect("ada wants to play you");
+  await page.getByText("abe", { exact: true }).waitFor({ state: "detached" });
   await page.reload();
   await page.getByText("You have challenged zed").waitFor();
   assert.equal(await page.locator("img[onerror]").count(), 0);
 
   await page.getByLabel("Find a classmate").fill("ONERR");
-  await button(page, "challenge: zed").waitFor({ state: "detached" });
+  await button(page, "Challenge zed").waitFor({ state: "detached" });
   await inLobby(page);
-  await button(page, `watch: ${evil}`).click();
+  await button(page, `Watch ${evil}`).click();
   await says(page, `You are watching ${evil}`);
   await button(page, "Lobby").click();
   await inLobby(page);
-  await button(page, "larger: Board").click();
-  await page.getByText("4x4").waitFor();
-  await button(page, "tactical: The AI").click();
+  await page.locator("#boards").selectOption("4x4, 4 in a row");
+  await button(page, "Play the perfect AI").waitFor({ state: "hidden" });
+  await page.reload();
+  await inLobby(page);
+  assert.equal(await page.locator("#boards").inputValue(), "4x4, 4 in a row");
+  await button(page, "Play the tactical AI").click();
   await says(page, "playing AI (tactical)");
   assert.equal(await page.locator("#board button").count(), 16);
 });
@@ -114,7 +131,7 @@ story(
 story("the board takes no key behind the question, or just after it", [], async (lab) => {
   const page = await lab.player({ name: "ada", vs: "ai" });
   await ready(page);
-  await button(page, "Leave").click();
+  await button(page, "Lobby").click();
   for (const key of ["Shift+Tab", "ArrowDown"]) await page.keyboard.press(key);
   assert.equal(await page.evaluate(() => document.activeElement.closest("main")), null);
   await page.mouse.dblclick(...(await centreOf(button(page, "Stay"))));
@@ -139,10 +156,10 @@ story("someone who scrolls the lobby is seated with nobody until they ask", [], 
   const page = await lab.player({ name: "ada" });
   await says(page, "Waiting for");
   await page.mouse.wheel(0, 200);
-  await says(page, "Choose a game");
+  await says(page, "Choose a classmate");
   await lab.terminal("--name", "bob", "--vs", "human").expect("Waiting for");
   await inLobby(page);
-  await button(page, "play: Anyone").click();
+  await button(page, "Play anyone").click();
   await says(page, "playing bob");
 });
 
@@ -151,7 +168,7 @@ story("a challenger who was away when it was declined is told", [], async (lab) 
   await bob.expect("Your move");
   const page = await lab.player({ name: "ada", vs: "human" });
   await inLobby(page);
-  await button(page, "challenge: bob").click();
+  await button(page, "Challenge bob").click();
   await bob.expect("ada wants to play you");
   const { origin } = new URL(page.url());
   await page.goto("about:blank");
@@ -159,4 +176,44 @@ story("a challenger who was away when it was declined is told", [], async (lab) 
   await bob.expect("Nobody else is here");
   await page.goto(origin);
   await says(page, "bob declined your challenge.");
+});
+
+story(
+  "the way in is one field and one button, and an old room overrides nothing",
+  [],
+  async (lab) => {
+    const device = await lab.device(PHONE);
+    const page = await lab.open("/?room=owls", device);
+    await page.getByText("More choices: room owls").waitFor();
+    assert.equal(await page.locator("input:visible, select:visible, button:visible").count(), 2);
+    await page.getByLabel("Name").fill("ada");
+    await button(page, "Play").click();
+    await says(page, "Waiting for");
+    await leaveLobby(page);
+    await page.getByText("More choices").click();
+    await page.getByLabel("Opponent").selectOption("ai");
+    await assertAccessible(page);
+    await button(page, "Play").click();
+    await says(page, "playing AI");
+
+    const waiter = await lab.player({ name: "bob", room: "bats" }, device);
+    await says(waiter, "Waiting for");
+    await waiter.close();
+    await says(await lab.player({ name: "bob", vs: "ai" }, device), "playing AI");
+  },
+);
+
+story("a double click on the main action or on a tournament is one choice", [], async (lab) => {
+  lab.instructor("tournament", "open", "cup");
+  const page = await lab.player({ name: "ada", vs: "human" }, await lab.device(PHONE));
+  for (const [pressed, next] of [
+    ["Stop waiting", "Play anyone"],
+    ["Enter cup", "Withdraw from cup"],
+    ["Withdraw from cup", "Enter cup"],
+  ]) {
+    await button(page, pressed).and(page.locator("[aria-disabled=false]")).waitFor();
+    await inLobby(page);
+    await page.mouse.dblclick(...(await centreOf(button(page, pressed))), { delay: 40 });
+    await button(page, next).and(page.locator("[aria-disabled=false]")).waitFor();
+  }
 });

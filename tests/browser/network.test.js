@@ -1,64 +1,6 @@
 // The main stories in Chromium and in Firefox, over a link that delays and drops.
 
-import assert from "node:assert/strict";
-import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
-
-import puppeteer from "puppeteer-core";
-
-import { CHROMIUM, CHROMIUM_FLAGS, Programs, onPath } from "./programs.js";
-import { Relay } from "./relay.js";
-
-// Chromium refuses to start as root with its sandbox on.
-const AS_ROOT = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
-
-const BROWSERS = {
-  Chromium: { executablePath: CHROMIUM, args: [...CHROMIUM_FLAGS, ...AS_ROOT] },
-  Firefox: { browser: "firefox", executablePath: onPath("firefox-esr") },
-};
-
-function story(name, body, preferences) {
-  for (const [browserName, options] of Object.entries(BROWSERS)) {
-    test(`${browserName}: ${name}`, { timeout: 300_000 }, async (context) => {
-      const [lab, relay] = [new Programs(), new Relay()];
-      const extraPrefsFirefox = { "network.dns.disabled": true, ...preferences };
-      const browser = await puppeteer.launch({ ...options, extraPrefsFirefox, timeout: 160_000 });
-      context.after(() => Promise.all([browser.close(), lab.close(), relay.close()]));
-      await lab.serve([]);
-      const origin = await relay.listen(lab.port);
-      async function open(path) {
-        const page = await (await browser.createBrowserContext()).newPage();
-        await page.goto(origin + path);
-        return page;
-      }
-      await body({ lab, relay, open });
-    });
-  }
-}
-
-// The pages' policy forbids the `eval` that puppeteer's own waiting needs in Firefox.
-async function until(holds, describe = holds.toString.bind(holds)) {
-  const deadline = Date.now() + 60_000;
-  while (!(await holds())) {
-    if (Date.now() > deadline) assert.fail(`This never came to pass: ${await describe()}`);
-    await setTimeout(50);
-  }
-}
-
-async function shows(page, words) {
-  const text = () => page.evaluate(() => document.body.innerText);
-  await until(
-    async () => (await text()).includes(words),
-    async () => `"${words}" in ${await text()}`,
-  );
-}
-
-async function click(page, selector) {
-  await until(() => page.evaluate((it) => document.querySelector(it)?.offsetWidth > 0, selector));
-  await page.click(selector);
-}
-
-const play = (page) => click(page, "form .primary");
+import { click, play, shows, story, until } from "./both_browsers.js";
 
 async function move(page, row, column) {
   await click(page, `.your-move [aria-label="row ${row} column ${column}"][aria-disabled=false]`);

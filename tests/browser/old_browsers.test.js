@@ -49,6 +49,7 @@ story("a tournament can be played and shown with only what Safari 15 has", [], a
   const kinds = await ada.evaluate("[typeof AbortSignal.timeout, typeof BroadcastChannel].join()");
   assert.equal(kinds, "undefined,undefined");
   for (const page of [ada, bob]) {
+    await page.getByText("More choices").click();
     await page.getByLabel("Room").fill("cup");
     await button(page, "Play").click();
     await says(page, "Waiting for");
@@ -60,7 +61,7 @@ story("a tournament can be played and shown with only what Safari 15 has", [], a
   await playOut([ada, bob]);
   await says(ada, "You are O");
   lab.instructor("tournament", "stop", "cup");
-  await button(bob, "Leave").click();
+  await button(bob, "Lobby").click();
   await button(bob, "Resign").click();
   for (const page of [ada, wall]) await page.getByRole("row", { name: "1 ada 2" }).waitFor();
 });

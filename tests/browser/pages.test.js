@@ -87,7 +87,7 @@ story("a second tab is a second player, and a closed tab can be continued", [], 
   await says(again, "ada would like a rematch");
   await button(again, "Play again").click();
   await says(ada, "You are");
-  await button(ada, "Leave").click();
+  await button(ada, "Lobby").click();
   await button(ada, "Resign").click();
   await says(again, "ada resigned");
   await leaveLobby(ada);
@@ -115,7 +115,7 @@ story("two browsers play a tournament, which the wall shows", [], async (lab) =>
     await lab.player({ name: "ada", room: "cup" }),
     await lab.player({ name: evil, room: "cup" }),
   ];
-  await pages[0].getByText(`2 entered: ada, ${evil}`).waitFor();
+  await pages[0].getByText("you are in, 2 entered").waitFor();
   await wall.getByText("--room cup").waitFor();
   await wall.getByText("/?room=cup").waitFor();
   lab.instructor("tournament", "start", "cup");
@@ -228,7 +228,7 @@ story("a double click is one action", [], async (lab) => {
 
   await page.goto(`${lab.origin}/?room=friend`);
   await button(page, "Play").waitFor();
-  assert.equal(await page.getByLabel("Room").inputValue(), "friend");
+  assert.equal(await page.locator("[name=room]").inputValue(), "friend");
 });
 
 story("a move stays pending when an older view crosses it on the way", [], async (lab) => {
@@ -264,7 +264,7 @@ story("an entrant who resigns a game stays in the tournament", [], async (lab) =
   await says(page, "Waiting for");
   lab.instructor("tournament", "start", "cup");
   await says(page, "playing bob");
-  await button(page, "Leave").click();
+  await button(page, "Lobby").click();
   await button(page, "Resign").click();
   // The round robin cannot end without her, so its next game comes.
   await says(page, "You are");
@@ -445,7 +445,9 @@ story("a pause and a line show on the page and on the wall, and stay text", [], 
   await ready(page);
   lab.instructor("pause", "<b>Look up</b>");
   await says(page, "Paused.");
+  await ready(page);
   await button(page, "row 1 column 1").click();
+  await says(page, "You can move when the instructor goes on.");
   for (const one of [page, wall])
     await one.getByText("Paused by the instructor: <b>Look up</b>").waitFor();
   lab.instructor("resume");
@@ -470,7 +472,7 @@ story(
     await says(pages[0], "The tournament cup is over");
     await lab.restart(() => {});
     const wall = await lab.open("/wall");
-    const final = wall.getByRole("button", { name: /1.*1.*less thinking time/ });
+    const final = wall.getByRole("button", { name: /1.*1.*time: [\d.]+ s to [\d.]+ s/ });
     await final.click();
     await button(wall, "Game 2 of 2: show the other").click();
     await button(wall, "Game 1 of 2: show the other").waitFor();
@@ -485,12 +487,30 @@ story(
   },
 );
 
-story("an enlarged game goes on while its page is not the one behind it", [], async (lab) => {
+story("the wall's page stays under the pointer and in a pause", [], async (lab) => {
   const players = Array.from({ length: 31 }, (_, number) =>
     lab.terminal("--name", `p${number}`, "--vs", "ai"),
   );
   await Promise.all(players.map((player) => player.expect("Your move")));
-  const wall = await lab.open("/wall");
+  const wall = await (await lab.device()).newPage();
+  let hold;
+  wall.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => (hold = JSON.parse(payload).hold)),
+  );
+  await wall.goto(`${lab.origin}/wall`);
+  await wall.locator("#matches button").first().hover();
+  await button(wall, "Next page").waitFor();
+  lab.instructor("pause");
+  await wall.getByText("Paused by the instructor.").waitFor();
+  await wall.getByText(`page ${hold} of 2`).waitFor();
+  const other = 3 - hold;
+  await button(wall, "Next page").click();
+  await wall.getByText(`page ${other} of 2`).waitFor();
+  assert.equal(hold, other);
+  lab.instructor("resume");
+  await button(wall, "Next page").waitFor({ state: "hidden" });
+
+  // An enlarged game goes on while its page is not the one behind it.
   await wall.locator("#matches button").first().click();
   const name = await wall.locator("#large-names span").first().textContent();
   await wall.waitForFunction(
@@ -500,4 +520,27 @@ story("an enlarged game goes on while its page is not the one behind it", [], as
   );
   players[Number(name.slice(1))].stdin.write("5\n");
   await wall.locator("#caption").getByText("Move 2 of 2").waitFor({ timeout: 4000 });
+});
+
+story("a final that is enlarged in its first game goes on to the champion", [], async (lab) => {
+  const pages = [
+    await lab.player({ name: "ada", vs: "ai" }),
+    await lab.player({ name: "bob", vs: "ai" }),
+  ];
+  await Promise.all(pages.map((page) => says(page, "playing AI")));
+  lab.instructor("knockout");
+  const wall = await lab.open("/wall");
+  await wall.locator("button.pairing").click();
+  await wall.locator("#pairing").getByText("Points:").waitFor();
+  await says(await playOut(pages), "You are O");
+  await button(wall, "Game 2 of 2: show the other").waitFor();
+  assert.equal(await wall.locator("#large-names .winner").count(), 0);
+  await playOut(pages);
+  await wall.getByText(/champion of cup, with less thinking time: [\d.]+ s against/).waitFor();
+  await wall.locator("#caption").getByText("made 3 in a row").waitFor();
+  const [[{ winner }]] = JSON.parse(
+    lab.instructor("tournament", "standings", "cup", "--bracket", "--json"),
+  );
+  assert.equal(await wall.locator("#large-names .winner span").textContent(), winner);
+  await assertAccessible(wall);
 });

@@ -149,12 +149,13 @@ impl Situation {
     }
 
     fn change_of_open_tournament(&self, told: &Situation, details: &Details) -> Option<Notice> {
+        // Someone who has just left a tournament knows of that one, and a list shows the others.
+        let knows_of = |room: &Name| {
+            let has_list = details.player.lobby == LobbyUse::OnScreen;
+            told.entry.as_ref().is_some_and(|left| left.room == *room || has_list)
+        };
         match (&self.open_tournament, &told.open_tournament) {
-            // Someone who has just left it knows.
-            (Some(room), old)
-                if old.as_ref() != Some(room)
-                    && told.entry.as_ref().is_none_or(|left| left.room != *room) =>
-            {
+            (Some(room), old) if old.as_ref() != Some(room) && !knows_of(room) => {
                 Some(Notice::TournamentOpen {
                     room: room.clone(),
                     has_started: details.has_open_one_started,

@@ -11,6 +11,7 @@ use ttt_screen::{Choice, LobbyWishes, Prompt};
 
 use super::lab::*;
 use crate::journal::date_now;
+use ttt_hub::times::LEAST_AFTER_A_HOLD;
 use ttt_hub::view::wall_layout::WallLayout;
 use ttt_hub::{ConnId, Event};
 
@@ -23,10 +24,9 @@ pub(super) fn for_each_seed(usual: std::ops::Range<u64>, simulate: fn(u64)) {
         let (from, to) = text.split_once("..").expect("TTT_SEEDS reads FROM..TO");
         from.parse().unwrap()..to.parse().unwrap()
     });
-    for seed in chosen.unwrap_or(usual) {
-        let passed = catch_unwind(|| simulate(seed)).is_ok();
-        assert!(passed, "replay this failure with TTT_SEEDS={seed}..{}", seed + 1);
-    }
+    let has_failed = |&seed: &u64| catch_unwind(|| simulate(seed)).is_err();
+    let failed: Vec<u64> = chosen.unwrap_or(usual).filter(has_failed).collect();
+    assert!(failed.is_empty(), "the seeds {failed:?} fail; replay seed 7 with TTT_SEEDS=7..8");
 }
 
 fn any_request(rng: &mut ChaCha8Rng) -> Request {
@@ -275,9 +275,13 @@ impl Simulation {
         let before = self.lab.engine.hub.clocks_in_a_pause();
         act(self);
         if let (Some(before), Some(after)) = (before, self.lab.engine.hub.clocks_in_a_pause()) {
-            for (id, state) in after {
+            for (id, (ply, left)) in after {
+                let Some(&(old_ply, old_left)) = before.get(&id) else { continue };
+                // A clock that an absence has held is given a least time when it is let go.
+                let least = Some(LEAST_AFTER_A_HOLD.as_millis());
+                let is_let_go = old_left < left && left <= least;
                 assert!(
-                    before.get(&id).is_none_or(|old| *old == state),
+                    ply == old_ply && (left == old_left || is_let_go),
                     "a game went on in a pause"
                 );
             }

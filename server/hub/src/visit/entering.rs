@@ -48,9 +48,13 @@ impl Hub {
     /// Whether a tournament, or its final table, comes after the player's present game.
     pub(crate) fn is_tournament_next(&self, id: PlayerId) -> bool {
         let Player { table, intent, .. } = &self.players[id];
-        table.is_some()
-            || (self.tournaments.of(id).is_some() && intent.interest != Interest::Elsewhere)
-            || intent.request.room().is_some_and(|word| self.tournaments.named(word).is_some())
+        let has_tournament = match self.tournaments.of(id) {
+            Some(_) => intent.interest != Interest::Elsewhere,
+            None => {
+                intent.request.room().is_some_and(|word| self.tournaments.named(word).is_some())
+            }
+        };
+        table.is_some() || has_tournament
     }
 
     pub(crate) fn set_interest(&mut self, player: PlayerId, interest: Interest) {

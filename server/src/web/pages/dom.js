@@ -56,7 +56,7 @@ export function shrinkToFit(elements) {
     for (const element of elements) {
       element.style.fontSize = `${percent}%`;
       // A word is split only when it would otherwise get too small.
-      if (percent <= 60) element.style.overflowWrap = "anywhere";
+      if (percent <= 70) element.style.overflowWrap = "anywhere";
     }
   }
 }

@@ -61,7 +61,7 @@ function fit(count) {
   const { width, height } = area.getBoundingClientRect();
   const isBeside = count > MOST_WITH_NAMES_BELOW;
   // A tile's size, in sides of its board.
-  const [across, down] = isBeside ? [2.35, 1.08] : [1.08, 1.24];
+  const [across, down] = isBeside ? [2.9, 1.08] : [1.08, 1.24];
   let best = { columns: 1, side: 0 };
   for (let columns = 1; columns <= count; columns++) {
     const side = Math.min(width / columns / across, height / Math.ceil(count / columns) / down);

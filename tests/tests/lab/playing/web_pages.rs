@@ -195,6 +195,12 @@ fn both_browsers_survive_a_bad_network() {
     run_with_node("tests/browser/network.test.js");
 }
 
+#[test]
+#[ignore = "needs Chromium, Firefox, and Node with `npm ci` done"]
+fn both_browsers_keep_every_answer_in_view() {
+    run_with_node("tests/browser/in_view.test.js");
+}
+
 fn run_with_node(file: &str) {
     let mut node = Command::new("node");
     node.args(["--test", "--test-reporter=spec", &project_file(file)]);
