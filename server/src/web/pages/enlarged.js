@@ -63,7 +63,11 @@ function followPairing() {
 export function drawEnlarged() {
   byId("enlarged").hidden = !shown;
   byId("room").classList.toggle("covered", Boolean(shown));
-  if (!shown) return byId("large-names").replaceChildren();
+  if (!shown) {
+    // A game may be closed because one of its names has been banned.
+    for (const id of ["large-names", "pairing", "caption"]) setText(id, "");
+    return;
+  }
   const { match, games, winner, pairing } = shown;
   byId("enlarged").style.setProperty("--height", `${byId("stage").clientHeight}px`);
   drawBoard(byId("large-board"), match, "span", step);
