@@ -70,7 +70,7 @@ story("a line of the lobby stays under the finger while people come and go", [],
   leaver.stdin.write("quit\n");
   lab.terminal("--name", "bea", "--vs", "ai");
   lab.instructor("tournament", "open", "cup");
-  await page.getByText("has gone").waitFor();
+  await page.getByText("abe", { exact: true }).waitFor({ state: "hidden" });
   await page.getByText("bea", { exact: true }).waitFor();
   await button(page, "Enter cup").waitFor();
   clearInterval(aim);

@@ -15,6 +15,7 @@ import {
   says,
   story,
 } from "./lab.js";
+import { until } from "./both_browsers.js";
 import { startNginx } from "./nginx.js";
 import { HOST } from "./programs.js";
 import { Relay } from "./relay.js";
@@ -499,7 +500,7 @@ story("the wall's page stays under the pointer and in a pause", [], async (lab) 
   );
   await wall.goto(`${lab.origin}/wall`);
   await wall.locator("#matches button").first().hover();
-  await button(wall, "Next page").waitFor();
+  await until(() => hold > 0);
   lab.instructor("pause");
   await wall.getByText("Paused by the instructor.").waitFor();
   await wall.getByText(`page ${hold} of 2`).waitFor();
@@ -508,7 +509,7 @@ story("the wall's page stays under the pointer and in a pause", [], async (lab) 
   await wall.getByText(`page ${other} of 2`).waitFor();
   assert.equal(hold, other);
   lab.instructor("resume");
-  await button(wall, "Next page").waitFor({ state: "hidden" });
+  await until(() => hold === null);
 
   // An enlarged game goes on while its page is not the one behind it.
   await wall.locator("#matches button").first().click();

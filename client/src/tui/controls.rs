@@ -163,7 +163,10 @@ impl Controls {
         } else if let Some(choice) =
             clicked(input, buttons).or_else(|| self.cursor.pick(input, list, &part))
         {
-            if !self.has_just_come(&choice) {
+            // The cursor follows a person, so Enter on one is never meant for another.
+            let is_on_a_person =
+                *input == Key(Enter) && matches!(choice, Choice::Challenge(_) | Choice::Watch(_));
+            if is_on_a_person || !self.has_just_come(&choice) {
                 choose(choice, session);
             }
         } else if session.view().countdown.is_some() {

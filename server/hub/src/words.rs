@@ -1,9 +1,8 @@
 //! The words for all that the hub has to tell. No other file of the hub writes a sentence.
 
-use std::time::Duration;
-
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
+use std::time::Duration;
 
 use ttt_protocol::{Name, ServerMessage};
 use ttt_screen::{counted, place, quoted};

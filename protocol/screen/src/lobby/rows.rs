@@ -46,7 +46,7 @@ pub struct LobbyView {
     pub people: Vec<Row>,
     /// Those that the player is in, or can enter.
     pub tournaments: Vec<Row>,
-    /// The board for the next game or challenge. The chosen one's button does nothing.
+    /// The board for the next game or challenge. Its detail is the chosen one.
     pub board: Row,
     /// The main action. It has one button, which starts or ends the wait for an opponent.
     pub anyone: Row,
@@ -118,7 +118,10 @@ impl Screen {
 
     fn anyone_row(&self) -> Row {
         let only = if self.waits_for_an_opponent() {
-            button("stop waiting", "Stop waiting".into(), Some(Choice::Lobby))
+            // For an entrant `Lobby` could also withdraw. Any look at the list ends their countdown.
+            let look = Choice::Find(self.part_to_find().into());
+            let stop = if self.tournament.is_some() { look } else { Choice::Lobby };
+            button("stop waiting", "Stop waiting".into(), Some(stop))
         } else {
             button("play anyone", "Play anyone".into(), Some(Choice::Anyone))
         };
@@ -177,7 +180,7 @@ fn board_row(chosen: Shape) -> Row {
     let mut buttons = Vec::new();
     for (size, win) in BOARDS {
         let shape = Shape::new(size, Some(win)).expect("each of these boards is allowed");
-        let choice = (shape != chosen).then_some(Choice::Board(shape));
+        let choice = Some(Choice::Board(shape));
         buttons.push(button(&format!("{size}x{size}"), shape.to_string(), choice));
     }
     Row { label: "Board".into(), detail: chosen.to_string(), buttons }

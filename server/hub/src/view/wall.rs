@@ -61,11 +61,11 @@ pub struct WallTournament {
 }
 
 impl Hub {
-    /// The pages take turns, unless one is held. That is counted from 1.
+    /// The pages take turns, unless there is a `held_page`, whose number counts from 1.
     pub fn wall(&self, layout: &mut WallLayout, held_page: Option<usize>) -> Wall {
         let live: Vec<_> = self.matches.iter().map(|live| live.record()).collect();
         let result_of = |id| self.recent.results().find(|record| record.id == id).cloned();
-        layout.update(&live, result_of, self.now());
+        layout.update(&live, result_of, self.now(), self.is_paused());
         let boards: Vec<&WallPage> =
             layout.pages.iter().filter(|page| page.iter().any(Option::is_some)).collect();
         let mut table = self.final_table();

@@ -27,7 +27,7 @@ pub struct WallPairing {
     pub pairing: Pairing<Name>,
     /// The first side's, and the second's. A win is two, and a tie one.
     pub half_points: [u32; 2],
-    /// Those in which a move was made or can be, oldest first.
+    /// Oldest first.
     pub games: Vec<MatchId>,
     pub is_playing: bool,
 }
@@ -106,7 +106,7 @@ impl Hub {
                 Some(ending) if ending.winner.is_some() => shown.half_points[0] += 2,
                 Some(_) => {}
             }
-            if (game.ending.is_none() || game.game.ply() > 0) && self.may_show(game) {
+            if self.may_show(game) {
                 shown.games.push(game.id);
             }
         }

@@ -38,6 +38,7 @@ impl WallLayout {
         live: &[&MatchRecord],
         result_of: impl Fn(MatchId) -> Option<Arc<MatchRecord>>,
         now: Time,
+        is_paused: bool,
     ) {
         let mut unplaced: HashSet<MatchId> = live.iter().map(|record| record.id).collect();
         let mut at_results: HashSet<KeyHash> = HashSet::default();
@@ -56,7 +57,11 @@ impl WallLayout {
                 _ => *place = None,
             }
         }
-        // A player's next game waits for their last to leave, so that the grid need not grow.
+        // A player's next game waits for their last to leave, so that the grid need not grow. In
+        // a pause nothing leaves.
+        if is_paused {
+            at_results.clear();
+        }
         let must_wait = |record: &MatchRecord| {
             record.seats.iter().any(|seat| seat.key.is_some_and(|key| at_results.contains(&key)))
         };

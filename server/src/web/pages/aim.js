@@ -24,7 +24,7 @@ export function watchAim(element, changed) {
     timer = setTimeout(() => set(false), AIMING_MS);
     set(true);
   };
-  for (const type of ["pointermove", "pointerdown", "touchmove", "wheel", "keyup"]) {
+  for (const type of ["pointermove", "pointerdown", "touchmove", "wheel", "keydown"]) {
     element.addEventListener(type, aim, { passive: true });
   }
   return () => isAiming;

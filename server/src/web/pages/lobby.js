@@ -79,6 +79,9 @@ function drawPeople() {
     });
   }
   drawRows(people, rows);
+  rows.forEach((row, index) => {
+    people.children[index].classList.toggle("unused", row.buttons === NO_BUTTONS);
+  });
 }
 
 /** @param {Row} board */

@@ -118,6 +118,10 @@ export class Session {
     if (view.match && view.announcement && view.announcement !== old.view?.announcement) {
       this.settle();
     }
+    // What stood in the lobby's corner has gone or moved, and uncovered other buttons.
+    const hasLostChallenge = old.view?.challenge && !view.challenge;
+    const tournaments = [old.view, view].map((one) => one?.lobby?.tournaments.length);
+    if (view.lobby && (hasLostChallenge || tournaments[0] !== tournaments[1])) this.settle();
     if (isNewScene) {
       showQuestion(false);
       this.settle();

@@ -42,7 +42,7 @@ function sections(wall, most) {
   });
   for (const { table, awaited, allAwaited } of wall.tournaments) {
     if (allAwaited === 0) continue;
-    const title = [make("strong", "", table.room), ` waits for ${allAwaited} who are away`];
+    const title = [make("strong", "", table.room), ` waits for ${allAwaited}, away now`];
     all.unshift(section(title, nameList(awaited.slice(0, most), allAwaited)));
   }
   if (wall.allWaiting > 0) {

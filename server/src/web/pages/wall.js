@@ -67,14 +67,6 @@ function holdPage(page) {
   if (wanted === heldPage) return;
   heldPage = wanted;
   askServer();
-  showPageButtons();
-}
-
-/** They show only while the pages do not turn by themselves. */
-function showPageButtons() {
-  for (const id of ["page-back", "page-on"]) {
-    byId(id).hidden = heldPage === null || latest?.pages === 1;
-  }
 }
 
 /** @param {number} by */
@@ -97,7 +89,7 @@ function draw(wall) {
   byId("room").hidden = false;
   const pages = wall.pages > 1 ? `, page ${wall.page} of ${wall.pages}` : "";
   setText("summary", wall.summary + pages);
-  showPageButtons();
+  byId("page-back").hidden = byId("page-on").hidden = wall.pages === 1;
   setText("champion", wall.bracket?.hasChampion ? "" : (wall.champion ?? ""));
   const announcement = wall.announcements.join("\n");
   setText("announcement", announcement);
