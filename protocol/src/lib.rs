@@ -21,6 +21,7 @@ pub use rules::board::Board;
 pub use rules::game::{Ending, Game, Reason};
 pub use rules::illegal::IllegalMove;
 pub use rules::mark::Mark;
+pub use rules::recording::{BadRecording, Recording};
 pub use rules::shape::{BadShape, Shape, Square};
 pub use wire::announcement::Announcement;
 pub use wire::codec::{ClientCodec, MAX_CLIENT_FRAME, ServerCodec, WireError};
@@ -34,4 +35,7 @@ pub use wire::secret::{BadPassword, Key, Password};
 pub use wire::snapshot::{Kind, Seat, Snapshot};
 pub use wire::standing::Standing;
 pub use wire::text::Text;
+pub use wire::work::{
+    CourseFile, Findings, Lesson, PartState, Problem, ProblemKind, Report, WorkStatus,
+};
 pub use wire::{DEFAULT_PORT, RECONNECT_LIMIT, SILENCE_LIMIT, TIME_TO_SHOW_A_LINE};

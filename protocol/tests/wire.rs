@@ -30,6 +30,10 @@ fn client_golden() -> Vec<(ClientMessage, &'static str)> {
     };
     let full =
         Join { password: "pw".parse().ok(), program: true, last_match: Some(300), ..join(request) };
+    let problem = Problem { kind: ProblemKind::DoesNotCompile, words: "x".into(), line: Some(12) };
+    let parts = vec![PartState::Done, PartState::NotWritten];
+    let findings = Findings { score: Some(50), parts, problem: Some(problem) };
+    let report = Report { run: 7, checks: 2, uncompiled: 1, age_ms: 9, findings };
     vec![
         (ClientMessage::Pong, "00"),
         (
@@ -65,6 +69,18 @@ fn client_golden() -> Vec<(ClientMessage, &'static str)> {
         (ClientMessage::Challenge(challenge()), "0d 0162 0303"),
         (ClientMessage::Withdraw, "0e"),
         (ClientMessage::Answer { id: 4, accept: true }, "0f 04 01"),
+        (
+            ClientMessage::JoinWork(LobbyJoin {
+                join: join(Request::default()),
+                shows_list: true,
+                wants_game: false,
+                challenge: None,
+            }),
+            "10 03616461 01 07070707070707070707070707070707 00 00 00 00 00 00 00 00 00 01 00 00",
+        ),
+        (ClientMessage::Report(report), "11 07 02 01 09 0132 020300 01 02 0178 010c"),
+        (ClientMessage::Hand(true), "12 01"),
+        (ClientMessage::Recording { from: 3, sets: vec![1, 511] }, "13 03 02 01 fbff01"),
     ]
 }
 
@@ -92,6 +108,15 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         tournaments: vec![OpenTournament { room: name("r"), entrants: 2 }],
     };
     let invitation = Invitation { id: 4, from: name("a"), shape: Shape::CLASSIC, is_offer: true };
+    let lesson = Lesson {
+        name: "a".into(),
+        parts: vec!["f".into()],
+        points: 100,
+        file: "t".into(),
+        files: vec![CourseFile { name: "n".into(), text: "x".into() }],
+        checks_uploads: true,
+    };
+    let status = WorkStatus { hands_ahead: Some(2), ai: Some("x".into()) };
     vec![
         (ServerMessage::Ping, "00"),
         (ServerMessage::Welcome { name: name("ada") }, "01 03616461"),
@@ -130,6 +155,8 @@ fn server_golden() -> Vec<(ServerMessage, &'static str)> {
         (ServerMessage::Announcement(Announcement::Resumed), "12 01"),
         (ServerMessage::Announcement(Announcement::Said("x".into())), "12 02 0178"),
         (ServerMessage::LineTakenDown, "13"),
+        (ServerMessage::Lesson(Box::new(lesson)), "14 0161 010166 64 0174 01016e0178 01"),
+        (ServerMessage::Work(status), "15 0102 010178"),
     ]
 }
 

@@ -35,6 +35,7 @@ mod tests;
 pub mod typed;
 mod view;
 mod words;
+mod work;
 
 pub use self::address::Address;
 pub use self::grid::Grid;
@@ -49,4 +50,5 @@ pub use self::state::{
     INPUT_PAUSE, News, NoMove, OwnTournament, Prompt, Role, Scene, Screen, ShownTable, Time,
 };
 pub use self::view::{Countdown, View};
-pub use self::words::{HURRY, clock_text, place, table_text};
+pub use self::words::{HURRY, clip, clock_text, place, table_text};
+pub use self::work::WorkView;

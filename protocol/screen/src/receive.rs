@@ -29,6 +29,7 @@ impl Screen {
                 | ServerMessage::Entrants { .. }
                 | ServerMessage::Announcement(_)
                 | ServerMessage::LineTakenDown
+                | ServerMessage::Lesson(_)
         );
         if is_answer && let Some(lobby) = &mut self.lobby {
             lobby.holds_prompt = false;
@@ -92,6 +93,8 @@ impl Screen {
             ServerMessage::Challenges { sent, received } => self.see_challenges(sent, received),
             ServerMessage::Announcement(words) => self.see_announcement(real_now, words),
             ServerMessage::LineTakenDown => self.line = None,
+            ServerMessage::Lesson(_) => _ = self.work.get_or_insert_default(),
+            ServerMessage::Work(status) => self.see_work_status(status),
             // The others concern the link, not the game.
             _ => {}
         }

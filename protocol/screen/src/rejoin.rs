@@ -12,7 +12,7 @@ pub struct Rejoin {
 }
 
 /// What a [`LobbyJoin`] adds to a [`Join`].
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct LobbyWishes {
     /// See [`LobbyJoin::shows_list`].
     pub shows_list: bool,
@@ -20,6 +20,8 @@ pub struct LobbyWishes {
     pub wants_game: bool,
     /// A challenge to make on joining. From then on the server keeps it.
     pub challenge: Option<Challenge>,
+    /// Whether to ask for the assignment too.
+    pub is_working: bool,
 }
 
 impl Rejoin {
@@ -28,8 +30,13 @@ impl Rejoin {
         let join = self.join.clone();
         match self.lobby.clone() {
             None => ClientMessage::Join(join),
-            Some(LobbyWishes { shows_list, wants_game, challenge }) => {
-                ClientMessage::JoinLobby(LobbyJoin { join, shows_list, wants_game, challenge })
+            Some(LobbyWishes { shows_list, wants_game, challenge, is_working }) => {
+                let join = LobbyJoin { join, shows_list, wants_game, challenge };
+                if is_working {
+                    ClientMessage::JoinWork(join)
+                } else {
+                    ClientMessage::JoinLobby(join)
+                }
             }
         }
     }

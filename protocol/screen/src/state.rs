@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::announcements::Pause;
 use super::lobby::state::Lobby;
+use super::work::Work;
 use ttt_protocol::{
     Board, ClientMessage, IllegalMove, Kind, Name, Request, Shape, Snapshot, Square, Standing, Text,
 };
@@ -42,6 +43,8 @@ pub enum Scene {
     Empty,
     /// The lobby's list.
     Lobby,
+    /// The student's work.
+    Work,
     /// The live match with this number.
     Game(u64),
     /// That match, once it has ended.
@@ -79,6 +82,9 @@ pub enum NoMove {
     /// The client has not asked for the lobby.
     #[error("there is no lobby here: it needs ttt join")]
     NoLobby,
+    /// The client has not asked for the assignment.
+    #[error("only a student who works can raise a hand: it needs ttt work")]
+    NotWorking,
     /// The opponent is to move.
     #[error("it is not your turn")]
     OutOfTurn,
@@ -164,6 +170,8 @@ pub struct Screen {
     pub(super) unanswered: Unanswered,
     /// `None` for a client that has not asked for the lobby.
     pub(super) lobby: Option<Lobby>,
+    /// `None` for a player who has not come to work.
+    pub(super) work: Option<Work>,
     pub(super) pause: Option<Pause>,
     /// The instructor's latest line, and when it goes.
     pub(super) line: Option<(String, Time)>,
@@ -266,6 +274,7 @@ impl Screen {
         match self.shown_match() {
             _ if self.shows_table() => Scene::Table,
             _ if self.is_in_lobby() => Scene::Lobby,
+            _ if self.is_at_work() => Scene::Work,
             Some((id, false)) => Scene::Game(id),
             Some((id, true)) => Scene::Result(id),
             None => Scene::Empty,

@@ -175,6 +175,8 @@ impl Screen {
             format!("Waiting for {} to answer.", challenge.to)
         } else if self.is_in_lobby() {
             "Choose a classmate, or a game.".into()
+        } else if self.is_at_work() {
+            String::new()
         } else {
             "Connecting...".into()
         }
@@ -200,7 +202,7 @@ impl Screen {
             if let Some(waiting) = &self.waiting {
                 sentences.push(format!("Waiting for {}.", waiting.whom));
             }
-        } else if self.is_waiting() || self.is_in_lobby() {
+        } else if self.is_waiting() || self.is_at_home() {
             sentences.extend(remark.or(self.last_result.clone()));
         } else if let Some(snapshot) = self.snapshot()
             && snapshot.game.ply() < 2

@@ -1,6 +1,7 @@
 //! The sentences that more than one screen uses.
 
 use std::time::Duration;
+use unicode_width::UnicodeWidthStr;
 
 use super::replay::TurningPoint;
 use super::state::{Role, ShownTable};
@@ -105,9 +106,19 @@ pub(super) fn verdict(snapshot: &Snapshot) -> Option<(&'static str, Option<Strin
         (ending.reason == Reason::Line).then(|| format!("{who} made {length} in a row."))
     };
     Some(match ending.winner {
+        Some(winner) if winner == you && snapshot.tournament => ("You won this game", line("You")),
         Some(winner) if winner == you => ("You won", line("You")),
         Some(winner) => ("You lost", line(snapshot.seat(winner).name.as_str())),
         None if ending.is_tie() => ("It's a tie", Some("The board is full.".into())),
         None => ("No result", None),
     })
+}
+
+/// Cuts text to a number of columns, showing that it did.
+pub fn clip(text: &str, columns: usize) -> String {
+    if text.width() <= columns {
+        return text.into();
+    }
+    let mut prefixes = text.char_indices().rev().map(|(end, _)| &text[..end]);
+    format!("{}..", prefixes.find(|prefix| prefix.width() + 2 <= columns).unwrap_or_default())
 }

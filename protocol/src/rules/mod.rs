@@ -4,5 +4,6 @@ pub(crate) mod board;
 pub(crate) mod game;
 pub(crate) mod illegal;
 pub(crate) mod mark;
+pub(crate) mod recording;
 pub(crate) mod shape;
 mod solve;

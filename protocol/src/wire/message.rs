@@ -6,6 +6,7 @@ use strum::VariantNames;
 use super::announcement::Announcement;
 use super::lobby::{Challenge, Invitation, LobbyJoin, LobbyPage};
 use super::request::{Join, Request};
+use super::work::{Lesson, Report, WorkStatus};
 use super::{name::Name, snapshot::Snapshot, text::Text};
 use crate::{Password, Square, Standing};
 
@@ -78,6 +79,19 @@ pub enum ClientMessage {
         id: u64,
         /// `false` declines it.
         accept: bool,
+    },
+    /// A [`ClientMessage::JoinLobby`] that also asks for the assignment. The rest need it.
+    JoinWork(LobbyJoin),
+    /// How far the student is.
+    Report(Report),
+    /// Raises the student's hand, or with `false` lowers it.
+    Hand(bool),
+    /// A piece of the student's [`Recording`](crate::Recording). Each follows on from the last.
+    Recording {
+        /// The index of its first position. With 0, a new recording begins.
+        from: u32,
+        /// The answers in that position and the next ones.
+        sets: Vec<u16>,
     },
 }
 
@@ -170,4 +184,8 @@ pub enum ServerMessage {
     Announcement(Announcement),
     /// The instructor's line is to be shown no longer.
     LineTakenDown,
+    /// The assignment. It answers [`ClientMessage::JoinWork`], just after the welcome.
+    Lesson(Box<Lesson>),
+    /// The student's hand and AI. It comes whenever they change.
+    Work(WorkStatus),
 }

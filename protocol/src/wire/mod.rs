@@ -14,6 +14,7 @@ pub(crate) mod secret;
 pub(crate) mod snapshot;
 pub(crate) mod standing;
 pub(crate) mod text;
+pub(crate) mod work;
 
 /// The TCP port of a server whose address names none.
 pub const DEFAULT_PORT: u16 = 7333;

@@ -58,12 +58,15 @@ impl Name {
         text.parse::<Name>().map(|name| name.folded()).unwrap_or_default()
     }
 
-    /// Whether this could pass for the server's AI.
+    /// Whether this could pass for the server's AI, or for a student's recorded one.
     pub fn is_reserved(&self) -> bool {
         let name: String = self.folded().chars().filter(|c| !c.is_whitespace()).collect();
         // The ending is checked too, because many letters look like A and I.
         let levels = [Level::Random, Level::Tactical, Level::Perfect];
-        name.starts_with("ai(") || levels.iter().any(|level| name.ends_with(&format!("({level})")))
+        let is_a_students = name.replace(['’', '‘', 'ʼ', '`', '′'], "'").ends_with("'sai");
+        is_a_students
+            || name.starts_with("ai(")
+            || levels.iter().any(|level| name.ends_with(&format!("({level})")))
     }
 
     /// This name with a number on the end, shortened if need be.
@@ -170,6 +173,8 @@ mod tests {
                 "A I (x)",
                 "Al (perfect)",
                 "ai (x",
+                "Ada's AI",
+                "ada’s  ai",
                 "ＡＩ\u{a0}（me）"
             ]
             .map(name)

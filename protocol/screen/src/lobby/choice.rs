@@ -38,14 +38,22 @@ pub enum Choice {
     Resign(u64),
     /// Leaves a result, or stops waiting or watching.
     Lobby,
+    /// Turns from the lobby to the student's work, or with `false` the other way.
+    Work(bool),
+    /// Raises the student's hand, or with `false` lowers it.
+    Hand(bool),
 }
 
 impl Screen {
     /// Notes the choice, and returns the message to send.
     pub fn choose(&mut self, choice: Choice) -> Result<ClientMessage, NoMove> {
         let lobby = self.lobby.as_mut().ok_or(NoMove::NoLobby)?;
-        if self.offline.is_some() {
-            return Err(NoMove::Offline);
+        match (&choice, &mut self.work) {
+            (Choice::Work(_) | Choice::Hand(_), None) => return Err(NoMove::NotWorking),
+            // The work goes on while the link is down.
+            (Choice::Work(is_shown), Some(work)) => work.is_behind_lobby = !is_shown,
+            _ if self.offline.is_some() => return Err(NoMove::Offline),
+            _ => {}
         }
         // In plain mode a prompt that stayed up would take a script's next line too early.
         lobby.holds_prompt = !lobby.shows_list;
@@ -79,6 +87,11 @@ impl Screen {
             }
             Choice::Resign(id) => ClientMessage::ToLobby { resigns: Some(id) },
             Choice::Lobby => ClientMessage::ToLobby { resigns: None },
+            Choice::Work(_) => {
+                lobby.part.clear();
+                lobby.look()
+            }
+            Choice::Hand(is_up) => ClientMessage::Hand(is_up),
         };
         self.remark = None;
         Ok(message)
@@ -94,15 +107,22 @@ impl Screen {
         self.lobby.as_ref().is_some_and(|lobby| lobby.shows_list)
     }
 
+    /// Whether the lobby's list, or the work in front of it, is on the screen now.
+    pub fn is_at_home(&self) -> bool {
+        self.table.is_none() && self.lobby.as_ref().is_some_and(|lobby| lobby.is_open)
+    }
+
     /// Whether the lobby's list is on the screen now.
     pub fn is_in_lobby(&self) -> bool {
-        self.table.is_none() && self.lobby.as_ref().is_some_and(|lobby| lobby.is_open)
+        self.is_at_home() && !self.is_at_work()
     }
 
     /// What leaving this screen means. With `None`, it ends the visit.
     pub fn way_out(&self) -> Option<Choice> {
         let lobby = self.lobby.as_ref()?;
-        if !lobby.shows_list || self.is_in_lobby() || self.offline.is_some() {
+        if self.is_in_lobby() && self.has_work() {
+            Some(Choice::Work(true))
+        } else if !lobby.shows_list || self.is_at_home() || self.offline.is_some() {
             None
         } else if lobby.is_open {
             Some(Choice::CloseTable)

@@ -1,6 +1,7 @@
 //! Brings the screen up to date with the lobby's messages.
 
 use super::rows::{describe, wish};
+use super::state::Lobby;
 use crate::state::{Role, Screen};
 use ttt_protocol::{Challenge, Invitation, LobbyPage, Name};
 
@@ -30,6 +31,19 @@ impl Screen {
         self.waiting = None;
         self.offline = None;
         self.unanswered.request = None;
+    }
+
+    /// All that came from the server is put away, except that the screen stays offline.
+    pub(crate) fn see_idle_alone(&mut self) {
+        let offline = self.offline.take();
+        self.see_idle();
+        self.offline = offline;
+        self.table = None;
+        self.tournament = None;
+        if let Some(lobby) = &mut self.lobby {
+            *lobby = Lobby::new(&lobby.request, lobby.shows_list);
+            lobby.is_open = lobby.shows_list;
+        }
     }
 
     pub(crate) fn see_following(&mut self, name: &Name) {
@@ -79,6 +93,9 @@ impl Screen {
         if let Some(lobby) = &mut self.lobby {
             lobby.close();
             self.role = Role::Player;
+        }
+        if let Some(work) = &mut self.work {
+            work.is_behind_lobby = false;
         }
     }
 

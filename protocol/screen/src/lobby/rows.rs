@@ -152,7 +152,10 @@ impl Screen {
         let may_withdraw = (is_arena || !has_started) && !self.waits_for_an_opponent();
         let choice = may_withdraw.then_some(Choice::Lobby);
         let withdraw = button("withdraw", format!("Withdraw from {}", own.room), choice);
-        let detail = format!("you are in, {} entered", own.entrants.len());
+        let mut detail = format!("you are in, {} entered", own.entrants.len());
+        if self.waits_for_an_opponent() {
+            detail = "you are in; stop waiting to withdraw".into();
+        }
         tournament_row(&own.room, detail, withdraw)
     }
 }
@@ -195,7 +198,12 @@ fn person_row(person: &Person, lobby: &Lobby) -> Row {
     } else if person.takes_challenges {
         challenge = Some(Choice::Challenge(name.clone()));
     }
-    let is_playing = matches!(person.doing, Doing::Playing(_) | Doing::PlayingAi);
+    let is_playing = match person.doing {
+        Doing::Playing(_) | Doing::PlayingAi => true,
+        // A program's next game follows at once.
+        Doing::InTournament(_) => person.is_program,
+        Doing::Free | Doing::Waiting | Doing::Watching => false,
+    };
     let buttons = vec![
         button("challenge", format!("Challenge {name}"), challenge),
         button("watch", format!("Watch {name}"), is_playing.then(|| Choice::Watch(name.clone()))),
