@@ -74,6 +74,7 @@ impl Class {
         let settings = Settings {
             adapters: &options.adapters,
             assignment: options.assignment.as_ref(),
+            ai_to_record: None,
             side: options.side,
             timeout: options.timeout,
             budget: Some(options.budget),
@@ -85,6 +86,7 @@ impl Class {
                 .chain(&options.out)
                 .cloned()
                 .collect(),
+            temporary: std::env::temp_dir(),
         };
         let grader = Grader { class: self, options, out, stop };
         let mut runs =

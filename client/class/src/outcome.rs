@@ -40,6 +40,7 @@ impl Outcome {
     pub(crate) fn of(found: Found) -> Outcome {
         match found {
             Found::Scorecard(scorecard) => Outcome::of_scorecard(&scorecard),
+            Found::Recording(_) => unreachable!("grade asks for no recording"),
             Found::Ai { reason, report, ai } => {
                 Outcome { reason, report, ai: Some(ai), ..Outcome::default() }
             }

@@ -7,6 +7,7 @@ use crate::outcome::Outcome;
 use crate::submission::Submission;
 use ttt_grader::ai::round_robin;
 use ttt_grader::assignment::Assignment;
+use ttt_protocol::Recording;
 
 pub(crate) const TOURNAMENT: [&str; 2] = ["tournament_points", "tournament_rank"];
 /// This stands between two of a student's mistakes.
@@ -57,8 +58,8 @@ pub(crate) fn yes_or_no(answer: Option<bool>) -> &'static str {
 
 /// Plays the round robin among these rows.
 pub(crate) fn add_standings(rows: &mut [Row]) {
-    let programs: Vec<&[u8]> =
-        rows.iter().filter_map(|row| Some(&row.outcome.ai.as_ref()?.moves[..])).collect();
+    let programs: Vec<&Recording> =
+        rows.iter().filter_map(|row| Some(&row.outcome.ai.as_ref()?.recording)).collect();
     if programs.is_empty() {
         return;
     }

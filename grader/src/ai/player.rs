@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use ttt_protocol::Game;
+use rand::seq::IndexedRandom;
+use ttt_protocol::{Game, Recording};
 
 use super::judge::live_positions;
 use super::position::{AiFunction, ProgramKind, as_argument, as_line};
@@ -58,6 +59,8 @@ pub struct Program {
 enum Process {
     Lines(Box<LineProgram>),
     Function(Box<Runner>, Function),
+    /// The answers of an assignment's AI, which are known to be legal.
+    Recorded(Recording),
 }
 
 /// A program that reads a line and prints a line.
@@ -111,6 +114,12 @@ impl Program {
                 alone.or(adapted)
             }
         }
+    }
+
+    /// It plays only on 3×3.
+    pub fn of_recording(recording: Recording) -> Program {
+        let (process, limit) = (Process::Recorded(recording), Limit::of(Duration::MAX));
+        Program { process, kind: ProgramKind::default(), limit, hint: None }
     }
 
     async fn of_file(
@@ -189,7 +198,7 @@ impl Program {
     pub fn hint(&self) -> Option<&String> {
         match &self.process {
             Process::Lines(program) => program.missing_function.as_ref(),
-            Process::Function(..) => self.hint.as_ref(),
+            Process::Function(..) | Process::Recorded(_) => self.hint.as_ref(),
         }
     }
 
@@ -198,6 +207,7 @@ impl Program {
         match &mut self.process {
             Process::Lines(program) => program.running = None,
             Process::Function(runner, _) => runner.stop(),
+            Process::Recorded(_) => {}
         }
     }
 
@@ -205,6 +215,11 @@ impl Program {
         let (runner, function) = match &mut self.process {
             Process::Lines(program) => return program.ask(game, self.limit).await,
             Process::Function(runner, function) => (runner, function),
+            Process::Recorded(recording) => {
+                let square = recording.answers(game).choose(&mut rand::rng()).copied();
+                let square = square.context("an assignment's AI plays only on 3x3")?;
+                return Ok(Answer { outcome: Ok(square), output: Vec::new() });
+            }
         };
         let Some(AiFunction { language, name, .. }) = &self.kind.function else {
             unreachable!("a runner has the kind of a function")

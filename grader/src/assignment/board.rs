@@ -97,7 +97,7 @@ pub(super) fn index(square: Square) -> usize {
 }
 
 impl Board {
-    fn of(game: &Game) -> Board {
+    pub(super) fn of(game: &Game) -> Board {
         Board(std::array::from_fn(|at| match game.board().get(square(at)) {
             Some(Mark::X) => X,
             Some(Mark::O) => O,

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::board::{Board, FREE, O, X};
 use super::call::{Call, Word};
+use super::feedback::Diagram;
 use super::form::{BoardShape, Form};
 use super::numbering::{Numbering, Spot, Squares};
 use crate::run::call::{the_object, tuple};
@@ -115,36 +116,36 @@ impl Case {
         call.words.iter().map(argument).chain(self.extra_arguments.clone()).collect()
     }
 
-    /// The board with the course's own marks and numbers. It has no frame, which saves two lines.
-    fn draw(&self, caption: &str, board: Board, shape: &BoardShape, ascii: bool) -> Vec<String> {
+    /// The board with the course's own marks and numbers.
+    fn diagram(&self, caption: &str, board: Board, shape: &BoardShape) -> Diagram {
         let Numbering { squares, first, .. } = self.numbering;
         let cell = |at: usize| match board.0[at] {
             FREE if squares == Squares::Position => format!("({})", at as i64 + first),
-            mark @ (X | O) => format!("{:^3.3}", name_of(mark, shape)),
-            other => format!(" {} ", char::from(other)),
+            mark @ (X | O) => name_of(mark, shape),
+            other => char::from(other).to_string(),
         };
-        let (bar, rule) =
-            if ascii { ("|", "---+---+---") } else { ("│", "───┼───┼───") };
-        let mut lines = vec![caption.to_owned()];
-        if squares == Squares::Pair {
-            lines.push(format!("   {first}   {}   {}", first + 1, first + 2));
-        }
-        for row in 0..3 {
-            if row > 0 {
-                lines.push(format!("  {rule}"));
-            }
-            let label = if squares == Squares::Pair {
-                (row as i64 + first).to_string()
-            } else {
-                " ".to_owned()
-            };
-            lines.push(format!(
-                "{label} {}",
-                [0, 1, 2].map(|column| cell(3 * row + column)).join(bar)
-            ));
-        }
-        lines
+        let first = (squares == Squares::Pair).then_some(first);
+        Diagram { caption: caption.to_owned(), cells: (0..9).map(cell).collect(), first }
     }
+}
+
+/// It has no frame, which saves two lines.
+fn draw(diagram: &Diagram, ascii: bool) -> Vec<String> {
+    let (bar, rule) =
+        if ascii { ("|", "---+---+---") } else { ("│", "───┼───┼───") };
+    let mut lines = vec![diagram.caption.clone()];
+    if let Some(first) = diagram.first {
+        lines.push(format!("   {first}   {}   {}", first + 1, first + 2));
+    }
+    for (row, cells) in (0..).zip(diagram.cells.chunks(3)) {
+        if row > 0 {
+            lines.push(format!("  {rule}"));
+        }
+        let label = diagram.first.map_or(" ".to_owned(), |first| (row + first).to_string());
+        let cells: Vec<String> = cells.iter().map(|cell| format!("{cell:^3.3}")).collect();
+        lines.push(format!("{label} {}", cells.join(bar)));
+    }
+    lines
 }
 
 /// What the course calls a mark, such as `X` or `1`.
@@ -170,21 +171,32 @@ impl Failure {
         self
     }
 
-    /// `code` is the lines that show what ttt called.
+    /// The board that the function was given, and the one that it left.
+    pub(super) fn diagrams(&self, shape: &BoardShape) -> Vec<Diagram> {
+        let given = self.case.board.map(|board| self.case.diagram("Given:", board, shape));
+        let after = self.after.map(|board| self.case.diagram("Yours:", board, shape));
+        given.into_iter().chain(after).collect()
+    }
+
+    /// Its boards side by side, and under them its words.
     pub(super) fn describe(&self, code: Vec<String>, shape: &BoardShape, ascii: bool) -> String {
-        let case = &self.case;
-        let mut lines = Vec::new();
-        if let Some(board) = case.board {
-            lines = case.draw("Given:", board, shape, ascii);
-        }
-        if let Some(after) = self.after {
-            let yours = case.draw("Yours:", after, shape, ascii);
-            lines.resize(yours.len(), String::new());
-            for (left, right) in lines.iter_mut().zip(yours) {
-                *left = format!("{left:<BOARD_WIDTH$}{right}");
+        let mut lines: Vec<String> = Vec::new();
+        for (number, diagram) in self.diagrams(shape).iter().enumerate() {
+            let drawn = draw(diagram, ascii);
+            lines.resize(drawn.len(), String::new());
+            let width = number * BOARD_WIDTH;
+            for (left, right) in lines.iter_mut().zip(drawn) {
+                *left = format!("{left:<width$}{right}");
             }
         }
-        lines.extend(code);
+        lines.push(self.words(code));
+        lines.join("\n")
+    }
+
+    /// `code` is the lines that show what ttt called.
+    pub(super) fn words(&self, code: Vec<String>) -> String {
+        let case = &self.case;
+        let mut lines = code;
         if !case.typed.is_empty() {
             let quoted: Vec<String> = case.typed.iter().map(|line| format!("\"{line}\"")).collect();
             lines.push(format!("Typed, a line each: {}", quoted.join(" ")));

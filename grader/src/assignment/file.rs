@@ -168,7 +168,14 @@ impl Handout {
 
 /// Whether it names a file in the same folder, on every system, and no hidden one.
 fn is_plain_name(name: &str) -> bool {
+    // On Windows these are devices, whatever their ending.
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let is_port = stem.len() == 4
+        && (stem.starts_with("com") || stem.starts_with("lpt"))
+        && stem.ends_with(|sign: char| sign.is_ascii_digit());
+    let is_device = is_port || ["con", "prn", "aux", "nul"].contains(&stem.as_str());
     !name.starts_with('.')
+        && !is_device
         && !name.contains(|sign: char| sign.is_control() || "/\\:".contains(sign))
 }
 

@@ -1,11 +1,11 @@
 //! A board as a course's functions keep it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::board::{Board, FREE, O, STRANGE, X};
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Form {
     /// Three lists of three.
@@ -17,7 +17,7 @@ pub(super) enum Form {
 }
 
 /// A form, with the values that stand in it.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct BoardShape {
     pub form: Form,
     /// What each of the nine squares has when it is free. That may be the square's number.

@@ -7,6 +7,7 @@ use super::doubts;
 use super::form::BoardShape;
 use super::own_board;
 use super::program::Program;
+use super::recorder::FoundAi;
 use super::role::Effect;
 use super::score::Score;
 use super::scorecard::Scorecard;
@@ -35,6 +36,7 @@ pub(super) fn mark_work(program: &mut dyn Program, work: &Work) -> Result<Scorec
     }
 
     let mut scorecard = scorecard_of(&trials, work);
+    scorecard.ai = FoundAi::among(&trials, best_shape, work);
     scorecard.remarks.extend(own_board::remark_on(best_shape, assignment));
     if !scorecard.is_full() {
         doubts::check_that_the_faults_are_its_own(work, &trials)?;

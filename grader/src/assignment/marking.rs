@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
 use tokio_util::sync::CancellationToken;
+use ttt_protocol::Recording;
 
 use super::handout::Assignment;
 use super::marker::mark_work;
 use super::program::{RunningFile, Waiter};
+use super::recorder::{self, FoundAi};
 use super::scorecard::Scorecard;
 use super::stand_ins;
 use super::work::{Conditions, TIME_FOR_A_CALL, Work};
@@ -36,14 +38,43 @@ pub(crate) async fn mark(
     purpose: Purpose,
     stop: impl Future,
 ) -> Result<Scorecard> {
+    on_a_thread(marking, stop, |marking, waiter| {
+        let marks = marking.mark_file(purpose, waiter);
+        marks.or_else(|error| Scorecard::of_error(&marking.assignment, error))
+    })
+    .await
+}
+
+/// Records the AI that a marking of this file has found.
+pub(crate) async fn record(
+    marking: Marking,
+    ai: FoundAi,
+    purpose: Purpose,
+    stop: impl Future,
+) -> Result<Recording> {
+    on_a_thread(marking, stop, move |marking, waiter| {
+        let file = marking.read_file()?;
+        let setup = waiter.wait_for(Setup::new(file.language, purpose))?;
+        let runner = waiter.wait_for(Runner::start(&file, None, &setup, marking.loading()))?;
+        let mut program = RunningFile { runner, waiter };
+        let work = Work::load(&mut program, &marking.assignment, &file, marking.conditions())?;
+        recorder::record(&mut program, &work, &ai)
+    })
+    .await
+}
+
+/// The checks are plain functions that wait for each call, so they get a thread of their own.
+async fn on_a_thread<T: Send + 'static>(
+    marking: Marking,
+    stop: impl Future,
+    job: impl FnOnce(&Marking, Waiter) -> Result<T> + Send + 'static,
+) -> Result<T> {
     let budget = Limit::of(marking.budget.unwrap_or(Duration::MAX));
     let token = CancellationToken::new();
     let own_token = token.clone();
-    // The checks are plain functions that wait for each call, so they get a thread of their own.
     let mut work = tokio::task::spawn_blocking(move || {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let marks = marking.mark_file(purpose, Waiter { runtime: &runtime, stop: &own_token });
-        marks.or_else(|error| Scorecard::of_error(&marking.assignment, error))
+        job(&marking, Waiter { runtime: &runtime, stop: &own_token })
     });
     let why = tokio::select! {
         done = &mut work => return done?,
@@ -57,10 +88,15 @@ pub(crate) async fn mark(
 }
 
 impl Marking {
-    fn mark_file(&self, purpose: Purpose, waiter: Waiter) -> Result<Scorecard> {
+    /// The budget counts from this call.
+    fn conditions(&self) -> Conditions {
         let end_of_searching =
             self.budget.and_then(|budget| Instant::now().checked_add(budget / 4 * 3));
-        let conditions = Conditions { timeout: self.timeout, end_of_searching, ascii: self.ascii };
+        Conditions { timeout: self.timeout, end_of_searching, ascii: self.ascii }
+    }
+
+    fn mark_file(&self, purpose: Purpose, waiter: Waiter) -> Result<Scorecard> {
+        let conditions = self.conditions();
         let adapter = self.adapter.as_deref().map(SourceFile::read).transpose();
         // The adapter is the instructor's, so none of its faults may become a score.
         let adapter = adapter.map_err(|error| anyhow!("cannot use the adapter: {error}"))?;

@@ -1,12 +1,12 @@
 //! How a square is told in numbers.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::value::as_number;
 use crate::run::call::tuple;
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Squares {
     /// A row and a column.
@@ -16,7 +16,7 @@ pub(super) enum Squares {
     Position,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Numbering {
     pub squares: Squares,
     /// The number of the first row, column and position.

@@ -55,16 +55,20 @@ fn list_checks(part: &PartResult, is_next: bool) -> String {
 
 /// Such as `moveAI: 25 of 33.33, fails 2 of 4 checks`.
 fn part_line(part: &PartResult, scorecard: &Scorecard) -> String {
+    let counted = if part.is_counted() { "" } else { " (not counted)" };
+    let words = part_words(part, scorecard);
+    format!("{}: {} of {}, {words}{counted}", part.name, part.score(), part.points)
+}
+
+pub(super) fn part_words(part: &PartResult, scorecard: &Scorecard) -> String {
     let checks = part.checks.len();
-    let state = match part.progress() {
+    match part.progress() {
         Progress::Done => "done".to_owned(),
         Progress::NotWritten => "not written yet".to_owned(),
         _ if scorecard.cause.is_some() => "not run".to_owned(),
         _ if checks == 1 => "fails its check".to_owned(),
         _ => format!("fails {} of {checks} checks", checks - part.passed()),
-    };
-    let counted = if part.is_counted() { "" } else { " (not counted)" };
-    format!("{}: {} of {}, {state}{counted}", part.name, part.score(), part.points)
+    }
 }
 
 /// Its first line starts with `Next: `.

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::doubts;
+use super::feedback::Diagram;
 use super::handout::{Assignment, Part};
+use super::recorder::FoundAi;
 use super::roles;
 use super::score::Score;
 use crate::run::Unrunnable;
@@ -21,6 +23,8 @@ pub struct Scorecard {
     pub(crate) remarks: Vec<String>,
     /// What an instructor should look at before the score is final.
     pub doubts: Vec<String>,
+    /// The function that could be recorded as an AI, if one is written.
+    pub ai: Option<FoundAi>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -60,7 +64,11 @@ pub struct CheckResult {
 pub struct Explanation {
     /// Two checks that fail with the same cause show one fault.
     pub cause: String,
+    /// Its boards, drawn in letters, and then its `words`.
     pub text: String,
+    pub boards: Vec<Diagram>,
+    pub words: String,
+    pub is_time_out: bool,
     /// The common mistake that explains it, in a sentence, if ttt knows it.
     pub diagnosis: Option<String>,
 }

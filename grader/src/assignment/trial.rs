@@ -81,7 +81,9 @@ impl<'a> Trial<'a> {
         let Some(function) = &self.function else {
             let text = near_miss::explain_missing(self.part, work);
             let diagnosis = Some("It is missing, or has another heading.".to_owned());
-            let explanation = Explanation { cause: text.clone(), text, diagnosis };
+            let (cause, words) = (text.clone(), text.clone());
+            let explanation =
+                Explanation { cause, text, words, diagnosis, ..Explanation::default() };
             trial.result = PartResult::failed(work.assignment, self.part, explanation);
             return Ok(trial);
         };
@@ -115,8 +117,14 @@ impl<'a> Trial<'a> {
             failure.hint = hint;
         }
         let code = student.code_of(&failure.case);
-        let text = failure.describe(code, student.shape, student.work.conditions.ascii);
-        let cause = if failure.hint.is_empty() { failure.happened } else { failure.hint.clone() };
-        Explanation { cause, text, diagnosis: failure.hint.lines().last().map(str::to_owned) }
+        let cause = if failure.hint.is_empty() { &failure.happened } else { &failure.hint };
+        Explanation {
+            cause: cause.clone(),
+            text: failure.describe(code.clone(), student.shape, student.work.conditions.ascii),
+            boards: failure.diagrams(student.shape),
+            words: failure.words(code),
+            is_time_out: failure.is_time_out,
+            diagnosis: failure.hint.lines().last().map(str::to_owned),
+        }
     }
 }

@@ -28,6 +28,9 @@ use crate::system::signal_own_process;
 /// Compiling and loading are not thinking, so a short `--timeout` does not shorten this.
 pub(crate) const TIME_TO_LOAD: Duration = Duration::from_secs(60);
 
+/// The start of the error for a file that does not compile.
+pub(crate) const DOES_NOT_COMPILE: &str = "the code does not compile";
+
 #[derive(Clone)]
 pub(crate) enum Loading {
     /// The file runs as it was written, and any error in it is fatal.
@@ -233,7 +236,7 @@ impl Runner {
         }
         let version = opened.version;
         bail!(Unrunnable(format!(
-            "the code does not compile with {version}; fix it and try again\n{error}"
+            "{DOES_NOT_COMPILE} with {version}; fix it and try again\n{error}"
         )))
     }
 

@@ -37,6 +37,22 @@ impl Tool {
     }
 }
 
+/// The files under `/etc` to which this folder has links, down to this depth. Debian keeps a
+/// language's settings there, and a confined program may read nothing else of `/etc`.
+pub(super) fn settings_linked_from(folder: &Path, depth: u32) -> Vec<PathBuf> {
+    let mut settings = Vec::new();
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        if kind.is_symlink() {
+            settings
+                .extend(entry.path().canonicalize().ok().filter(|path| path.starts_with("/etc")));
+        } else if kind.is_dir() && depth > 0 {
+            settings.extend(settings_linked_from(&entry.path(), depth - 1));
+        }
+    }
+    settings
+}
+
 /// Returns whether it succeeded and all that it printed, or `None` if it is not installed.
 pub(super) async fn run(command: &mut Command) -> Result<Option<(bool, String)>> {
     let name = command.as_std().get_program().to_string_lossy().into_owned();

@@ -1,4 +1,4 @@
-//! Watches that a confined program leaves processes and space for its classmates.
+//! Watches that a confined program leaves processes, memory and space for its classmates.
 //!
 //! The kernel can limit those only for a whole user, or with rights that an instructor lacks.
 
@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::system::{MAX_DISK_BYTES, disk_used, free_space, max_threads, threads_used};
+use crate::system::{
+    MAX_DISK_BYTES, MAX_MEMORY_BYTES, disk_used, free_space, max_threads, memory_used, threads_used,
+};
 
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 /// Java itself has about twenty threads, and writes next to nothing.
@@ -38,6 +40,11 @@ impl Watchdog {
         ensure!(
             threads <= max_threads,
             "it was stopped at the limit of {max_threads} processes and threads; look for a loop that starts them"
+        );
+        ensure!(
+            memory_used() <= MAX_MEMORY_BYTES,
+            "it was stopped at the limit of {} GiB of memory; look for a loop that fills a list",
+            MAX_MEMORY_BYTES >> 30
         );
         let bytes = disk_used(&self.folder).saturating_sub(self.bytes_at_the_start);
         self.was_greedy |= bytes > MANY_BYTES;

@@ -24,6 +24,9 @@ pub(crate) use self::windows::*;
 /// The most that a confined program may add to the disk.
 pub(crate) const MAX_DISK_BYTES: u64 = 100 << 20;
 
+/// The most memory that all of its processes may take together.
+pub(crate) const MAX_MEMORY_BYTES: u64 = 2 << 30;
+
 /// The most processes and threads that a confined program may have. A pool has one for each core.
 pub(crate) fn max_threads() -> usize {
     200 + 2 * std::thread::available_parallelism().map_or(1, usize::from)

@@ -27,6 +27,14 @@ pub(crate) fn disk_used(_: &Path) -> u64 {
     0
 }
 
+pub(crate) fn memory_used() -> u64 {
+    0
+}
+
+pub(crate) fn readable_by_all() -> Vec<PathBuf> {
+    Vec::new()
+}
+
 pub(crate) fn free_space(_: &Path) -> Option<u64> {
     None
 }

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::process::{self, Answer, Failure, Job};
 use crate::ai::GradedSides;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, FoundAi};
 use crate::run::language::language_of;
 use crate::run::launch::Grading;
 use crate::run::tools::Tool;
@@ -23,6 +23,8 @@ pub struct Settings<'a> {
     /// Their paths are absolute.
     pub adapters: &'a [PathBuf],
     pub assignment: Option<&'a Assignment>,
+    /// With this, the assignment's AI is recorded, and nothing is marked.
+    pub ai_to_record: Option<FoundAi>,
     pub side: GradedSides,
     pub timeout: Duration,
     pub budget: Option<Duration>,
@@ -30,6 +32,8 @@ pub struct Settings<'a> {
     pub is_confined: bool,
     /// No program may read these folders.
     pub private: Vec<PathBuf>,
+    /// The folder in which the copies are made.
+    pub temporary: PathBuf,
 }
 
 pub struct Checker<'a> {
@@ -47,8 +51,8 @@ impl<'a> Checker<'a> {
         stop: &'a CancellationToken,
         warn: &'a dyn Fn(&str),
     ) -> Result<Checker<'a>> {
-        let tools_folder =
-            TempDir::new().context("cannot make a temporary folder; check TMPDIR")?;
+        let tools_folder = TempDir::new_in(&settings.temporary)
+            .context("cannot make a temporary folder; check TMPDIR")?;
         Ok(Checker { settings, stop, warn, tools: Mutex::default(), tools_folder })
     }
 
@@ -65,7 +69,7 @@ impl<'a> Checker<'a> {
         file: &Path,
         unpack: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Answer> {
-        let own = TempDir::new()?;
+        let own = TempDir::new_in(&self.settings.temporary)?;
         let root = system::path_as_programs_see_it(own.path());
         let copy = root.join("submission");
         let scratch = root.join("scratch");
@@ -83,6 +87,7 @@ impl<'a> Checker<'a> {
             assignment: settings
                 .assignment
                 .map(|assignment| (assignment.handout.clone(), assignment.points())),
+            ai_to_record: settings.ai_to_record.clone(),
             grading: Grading {
                 tool: self.tool(language).await?,
                 confine_to: self.confine_to(&root),
@@ -122,7 +127,7 @@ impl<'a> Checker<'a> {
         let mut tool = Tool::find(language, self.tools_folder.path()).await?;
         // PYTHONPATH or CLASSPATH may name a folder that holds the classmates' files too.
         let mut private = self.settings.private.clone();
-        private.push(std::env::temp_dir());
+        private.push(self.settings.temporary.clone());
         tool.installation.retain(|folder| {
             folder
                 .canonicalize()

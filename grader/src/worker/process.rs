@@ -7,24 +7,24 @@ use std::pin::pin;
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 use tokio::sync::oneshot;
 use tokio_util::sync::CancellationToken;
-use ttt_protocol::Game;
+use ttt_protocol::Recording;
 
 use crate::ai::check::Findings;
-use crate::ai::judge::{Counts, live_positions};
+use crate::ai::judge::Counts;
 use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
-use crate::assignment::{self, Handout, Marking, Score, Scorecard};
+use crate::assignment::{self, FoundAi, Handout, Marking, Score, Scorecard};
 use crate::run::launch::Grading;
 use crate::run::watchdog::Watchdog;
 use crate::run::{Purpose, SourceFile, Unrunnable};
 
-/// The word after `ttt` that starts a worker.
-pub const COMMAND: &str = "grade-one";
+/// The word after the program's name that starts a worker.
+pub(super) const COMMAND: &str = "grade-one";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Job {
@@ -33,6 +33,8 @@ pub(super) struct Job {
     pub adapter: Option<PathBuf>,
     /// The assignment's files, and the points of each of its parts.
     pub assignment: Option<(Handout, Vec<Option<Score>>)>,
+    /// With this, the assignment's AI is recorded, and nothing is marked.
+    pub ai_to_record: Option<FoundAi>,
     pub grading: Grading,
     pub side: GradedSides,
     pub timeout: Duration,
@@ -51,12 +53,29 @@ pub struct Answer {
 #[derive(Serialize, Deserialize)]
 pub enum Found {
     Scorecard(Scorecard),
+    Recording(Recording),
     /// Without an assignment.
     Ai {
         reason: String,
         report: String,
         ai: AiResult,
     },
+}
+
+impl Answer {
+    pub(super) fn into_scorecard(self) -> Result<Scorecard> {
+        match self.found.map_err(Failure::into_error)? {
+            Found::Scorecard(scorecard) => Ok(scorecard),
+            _ => bail!("the check gave no marks"),
+        }
+    }
+
+    pub(super) fn into_recording(self) -> Result<Recording> {
+        match self.found.map_err(Failure::into_error)? {
+            Found::Recording(recording) => Ok(recording),
+            _ => bail!("the check gave no recording"),
+        }
+    }
 }
 
 /// An error, in a form that can go from one process to another.
@@ -81,23 +100,25 @@ pub struct AiResult {
     pub verdict: Verdict,
     pub complete: bool,
     pub counts: Counts,
-    /// For each live position in order, the position from 1 that the program chose, or 0.
-    pub moves: Box<[u8]>,
+    /// It has a gap wherever the program gave no legal answer.
+    pub recording: Recording,
 }
 
 impl AiResult {
     fn of(findings: Findings) -> AiResult {
         let grade = findings.grade;
-        let chosen = |game: &Game| {
-            grade.moves.get(game.board()).map_or(0, |&square| game.shape().position(square) as u8)
-        };
-        let moves = live_positions().iter().map(chosen).collect();
-        AiResult { verdict: grade.verdict, complete: grade.complete, counts: grade.both, moves }
+        let mut recording = Recording::default();
+        for game in Recording::positions() {
+            if let Some(square) = grade.move_in(game) {
+                recording.add(game, square);
+            }
+        }
+        AiResult { verdict: grade.verdict, complete: grade.complete, counts: grade.both, recording }
     }
 }
 
 /// The worker's side: a job comes on standard input, and its outcome goes to standard output.
-pub async fn run(signal: impl Future) -> Result<()> {
+pub(super) async fn run(signal: impl Future) -> Result<()> {
     let job: Job = serde_json::from_str(&io::stdin().lines().next().context("there is no job")??)?;
     // The end of the input means that `grade` wants no more, or has died.
     let (ended, input_ended) = oneshot::channel();
@@ -138,7 +159,8 @@ async fn grade_and_watch(job: Job, stop: &CancellationToken) -> Answer {
 }
 
 async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
-    let Job { file, adapter, assignment, grading, side, timeout, budget, ascii } = job;
+    let Job { file, adapter, assignment, ai_to_record, grading, side, timeout, budget, ascii } =
+        job;
     let is_confined = grading.confine_to.is_some();
     let purpose = Purpose::Grade(grading);
     if let Some((handout, points)) = assignment {
@@ -147,6 +169,10 @@ async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
         let source = SourceFile::read(&file).ok();
         let hindrance = source.and_then(|source| source.language.stopped_by_the_sandbox(&source));
         let marking = Marking { assignment, file, adapter, timeout, budget, ascii };
+        if let Some(ai) = ai_to_record {
+            let recording = assignment::record(marking, ai, purpose, stop.cancelled()).await?;
+            return Ok(Found::Recording(recording));
+        }
         let scorecard = assignment::mark(marking, purpose, stop.cancelled()).await;
         if let Some(hindrance) = hindrance {
             ensure!(

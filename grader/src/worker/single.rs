@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tokio_util::sync::CancellationToken;
+use ttt_protocol::Recording;
 
 use super::checker::{Checker, Settings};
-use super::process::Found;
+use super::process::Answer;
 use crate::ai::GradedSides;
-use crate::assignment::{self, Assignment, Marking, Scorecard};
+use crate::assignment::{self, Assignment, FoundAi, Marking, Scorecard};
 use crate::run::needs::files_needed_by;
 use crate::run::{Purpose, SourceFile};
 use crate::system;
@@ -38,23 +39,39 @@ impl SingleCheck<'_> {
         marks.or_else(|error| Scorecard::of_error(self.assignment, error))
     }
 
+    /// Records the AI that `run` has found. An error says why it cannot play.
+    pub async fn record(&self, ai: FoundAi, stop: &CancellationToken) -> Result<Recording> {
+        let file = SourceFile::read(self.file)?;
+        if self.needs_a_copy(&file) {
+            return self.check_a_copy(file, None, Some(ai), stop).await?.into_recording();
+        }
+        assignment::record(self.marking(), ai, Purpose::Check, stop.cancelled()).await
+    }
+
     async fn mark(&self, stop: &CancellationToken) -> Result<Scorecard> {
         let adapter = self.read_adapter()?;
         let file = SourceFile::read(self.file)?;
-        // Only a copy can have the course's own files in it. A file in another language is never run.
-        let needs_a_copy = self.is_confined() || !self.assignment.handout.given.is_empty();
-        if needs_a_copy && file.language == self.assignment.language {
-            return self.mark_a_copy(file, adapter, stop).await;
+        if self.needs_a_copy(&file) {
+            return self.check_a_copy(file, adapter, None, stop).await?.into_scorecard();
         }
-        let marking = Marking {
+        assignment::mark(self.marking(), Purpose::Check, stop.cancelled()).await
+    }
+
+    /// Only a copy can have the course's own files in it. A file in another language is never run.
+    fn needs_a_copy(&self, file: &SourceFile) -> bool {
+        let has_given_files = !self.assignment.handout.given.is_empty();
+        (self.is_confined() || has_given_files) && file.language == self.assignment.language
+    }
+
+    fn marking(&self) -> Marking {
+        Marking {
             assignment: self.assignment.clone(),
             file: self.file.into(),
             adapter: self.adapter.map(Path::to_owned),
             timeout: self.timeout,
             budget: self.budget,
             ascii: self.ascii,
-        };
-        assignment::mark(marking, Purpose::Check, stop.cancelled()).await
+        }
     }
 
     fn is_confined(&self) -> bool {
@@ -75,12 +92,13 @@ impl SingleCheck<'_> {
     }
 
     /// The copy has the `others`, and whatever else the file names.
-    async fn mark_a_copy(
+    async fn check_a_copy(
         &self,
         mut file: SourceFile,
         adapter: Option<SourceFile>,
+        ai_to_record: Option<FoundAi>,
         stop: &CancellationToken,
-    ) -> Result<Scorecard> {
+    ) -> Result<Answer> {
         let folder = std::path::absolute(&file.path)?.with_file_name("").canonicalize()?;
         file.path = folder.join(file.path.file_name().unwrap_or_default());
         let mut needed = files_needed_by(&file, adapter.as_ref());
@@ -107,19 +125,15 @@ impl SingleCheck<'_> {
         let settings = Settings {
             adapters: &adapters,
             assignment: Some(self.assignment),
+            ai_to_record,
             side: GradedSides::Both,
             timeout: self.timeout,
             budget: self.budget,
             ascii: self.ascii,
             is_confined: self.is_confined(),
             private: Vec::new(),
+            temporary: std::env::temp_dir(),
         };
-        let answer =
-            Checker::new(&settings, stop, &|_| {})?.check(&in_copy(&file.path), copy_all).await;
-        match answer.found {
-            Ok(Found::Scorecard(marks)) => Ok(marks),
-            Ok(Found::Ai { .. }) => bail!("the check gave no marks"),
-            Err(failure) => Err(failure.into_error()),
-        }
+        Ok(Checker::new(&settings, stop, &|_| {})?.check(&in_copy(&file.path), copy_all).await)
     }
 }

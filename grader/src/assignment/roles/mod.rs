@@ -19,7 +19,7 @@ mod has_won;
 mod is_free;
 mod is_full;
 mod is_over;
-mod moving;
+pub(super) mod moving;
 mod new_board;
 mod place;
 mod random_move;

@@ -29,7 +29,11 @@ pub(super) fn boards_to_probe(mark: u8) -> Vec<Board> {
 }
 
 /// The free square that the function chose in this case.
-pub(super) fn square_chosen(student: &mut Student, case: &Case, called: &Called) -> Checked<usize> {
+pub(in crate::assignment) fn square_chosen(
+    student: &mut Student,
+    case: &Case,
+    called: &Called,
+) -> Checked<usize> {
     let before = case.board.unwrap_or(EMPTY);
     let must_return = student.part.returns.none.is_some();
     let after = if must_return { before } else { student.board_after(case, called)? };

@@ -9,7 +9,7 @@ use tokio::process::Command;
 use super::cache::Cache;
 use crate::run::language::words_for;
 use crate::run::launch::Purpose;
-use crate::run::tools::{Tool, run};
+use crate::run::tools::{Tool, run, settings_linked_from};
 
 /// The name and the text of each of the runner's files.
 const RUNNER: [(&str, &str); 2] = [
@@ -44,7 +44,12 @@ pub(super) async fn find(folder: &Path) -> Result<Tool> {
         libraries.map(|path| if path.ends_with("*") { path.with_file_name("") } else { path });
     // Some builds of Java keep libraries of their own in a `lib` folder above their home.
     let above = home.ancestors().find(|folder| folder.ends_with("lib")).map(Path::to_owned);
-    let installation = libraries.chain(above).chain([home.clone(), folder.into()]).collect();
+    let mut installation: Vec<PathBuf> = libraries.chain(above).collect();
+    installation.extend([home.clone(), folder.into()]);
+    installation.extend(settings_linked_from(&home.join("lib"), 1));
+    installation.extend(settings_linked_from(&home.join("conf"), 3));
+    // This one holds the passwords for managing a running Java from outside.
+    installation.retain(|path| !path.to_string_lossy().contains("jmxremote"));
     Ok(Tool { program: home.join("bin").join("java"), runner: folder.into(), installation })
 }
 

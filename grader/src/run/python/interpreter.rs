@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tokio::process::Command;
 
 use crate::run::output::printable;
-use crate::run::tools::{Tool, run};
+use crate::run::tools::{Tool, run, settings_linked_from};
 use crate::system::PYTHONS;
 
 const PYTHON_RUNNER: &str = include_str!("runner.py");
@@ -41,6 +41,8 @@ pub(super) async fn find(folder: &Path) -> Result<Tool> {
         let runner = folder.join("runner.py");
         std::fs::write(&runner, PYTHON_RUNNER)?;
         std::fs::write(folder.join("ttt_confined.py"), PYTHON_IN_THE_SANDBOX)?;
+        let settings = installation.iter().flat_map(|folder| settings_linked_from(folder, 0));
+        installation.extend(Vec::from_iter(settings));
         installation.extend(
             prefixes
                 .iter()

@@ -13,8 +13,9 @@ use rustix::process::{
     Pid, Signal, WaitOptions, getpgid, getpid, kill_process, set_child_subreaper, waitpid,
 };
 
+pub(crate) use self::sandbox::readable_by_all;
 pub use self::sandbox::{check_that_programs_can_be_confined, run_confined};
-pub(crate) use self::usage::{disk_used, free_space, threads_used};
+pub(crate) use self::usage::{disk_used, free_space, memory_used, threads_used};
 use super::ProcessorUse;
 
 /// A shell can hand us children of its own, such as the `tee` in `2> >(tee log)`.

@@ -15,19 +15,22 @@ use rustix::process::{Resource, Rlimit, setrlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
 use super::system_calls;
-use crate::system::MAX_DISK_BYTES;
+use crate::system::{MAX_DISK_BYTES, MAX_MEMORY_BYTES};
 
-/// A confined program may read these. Its language's own folders are added to them.
+/// A confined program may read these. Its language's own folders are added to them. `/proc/self`
+/// is the program's own entry, because this process becomes the program.
 #[rustfmt::skip]
-const SYSTEM: [&str; 17] = [
-    "/bin", "/lib", "/lib64", "/etc", "/proc", "/sys", "/usr/bin", "/usr/lib", "/usr/lib64",
-    "/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/lib", "/nix/store", "/dev/urandom",
-    "/dev/random", "/dev/zero",
+const SYSTEM: [&str; 21] = [
+    "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share",
+    "/usr/local/bin", "/usr/local/lib", "/nix/store", "/dev/urandom", "/dev/random", "/dev/zero",
+    "/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/proc/self", "/proc/cpuinfo",
+    "/proc/meminfo", "/sys/devices/system/cpu",
 ];
 /// Other variables may hold the instructor's secrets.
 const KEPT_VARIABLES: [&str; 8] =
     ["PATH", "HOME", "TMPDIR", "LANG", "LC_", "PYTHON", "CLASSPATH", "LD_LIBRARY_PATH"];
-const MAX_MEMORY_BYTES: u64 = 2 << 30;
+/// Pipes hold memory that no process is charged for.
+const MAX_OPEN_FILES: u64 = 1024;
 
 /// A ruleset that fails where the kernel lacks something, and does not leave it out.
 fn strict() -> Ruleset {
@@ -39,6 +42,11 @@ pub fn check_that_programs_can_be_confined() -> Result<()> {
     ensure!(files.is_ok(), "this kernel has no Landlock");
     system_calls::processor()?;
     Ok(())
+}
+
+/// What every confined program may read, whatever its language.
+pub(crate) fn readable_by_all() -> Vec<PathBuf> {
+    SYSTEM.map(PathBuf::from).into()
 }
 
 /// Confines this process, and then becomes `command`.
@@ -79,6 +87,7 @@ fn limit_resources() {
         (Resource::Data, MAX_MEMORY_BYTES),
         (Resource::Fsize, MAX_DISK_BYTES),
         (Resource::Core, 0),
+        (Resource::Nofile, MAX_OPEN_FILES),
     ];
     // This counts all of the user's threads, so it only holds a flood until ttt has noticed it.
     if let Some(running) = threads_on_this_machine() {

@@ -12,6 +12,7 @@ use seccompiler::{
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
 // These are newer than the libc crate. They have the same number on every processor.
+const MEMFD_SECRET: i64 = 447;
 const FCHMODAT2: i64 = 452;
 const SETXATTRAT: i64 = 463;
 const REMOVEXATTRAT: i64 = 466;
@@ -19,6 +20,8 @@ const FILE_SETATTR: i64 = 469;
 /// The `ioctl`s that type into a terminal, change a file's flags, or name a process to be signalled.
 const FORBIDDEN_IOCTLS: [u64; 5] = [0x5412, 0x4008_6602, 0x401c_5820, 0x8901, 0x8902];
 const F_SETOWN_EX: u64 = 15;
+/// The most that one shared mapping with no file may hold. Python keeps each lock in one.
+pub(super) const MAX_SHARED_BYTES: u64 = 4 << 20;
 /// The bits of a socket's type that are not flags.
 const SOCKET_TYPE: u64 = 0xf;
 
@@ -35,8 +38,26 @@ pub(super) fn forbid(landlock_stops_signals: bool) -> Result<()> {
     apply(refused, libc::EPERM)?;
     // A filter cannot see paths, and copying a file sets its mode. So these seem to succeed.
     apply(changes_of_modes_and_times(), 0)?;
-    // A filter cannot see the flags of this one. Its callers fall back on `openat`.
-    apply(always(&[libc::SYS_openat2]), libc::ENOSYS)
+    apply(large_shared_mappings()?, libc::ENOMEM)?;
+    // A filter cannot see the flags of the first, and the second makes memory that nothing counts.
+    // Their callers fall back on `openat`.
+    apply(always(&[libc::SYS_openat2, libc::SYS_memfd_create, MEMFD_SECRET]), libc::ENOSYS)
+}
+
+/// The kernel does not tell how much a shared mapping holds, so each is kept small, and counted as full.
+fn large_shared_mappings() -> Result<Calls> {
+    let flags = (libc::MAP_SHARED | libc::MAP_ANONYMOUS) as u64;
+    let is_shared =
+        SeccompCondition::new(3, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(flags), flags)?;
+    let is_large =
+        SeccompCondition::new(1, SeccompCmpArgLen::Qword, SeccompCmpOp::Gt, MAX_SHARED_BYTES)?;
+    Ok(Calls::from([(libc::SYS_mmap, vec![SeccompRule::new(vec![is_shared, is_large])?])]))
+}
+
+/// The cases in which one of the owner's three bits in this mode is set, or is not.
+fn with_a_bit_of_the_owners(argument: u8, is_set: bool) -> Result<Vec<SeccompRule>> {
+    let case = |bit: u64| when(argument, SeccompCmpOp::MaskedEq(bit), if is_set { bit } else { 0 });
+    [0o400, 0o200, 0o100].into_iter().map(case).collect()
 }
 
 /// The calls then do nothing, and give this error number.
@@ -78,6 +99,11 @@ fn always_refused() -> Result<Calls> {
     );
     let ioctls = FORBIDDEN_IOCTLS.map(|request| when(1, SeccompCmpOp::Eq, request));
     calls.insert(SYS_ioctl, ioctls.into_iter().collect::<Result<_>>()?);
+    // A folder that its owner cannot enter could be neither measured nor deleted.
+    calls.insert(SYS_umask, with_a_bit_of_the_owners(0, true)?);
+    calls.insert(SYS_mkdirat, with_a_bit_of_the_owners(2, false)?);
+    #[cfg(target_arch = "x86_64")]
+    calls.insert(SYS_mkdir, with_a_bit_of_the_owners(1, false)?);
     // Before its version 3, Landlock lets a file be emptied that cannot be written.
     calls.extend(always(&[SYS_truncate]));
     calls.insert(SYS_openat, empties_without_writing(2)?);

@@ -1,12 +1,15 @@
-//! Measures what a running program has taken of the processes and the disk that all must share.
+//! Measures what a running program has taken of the processes, the memory and the disk that all must share.
 
+use std::collections::HashMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
+use super::system_calls::MAX_SHARED_BYTES;
 use super::{children, children_of, threads};
+use crate::system::{MAX_DISK_BYTES, max_threads};
 
 /// Even an empty file takes one of a limited number of places on the disk.
 const LEAST_BYTES_A_FILE: u64 = 4096;
@@ -45,7 +48,7 @@ pub(crate) fn disk_used(folder: &Path) -> u64 {
         }
     }
     let mut deleted = std::collections::HashSet::new();
-    for process in descendants(crate::system::max_threads()).0 {
+    for process in descendants(max_threads()).0 {
         let open_files = fs::read_dir(format!("/proc/{}/fd", process.as_raw_nonzero()));
         for link in open_files.into_iter().flatten().flatten() {
             if let Ok(facts) = fs::metadata(link.path())
@@ -58,6 +61,40 @@ pub(crate) fn disk_used(folder: &Path) -> u64 {
         }
     }
     bytes
+}
+
+/// The bytes of memory that our descendants have, with what they share counted once.
+pub(crate) fn memory_used() -> u64 {
+    let mut own_bytes = 0;
+    let mut shared = HashMap::new();
+    for process in descendants(max_threads()).0 {
+        // A process whose first thread has ended tells of its memory only through the others.
+        let tells = |thread: &PathBuf| {
+            let status = fs::read_to_string(thread.join("status")).ok()?;
+            let bytes =
+                kibibytes(&status, "RssAnon:")? + kibibytes(&status, "VmSwap:").unwrap_or(0);
+            Some((bytes << 10, fs::read(thread.join("maps")).unwrap_or_default()))
+        };
+        let threads = threads(&process.as_raw_nonzero().to_string());
+        let Some((bytes, maps)) = threads.iter().find_map(tells) else { continue };
+        own_bytes += bytes;
+        shared.extend(String::from_utf8_lossy(&maps).lines().filter_map(shared_mapping));
+    }
+    own_bytes + shared.values().sum::<u64>()
+}
+
+fn kibibytes(status: &str, key: &str) -> Option<u64> {
+    let line = status.lines().find_map(|line| line.strip_prefix(key))?;
+    line.split_whitespace().next()?.parse().ok()
+}
+
+/// For a mapping of something that has no name: its device and number, and the most that it can hold.
+/// A line reads `ADDRESSES rw-s OFFSET DEVICE NUMBER /dev/zero (deleted)`.
+fn shared_mapping(line: &str) -> Option<(String, u64)> {
+    let words: Vec<&str> = line.split_whitespace().collect();
+    let [_, rights, _, device, number, path, .., "(deleted)"] = words[..] else { return None };
+    let most = if path == "/dev/zero" { MAX_SHARED_BYTES } else { MAX_DISK_BYTES };
+    rights.ends_with('s').then(|| (format!("{device} {number}"), most))
 }
 
 pub(crate) fn free_space(folder: &Path) -> Option<u64> {
