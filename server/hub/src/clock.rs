@@ -26,6 +26,8 @@ pub(crate) enum Timer {
     /// An absent player's seat is held no longer.
     Seat(MatchId, Mark),
     Move(MatchId),
+    /// Two recorded AIs play this match, and one of them makes its move.
+    RecordedMove(MatchId),
     /// Nobody has come back to this match, so it ends with no result.
     Deserted(MatchId),
     /// This match makes way for a tournament that needs one of its players.

@@ -3,7 +3,9 @@
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use ttt_protocol::{Challenge, ClientMessage, Join, Kind, LobbyJoin, Name, Request};
+use ttt_protocol::{
+    Challenge, ClientMessage, Findings, Join, Kind, LobbyJoin, Name, Recording, Request,
+};
 
 use crate::ids::{ConnId, Date, KeyHash, MatchId};
 use crate::records::Past;
@@ -18,6 +20,10 @@ pub enum Event {
     /// A quiet link works again.
     Heard(ConnId),
     Failed(Box<Failure>),
+    /// The server has checked a file that this student uploaded.
+    Checked(Name, Box<Findings>),
+    /// It has recorded that file's AI.
+    Recorded(Name, Box<Recording>),
     /// Only time has passed.
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
@@ -49,6 +55,8 @@ pub struct Arrival {
     pub lobby: LobbyUse,
     pub wants_game: bool,
     pub challenge: Option<Challenge>,
+    /// They ask for the assignment too.
+    pub is_working: bool,
     pub address: IpAddr,
     /// The connections open from this address, counting this one.
     pub connections: usize,
@@ -72,6 +80,7 @@ impl Arrival {
             lobby: LobbyUse::None,
             wants_game: true,
             challenge: None,
+            is_working: false,
             address: Ipv4Addr::LOCALHOST.into(),
             connections: 1,
             is_on_roster: false,
@@ -84,6 +93,11 @@ impl Arrival {
         let LobbyJoin { join, shows_list, wants_game, challenge } = join;
         let lobby = if shows_list { LobbyUse::OnScreen } else { LobbyUse::OnRequest };
         Arrival { lobby, wants_game, challenge, ..Arrival::new(join, kind) }
+    }
+
+    /// The same, for a student who comes to work.
+    pub fn at_work(join: LobbyJoin, kind: Kind) -> Arrival {
+        Arrival { is_working: true, ..Arrival::in_lobby(join, kind) }
     }
 }
 

@@ -8,6 +8,7 @@ use rand::rngs::ChaCha8Rng;
 
 use crate::audience::Audience;
 use crate::challenges::Challenges;
+use crate::classroom::Classroom;
 use crate::ids::{ConnId, MatchId, PlayerId, Time};
 use crate::matches::Matches;
 use crate::news::News;
@@ -42,6 +43,8 @@ pub struct Hub {
     /// The pairs who are between two games.
     pub(crate) series: AllSeries,
     pub(crate) tournaments: Tournaments,
+    /// The coding hour, on a server that has an assignment.
+    pub(crate) classroom: Option<Classroom>,
     /// Those who look at the lobby's list.
     pub(crate) viewers: Viewers,
     /// Those who watch a game.

@@ -25,6 +25,13 @@ pub enum Instruction {
         shape: Shape,
         move_time: Option<Duration>,
     },
+    /// Lowers this student's hand.
+    Helped(Name),
+    /// Holds a round robin of the AIs of those who have been here since this date, or in this lab.
+    Programs {
+        room: Name,
+        since: Option<Date>,
+    },
     Kick(Name),
     Ban {
         name: Name,
@@ -54,7 +61,7 @@ impl Instruction {
     /// The names of the players whom it concerns.
     pub fn names_mut(&mut self) -> &mut [Name] {
         match self {
-            Self::Kick(name) | Self::Ban { name, .. } | Self::Unban(name) => {
+            Self::Helped(name) | Self::Kick(name) | Self::Ban { name, .. } | Self::Unban(name) => {
                 std::slice::from_mut(name)
             }
             Self::Add { names, .. } | Self::Remove { names, .. } => names,
@@ -99,6 +106,17 @@ pub enum Done {
         pairs: usize,
         repeats: usize,
         left_over: Option<Name>,
+    },
+    /// `next` has the hand that has been up longest now.
+    Helped {
+        name: Name,
+        next: Option<Name>,
+    },
+    /// `without` are the students who have no AI.
+    Programs {
+        room: Name,
+        entrants: usize,
+        without: Vec<Name>,
     },
     Kicked(Name),
     /// `champions` are those who have won a knockout by it.
@@ -153,6 +171,15 @@ pub enum InstructionError {
     Ambiguous(Vec<Name>),
     TooFewToPair(usize),
     TooFewForKnockout(usize),
+    TooFewAis(usize),
+    /// The server has no assignment.
+    NoLesson,
+    /// `first` has the hand that has been up longest.
+    NoHand {
+        name: Name,
+        first: Option<Name>,
+    },
+    AlreadyOpen(Name),
     SameName(Name),
     Away(Name),
     Busy(Name, Busy),

@@ -133,7 +133,7 @@ impl Hub {
             Place::AtCancelled => is_waiting_for("opened again"),
             _ => true,
         };
-        let shows_list = screen.is_in_lobby() || screen.way_out() == Some(Choice::CloseTable);
+        let shows_list = screen.is_at_home() || screen.way_out() == Some(Choice::CloseTable);
         let received = self.challenges.received_by(id).map(|pending| pending.id);
         let is_denied = |pending: &Pending| {
             view.remark.starts_with(&format!("{} is no longer waiting", pending.from_name))

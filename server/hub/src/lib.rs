@@ -26,6 +26,7 @@
 mod ai;
 mod audience;
 mod challenges;
+pub mod classroom;
 mod clock;
 mod event;
 mod hub;

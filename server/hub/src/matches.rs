@@ -1,10 +1,14 @@
 //! Live games, their clocks, and the seats that are held for absent players.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use rand::Rng;
-use ttt_protocol::{Ending, Kind, Mark, RECONNECT_LIMIT, Reason, ServerMessage, Snapshot, Square};
+use rand::seq::IndexedRandom;
+use ttt_protocol::{
+    Ending, Kind, Mark, RECONNECT_LIMIT, Reason, Recording, ServerMessage, Snapshot, Square,
+};
 
 use crate::ai;
 use crate::clock::{Timer, TournamentTimer, millis};
@@ -41,6 +45,10 @@ pub(crate) struct Match {
     tournament_waits: bool,
     /// A move that came during a pause. It is played afterwards, so its client need know nothing of pauses.
     held_move: Option<Square>,
+    /// What plays X and O, where a student's recorded AI does.
+    recordings: [Option<Arc<Recording>>; 2],
+    /// The time between two moves, where no person's moves set the pace.
+    pace: Option<Duration>,
 }
 
 impl Match {
@@ -61,6 +69,8 @@ impl Match {
             is_sent: false,
             tournament_waits: false,
             held_move: None,
+            recordings: [None, None],
+            pace: None,
         }
     }
 
@@ -68,6 +78,18 @@ impl Match {
         self.move_time = tournament.move_time;
         self.stores_thinking = tournament.format == Format::Knockout;
         self.win_needs_a_move = matches!(tournament.format, Format::Arena { .. });
+    }
+
+    pub(crate) fn set_recording(&mut self, side: Mark, recording: Arc<Recording>) {
+        self.recordings[side] = Some(recording);
+    }
+
+    pub(crate) fn set_pace(&mut self, pace: Duration) {
+        self.pace = (self.players == [None, None]).then_some(pace);
+    }
+
+    pub(crate) fn pace(&self) -> Option<Duration> {
+        self.pace
     }
 
     pub(crate) fn restore_thinking(&mut self, thinking: Thinking) {
@@ -149,7 +171,12 @@ impl Match {
             _ if world.clock.is_stopped() => return false,
             (Some(square), _) => square,
             (None, Kind::Ai(level)) => ai::choose(level, &self.record.game, rng),
-            (None, _) => return false,
+            (None, _) => {
+                let Some(recording) = &self.recordings[side] else { return false };
+                let answers = recording.answers(&self.record.game);
+                let Some(&square) = answers.choose(rng) else { return false };
+                square
+            }
         };
         self.apply_move(side, square, world).is_ok()
     }
@@ -241,7 +268,8 @@ impl Match {
     }
 
     pub(crate) fn is_deserted(&self, world: &World) -> bool {
-        self.people().all(|(_, player)| !world.links.is_connected(player))
+        let has_people = self.people().next().is_some();
+        has_people && self.people().all(|(_, player)| !world.links.is_connected(player))
     }
 
     /// Whether the mover could lose on time now.
@@ -408,6 +436,7 @@ impl Matches {
         world.clock.cancel(Timer::Move(id));
         world.clock.cancel(Timer::Deserted(id));
         world.clock.cancel(Timer::CallOff(id));
+        world.clock.cancel(Timer::RecordedMove(id));
         for side in Mark::BOTH {
             world.clock.cancel(Timer::Seat(id, side));
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ttt_protocol::{Announcement, IllegalMove, Name, ServerMessage, Shape};
+use ttt_protocol::{Announcement, BadRecording, IllegalMove, Name, ServerMessage, Shape};
 
 use crate::ids::{MatchId, Time};
 use crate::records::{By, Format};
@@ -213,6 +213,12 @@ pub enum Refusal {
     Ambiguous(Vec<Name>),
     NotPlaying(Name),
     OwnName,
+    /// This recorded AI has been challenged on a larger board.
+    OnlyClassic(Name),
+    NotWorking,
+    BadReport,
+    PieceOutOfOrder,
+    BadRecording(BadRecording),
     OwnBusy(Busy),
     Busy(Name, Busy),
     AlreadyChallenged(Name),
@@ -239,6 +245,8 @@ pub enum Dismissal {
     Replaced,
     NameTaken(Name),
     NameReserved,
+    /// A student has come to work, and the server has no assignment.
+    NoLesson,
     /// No server could follow the request, for this reason.
     BadRequest(&'static str),
     RoomFull,

@@ -62,7 +62,8 @@ impl RunningClocks {
     /// The AI's side is `None`. Absence is excused while the match's tournament waits out an outage.
     pub(crate) fn of(sides: [Option<Presence>; 2], mover: Mark, is_excused: bool) -> RunningClocks {
         let is_here = |side: Mark| sides[side].is_none_or(|presence| presence == Presence::Here);
-        let is_deserted = sides.iter().flatten().all(|&presence| presence == Presence::Away);
+        let is_deserted = sides != [None, None]
+            && sides.iter().flatten().all(|&presence| presence == Presence::Away);
         let is_missed = |side: Mark| sides[side] == Some(Presence::Away) && is_here(side.other());
         RunningClocks {
             thinking: is_here(mover),

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use ttt_protocol::{
-    Challenge, Ending, Game, Kind, Mark, Name, Reason, Request, Seat, Shape, Snapshot, Standing,
-    Text,
+    Challenge, Ending, Game, Kind, Mark, Name, Reason, Recording, Request, Seat, Shape, Snapshot,
+    Standing, Text,
 };
 
+use crate::classroom::{RecordedAi, StudentRecord};
 use crate::ids::{Date, EntryId, KeyHash, MatchId, TournamentId};
 
 /// One change to what is stored.
@@ -71,6 +72,14 @@ pub enum Record {
     Readmitted(KeyHash),
     Paused(Pause),
     Resumed,
+    /// A student of the coding hour is new, or has changed.
+    Student(Box<StudentRecord>),
+    /// This student has a new recording.
+    Ai(Name, RecordedAi),
+    /// The recording that plays the guest's side of this match, until it ends.
+    RecordedSeat(MatchId, Arc<Recording>),
+    /// The recording that plays for this entry, until its tournament ends.
+    RecordedEntry(TournamentId, EntryId, Arc<Recording>),
 }
 
 /// What a player wants.
@@ -158,10 +167,17 @@ pub struct MatchRecord {
 pub struct SeatRecord {
     pub name: Name,
     pub kind: Kind,
-    /// The AI has none.
+    /// An AI has none.
     pub key: Option<KeyHash>,
     /// Wins against this opponent before this match.
     pub wins: u32,
+}
+
+impl SeatRecord {
+    /// Whether a student's recorded AI has this seat.
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.kind == Kind::Program && self.key.is_none()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,28 +8,44 @@ use crate::outgoing::{Notice, Wish};
 use crate::players::Player;
 use crate::records::{MatchRecord, SeatRecord};
 
-/// With no guest, the AI plays. `last` is the last match between the same two.
+/// Who takes the second seat.
+#[derive(Clone, Copy)]
+pub(crate) enum Guest<'a> {
+    Player(&'a Player),
+    Ai,
+    RecordedAi(&'a Name),
+}
+
+/// `last` is the last match between the same two.
 /// If a board was `agreed`, their requests do not count.
 pub(crate) fn new_match(
     id: MatchId,
     host: &Player,
-    guest: Option<&Player>,
+    guest: Guest,
     agreed: Option<Shape>,
     last: Option<&MatchRecord>,
     rng: &mut impl Rng,
 ) -> MatchRecord {
     let hosts = &host.intent.request;
     let room = if agreed.is_some() { None } else { hosts.room().cloned() };
-    let (wished_mark, wished_first) = match guest.map(|guest| &guest.intent.request) {
-        None => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
-        Some(guests) if room.is_some() => (
-            hosts.mark.or(guests.mark.map(Mark::other)),
-            hosts.first.or(guests.first.map(for_the_other_side)),
+    let (wished_mark, wished_first) = match guest {
+        Guest::Ai => (hosts.mark.or(Some(Mark::X)), hosts.first.or(Some(First::Me))),
+        Guest::Player(Player { intent, .. }) if room.is_some() => (
+            hosts.mark.or(intent.request.mark.map(Mark::other)),
+            hosts.first.or(intent.request.first.map(for_the_other_side)),
         ),
+        Guest::RecordedAi(_) => (hosts.mark, hosts.first),
         // Outside a room the server decides.
-        Some(_) => (None, None),
+        Guest::Player(_) => (None, None),
     };
-    let mut seats = [seat_of(host), guest.map_or_else(|| seat_of_ai(host), seat_of)];
+    let guests_seat = match guest {
+        Guest::Player(player) => seat_of(player),
+        Guest::Ai => seat_of_ai(host),
+        Guest::RecordedAi(name) => {
+            SeatRecord { name: name.clone(), kind: Kind::Program, key: None, wins: 0 }
+        }
+    };
+    let mut seats = [seat_of(host), guests_seat];
     let mut ties = 0;
     let mut last_mark = None;
     let mut began_last_game = None;
@@ -103,9 +119,9 @@ fn seat_of_ai(host: &Player) -> SeatRecord {
     SeatRecord { name: Name::of_ai(level), kind: Kind::Ai(level), key: None, wins: 0 }
 }
 
-/// Each level of the AI counts as another opponent.
+/// An AI has no key, and each level has a name of its own.
 fn is_same_opponent(before: &SeatRecord, now: &SeatRecord) -> bool {
-    before.key == now.key && (now.key.is_some() || before.kind == now.kind)
+    before.key == now.key && (now.key.is_some() || before.name == now.name)
 }
 
 fn for_the_other_side(first: First) -> First {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
 use std::time::Duration;
 
-use ttt_protocol::{Name, ServerMessage};
+use ttt_protocol::{Name, ServerMessage, Text};
 use ttt_screen::{counted, place, quoted};
 
 use crate::clock::millis;
@@ -207,6 +207,17 @@ fn explain_decision(decision: &Decision) -> String {
     }
 }
 
+pub(crate) fn ai_news(name: &Name, rank: Option<&Text>) -> Text {
+    match rank {
+        Some(rank) => format!("Your AI is in, as {name}. {rank}").into(),
+        None => format!("Your AI is in, as {name}. You can play it from the lobby.").into(),
+    }
+}
+
+pub(crate) fn ai_rank(room: &Name, rank: u32, entrants: usize) -> Text {
+    format!("Its rank in {room} was {}.", place(rank, entrants as u32)).into()
+}
+
 /// Two thinking times, with as few digits as tell them apart.
 pub fn in_seconds(times: [Duration; 2]) -> [String; 2] {
     let with = |digits: usize| times.map(|time| format!("{:.digits$} s", time.as_secs_f64()));
@@ -298,6 +309,11 @@ impl Display for Dismissal {
                 write!(f, "a newer connection has taken over your seat; continue there")
             }
             Self::NameTaken(name) => write!(f, "the name {name} is taken; choose another"),
+            Self::NoLesson => write!(
+                f,
+                "this server has no assignment; to play, use ttt join, or ask the instructor to \
+                 start it with --assignment"
+            ),
             Self::NameReserved => {
                 write!(f, "names that look like the AI's are reserved; choose another")
             }
@@ -366,6 +382,17 @@ impl Display for Refusal {
                 write!(f, "nobody called {name} is here; the nearest name is {nearest}")
             }
             Self::NotPlaying(name) => write!(f, "{name} has no game to watch just now"),
+            Self::OnlyClassic(name) => {
+                write!(f, "{name} plays only on 3x3; choose that board first")
+            }
+            Self::NotWorking => write!(f, "that is only for a client that has joined to work"),
+            Self::BadReport => {
+                write!(f, "that report does not fit this assignment, or is too long")
+            }
+            Self::PieceOutOfOrder => {
+                write!(f, "that piece does not follow the last; send the recording from its start")
+            }
+            Self::BadRecording(why) => write!(f, "your AI's recording is refused: {why}"),
             Self::OwnName => write!(f, "you cannot challenge yourself"),
             Self::OwnBusy(why) => write!(f, "you are {why}"),
             Self::Busy(name, why) => write!(f, "{name} is {why}"),

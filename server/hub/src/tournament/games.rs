@@ -93,11 +93,17 @@ impl Tournament {
         MatchRecord { tournament: Some(self.record.id), ..MatchRecord::new(id, seats, game) }
     }
 
-    pub(super) fn end_game(&mut self, game: &MatchRecord, thinking: [Duration; 2]) {
+    pub(super) fn end_game(
+        &mut self,
+        game: &MatchRecord,
+        thinking: [Duration; 2],
+        clock: &mut Clock,
+    ) {
         let Some(Some(sides)) = self.live.remove(&game.id) else { return };
         let Some(ending) = game.ending else { return };
         self.score(sides, game, thinking);
         for (side, entry) in Mark::BOTH.into_iter().zip(sides) {
+            self.rest_if_recorded(entry, clock);
             let Some(player) = self.entries.player(entry) else { continue };
             let timed_out = ending.reason == Reason::Time && ending.winner != Some(side);
             // Someone who is out has no game left to be absent from.

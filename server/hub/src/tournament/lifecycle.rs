@@ -228,6 +228,9 @@ impl Tournament {
             lapsed: None,
             effects: Vec::new(),
         };
+        for entry in Vec::from_iter(tournament.entries.ids()) {
+            tournament.update_if_recorded(entry, clock);
+        }
         tournament.start_next_second(clock);
         tournament.refresh();
         tournament
@@ -247,6 +250,7 @@ impl Tournament {
                 };
                 self.assign(entry, Some((player, key)), clock);
             }
+            Event::RecordedEntered { ai, last_match } => self.enter_recorded(ai, last_match, clock),
             Event::Withdrawn(entry) => self.withdraw(entry, clock),
             Event::Removed(entries) => self.remove(entries, clock),
             Event::TakenBack(entry) => self.assign(entry, None, clock),
@@ -273,7 +277,7 @@ impl Tournament {
                 }
                 self.set_phase(Phase::Closing, clock);
             }
-            Event::GameEnded(game, thinking) => self.end_game(game, thinking),
+            Event::GameEnded(game, thinking) => self.end_game(game, thinking, clock),
             Event::SawResult(entry) => self.rest(entry, clock),
             Event::Timer(timer) => self.fire(timer, clock),
             Event::Refresh => self.refresh(),
@@ -292,7 +296,12 @@ impl Tournament {
     }
 
     /// Makes an entry count, also one that was removed, and gives it to this player or to nobody.
-    fn assign(&mut self, entry: EntryId, to: Option<(PlayerId, KeyHash)>, clock: &mut Clock) {
+    pub(super) fn assign(
+        &mut self,
+        entry: EntryId,
+        to: Option<(PlayerId, KeyHash)>,
+        clock: &mut Clock,
+    ) {
         let old = self.scoreboard.entry(entry).clone();
         if let EntryRecord { is_removed: true, key: Some(key), .. } = old {
             self.store(Record::Readmitted(key));
@@ -300,6 +309,7 @@ impl Tournament {
         let (player, key) = to.unzip();
         self.store_entry(EntryRecord { is_removed: false, key, ..old });
         self.entries.assign(entry, player, clock);
+        self.update_if_recorded(entry, clock);
         self.note_change(entry);
     }
 

@@ -10,6 +10,7 @@ pub(crate) mod entries;
 pub(crate) mod format;
 pub(crate) mod games;
 pub(crate) mod lifecycle;
+mod recorded;
 pub(crate) mod scoreboard;
 pub(crate) mod shared;
 #[cfg(test)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::{HashMap, HashSet};
-use ttt_protocol::{Ending, Kind, Mark, Name, Reason, Standing};
+use ttt_protocol::{Ending, Kind, Mark, Name, Reason, Recording, Standing};
 
 use crate::ids::{EntryId, MatchId};
 use crate::records::{EntryRecord, MatchRecord, Round};
@@ -59,6 +59,8 @@ pub struct Scoreboard {
     retired: HashMap<EntryId, Round>,
     /// A knockout's finished games, which the wall shows. Other formats have too many to keep.
     pub games: Vec<Arc<MatchRecord>>,
+    /// What plays for each entry that is a student's recorded AI.
+    pub recordings: BTreeMap<EntryId, Arc<Recording>>,
 }
 
 impl Scoreboard {

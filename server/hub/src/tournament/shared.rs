@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use ttt_protocol::{Ending, Kind, Name, Standing};
 
+use crate::classroom::RecordedAi;
 use crate::clock::TournamentTimer;
 use crate::ids::{Date, EntryId, KeyHash, MatchId, PlayerId};
 use crate::matches::Sides;
@@ -20,6 +21,11 @@ pub(crate) enum Event<'a> {
         key: KeyHash,
         name: Name,
         kind: Kind,
+        last_match: MatchId,
+    },
+    /// A student's recorded AI gets an entry, which needs no player.
+    RecordedEntered {
+        ai: RecordedAi,
         last_match: MatchId,
     },
     /// Before the start the entry is deleted. After it, the name's next user can take it over.

@@ -7,9 +7,11 @@ use ttt_protocol::{Announcement, Name, Snapshot, Standing};
 
 use super::wall_bracket::WallBracket;
 use super::wall_layout::{WallLayout, WallPage};
+use crate::classroom::view::ClassTotals;
 use crate::hub::Hub;
 use crate::players::Place;
 use crate::records::{FinalTable, Phase};
+use crate::tournament::format::rules::Outlook;
 
 pub const TIME_A_PAGE: Duration = Duration::from_secs(8);
 const ROWS_A_PAGE: usize = 30;
@@ -46,6 +48,8 @@ pub enum MainArea {
     Boards(Vec<Option<Snapshot>>),
     Table(Name, Vec<Standing>),
     Bracket(WallBracket),
+    /// How far the class is with its assignment.
+    Class(ClassTotals),
 }
 
 pub struct WallTournament {
@@ -73,7 +77,11 @@ impl Hub {
         if self.recent.table().is_some_and(|recent| recent.is_replaced) {
             table = None;
         }
-        let mut pages = self.pages_without_boards(table.as_ref(), live.is_empty());
+        let is_empty = live.is_empty() && self.classroom.is_none();
+        let mut pages = self.pages_without_boards(table.as_ref(), is_empty);
+        if pages.is_empty() {
+            pages.extend(self.class_at_work().map(MainArea::Class));
+        }
         // The pages start again when a tournament ends, so that its winner is shown first.
         let since =
             self.real_now() - self.recent.table().map_or(Duration::ZERO, |recent| recent.noted_at);
@@ -103,9 +111,13 @@ impl Hub {
                 all_awaited: 0,
             });
         }
-        let is_waiting =
-            |place| matches!(place, Place::InQueue | Place::InRoom | Place::InTournament);
-        let waiting = self.players.iter().filter(|player| is_waiting(player.place));
+        let waiting = self.players.iter().filter(|player| match player.place {
+            Place::InQueue | Place::InRoom => true,
+            Place::InTournament => {
+                matches!(self.outlook_of(player.id), Some(Outlook::MustPlay | Outlook::MayPlay))
+            }
+            _ => false,
+        });
         let waiting: Vec<&Name> = waiting.map(|player| &player.name).collect();
         Wall {
             main,
@@ -125,6 +137,15 @@ impl Hub {
             announcements: self.announcements.all(),
             champion,
         }
+    }
+
+    /// The class's progress, until a tournament starts or half of the class plays.
+    fn class_at_work(&self) -> Option<ClassTotals> {
+        let totals = self.classroom.as_ref()?.totals(self.world.date());
+        let playing: usize = self.matches.iter().map(|live| live.people().count()).sum();
+        let has_tournament = self.tournaments.iter().any(|own| own.has_started());
+        let are_most_playing = playing > 0 && 2 * playing >= totals.students;
+        (!has_tournament && !are_most_playing).then_some(totals)
     }
 
     /// The last tournament's bracket or table, and then the bracket of each knockout under way.

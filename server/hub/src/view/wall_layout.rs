@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
-use crate::ids::{KeyHash, MatchId, Time};
-use crate::records::MatchRecord;
+use crate::ids::{MatchId, Time};
+use crate::records::{MatchRecord, SeatRecord};
 
 pub const TIME_TO_SHOW_A_RESULT: Duration = Duration::from_secs(4);
+/// Recorded AIs play so quickly that the wall would otherwise show little but results.
+const TIME_TO_SHOW_THEIR_RESULT: Duration = Duration::from_secs(1);
 /// With more on a page, the names could not be read from the back of a room.
 const MAX_PLACES: usize = 30;
 /// A page's grid changes in a few large steps, because each step moves every board.
@@ -41,17 +43,22 @@ impl WallLayout {
         is_paused: bool,
     ) {
         let mut unplaced: HashSet<MatchId> = live.iter().map(|record| record.id).collect();
-        let mut at_results: HashSet<KeyHash> = HashSet::default();
+        let mut at_results: HashSet<String> = HashSet::default();
         for place in self.pages.iter_mut().flatten() {
             let Some(tile) = place else { continue };
             if unplaced.remove(&tile.id) {
                 continue;
             }
-            let until =
-                tile.result.as_ref().map_or(now + TIME_TO_SHOW_A_RESULT, |(_, until)| *until);
-            match result_of(tile.id) {
-                Some(record) if now < until => {
-                    at_results.extend(record.seats.iter().filter_map(|seat| seat.key));
+            let until = |record: &MatchRecord| match &tile.result {
+                Some((_, until)) => *until,
+                None if record.seats.iter().all(SeatRecord::is_recorded) => {
+                    now + TIME_TO_SHOW_THEIR_RESULT
+                }
+                None => now + TIME_TO_SHOW_A_RESULT,
+            };
+            match result_of(tile.id).map(|record| (until(&record), record)) {
+                Some((until, record)) if now < until => {
+                    at_results.extend(players_of(&record));
                     tile.result = Some((record, until));
                 }
                 _ => *place = None,
@@ -62,9 +69,8 @@ impl WallLayout {
         if is_paused {
             at_results.clear();
         }
-        let must_wait = |record: &MatchRecord| {
-            record.seats.iter().any(|seat| seat.key.is_some_and(|key| at_results.contains(&key)))
-        };
+        let must_wait =
+            |record: &MatchRecord| players_of(record).any(|name| at_results.contains(&name));
         let new = live.iter().filter(|record| unplaced.contains(&record.id) && !must_wait(record));
         self.place(new.map(|record| Tile { id: record.id, result: None }).collect());
         self.pages.iter_mut().for_each(shrink);
@@ -91,6 +97,13 @@ impl WallLayout {
             }
         }
     }
+}
+
+/// The names of those who can have only one such game at a time.
+fn players_of(record: &MatchRecord) -> impl Iterator<Item = String> {
+    let seats =
+        record.seats.iter().filter(|seat| seat.key.is_some() || record.tournament.is_some());
+    seats.map(|seat| seat.name.to_string())
 }
 
 fn grid_for(boards: usize) -> usize {

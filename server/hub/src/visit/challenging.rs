@@ -38,6 +38,9 @@ impl Hub {
         if let Some(why) = self.why_busy(from) {
             return Err(Refusal::OwnBusy(why));
         }
+        if let Some(ai) = self.recorded_ai_named(&wish.to).cloned() {
+            return self.challenge_recorded_ai(from, ai, wish.shape);
+        }
         let found = self.players.named(&wish.to).filter(|&to| self.world.links.is_connected(to));
         if let Some(to) = found {
             // Two who want to play each other simply do.

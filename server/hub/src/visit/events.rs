@@ -1,5 +1,6 @@
 //! The way into the hub: events, the timers that run out before them, and the steps that follow.
 
+use super::working::is_for_the_classroom;
 use crate::clock::{PAUSE_BETWEEN_BATCHES, Timer};
 use crate::event::Event;
 use crate::hub::{Hub, Step};
@@ -30,6 +31,9 @@ impl Hub {
             Event::Joined(conn, arrival) => self.join(conn, *arrival),
             Event::WatcherJoined(conn, watcher) => self.admit_watcher(conn, *watcher),
             Event::Received(conn, message) => match self.players.on_connection(conn) {
+                Some(player) if is_for_the_classroom(&message) => {
+                    self.answer_student(player, message)
+                }
                 Some(player) => self.answer_player(player, message),
                 None => self.answer_watcher(conn, &message),
             },
@@ -42,6 +46,17 @@ impl Hub {
             Event::Quiet(conn, silence) => self.note_link(conn, Some(silence)),
             Event::Heard(conn) => self.note_link(conn, None),
             Event::Failed(failure) => self.recent.note_failure(*failure, self.real_now()),
+            Event::Checked(name, findings) => {
+                if let Some(classroom) = &mut self.classroom {
+                    classroom.note_upload(&name, *findings, &mut self.world);
+                }
+            }
+            Event::Recorded(name, recording) => {
+                if let Some(classroom) = &mut self.classroom {
+                    // The grader makes only whole recordings, and has told the student of any fault.
+                    let _ = classroom.note_recording(&name, *recording, &mut self.world);
+                }
+            }
             Event::Stalled => {
                 for player in self.queues.queued() {
                     self.players.note_change(player);
@@ -82,6 +97,7 @@ impl Hub {
                 self.matches.get_mut(id).run_out_of_time(&self.world);
                 self.update_match(id);
             }
+            Timer::RecordedMove(id) => self.play_waiting_move(id),
             Timer::CallOff(id) => {
                 for (_, player) in self.matches.get_mut(id).people() {
                     if self.game_in_the_way(player).is_some() {

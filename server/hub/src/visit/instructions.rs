@@ -29,6 +29,11 @@ impl Hub {
             Instruction::Knockout { room, shape, move_time } => {
                 self.hold_knockout(room, shape, move_time)
             }
+            Instruction::Helped(name) => match &mut self.classroom {
+                Some(classroom) => classroom.help(&name, &mut self.world),
+                None => Err(InstructionError::NoLesson),
+            },
+            Instruction::Programs { room, since } => self.hold_programs(room, since),
             Instruction::Kick(name) => self.kick(&name),
             Instruction::Ban { name, until } => Ok(self.ban(name, until)),
             Instruction::Unban(name) => self.unban(name),
@@ -57,6 +62,8 @@ impl Hub {
         let (wants_people, tournament) = match &*instruction {
             // A ban on the wrong person is too costly, so it takes only the whole name.
             Instruction::Ban { .. } | Instruction::Unban(_) => return Ok(()),
+            // Only a raised hand can be meant.
+            Instruction::Helped(_) => return Ok(()),
             Instruction::Add { room, .. } | Instruction::Remove { room, .. } => {
                 (false, self.tournaments.named(room))
             }
@@ -121,12 +128,13 @@ impl Hub {
         for (id, entries) in &tournaments {
             self.tell_tournament(*id, Event::Removed(entries));
         }
-        self.recent.hide_results_of(&name);
         for &player in &players {
             let Player { ref name, key, .. } = self.players[player];
             self.players.ban(Ban { name: name.clone(), key: Some(key), until }, &mut self.world);
             self.dismiss(player, Dismissal::Banned);
         }
+        self.end_games_of_removed_ais();
+        self.recent.hide_results_of(&name);
         let champions =
             tournaments.iter().filter_map(|&(id, _)| self.tournaments[id].champion()).collect();
         let nearest = self.players.nearest_name(&name, |_| true);

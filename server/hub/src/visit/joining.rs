@@ -16,6 +16,9 @@ use crate::world::LOG;
 
 impl Hub {
     pub(crate) fn join(&mut self, conn: ConnId, arrival: Arrival) {
+        if arrival.is_working && self.classroom.is_none() {
+            return self.turn_away(conn, arrival, Dismissal::NoLesson);
+        }
         match self.players.admit(&arrival, &self.settings, self.world.date()) {
             Ok(player) => self.welcome(player, conn, &arrival),
             Err(why) => self.turn_away(conn, arrival, why),
@@ -64,6 +67,9 @@ impl Hub {
             self.intent_on_arrival(player, arrival),
             &mut self.world,
         );
+        if let Some(classroom) = self.classroom.as_mut().filter(|_| arrival.is_working) {
+            classroom.arrive(&self.players[player].name, conn, &mut self.world);
+        }
         self.world.real_clock.set_once(Timer::Lapse, LOOK_EVERY);
         self.challenges.update_clock(player, &mut self.world);
         if has_new_request {

@@ -35,8 +35,8 @@ impl Hub {
         let mut deserted = Vec::new();
         for live in self.matches.iter() {
             let is_in_lapsed = lapsed.iter().any(|&(id, _)| live.record().tournament == Some(id));
-            if is_in_lapsed || live.people().all(|(_, player)| last_seen(self, player) <= long_ago)
-            {
+            let dates = live.people().map(|(_, player)| last_seen(self, player));
+            if is_in_lapsed || dates.max().is_some_and(|date| date <= long_ago) {
                 deserted.push(live.record().id);
             }
         }
@@ -60,6 +60,9 @@ impl Hub {
         if room_seen <= long_ago {
             self.resume();
             self.times_left_over.clear();
+        }
+        if let Some(classroom) = &mut self.classroom {
+            classroom.lower_old_hands(&mut self.world);
         }
         self.news.forget_until(long_ago, &mut self.world);
         if self.world.links.count() > 0 {

@@ -60,6 +60,9 @@ impl Hub {
         }
         self.stop_watching(player);
         self.viewers.remove(player);
+        if let Some(classroom) = &mut self.classroom {
+            classroom.leave(&self.players[player].name, &mut self.world);
+        }
         self.told.remove(&player);
     }
 

@@ -1,7 +1,7 @@
 //! The lobby: a player looks at the room, and chooses a game to play or to watch.
 
 use ttt_protocol::{
-    Challenge, ClientMessage, Name, Opponent, Reason, Request, ServerMessage, Text,
+    Challenge, ClientMessage, Doing, Name, Opponent, Reason, Request, ServerMessage, Text,
 };
 
 use crate::clock::Timer;
@@ -28,6 +28,9 @@ impl Hub {
             ClientMessage::ToLobby { resigns } => self.go_to_lobby(player, resigns.map(MatchId))?,
             ClientMessage::Follow(name) if self.players[player].lobby == LobbyUse::OnScreen => {
                 self.follow(player, &name)?
+            }
+            ClientMessage::Challenge(wish) if self.recorded_ai_named(&wish.to).is_some() => {
+                self.challenge(player, wish)?
             }
             ClientMessage::Challenge(wish) => {
                 let to = self.players[self.find_connected(&wish.to, player, true)?].name.clone();
@@ -164,12 +167,19 @@ impl Hub {
 
     /// An entrant may watch while they wait, and keeps their place.
     fn follow(&mut self, player: PlayerId, name: &Name) -> Result<(), Refusal> {
-        let followed = self.find_connected(name, player, false)?;
-        let name = self.players[followed].name.clone();
+        let ai = self.recorded_ai_named(name).map(|ai| self.as_person(ai));
+        let name = match &ai {
+            Some(ai) => ai.name.clone(),
+            None => self.players[self.find_connected(name, player, false)?].name.clone(),
+        };
         if self.players[player].is_seated() {
             return Err(Refusal::AlreadyBusy);
         }
-        let Some(first) = self.match_of(&name) else { return Err(Refusal::NotPlaying(name)) };
+        let first = self.match_of(&name);
+        // A recorded AI in a tournament may be between two games.
+        if first.is_none() && ai.is_none_or(|ai| ai.doing == Doing::Free) {
+            return Err(Refusal::NotPlaying(name));
+        }
         self.stop_watching(player);
         if self.players[player].place != Place::InTournament {
             self.leave_table(player);
@@ -184,7 +194,7 @@ impl Hub {
             self.world.send(player, ServerMessage::Following(name.clone()));
             let watcher =
                 Watcher { name: self.players[player].name.clone(), follow: Some(name), address };
-            self.audience.add(conn, watcher, Some(first), &mut self.world);
+            self.audience.add(conn, watcher, first, &mut self.world);
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use tracing::info;
-use ttt_protocol::{ClientMessage, Ending, Mark, Opponent, Reason, ServerMessage, Square};
+use ttt_protocol::{ClientMessage, Ending, Kind, Mark, Opponent, Reason, ServerMessage, Square};
 
+use crate::clock::Timer;
 use crate::hub::{Hub, Step};
 use crate::ids::{MatchId, PlayerId};
 use crate::matches::Match;
@@ -120,7 +121,7 @@ impl Hub {
         let is_first_game = game.ties + game.seats[0].wins + game.seats[1].wins == 0;
         let asked_for_anyone =
             |player: PlayerId| self.players[player].intent.request.opponent == Opponent::Anyone;
-        let has_stand_in = live.sides()[loser.other()].is_none()
+        let has_stand_in = matches!(game.seats[loser.other()].kind, Kind::Ai(_))
             && live.sides()[loser].is_some_and(asked_for_anyone);
         let is_free_to_go =
             reason == Reason::Resigned && has_stand_in && is_first_game && !live.has_moved(loser);
@@ -143,7 +144,9 @@ impl Hub {
         } else if let Some(live) = self.matches.update_clocks(id, &mut self.world) {
             live.show(&mut self.world);
             self.audience.show(live, &mut self.world);
-            if live.play_waiting_move(&mut self.rng, &mut self.world) {
+            if let Some(pace) = live.pace() {
+                self.world.clock.set(Timer::RecordedMove(id), pace);
+            } else if live.play_waiting_move(&mut self.rng, &mut self.world) {
                 self.update_match(id);
             }
         }
@@ -196,7 +199,12 @@ impl Hub {
             .into_iter()
             .flatten()
             .all(|player| self.may_be_asked_to_play_again(player, &record));
-        if are_all_asked && ending.reason != Reason::Absent && !record.was_called_off() {
+        let has_people = sides != [None, None];
+        if has_people
+            && are_all_asked
+            && ending.reason != Reason::Absent
+            && !record.was_called_off()
+        {
             self.series.add(record.clone(), sides);
         } else {
             self.world.record(Record::Closed(record.id));

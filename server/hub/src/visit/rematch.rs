@@ -38,6 +38,14 @@ impl Hub {
 
     /// Starts a rematch or offers one. Where none can follow, it finds the player a new game.
     pub(crate) fn play_again(&mut self, player: PlayerId) {
+        if let Some(name) = self.last_recorded_opponent(player) {
+            let ai = self.recorded_ai_named(name).filter(|_| !self.is_tournament_next(player));
+            match ai.cloned() {
+                Some(ai) => self.seat_against(player, ai),
+                None => self.find_game(player),
+            }
+            return;
+        }
         let Some(pair) = self.rematch_for(player) else {
             self.find_game(player);
             return;

@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use ttt_protocol::{Kind, Name, Text};
+use ttt_protocol::{Kind, Name, Recording, Text};
 
+use crate::classroom::{Classroom, SavedClassroom};
 use crate::clock::Timer;
 use crate::hub::{Hub, Step};
 use crate::ids::{Date, KeyHash, MatchId, PlayerId, Time, TournamentId};
@@ -38,6 +39,8 @@ pub struct Saved {
     /// The live matches, and then the finished ones that a rematch may follow.
     pub matches: Vec<MatchRecord>,
     pub thinking: BTreeMap<MatchId, ThinkingRecord>,
+    /// The recording that plays in each live match against a student's AI.
+    pub recorded_seats: BTreeMap<MatchId, Arc<Recording>>,
     pub tournaments: Vec<(TournamentRecord, Scoreboard)>,
     pub challenges: Vec<ChallengeRecord>,
     pub news: Vec<(KeyHash, Text, Date)>,
@@ -45,6 +48,8 @@ pub struct Saved {
     pub table: Option<(FinalTable, Duration)>,
     pub bans: Vec<Ban>,
     pub pause: Option<Pause>,
+    /// `None` on a server with no assignment.
+    pub classroom: Option<SavedClassroom>,
 }
 
 impl Hub {
@@ -62,6 +67,7 @@ impl Hub {
             queues: Default::default(),
             challenges: Default::default(),
             with_stand_in: Default::default(),
+            classroom: None,
             viewers: Default::default(),
             matches: Matches::new(saved.last_match_id),
             series: Default::default(),
@@ -78,6 +84,7 @@ impl Hub {
         if saved.last_seen.is_none() {
             hub.world.note_someone_here();
         }
+        hub.classroom = saved.classroom.map(|saved| Classroom::new(saved, &mut hub.world));
         for record in saved.players {
             hub.restore_player(record);
         }
@@ -95,7 +102,8 @@ impl Hub {
         for record in saved.matches {
             let thinking = saved.thinking.get(&record.id).copied().unwrap_or_default();
             let thinking = Thinking::restore(thinking, &record.game, downtime);
-            hub.restore_match(record, thinking);
+            let recording = saved.recorded_seats.get(&record.id).cloned();
+            hub.restore_match(record, thinking, recording);
         }
         for ChallengeRecord { id, from, to, wish } in saved.challenges {
             if let Some(from) = hub.players.with_key(from) {
@@ -164,7 +172,12 @@ impl Hub {
         ));
     }
 
-    fn restore_match(&mut self, record: MatchRecord, thinking: Thinking) {
+    fn restore_match(
+        &mut self,
+        record: MatchRecord,
+        thinking: Thinking,
+        recording: Option<Arc<Recording>>,
+    ) {
         let (id, host, is_live) = (record.id, record.host, record.ending.is_none());
         let players = record
             .seats
@@ -184,6 +197,9 @@ impl Hub {
         if is_live {
             self.add_match(record, players);
             self.matches.get_mut(id).restore_thinking(thinking);
+            if let Some(recording) = recording {
+                self.matches.get_mut(id).set_recording(host.other(), recording);
+            }
             self.steps.push_back(Step::UpdateMatch(id));
         } else {
             self.series.add(Arc::new(record), players);

@@ -9,7 +9,7 @@ use crate::outgoing::{Dismissal, Notice, Parting};
 use crate::players::Place;
 use crate::queues::{Meeting, Pair};
 use crate::records::{Intent, MatchRecord, Record};
-use crate::terms;
+use crate::terms::{self, Guest};
 
 impl Hub {
     /// Gives the player the game that they ask for, or makes them wait for it.
@@ -71,8 +71,18 @@ impl Hub {
         }
     }
 
-    /// The one door to a game outside a tournament, however its players have met.
     pub(crate) fn seat_pair(&mut self, pair: Pair, meeting: Meeting) {
+        self.seat(pair, meeting, None);
+    }
+
+    /// The one door to a game outside a tournament, however its players have met. An empty seat goes
+    /// to the `recorded` AI of this name, or else to the server's own.
+    pub(crate) fn seat(
+        &mut self,
+        pair: Pair,
+        meeting: Meeting,
+        recorded: Option<&Name>,
+    ) -> MatchId {
         let mut players = [Some(pair.host), pair.guest];
         if pair.agreed.is_some() {
             for player in players.into_iter().flatten() {
@@ -92,6 +102,11 @@ impl Hub {
             _ => guest.and_then(|guest| terms::last_game_between(host, guest)),
         };
         let id = MatchId(self.matches.last_id().0 + 1);
+        let guest = match (guest, recorded) {
+            (Some(player), _) => Guest::Player(player),
+            (None, Some(name)) => Guest::RecordedAi(name),
+            (None, None) => Guest::Ai,
+        };
         let record = terms::new_match(id, host, guest, pair.agreed, last, &mut self.rng);
         if is_rematch {
             self.series.take(pair.host, &mut self.world);
@@ -110,6 +125,7 @@ impl Hub {
             players.reverse();
         }
         self.start_match(record, players, meeting);
+        id
     }
 
     pub(crate) fn start_match(&mut self, record: MatchRecord, players: Sides, meeting: Meeting) {
@@ -138,6 +154,17 @@ impl Hub {
         if let Some(tournament) = tournament {
             new.follow_rules_of(tournament.record());
             new.set_tournament_waits(tournament.is_waiting());
+            new.set_pace(tournament.pace());
+        }
+        for side in Mark::BOTH.into_iter().filter(|&side| players[side].is_none()) {
+            let name = &new.record().seats[side].name;
+            let recording = match tournament {
+                Some(tournament) => tournament.recording_of(name),
+                None => self.recorded_ai_named(name).map(|ai| &ai.recording),
+            };
+            if let Some(recording) = recording {
+                new.set_recording(side, recording.clone());
+            }
         }
         self.matches.add(new, &mut self.world);
         for player in players.into_iter().flatten() {

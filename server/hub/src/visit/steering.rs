@@ -6,6 +6,7 @@ use std::time::Duration;
 use ttt_protocol::{Name, Shape};
 
 use crate::hub::Hub;
+use crate::ids::TournamentId;
 use crate::instruction::{Done, InstructionError};
 use crate::outgoing::{Dismissal, Notice};
 use crate::players::Place;
@@ -30,37 +31,20 @@ impl Hub {
         shape: Shape,
         move_time: Option<Duration>,
     ) -> Result<Done, InstructionError> {
-        let mut record = TournamentRecord {
-            id: self.tournaments.unused_id(),
-            word: room.clone(),
-            format,
-            shape,
-            move_time,
-            phase: Phase::Open,
-            draw: Vec::new(),
-        };
         let is_new = self.tournaments.named(&room).is_none();
-        if let Some(open) = self.tournaments.named(&room) {
-            if open.record().phase != Phase::Open {
-                return Err(InstructionError::AlreadyStarted(room));
+        let id = match self.tournaments.named(&room) {
+            Some(open) if open.has_started() => return Err(InstructionError::AlreadyStarted(room)),
+            Some(open) => {
+                check_entrants(format, open.entrants())?;
+                let word = room.clone();
+                let record =
+                    TournamentRecord { word, format, shape, move_time, ..open.record().clone() };
+                let id = record.id;
+                self.tell_tournament(id, Event::Opened(record));
+                id
             }
-            check_entrants(format, open.entrants())?;
-            record.id = open.record().id;
-        } else {
-            let (players, grace) = (BTreeMap::new(), self.settings.grace);
-            let new = Tournament::new(
-                record.clone(),
-                Scoreboard::default(),
-                &players,
-                &[],
-                grace,
-                &mut self.world.clock,
-            );
-            self.tournaments.add(new);
-            self.tell_everyone();
-        }
-        let id = record.id;
-        self.tell_tournament(id, Event::Opened(record));
+            None => self.add_tournament(room.clone(), format, shape, move_time),
+        };
         // These gave its word before it was a tournament's.
         let mut waiting = Vec::new();
         for player in self.players.iter().filter(|player| player.asks_for_room(&room)) {
@@ -75,6 +59,30 @@ impl Hub {
             }
         }
         Ok(Done::Opened { room, is_new, entrants: self.tournaments[id].entrants(), format })
+    }
+
+    /// A new tournament, with no entrants.
+    pub(crate) fn add_tournament(
+        &mut self,
+        word: Name,
+        format: Format,
+        shape: Shape,
+        move_time: Option<Duration>,
+    ) -> TournamentId {
+        let id = self.tournaments.unused_id();
+        let (phase, draw) = (Phase::Open, Vec::new());
+        let record = TournamentRecord { id, word, format, shape, move_time, phase, draw };
+        self.tournaments.add(Tournament::new(
+            record.clone(),
+            Scoreboard::default(),
+            &BTreeMap::new(),
+            &[],
+            self.settings.grace,
+            &mut self.world.clock,
+        ));
+        self.tell_everyone();
+        self.tell_tournament(id, Event::Opened(record));
+        id
     }
 
     /// Opens a knockout, enters everyone who is here and in no other tournament, and starts it.
@@ -251,11 +259,12 @@ impl Hub {
                 }
             }
         }
+        let mut players = self.tournaments[id].players();
+        self.tell_tournament(id, Event::Removed(&entries));
+        self.end_games_of_removed_ais();
         for name in names {
             self.recent.hide_results_of(name);
         }
-        let mut players = self.tournaments[id].players();
-        self.tell_tournament(id, Event::Removed(&entries));
         players.retain(|&player| self.tournaments[id].entry_of(player).is_none());
         for player in players {
             self.dismiss(player, Dismissal::Removed(room.clone()));
@@ -270,7 +279,7 @@ impl Hub {
     }
 }
 
-fn check_entrants(format: Format, count: usize) -> Result<(), InstructionError> {
+pub(super) fn check_entrants(format: Format, count: usize) -> Result<(), InstructionError> {
     let limit = format.max_entrants();
     if count > limit { Err(InstructionError::TooManyEntrants { count, limit }) } else { Ok(()) }
 }

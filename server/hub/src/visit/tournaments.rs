@@ -108,6 +108,7 @@ impl Hub {
             let age = tournament.lapsed().map_or(0, |date| self.world.date() - date);
             self.recent.note_table(table, Duration::from_secs(age as u64), self.real_now());
             self.audience.show_table(table, &mut self.world);
+            self.tell_authors_of_ranks(table);
         }
         for player in tournament.players() {
             self.players.note_change(player);

@@ -9,6 +9,7 @@ use crate::hub::Hub;
 use crate::ids::ConnId;
 use crate::outgoing::{Dismissal, Outgoing, Refusal};
 use crate::players::Place;
+use crate::records::SeatRecord;
 use crate::world::LOG;
 
 impl Hub {
@@ -57,8 +58,16 @@ impl Hub {
     }
 
     pub(crate) fn match_of(&self, name: &Name) -> Option<Snapshot> {
-        let player = &self.players[self.players.named(name)?];
-        let Place::Seated(id, _) = player.place else { return None };
-        Some(self.matches.get(id)?.snapshot(None, &self.world))
+        let live = match self.players.named(name).map(|player| self.players[player].place) {
+            Some(Place::Seated(id, _)) => self.matches.get(id),
+            Some(_) => None,
+            // A recorded AI is no player.
+            None => self.matches.iter().find(|live| {
+                let is_it =
+                    |seat: &SeatRecord| seat.is_recorded() && seat.name.folded() == name.folded();
+                live.record().seats.iter().any(is_it)
+            }),
+        };
+        Some(live?.snapshot(None, &self.world))
     }
 }
