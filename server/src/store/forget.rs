@@ -13,6 +13,8 @@ const OLD_TOURNAMENTS: &str = "SELECT id FROM tournaments WHERE phase = 'finishe
 const OLD_PLAYERS: &str =
     "SELECT key FROM players WHERE coalesce(away_since, (SELECT date FROM last_seen)) < ?1";
 const OLD_NAMES: &str = "SELECT DISTINCT name FROM sightings WHERE date < ?1";
+const OLD_PROGRESS: &str =
+    "FROM progress WHERE coalesce(away_since, (SELECT date FROM last_seen)) < ?1";
 const OLD_BUT_UNFINISHED: &str =
     "SELECT id FROM tournaments WHERE phase != 'finished' AND opened < ?1
     UNION ALL SELECT id FROM current_matches JOIN matches USING (id)
@@ -24,13 +26,15 @@ pub(crate) struct Old {
     pub tournaments: u64,
     /// The names in the attendance.
     pub names: u64,
+    /// The students with progress in some lesson.
+    pub students: u64,
     /// Matches and tournaments that stay, because they have not finished.
     pub unfinished: u64,
 }
 
 impl Store {
     pub(crate) fn count_before(&self, date: Date) -> Result<Old, StoreError> {
-        let count = |rows| {
+        let count = |rows: &str| {
             self.db.query_row(&format!("SELECT count(*) AS old FROM ({rows})"), [date], |row| {
                 row.get("old")
             })
@@ -39,6 +43,7 @@ impl Store {
             matches: count(OLD_MATCHES)?,
             tournaments: count(OLD_TOURNAMENTS)?,
             names: count(OLD_NAMES)?,
+            students: count(&format!("SELECT DISTINCT folded_name {OLD_PROGRESS}"))?,
             unfinished: count(OLD_BUT_UNFINISHED)?,
         })
     }
@@ -51,6 +56,7 @@ impl Store {
             format!("DELETE FROM tournaments WHERE id IN ({OLD_TOURNAMENTS})"),
             "DELETE FROM sightings WHERE date < ?1".into(),
             "DELETE FROM sent_away WHERE date < ?1".into(),
+            format!("DELETE {OLD_PROGRESS}"),
             "DELETE FROM news WHERE date < ?1".into(),
             format!(
                 "DELETE FROM challenges WHERE from_key IN ({OLD_PLAYERS}) OR to_key IN ({OLD_PLAYERS})"
@@ -70,6 +76,7 @@ impl Store {
              DELETE FROM retirements WHERE tournament NOT IN (SELECT id FROM tournaments);
              DELETE FROM draws WHERE id NOT IN (SELECT id FROM tournaments);
              DELETE FROM thinking WHERE id NOT IN (SELECT id FROM matches);
+             DELETE FROM ais WHERE (lesson, folded_name) NOT IN (SELECT lesson, folded_name FROM progress);
              DELETE FROM students WHERE name NOT IN
                  (SELECT name FROM sightings UNION SELECT x FROM matches UNION SELECT o FROM matches);
              COMMIT; VACUUM",

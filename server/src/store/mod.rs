@@ -6,6 +6,8 @@ pub(crate) mod forget;
 pub(crate) mod history;
 mod migrate;
 mod open;
+pub(crate) mod progress;
+mod recordings;
 mod room;
 mod rows;
 mod saved;

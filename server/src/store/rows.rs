@@ -62,7 +62,7 @@ fn replay(shape: Shape, first: Mark, moves: &str) -> Option<Game> {
     Game::try_from((shape, first, squares.collect::<Option<_>>()?)).ok()
 }
 
-fn invalid(why: &str) -> Error {
+pub(super) fn invalid(why: &str) -> Error {
     Error::FromSqlConversionFailure(0, Type::Text, why.into())
 }
 

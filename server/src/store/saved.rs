@@ -25,6 +25,7 @@ impl Store {
             thinking: self.thinking()?,
             challenges: self.challenges()?,
             news: self.news()?,
+            recorded_seats: self.recorded_seats()?,
             ..Saved::default()
         };
         let (last_match, last_tournament) = self.last_ids()?;
@@ -33,7 +34,8 @@ impl Store {
         for record in
             self.tournaments()?.into_iter().filter(|record| record.phase != Phase::Finished)
         {
-            let scoreboard = self.scoreboard(record.id)?;
+            let mut scoreboard = self.scoreboard(record.id)?;
+            scoreboard.recordings = self.recorded_entrants(record.id)?;
             saved.tournaments.push((record, scoreboard));
         }
         for record in saved.matches.iter().filter(|record| record.ending.is_none()) {

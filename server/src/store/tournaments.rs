@@ -115,6 +115,7 @@ impl Store {
         id: TournamentId,
         lines: &[(EntryId, Standing)],
     ) -> Result<usize, StoreError> {
+        self.execute("DELETE FROM recorded_entrants WHERE tournament = ?", [id.0])?;
         for (entry, line) in lines {
             self.execute(
                 "UPDATE entrants SET rank = ?, wins = ?, ties = ?, losses = ?, final_table = 'unsent'

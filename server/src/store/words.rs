@@ -2,8 +2,9 @@
 //!
 //! strum derives both directions from each enum, so whatever can be written can be read back.
 
+use ttt_hub::classroom::CheckedBy;
 use ttt_hub::records::{Interest, Phase};
-use ttt_protocol::{Kind, Level, Mark, Reason};
+use ttt_protocol::{Kind, Level, Mark, PartState, ProblemKind, Reason};
 
 pub(crate) trait StoredWord: Copy + Into<&'static str> + std::str::FromStr {
     fn word(self) -> &'static str {
@@ -20,6 +21,9 @@ impl StoredWord for Reason {}
 impl StoredWord for Phase {}
 impl StoredWord for Level {}
 impl StoredWord for Interest {}
+impl StoredWord for PartState {}
+impl StoredWord for ProblemKind {}
+impl StoredWord for CheckedBy {}
 
 /// The AI is stored as its level.
 impl StoredWord for Kind {
@@ -67,6 +71,9 @@ mod tests {
         assert_eq!(words(Reason::iter()), "line full resigned time absent forfeit");
         assert_eq!(words(Phase::iter()), "open running closing finished");
         assert_eq!(words(Interest::iter()), "following excused elsewhere");
+        assert_eq!(words(PartState::iter()), "not-written failed partly done");
+        assert_eq!(words(ProblemKind::iter()), "not-written mistake does-not-compile no-check");
+        assert_eq!(words(CheckedBy::iter()), "client server");
         assert_eq!(words(Kind::iter()), "terminal browser program random");
         assert_eq!(words(Level::iter().map(Kind::Ai)), "random tactical perfect");
     }

@@ -4,6 +4,7 @@ use rusqlite::params;
 use ttt_protocol::{Ending, Game, Name, Text};
 use ttt_sheets::Student;
 
+use super::recordings::bytes_of;
 use super::rows::{NameColumn, moves_text, read_match};
 use super::words::StoredWord;
 use super::{Store, StoreError};
@@ -36,7 +37,10 @@ impl Journal for Store {
                 let values = params![moves_text(game), id.0];
                 self.execute("UPDATE current_matches SET moves = ? WHERE id = ?", values)?
             }
-            Record::Ended { id, game, ending } => self.insert_ending(*id, game, *ending)?,
+            Record::Ended { id, game, ending } => {
+                self.execute("DELETE FROM recorded_seats WHERE id = ?", [id.0])?;
+                self.insert_ending(*id, game, *ending)?
+            }
             Record::Thought(id, times) => {
                 let [x, o] = times.map(|time| time.as_micros() as u64);
                 let change = "INSERT INTO thinking VALUES (?1, ?2, ?3)
@@ -124,6 +128,16 @@ impl Journal for Store {
                 ];
                 self.execute("REPLACE INTO pause VALUES (1, ?, ?)", values)?
             }
+            Record::Student(student) => self.write_progress(student)?,
+            Record::Ai(author, ai) => self.write_ai(author, ai)?,
+            Record::RecordedSeat(id, recording) => {
+                let values = params![id.0, bytes_of(recording)];
+                self.execute("REPLACE INTO recorded_seats VALUES (?, ?)", values)?
+            }
+            Record::RecordedEntry(tournament, entry, recording) => {
+                let values = params![tournament.0, entry.0, bytes_of(recording)];
+                self.execute("REPLACE INTO recorded_entrants VALUES (?, ?, ?)", values)?
+            }
             Record::Resumed => self.execute("DELETE FROM pause", [])?,
         };
         Ok(())
@@ -175,7 +189,7 @@ impl Journal for Store {
 
 impl Store {
     /// Begins a transaction, unless one is open.
-    fn begin(&self) -> Result<(), StoreError> {
+    pub(super) fn begin(&self) -> Result<(), StoreError> {
         if !self.has_uncommitted() {
             self.execute("BEGIN IMMEDIATE", [])?;
         }

@@ -189,3 +189,59 @@ CREATE TABLE last_seen (
     id   INTEGER PRIMARY KEY CHECK (id = 1),
     date INTEGER NOT NULL
 ) STRICT;
+
+-- Each assignment that a server has handed out. One whose parts or points change is a new one.
+CREATE TABLE lessons (
+    id         INTEGER PRIMARY KEY,
+    name       TEXT NOT NULL,
+    parts      TEXT NOT NULL,        -- JSON: their names
+    points     INTEGER NOT NULL,     -- in hundredths, as is every score
+    is_current INTEGER NOT NULL      -- true for the latest one to be handed out
+) STRICT;
+
+-- How far each student has come with a lesson.
+CREATE TABLE progress (
+    lesson       INTEGER NOT NULL,
+    folded_name  TEXT NOT NULL,
+    name         TEXT NOT NULL,
+    score        INTEGER,
+    parts        TEXT NOT NULL,      -- the state of each, separated by spaces
+    problem_kind TEXT,
+    problem      TEXT,
+    problem_line INTEGER,
+    checks       INTEGER NOT NULL,
+    last_check   INTEGER,
+    checked_by   TEXT,
+    run          INTEGER NOT NULL,   -- of the client's latest report
+    run_checks   INTEGER NOT NULL,   -- the checks of that run which have been counted
+    uncompiled   INTEGER NOT NULL,
+    best_score   INTEGER NOT NULL,
+    best_since   INTEGER NOT NULL,
+    hand_since   INTEGER,
+    away_since   INTEGER,            -- NULL while they are connected
+    ai_rank      TEXT,
+    PRIMARY KEY (lesson, folded_name)
+) STRICT, WITHOUT ROWID;
+
+-- Each student's latest AI. A recording is two bytes for each position, the low byte first.
+CREATE TABLE ais (
+    lesson      INTEGER NOT NULL,
+    folded_name TEXT NOT NULL,       -- the author's
+    ai_name     TEXT NOT NULL,
+    recording   BLOB NOT NULL,
+    PRIMARY KEY (lesson, folded_name)
+) STRICT;
+
+-- The recording that plays the guest's side of a live match.
+CREATE TABLE recorded_seats (
+    id        INTEGER PRIMARY KEY,   -- the match's
+    recording BLOB NOT NULL
+) STRICT;
+
+-- The recordings with which an unfinished tournament began.
+CREATE TABLE recorded_entrants (
+    tournament INTEGER NOT NULL,
+    entry      INTEGER NOT NULL,
+    recording  BLOB NOT NULL,
+    PRIMARY KEY (tournament, entry)
+) STRICT;
