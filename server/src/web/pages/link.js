@@ -1,6 +1,6 @@
 // A WebSocket that dials again by itself.
 
-/** @import { Enlarged, Goodbye, Message, View, Wall } from "./types.js" */
+/** @import { Enlarged, Goodbye, Lesson, Message, View, Wall } from "./types.js" */
 
 const SILENCE_MS = 15_000;
 /** A server whose disk is slow still pings within 5 s, so a longer wait means a dead link. */
@@ -12,7 +12,7 @@ const UPGRADE_REQUIRED = 426;
 /**
  * @typedef {object} Listener
  * @property {() => object[]} firstMessages What to send at the start of each connection.
- * @property {(message: View | Wall | Enlarged) => void} receive
+ * @property {(message: View | Lesson | Wall | Enlarged) => void} receive
  * @property {(why: string) => void} lost The link is down, and is being dialled again.
  * @property {(goodbye: Goodbye) => void} dismissed The server has ended it for good.
  * @property {() => void} needsTls The server has gained a certificate. A reload leads to it.

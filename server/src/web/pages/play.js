@@ -8,6 +8,7 @@ import { listenForChoices } from "./lobby.js";
 import { clearScreen, showQuestion, showStatus } from "./screen.js";
 import { arrivalType, leaveThisTab, save, takeCarried, unattended } from "./seats.js";
 import { Session, quit } from "./session.js";
+import { listenForWork } from "./work.js";
 
 /** @import { Player } from "./seats.js" */
 
@@ -99,6 +100,7 @@ makePlayable(byId("board"), (index, byTouch) => session?.chooseSquare(index, byT
 listenForSteps((by) => session?.step(by) ?? false);
 byId("again").onclick = () => session?.playAgain();
 listenForChoices((choice) => session?.choose(choice));
+listenForWork((choice) => session?.choose(choice));
 byId("leave").onclick = () => {
   if (session?.screen.view?.isPlaying) {
     showQuestion(true);

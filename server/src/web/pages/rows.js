@@ -9,11 +9,13 @@ import { make } from "./dom.js";
 const states = new WeakMap();
 
 /**
- * What a click on this element chooses, if anything.
+ * Takes a click on this element, and returns what it chooses, if anything.
  * @param {EventTarget | null} target
  */
 export function choiceOf(target) {
   if (!(target instanceof Element) || target.getAttribute("aria-disabled") === "true") return null;
+  // The second half of a double click must not choose it again.
+  settle(target);
   return states.get(target)?.choice ?? null;
 }
 

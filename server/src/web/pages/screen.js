@@ -3,6 +3,7 @@
 import { describeStep, drawBoard, locate, squareName, squaresOf } from "./board.js";
 import { byId, clock, make, markLabel, setText, shrinkToFit, standingsTable } from "./dom.js";
 import { drawChallenge, drawLobby } from "./lobby.js";
+import { drawWork, forgetLesson, lessonName } from "./work.js";
 
 /** @import { Match, Seat, View } from "./types.js" */
 
@@ -36,6 +37,8 @@ export function clearScreen() {
   showGame(false);
   for (const id of ["leave", "actions", "tournament"]) byId(id).hidden = true;
   drawLobby(undefined);
+  drawWork(undefined);
+  forgetLesson();
   drawChallenge(undefined);
   for (const id of ["score", "countdown", "announcement"]) setText(id, "");
   setText("heading", TITLE);
@@ -70,7 +73,8 @@ export function draw(screen) {
   // The board gives way to a long line, so that everything stays in view.
   document.body.style.setProperty("--announcement", `${byId("announcement").offsetHeight}px`);
   document.body.classList.toggle("offline", Boolean(offline));
-  setText("heading", view.lobby ? `Lobby. You are ${view.name}.` : TITLE);
+  const place = view.lobby ? "Lobby" : view.scene === "Work" && lessonName();
+  setText("heading", place ? `${place}. You are ${view.name}.` : TITLE);
   const { warning, countdown, verdict, match } = view;
   const isUrgent = warning !== null && left(warning.ms) === 0;
   const headline = isUrgent ? warning.words : view.headline;
@@ -91,21 +95,19 @@ export function draw(screen) {
     "large",
     !offline && (verdict !== null || (isOwnMove && !isUrgent)),
   );
-  const news = isOwnMove
-    ? "Your move"
-    : view.isInvited
-      ? `${view.challenge?.label} ${view.challenge?.detail}`
-      : verdict;
+  const news = isOwnMove ? "Your move" : newsOf(view);
   document.title = news ? `${news} · ${TITLE}` : TITLE;
   // The clocks are kept out of the status, which would otherwise be read out every second.
   const counting = countdown && !offline ? `${countdown.words} ${clock(left(countdown.ms))}` : "";
   setText("countdown", counting);
   const arena = view.arenaMs === null ? "" : ` Time left: ${clock(left(view.arenaMs))}.`;
   setText("score", (view.score ?? "") + arena);
+  byId("score").classList.toggle("standing", match?.seats[0].wins === null);
   byId("score").classList.toggle("running", match?.seats[0].wins !== null);
-  const leadsToLobby = view.wayOut !== null && !offline;
-  setText("leave", leadsToLobby ? "Lobby" : "Leave");
-  setText("question", `${leadsToLobby ? "Go to the lobby" : "Leave"}, and give up this game?`);
+  const leadsHome = view.wayOut !== null && !offline;
+  const [home, toHome] = view.work ? ["Work", "Go to your work"] : ["Lobby", "Go to the lobby"];
+  setText("leave", leadsHome ? home : "Leave");
+  setText("question", `${leadsHome ? toHome : "Leave"}, and give up this game?`);
   byId("leave").setAttribute("aria-disabled", String(screen.isSettling && !view.isPlaying));
   byId("actions").hidden = !match || match.turn !== null;
   byId("again").classList.toggle("unused", !view.mayPlayAgain || screen.asked || Boolean(offline));
@@ -117,6 +119,15 @@ export function draw(screen) {
   if (view.isPaused) time = `paused ${time}`;
   for (const seat of match.seats) drawSeat(match, seat, time);
   showBoard(match, screen);
+}
+
+/**
+ * For the title, which is all that shows of a tab behind an editor.
+ * @param {View} view
+ */
+function newsOf(view) {
+  if (view.isInvited) return `${view.challenge?.label} ${view.challenge?.detail}`;
+  return view.work && view.isPlaying ? "You are in a game" : view.verdict;
 }
 
 /**

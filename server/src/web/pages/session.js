@@ -7,6 +7,7 @@ import { Link } from "./link.js";
 import { drawChallenge, drawLobby } from "./lobby.js";
 import { draw, drawFinalTable, showQuestion } from "./screen.js";
 import { reloadWith, save, useInThisTab } from "./seats.js";
+import { drawWork, receiveLesson } from "./work.js";
 
 /** @import { Screen } from "./screen.js" */
 /** @import { Player } from "./seats.js" */
@@ -79,7 +80,10 @@ export class Session {
         const goesOn = this.screen.view || player.sawTable || (wasReloaded() && player.resume);
         return [joinMessage(player, Boolean(goesOn))];
       },
-      receive: (message) => message.type === "view" && this.#receive(message),
+      receive: (message) => {
+        if (message.type === "lesson") receiveLesson(message, player);
+        if (message.type === "view") this.#receive(message);
+      },
       lost: (why) => {
         this.screen.offline = `Reconnecting: ${why}.`;
         drawChallenge(undefined);
@@ -135,6 +139,7 @@ export class Session {
     useInThisTab(this.player);
     drawFinalTable(view);
     drawLobby(view);
+    drawWork(view);
     drawChallenge(view.challenge);
     this.#draw();
   }

@@ -12,6 +12,13 @@
 /** @typedef {{label: string, description: string, choice: Choice | null}} Button */
 /** @typedef {{label: string, detail: string, buttons: Button[]}} Row */
 /** @typedef {{summary: string, people: Row[], tournaments: Row[], board: Row, anyone: Row, ai: Row}} Lobby */
+/** @typedef {{hand: string | null, hand_button: Button, ai: string | null}} Work */
+/** @typedef {{name: string, text: string}} CourseFile */
+/** @typedef {{type: "lesson", name: string, parts: string[], files: CourseFile[], checks_uploads: boolean}} Lesson */
+/** @typedef {{name: string, state: string | null, words: string}} PartLine */
+/** @typedef {{caption: string, cells: string[], first: number | null}} Diagram */
+/** @typedef {{type: "checked", parts: PartLine[], score: string, nextInWords: string, boards: Diagram[], report: string}} Feedback */
+/** @typedef {{assignment: string, students: number, parts: [string, number][]}} ClassTotals */
 
 /**
  * @typedef {object} Match
@@ -57,6 +64,7 @@
  * @property {number} requestsReceived
  * @property {Table | null} table
  * @property {Lobby | null} lobby
+ * @property {Work | null} work
  * @property {Row | null} challenge
  * @property {boolean} isInvited
  * @property {Choice | null} wayOut
@@ -80,6 +88,7 @@
  * @property {(Match | null)[]} boards
  * @property {Table | null} table
  * @property {Bracket | null} bracket
+ * @property {ClassTotals | null} class
  * @property {string} whenEmpty
  * @property {string[]} waiting
  * @property {number} allWaiting
@@ -90,6 +99,7 @@
 /** @typedef {{type: "goodbye", redial: boolean, text: string, field: string | null}} Goodbye */
 /** @typedef {{match: Match, games: number[], winner: string | null, pairing: string}} EnlargedGame */
 /** @typedef {{type: "enlarged", id: number, game: EnlargedGame | null}} Enlarged */
-/** @typedef {View | Wall | Enlarged | Goodbye | {type: "ping"}} Message */
+/** @typedef {View | Lesson | Wall | Enlarged | Goodbye | {type: "ping"}} Message */
+/** @typedef {{type: "ready"} | {type: "queued", place: number | null} | Feedback | {type: "noai", text: string} | Goodbye} UploadMessage */
 
 export {};

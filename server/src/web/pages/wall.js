@@ -15,7 +15,7 @@ import { Link } from "./link.js";
 import { drawSide } from "./side.js";
 import { drawTiles } from "./tiles.js";
 
-/** @import { Table, Wall } from "./types.js" */
+/** @import { ClassTotals, Table, Wall } from "./types.js" */
 
 /** The password is kept for this tab only, so that a reload does not ask for it again. */
 const SAVED_PASSWORD = "ttt.wall";
@@ -87,7 +87,7 @@ function receiveWall(wall) {
 function draw(wall) {
   latest = wall;
   byId("room").hidden = false;
-  const pages = wall.pages > 1 ? `, page ${wall.page} of ${wall.pages}` : "";
+  const pages = wall.pages > 1 ? ` · wall page ${wall.page} of ${wall.pages}` : "";
   setText("summary", wall.summary + pages);
   byId("page-back").hidden = byId("page-on").hidden = wall.pages === 1;
   setText("champion", wall.bracket?.hasChampion ? "" : (wall.champion ?? ""));
@@ -99,7 +99,9 @@ function draw(wall) {
   byId("matches").hidden = wall.boards.length === 0;
   byId("final").hidden = wall.table === null;
   byId("bracket").hidden = wall.bracket === null;
-  byId("empty").hidden = Boolean(wall.boards.length || wall.table || wall.bracket);
+  byId("empty").hidden = Boolean(wall.boards.length || wall.table || wall.bracket || wall.class);
+  byId("class").hidden = wall.class === null;
+  if (wall.class) drawClass(wall.class);
   drawTiles(wall.boards, enlarge);
   if (wall.table) drawFinalTable(wall.table);
   else byId("final").replaceChildren();
@@ -119,6 +121,22 @@ function drawInvitation(wall) {
   // The address is part of the picture's name, so that a new address loads a new picture.
   const picture = `qr.svg${wall.query || "?"}&of=${encodeURIComponent(wall.url)}`;
   if (byId("qr").getAttribute("src") !== picture) byId("qr").setAttribute("src", picture);
+}
+
+/** @param {ClassTotals} totals */
+function drawClass({ assignment, students, parts }) {
+  const bars = parts.map(([name, done]) => {
+    const filled = make("div", "");
+    filled.style.width = `${students && (100 * done) / students}%`;
+    return make(
+      "div",
+      "",
+      make("span", "", `${name}: ${done} of ${students}`),
+      make("div", "bar", filled),
+    );
+  });
+  byId("class").replaceChildren(make("h2", "", `${assignment}: functions that work`), ...bars);
+  byId("class").style.setProperty("--parts", String(parts.length));
 }
 
 /** @param {Table} table */
