@@ -5,12 +5,14 @@ mod driver;
 mod hub_tests;
 mod instructor;
 mod journal;
+mod lesson;
 mod listen;
 mod net;
 mod roster;
 mod store;
 mod system;
 mod tls;
+mod uploads;
 mod web;
 
 pub use instructor::start::main;

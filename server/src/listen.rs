@@ -188,8 +188,9 @@ mod tests {
             roster: None,
             lobby_pace: Default::default(),
         });
-        let inviter = Inviter { bound: address, advertised: None, has_tls: false };
-        let web = Some(Web::new(admission.clone(), inviter.clone(), Default::default()));
+        let inviter =
+            Inviter { bound: address, advertised: None, has_tls: false, has_lesson: false };
+        let web = Some(Web::new(admission.clone(), inviter.clone(), Default::default(), None));
         tokio::spawn(accept(listener, Services { admission, web, inviter, tls: None }, 9));
         address
     }

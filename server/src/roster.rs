@@ -84,6 +84,10 @@ impl CurrentRoster {
         state.roster.find(typed).cloned()
     }
 
+    pub(crate) fn names(&self) -> Vec<Name> {
+        self.state().roster.students().iter().map(|student| student.name.clone()).collect()
+    }
+
     /// The student with this first name, if there is just one.
     pub(crate) fn only_one_called(&self, typed: &Name) -> Option<Name> {
         let state = self.state();

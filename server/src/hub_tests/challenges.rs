@@ -167,7 +167,7 @@ fn a_challenge_at_joining_names_the_nearest_and_waits() {
     let mut lab = Lab::new();
     lab.idler("Alexandra");
     let challenge = Some(Challenge { to: name("alex"), shape: Shape::CLASSIC });
-    let wishes = LobbyWishes { shows_list: false, wants_game: false, challenge };
+    let wishes = LobbyWishes { shows_list: false, wants_game: false, challenge, is_working: false };
     let bob = lab.join_with("bob", Request::default(), wishes);
     assert!(lab.was_told(bob, "the nearest name is Alexandra"));
     lab.advance(TIME_TO_ANSWER * 5);

@@ -1,7 +1,7 @@
 //! A lab with no sockets and no clock: a hub, its store, and clients that keep a real `Screen`.
 
 use std::net::IpAddr;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use ttt_protocol::*;
@@ -61,6 +61,7 @@ pub(super) struct Lab {
     /// Holds back commits and deliveries until [`Lab::deliver`], as a busy server does.
     pub batching: bool,
     pub has_roster: bool,
+    lesson: Option<Lesson>,
     pub now: Time,
     /// The date at which the hub started.
     started: Date,
@@ -94,10 +95,52 @@ impl Lab {
             clients: Vec::new(),
             batching: false,
             has_roster: false,
+            lesson: None,
             now: Time::ZERO,
             started,
             seed,
             owners: Vec::new(),
+        }
+    }
+
+    /// Its assignment has two parts, and is worth 100 hundredths.
+    pub(super) fn with_lesson(seed: u64) -> Lab {
+        let mut lab = Lab::seeded(seed);
+        lab.lesson = Some(Lesson {
+            name: "Lab".into(),
+            parts: vec!["first".into(), "second".into()],
+            points: 100,
+            file: String::new(),
+            files: Vec::new(),
+            checks_uploads: false,
+        });
+        lab.restart();
+        lab
+    }
+
+    pub(super) fn has_lesson(&self) -> bool {
+        self.lesson.is_some()
+    }
+
+    /// Joins as `ttt work` does.
+    pub(super) fn worker(&mut self, called: &str) -> Who {
+        let wishes = LobbyWishes { shows_list: true, is_working: true, ..LobbyWishes::default() };
+        self.join_with(called, Request::default(), wishes)
+    }
+
+    /// Sends an AI that takes the first empty square, or the last.
+    pub(super) fn send_ai(&mut self, who: Who, takes_first: bool) {
+        static AIS: LazyLock<[Recording; 2]> = LazyLock::new(|| {
+            let mut ais = [Recording::default(), Recording::default()];
+            for game in Recording::positions() {
+                let empty: Vec<Square> = game.board().empty_squares().collect();
+                ais[0].add(game, empty[empty.len() - 1]);
+                ais[1].add(game, empty[0]);
+            }
+            ais
+        });
+        for piece in AIS[usize::from(takes_first)].pieces() {
+            self.say(who, piece);
         }
     }
 
@@ -129,7 +172,8 @@ impl Lab {
 
     /// Joins as the full screen does.
     pub(super) fn join_lobby(&mut self, called: &str, request: Request) -> Who {
-        let wishes = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
+        let wishes =
+            LobbyWishes { shows_list: true, wants_game: true, challenge: None, is_working: false };
         self.join_with(called, request, wishes)
     }
 
@@ -144,7 +188,8 @@ impl Lab {
 
     /// Someone in the lobby who waits for nothing.
     pub(super) fn idler(&mut self, called: &str) -> Who {
-        let wishes = LobbyWishes { shows_list: true, wants_game: false, challenge: None };
+        let wishes =
+            LobbyWishes { shows_list: true, wants_game: false, challenge: None, is_working: false };
         self.join_with(called, Request::default(), wishes)
     }
 
@@ -194,6 +239,7 @@ impl Lab {
         client.screen.lose_link("the test says so");
         let arrival = match client.rejoin.first_message() {
             ClientMessage::JoinLobby(join) => Arrival::in_lobby(join, Kind::Terminal),
+            ClientMessage::JoinWork(join) => Arrival::at_work(join, Kind::Terminal),
             _ => Arrival::new(client.rejoin.join.clone(), Kind::Terminal),
         };
         let arrival = Arrival { address: client.address, is_on_roster: self.has_roster, ..arrival };
@@ -359,7 +405,9 @@ impl Lab {
         }
         let facts = self.engine.hub.lasting_facts();
         self.started += (self.now + gap).as_secs() as Date;
-        let saved = Saved { date: self.started, ..self.engine.journal.crash() };
+        let mut saved = Saved { date: self.started, ..self.engine.journal.crash() };
+        let store = &mut self.engine.journal.store;
+        saved.classroom = self.lesson.clone().map(|lesson| store.open_classroom(lesson).unwrap());
         self.seed += 1;
         self.engine.hub = Hub::new(Settings::DEFAULT, self.seed, saved);
         if is_all_stored && gap.is_zero() {

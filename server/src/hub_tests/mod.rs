@@ -3,6 +3,7 @@
 mod absence;
 mod audit;
 mod challenges;
+mod classroom;
 mod knockout;
 mod lab;
 mod lapsing;

@@ -9,6 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use ttt_protocol::*;
 use ttt_screen::{Choice, LobbyWishes, Prompt};
 
+use super::classroom::{programs, report};
 use super::lab::*;
 use crate::journal::date_now;
 use ttt_hub::times::LEAST_AFTER_A_HOLD;
@@ -72,10 +73,10 @@ fn any_choice(lab: &Lab, who: Who, rng: &mut ChaCha8Rng) -> Choice {
     let screen = &lab.clients[who].screen;
     let someone = name(NAMES.choose(rng).unwrap());
     let mut rows = Vec::from_iter(screen.challenge_row());
-    if rows.is_empty() || rng.random_bool(0.3) {
-        if let Some(list) = screen.lobby_view() {
-            rows.extend(list.rows().into_iter().cloned());
-        }
+    if (rows.is_empty() || rng.random_bool(0.3))
+        && let Some(list) = screen.lobby_view()
+    {
+        rows.extend(list.rows().into_iter().cloned());
     }
     let buttons = rows.into_iter().flat_map(|row| row.buttons).filter_map(|button| button.choice);
     match (rng.random_range(0..12), buttons.choose(rng)) {
@@ -133,7 +134,26 @@ impl Simulation {
         }
     }
 
+    /// Something that only a coding hour has.
+    fn work(&mut self) {
+        let (lab, rng) = (&mut self.lab, &mut self.rng);
+        let who = rng.random_range(0..NAMES.len());
+        let someone = NAMES.choose(rng).unwrap();
+        match rng.random_range(0..12) {
+            0..3 => lab.send_ai(who, rng.random()),
+            3..6 => self.choose(who, Choice::Challenge(name(&format!("{someone}'s AI")))),
+            6 => _ = lab.instruct(programs()),
+            7 => _ = lab.instruct(Instruction::Helped(name(someone))),
+            8 => lab.choose(who, Choice::Hand(rng.random())),
+            9 => lab.say(who, report(rng.random_range(0..5), 50, ProblemKind::Mistake)),
+            _ => lab.choose(who, Choice::Work(rng.random())),
+        }
+    }
+
     fn take_any_step(&mut self) {
+        if self.lab.has_lesson() && self.rng.random_bool(0.15) {
+            return self.work();
+        }
         let (lab, rng) = (&mut self.lab, &mut self.rng);
         let who = rng.random_range(0..NAMES.len());
         let join = lab.clients[who].rejoin.join.clone();
@@ -282,7 +302,7 @@ impl Simulation {
                 let is_let_go = old_left < left && left <= least;
                 assert!(
                     ply == old_ply && (left == old_left || is_let_go),
-                    "a game went on in a pause"
+                    "a game went on in a pause: {old_left:?}, then {left:?}"
                 );
             }
         }
@@ -350,7 +370,12 @@ fn simulate(lab: Lab, seed: u64) {
     let Simulation { lab, rng, .. } = &mut simulation;
     lab.batching = true;
     for called in NAMES {
-        let wishes = LobbyWishes { shows_list: rng.random(), wants_game: true, challenge: None };
+        let wishes = LobbyWishes {
+            shows_list: rng.random(),
+            wants_game: true,
+            challenge: None,
+            is_working: lab.has_lesson() && rng.random_bool(0.9),
+        };
         let who = if rng.random_bool(0.75) {
             lab.join_with(called, any_request(rng), wishes)
         } else {
@@ -382,6 +407,11 @@ fn simulate(lab: Lab, seed: u64) {
 #[test]
 fn no_lab_loses_a_move_or_a_player_or_leaks() {
     for_each_seed(0..100, |seed| simulate(Lab::seeded(seed), seed));
+}
+
+#[test]
+fn nor_does_a_coding_hour_whose_ais_are_opponents_and_entrants() {
+    for_each_seed(0..40, |seed| simulate(Lab::with_lesson(seed), seed));
 }
 
 #[test]

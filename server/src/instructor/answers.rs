@@ -44,6 +44,19 @@ pub(crate) fn describe(done: &Done) -> String {
             }
             text
         }
+        Done::Helped { name, next: Some(next) } => {
+            format!("{name}'s hand is down. Next is {next}.")
+        }
+        Done::Helped { name, next: None } => format!("{name}'s hand is down, and no other is up."),
+        Done::Programs { room, entrants, without } => {
+            let mut text =
+                format!("Started {room}, with {}. The wall shows it.", counted(entrants, "AI"));
+            if !without.is_empty() {
+                let names: Vec<&str> = without.iter().map(Name::as_str).collect();
+                text += &format!("\nThese have no AI yet: {}.", names.join(", "));
+            }
+            text
+        }
         Done::Kicked(name) => format!("Kicked {name}. The name is free."),
         Done::Banned { name, was_here: false, nearest, champions } => format!(
             "Nobody called {name} is here now{}, and a ban needs the whole name. Only the name {name} is banned, for {BAN_HOURS} hours.{}",
@@ -121,6 +134,20 @@ pub(crate) fn explain(error: &InstructionError) -> String {
             format!(
                 "a knockout needs two entrants, and would have {count}; wait for students to join. It takes \
                  nobody from another tournament, so stop that one first"
+            )
+        }
+        TooFewAis(count) => format!(
+            "programs needs two AIs, and found {count}; an AI is in once its student's check has \
+             passed it. For an earlier class, add --since"
+        ),
+        NoLesson => "this server has no assignment; start it with --assignment".into(),
+        NoHand { name, first: Some(first) } => {
+            format!("nobody called {name} has a hand up; the longest waiting is {first}")
+        }
+        NoHand { first: None, .. } => "nobody has a hand up, so nothing has changed".into(),
+        AlreadyOpen(room) => {
+            format!(
+                "{room} is an open tournament for people; give another word, as in: programs ais"
             )
         }
         SameName(name) => format!("{name} cannot play both sides; give two names"),

@@ -6,15 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use tokio::task::spawn_blocking;
 use tracing::{info, warn};
+use ttt_grader::assignment::Assignment;
 
 use super::commands::args::Serve;
 use super::console::Console;
 use super::log::Log;
 use super::socket::{self, Desk};
 use crate::driver::{Driver, Engine, dismissal_for};
+use crate::lesson;
 use crate::listen::{self, Services};
 use crate::net::admission::Admission;
 use crate::net::invitation::Inviter;
@@ -23,6 +25,7 @@ use crate::store::folder::{self, OpenFiles};
 use crate::store::{Store, StoreError};
 use crate::system::{self, AdminListener};
 use crate::tls::{Certificate, Tls};
+use crate::uploads::{self, Uploads};
 use crate::web::Web;
 use ttt_hub::Dismissal;
 use ttt_hub::Hub;
@@ -35,6 +38,7 @@ const CHECK_FILES_EVERY: Duration = Duration::from_secs(1);
 pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let (log, _flush_logs) = Log::start();
     let asked_to_stop = system::prepare()?;
+    let assignment = args.assignment.as_deref().map(lesson::read).transpose()?;
     let roster_file = |path| RosterFile { path, columns: args.roster_columns.clone() };
     let roster = args.roster.clone().map(roster_file).map(CurrentRoster::open).transpose()?;
     let mut advertised = args.advertise.clone();
@@ -52,7 +56,19 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
             "the data folder is on a network drive, where SQLite can lose games; choose a local one with --data"
         );
     }
-    let (journal, saved) = Store::open(folder)?;
+    let (mut journal, mut saved) = Store::open(folder)?;
+    uploads::delete_leftovers(folder).map_err(StoreError::from)?;
+    let mut uploads = None;
+    if let Some(assignment) = assignment {
+        let lesson = assignment.to_lesson(args.check_uploads);
+        if args.check_uploads {
+            uploads = Some(start_uploads(assignment, &args, folder).await?);
+        }
+        saved.classroom = Some(journal.open_classroom(lesson)?);
+    }
+    let has_lesson = saved.classroom.is_some();
+    // However the server ends, no check may go on.
+    let _stop_checks = uploads.as_ref().map(|uploads| uploads.queue.stop.clone().drop_guard());
     let files = OpenFiles::note(folder);
     info!(
         live_matches = saved.matches.iter().filter(|game| game.ending.is_none()).count(),
@@ -73,7 +89,8 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     let mut running = tokio::spawn(run);
     let commands = AdminListener::bind(folder).map_err(StoreError::from)?;
 
-    let inviter = Inviter { bound: listener.local_addr()?, advertised, has_tls: tls.is_some() };
+    let inviter =
+        Inviter { bound: listener.local_addr()?, advertised, has_tls: tls.is_some(), has_lesson };
     let mut banner = banner(&inviter, &args, folder);
     if let Some((roster, description)) = &roster {
         banner += &format!("Roster: {description}.\n");
@@ -91,7 +108,8 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
         lobby_pace: Default::default(),
     });
     let downloads = args.downloads.or_else(own_folder).unwrap_or_default();
-    let web = (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads));
+    let web =
+        (!args.no_web).then(|| Web::new(admission.clone(), inviter.clone(), downloads, uploads));
     let desk = Desk {
         admission: admission.clone(),
         inviter: inviter.clone(),
@@ -122,6 +140,16 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     driver.stop(files_checked.as_ref().err().map_or(Dismissal::Shutdown, dismissal_for)).await;
     let outcome = running.await?;
     Ok(files_checked.and(outcome)?)
+}
+
+async fn start_uploads(assignment: Assignment, args: &Serve, folder: &Path) -> Result<Uploads> {
+    let key = args.key.as_deref().or(args.cert.as_deref());
+    let uploads = Uploads::start(assignment, args.password.is_some(), folder, key).await;
+    let uploads = uploads.context("cannot use --check-uploads")?;
+    if args.cert.is_none() {
+        warn!("uploads cross the network unencrypted; --cert encrypts them");
+    }
+    Ok(uploads)
 }
 
 async fn wait_for_deletion(files: &OpenFiles) -> StoreError {

@@ -1,5 +1,6 @@
 //! The socket through which the instructor's commands reach the server: a line of JSON each way.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -22,7 +23,9 @@ use crate::store::Store;
 use crate::system::{AdminListener, connect_to_admin};
 use ttt_hub::Hub;
 use ttt_hub::Instruction;
+use ttt_hub::classroom::view::ClassView;
 use ttt_hub::view::status::Status;
+use ttt_protocol::Name;
 
 const MAX_REQUEST_BYTES: u64 = 256 * 1024;
 const TIME_TO_ANSWER: Duration = Duration::from_secs(20);
@@ -40,6 +43,11 @@ pub(crate) struct Overview {
     pub whiteboard: Vec<String>,
     pub status: Status,
     pub log: Vec<String>,
+    /// On a server with an assignment.
+    pub class: Option<ClassView>,
+    /// Those on the roster who are not in that class.
+    #[serde(default)]
+    pub absent: Vec<Name>,
 }
 
 /// What the server needs to answer a request.
@@ -52,6 +60,13 @@ pub(super) struct Desk {
 }
 
 impl Desk {
+    fn absent_from(&self, class: &ClassView) -> Vec<Name> {
+        let here: HashSet<String> = class.students.iter().map(|one| one.name.folded()).collect();
+        let mut names = self.admission.roster.as_ref().map_or(Vec::new(), |roster| roster.names());
+        names.retain(|name| !here.contains(&name.folded()));
+        names
+    }
+
     /// The addresses are looked up each time, because a laptop may change its network.
     fn whiteboard(&self) -> Vec<String> {
         let invitations = self.inviter.invitations();
@@ -96,11 +111,14 @@ async fn answer(mut stream: impl AsyncRead + AsyncWrite + Unpin, desk: Arc<Desk>
             spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(status.sorted()))).await??
         }
         AdminRequest::Overview => {
-            let status = admission.driver.read_hub(Hub::status).await.context("stopped")?;
+            let read = |hub: &Hub| (hub.status(), hub.class());
+            let (status, class) = admission.driver.read_hub(read).await.context("stopped")?;
             let make = move || Overview {
                 whiteboard: desk.whiteboard(),
                 status: status.sorted(),
                 log: desk.log.latest(),
+                absent: class.as_ref().map(|class| desk.absent_from(class)).unwrap_or_default(),
+                class,
             };
             spawn_blocking(|| serde_json::to_string(&Ok::<_, ()>(make()))).await??
         }

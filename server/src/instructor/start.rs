@@ -1,15 +1,18 @@
 //! Where `ttt-server` starts: it serves, shows the console, or runs one command.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use etcetera::BaseStrategy;
+use ttt_grader::worker::InternalCommand;
 
 use super::commands::args::{Action, Args};
 use super::{commands, console, serve};
 use crate::store::StoreError;
+use crate::system;
 
 /// Runs `ttt-server` with this process's arguments.
 pub fn main() -> ExitCode {
@@ -26,6 +29,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
+    let words: Vec<OsString> = std::env::args_os().skip(1).collect();
+    if let Some(command) = InternalCommand::of(&words) {
+        return run_part_of_a_check(command);
+    }
     let args = Args::from_words(std::env::args_os())?;
     let folder = match args.data {
         Some(folder) => folder,
@@ -40,6 +47,21 @@ fn run() -> Result<()> {
         Ok(error) => anyhow!("cannot use the data folder {}: {error}", folder.display()),
         Err(other) => other,
     })
+}
+
+/// The server starts itself again for each upload, so that it needs no other program.
+#[tokio::main(flavor = "current_thread")]
+async fn run_part_of_a_check(command: InternalCommand) -> Result<()> {
+    if let InternalCommand::Work = command {
+        system::give_way_to_the_server();
+    }
+    command
+        .run(async {
+            if let Ok(asked_to_stop) = system::prepare() {
+                asked_to_stop.await
+            }
+        })
+        .await
 }
 
 fn default_folder() -> Result<PathBuf> {

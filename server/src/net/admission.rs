@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::time::{Instant, sleep, timeout_at};
 use tracing::info;
-use ttt_protocol::{ClientMessage, Join, Kind, Name, Password};
+use ttt_protocol::{ClientMessage, Join, Kind, LobbyJoin, Name, Password};
 
 use crate::driver::Driver;
 use crate::net::goodbye::Goodbye;
@@ -87,19 +87,12 @@ impl Admission {
                 Ok(self.joined(conn, Arrival::new(join, kind), peer))
             }
             ClientMessage::JoinLobby(mut wishes) => {
-                self.check_player(&mut wishes.join, peer).await?;
-                if let Some(challenge) = &mut wishes.challenge {
-                    // That player may not be here yet, so only the roster can complete a first name.
-                    self.spell_as_on_roster(&mut challenge.to);
-                    if let Some(student) = self
-                        .roster
-                        .as_ref()
-                        .and_then(|roster| roster.only_one_called(&challenge.to))
-                    {
-                        challenge.to = student;
-                    }
-                }
+                self.check_wishes(&mut wishes, peer).await?;
                 Ok(self.joined(conn, Arrival::in_lobby(wishes, kind), peer))
+            }
+            ClientMessage::JoinWork(mut wishes) => {
+                self.check_wishes(&mut wishes, peer).await?;
+                Ok(self.joined(conn, Arrival::at_work(wishes, kind), peer))
             }
             ClientMessage::Watch { name, password, mut follow } => {
                 peer.name = Some(name.clone());
@@ -121,6 +114,19 @@ impl Admission {
         let Peer { address, connections, .. } = *peer;
         let is_on_roster = self.roster.is_some();
         Event::Joined(conn, Box::new(Arrival { address, connections, is_on_roster, ..arrival }))
+    }
+
+    async fn check_wishes(&self, wishes: &mut LobbyJoin, peer: &mut Peer) -> Result<(), Goodbye> {
+        self.check_player(&mut wishes.join, peer).await?;
+        if let Some(challenge) = &mut wishes.challenge {
+            // That player may not be here yet, so only the roster can complete a first name.
+            self.spell_as_on_roster(&mut challenge.to);
+            let roster = self.roster.as_ref();
+            if let Some(student) = roster.and_then(|roster| roster.only_one_called(&challenge.to)) {
+                challenge.to = student;
+            }
+        }
+        Ok(())
     }
 
     /// Checks the password, and gives the player their name on the roster.

@@ -14,7 +14,7 @@ use ttt_protocol::{ClientMessage, Kind, SILENCE_LIMIT, ServerMessage, WireError}
 
 use super::admission::{Admission, Peer};
 use super::heartbeat::{Beat, Heartbeat};
-use super::pace::is_for_the_lobby;
+use super::pace::is_paced;
 use crate::driver::Outbox;
 use crate::net::goodbye::Goodbye;
 use ttt_hub::ConnId;
@@ -134,7 +134,7 @@ async fn relay(
                 if let ClientMessage::Challenge(challenge) = &mut message {
                     admission.spell_as_on_roster(&mut challenge.to);
                 }
-                if is_for_the_lobby(&message) {
+                if is_paced(&message) {
                     // It is boxed, or every player's task would keep the memory that it needs.
                     let turn = Box::pin(admission.lobby_pace.wait_for_turn(last_lobby_request));
                     last_lobby_request = Some(turn.await);

@@ -52,10 +52,12 @@ impl FromStr for Advertised {
             return Err("give a host name, an address or a URL, such as https://lab.example/ttt/");
         }
         // The server's own pages have these paths.
-        if matches!(prefix.split('/').nth(1), Some("wall" | "get" | "socket"))
+        if matches!(prefix.split('/').nth(1), Some("wall" | "get" | "socket" | "check"))
             || prefix.contains('.')
         {
-            return Err("the URL's path cannot hold a dot, or start with /wall, /get or /socket");
+            return Err(
+                "the URL's path cannot hold a dot, or start with /wall, /get, /check or /socket",
+            );
         }
         if scheme == "http" && prefix.is_empty() {
             return Ok(Advertised { host: authority.into(), origin: None, prefix: String::new() });
@@ -107,6 +109,8 @@ pub(crate) struct Inviter {
     pub bound: SocketAddr,
     pub advertised: Option<Advertised>,
     pub has_tls: bool,
+    /// The server has an assignment, so students come to work.
+    pub has_lesson: bool,
 }
 
 impl Inviter {
@@ -116,8 +120,9 @@ impl Inviter {
         let proxy_url =
             advertised.and_then(|it| Some(format!("{}{}/", it.origin.as_ref()?, it.prefix)));
         let scheme = if self.has_tls { "https" } else { "http" };
+        let verb = if self.has_lesson { "work" } else { "join" };
         let invite = |host: String| Invitation {
-            command: join_command(&host, self.has_tls),
+            command: format!("ttt {verb} {}", shortest_address(&host, self.has_tls)),
             url: proxy_url.clone().unwrap_or(format!("{scheme}://{host}/")),
         };
         candidates(self.bound, advertised.map(|it| it.host.as_str()))
@@ -131,14 +136,14 @@ impl Inviter {
     }
 }
 
-/// The shortest command that reaches `host:port` from any shell.
-fn join_command(host: &str, has_tls: bool) -> String {
+/// The shortest way to write `host:port` in any shell.
+fn shortest_address(host: &str, has_tls: bool) -> String {
     let address = match host.strip_suffix(&format!(":{DEFAULT_PORT}")) {
         bare if has_tls => format!("tls://{}", bare.unwrap_or(host)),
         Some(bare) => bare.trim_matches(['[', ']']).into(),
         None => host.into(),
     };
-    format!("ttt join {}", ttt_screen::quoted(&address))
+    ttt_screen::quoted(&address)
 }
 
 /// Each as `host:port`.
@@ -216,7 +221,9 @@ mod tests {
             ("http://[::1]/a/b", "ttt join ::1", "http://[::1]/a/b/"),
         ] {
             let bound = ([0, 0, 0, 0], DEFAULT_PORT).into();
-            let best = Inviter { bound, advertised: text.parse().ok(), has_tls: false }.best();
+            let best =
+                Inviter { bound, advertised: text.parse().ok(), has_tls: false, has_lesson: false }
+                    .best();
             assert_eq!((best.command.as_str(), best.url.as_str()), (command, url));
         }
     }

@@ -1,4 +1,5 @@
-//! Paces the lobby's requests. Each can cost a search of the whole room, which a move never does.
+//! Paces the requests of the lobby and of the coding hour. Each can cost a search of the whole room,
+//! which a move never does.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -15,7 +16,7 @@ const GAP_FOR_ALL: Duration = Duration::from_micros(500);
 #[derive(Default)]
 pub(crate) struct LobbyPace(Mutex<Option<Instant>>);
 
-pub(super) fn is_for_the_lobby(message: &ClientMessage) -> bool {
+pub(super) fn is_paced(message: &ClientMessage) -> bool {
     use ClientMessage::*;
     matches!(
         message,
@@ -26,6 +27,9 @@ pub(super) fn is_for_the_lobby(message: &ClientMessage) -> bool {
             | Challenge(_)
             | Withdraw
             | Answer { .. }
+            | Report(_)
+            | Hand(_)
+            | Recording { .. }
     )
 }
 

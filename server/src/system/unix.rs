@@ -34,6 +34,11 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Lowers the priority of this process and its children, so that a check delays no move.
+pub(crate) fn give_way_to_the_server() {
+    let _ = rustix::process::nice(10);
+}
+
 /// Whether the terminal is ours to read. It is not in the background, or once it has been closed.
 pub(crate) fn is_in_foreground() -> bool {
     rustix::termios::tcgetpgrp(io::stdin()).is_ok_and(|group| group == rustix::process::getpgrp())

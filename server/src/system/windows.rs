@@ -85,3 +85,6 @@ pub(crate) async fn connect_to_admin(folder: &Path) -> io::Result<Stream> {
     let name = fs::read_to_string(folder.join(SOCKET))?;
     Stream::connect(name.to_ns_name::<GenericNamespaced>()?).await
 }
+
+/// No upload is checked on Windows, which cannot confine a program.
+pub(crate) fn give_way_to_the_server() {}

@@ -24,6 +24,7 @@ pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/common.css", CSS, include_str!("pages/common.css")),
     ("/play.css", CSS, include_str!("pages/play.css")),
     ("/lobby.css", CSS, include_str!("pages/lobby.css")),
+    ("/work.css", CSS, include_str!("pages/work.css")),
     ("/wall.css", CSS, include_str!("pages/wall.css")),
     ("/aim.js", SCRIPT, include_str!("pages/aim.js")),
     ("/board.js", SCRIPT, include_str!("pages/board.js")),
@@ -40,6 +41,9 @@ pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/seats.js", SCRIPT, include_str!("pages/seats.js")),
     ("/rows.js", SCRIPT, include_str!("pages/rows.js")),
     ("/side.js", SCRIPT, include_str!("pages/side.js")),
+    ("/feedback.js", SCRIPT, include_str!("pages/feedback.js")),
+    ("/upload.js", SCRIPT, include_str!("pages/upload.js")),
+    ("/work.js", SCRIPT, include_str!("pages/work.js")),
     ("/wall.js", SCRIPT, include_str!("pages/wall.js")),
 ];
 
@@ -49,14 +53,22 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
                       frame-ancestors 'none'";
 
 pub(super) async fn play_page(State(site): State<Arc<Site>>) -> Html<String> {
+    Html(spawn_blocking(move || fill_in_play_page(&site)).await.unwrap_or_default())
+}
+
+fn fill_in_play_page(site: &Site) -> String {
     let mut page = include_str!("pages/index.html").to_owned();
     if site.admission.password.is_some() {
         page = page.replace("id=\"password-field\" hidden", "id=\"password-field\"");
     }
-    if spawn_blocking(move || site.downloads.has_any()).await.unwrap_or(false) {
-        page = page.replace("id=\"get\" hidden", "id=\"get\"");
+    if site.downloads.has_any() {
+        page = page.replace("hidden href=\"get\"", "href=\"get\"");
     }
-    Html(page)
+    if site.inviter.has_lesson {
+        page = page.replace(">Play</button>", ">Start</button>");
+        page = page.replace("<!-- command -->", &site.command());
+    }
+    page
 }
 
 #[derive(Deserialize)]

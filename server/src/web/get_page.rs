@@ -61,10 +61,7 @@ fn visitors_client(agent: &str) -> Option<&'static str> {
 }
 
 fn offers(site: &Site, visitors: Option<&str>) -> String {
-    let mut join = site.inviter.best().command.replacen("ttt ", "", 1);
-    if site.admission.password.is_some() {
-        join += " --password PASSWORD";
-    }
+    let command = site.command();
     let mut theirs = String::new();
     let mut others = String::new();
     for (name, system) in CLIENTS {
@@ -78,7 +75,7 @@ fn offers(site: &Site, visitors: Option<&str>) -> String {
             "<details{open}><summary>{system}</summary><ol>\
              <li><a href=\"get/{name}\" download>Download {name}</a><small>SHA-256: {hash}</small></li>\
              {}</ol></details>\n",
-            steps(name, &join)
+            steps(name, &command)
         );
     }
     if theirs.is_empty() {
@@ -93,25 +90,33 @@ fn offers(site: &Site, visitors: Option<&str>) -> String {
     theirs + &others
 }
 
-/// `join` needs no escaping, because `--advertise` takes no character that means anything in HTML.
-fn steps(name: &str, join: &str) -> String {
+/// They install it as `ttt`, so that the whiteboard's line and every later message work as they are.
+fn steps(name: &str, command: &str) -> String {
+    let run = format!(
+        "<li>In that window or a new one, go to the folder for your work, and type:<pre>{command}</pre></li>"
+    );
     if name.ends_with(".exe") {
+        // Windows has this folder on every user's PATH.
         return format!(
-            "<li>Open PowerShell, and type:<pre>cd ~\\Downloads\n.\\{name} {join}</pre></li>\
+            "<li>Open PowerShell, and type:<pre>move -Force ~\\Downloads\\{name} \
+             ~\\AppData\\Local\\Microsoft\\WindowsApps\\ttt.exe</pre></li>{run}\
              <li>The program is not signed. If the browser warns you, choose Keep. If Windows says \
              “Windows protected your PC”, choose More info, and then Run anyway.</li>"
         );
     }
+    let is_mac = name.contains("macos");
+    let start_up_file = if is_mac { "~/.zshrc" } else { "~/.bashrc" };
     let mut steps = format!(
-        "<li>Open a terminal, and type:<pre>cd ~/Downloads\nchmod +x {name}\n./{name} {join}</pre></li>"
+        "<li>Open a terminal, and type:<pre>mkdir -p ~/.local/bin\n\
+         install ~/Downloads/{name} ~/.local/bin/ttt\n\
+         export PATH=\"$HOME/.local/bin:$PATH\"\n\
+         echo 'export PATH=\"$HOME/.local/bin:$PATH\"' &gt;&gt; {start_up_file}</pre></li>{run}"
     );
-    if name.contains("macos") {
-        steps += &format!(
-            "<li>The program is not signed, so macOS may say that it cannot be opened or verified. \
-             Then type this, and try again:<pre>xattr -d com.apple.quarantine {name}</pre></li>\
+    if is_mac {
+        steps += "<li>The program is not signed, so macOS may say that it cannot be opened or verified. \
+             Then type this, and try again:<pre>xattr -d com.apple.quarantine ~/.local/bin/ttt</pre></li>\
              <li>If it says “no route to host”, allow your terminal in System Settings, under \
-             Privacy &amp; Security, Local Network.</li>"
-        );
+             Privacy &amp; Security, Local Network.</li>";
     }
     steps
 }

@@ -8,6 +8,7 @@ mod player;
 mod site;
 mod socket;
 mod to_page;
+mod upload;
 mod view;
 mod wall;
 mod wall_view;
@@ -35,6 +36,7 @@ use crate::net::admission::{Admission, Peer};
 use crate::net::goodbye::Goodbye;
 use crate::net::invitation::Inviter;
 use crate::net::{connection, counter::CountedConnection, framed};
+use crate::uploads::Uploads;
 
 const MAX_REQUEST_HEAD_BYTES: usize = 16 * 1024;
 /// This is enough for a client to download over very poor Wi-Fi.
@@ -55,11 +57,17 @@ struct WebPeer {
 }
 
 impl Web {
-    pub(crate) fn new(admission: Arc<Admission>, inviter: Inviter, downloads: PathBuf) -> Web {
+    pub(crate) fn new(
+        admission: Arc<Admission>,
+        inviter: Inviter,
+        downloads: PathBuf,
+        uploads: Option<Uploads>,
+    ) -> Web {
         let prefix =
             inviter.advertised.as_ref().map_or(String::new(), |proxy| proxy.prefix.clone());
         let downloads = Downloads::new(downloads);
-        let site = Arc::new(Site { admission, inviter, downloads, wall: Default::default() });
+        let site =
+            Arc::new(Site { admission, inviter, downloads, uploads, wall: Default::default() });
         let mut router = routes("");
         // A proxy may pass its path on, or take it off.
         if !prefix.is_empty() {
@@ -115,6 +123,7 @@ fn routes(prefix: &str) -> Router<Arc<Site>> {
         .route(&at("/"), get(assets::play_page))
         .route(&at("/qr.svg"), get(assets::qr_code))
         .route(&at("/socket"), get(open_player_socket))
+        .route(&at("/check/socket"), get(open_upload_socket))
         .route(&at("/wall/"), get(Redirect::temporary("../wall")))
         .route(&at("/wall/socket"), get(open_wall_socket))
         .route(&at("/get"), get(get_page::page))
@@ -150,7 +159,8 @@ async fn check_request(
     let path = request.uri().path();
     let is_socket = path.ends_with("/socket");
     // A player may be coming back to their own seat, which only the hub can tell.
-    let is_player = is_socket && !path.ends_with("/wall/socket");
+    let is_player =
+        is_socket && !path.ends_with("/wall/socket") && !path.ends_with("/check/socket");
     let (status, why) = if !is_player && let Err(why) = web_peer.peer.check_limit() {
         (StatusCode::TOO_MANY_REQUESTS, why)
     } else if is_socket && let Err(why) = check_origin(request.headers(), &site.inviter) {
@@ -182,7 +192,8 @@ async fn open_player_socket(
     request: WebSocketUpgrade,
 ) -> Response {
     with_size_limits(request).on_upgrade(async move |socket| {
-        connection::serve(&mut Browser::new(socket), &site.admission, web_peer.peer.clone()).await;
+        let mut browser = Browser::new(socket, site.inviter.has_lesson);
+        connection::serve(&mut browser, &site.admission, web_peer.peer.clone()).await;
     })
 }
 
@@ -193,6 +204,23 @@ async fn open_wall_socket(
 ) -> Response {
     with_size_limits(request)
         .on_upgrade(async move |socket| wall::serve(socket, &site, &web_peer.peer).await)
+}
+
+async fn open_upload_socket(
+    State(site): State<Arc<Site>>,
+    Extension(web_peer): Extension<Arc<WebPeer>>,
+    request: WebSocketUpgrade,
+) -> Response {
+    if site.uploads.is_none() {
+        return (StatusCode::NOT_FOUND, "This server checks no uploads.\n").into_response();
+    }
+    let limit = upload::MAX_PIECE_BYTES;
+    let request = with_size_limits(request).max_message_size(limit).max_frame_size(limit);
+    request.on_upgrade(async move |socket| {
+        if let Some(uploads) = &site.uploads {
+            upload::serve(socket, uploads, &site.admission.driver, &web_peer.peer).await;
+        }
+    })
 }
 
 /// Writes are not limited here, because each one is flushed before the next.

@@ -18,6 +18,8 @@ use crate::net::goodbye::Goodbye;
 pub(super) struct Browser {
     socket: WebSocket,
     opened: Instant,
+    /// The server has an assignment, and the page opens on it.
+    is_working: bool,
     screen: Screen,
     /// `None` until the page has joined.
     rejoin: Option<Rejoin>,
@@ -33,10 +35,12 @@ fn error_in<E: ToString>(field: Field) -> impl Fn(E) -> Goodbye {
     }
 }
 
-fn rejoin_of(mut form: Form) -> Result<Rejoin, Goodbye> {
+fn rejoin_of(mut form: Form, is_working: bool) -> Result<Rejoin, Goodbye> {
     let resume = form.resume.take();
     let mut join = join_of(form)?;
-    let mut lobby = LobbyWishes { shows_list: true, wants_game: true, challenge: None };
+    // Someone who comes to work gets no game unasked.
+    let wants_game = !is_working || join.request.opponent != Opponent::Anyone;
+    let mut lobby = LobbyWishes { shows_list: true, wants_game, challenge: None, is_working };
     if let Some(resume) = resume {
         join.request = resume.request;
         lobby.wants_game = resume.wants_game;
@@ -71,11 +75,12 @@ fn join_of(form: Form) -> Result<Join, Goodbye> {
 }
 
 impl Browser {
-    pub(super) fn new(socket: WebSocket) -> Browser {
+    pub(super) fn new(socket: WebSocket, is_working: bool) -> Browser {
         let screen = Screen::default();
         Browser {
             socket,
             opened: Instant::now(),
+            is_working,
             screen,
             rejoin: None,
             needs_view: false,
@@ -88,7 +93,7 @@ impl Browser {
             FromPage::Join(form) => {
                 let result_seen = if form.saw_result { form.last_match } else { None };
                 let board = form.resume.as_ref().and_then(|resume| resume.board);
-                let rejoin = rejoin_of(*form)?;
+                let rejoin = rejoin_of(*form, self.is_working)?;
                 let first_message = rejoin.first_message();
                 if self.rejoin.is_none() {
                     let mut wishes = rejoin.join.request.clone();
@@ -141,6 +146,9 @@ impl Transport for Browser {
     async fn queue(&mut self, message: &ServerMessage) -> Result<(), Goodbye> {
         if *message == ServerMessage::Ping {
             return Ok(socket::queue_ping(&mut self.socket).await?);
+        }
+        if let ServerMessage::Lesson(lesson) = message {
+            socket::queue(&mut self.socket, &ToPage::Lesson(lesson.clone()).to_json()).await?;
         }
         if let Some(rejoin) = &mut self.rejoin {
             rejoin.note_received(message);

@@ -1,6 +1,8 @@
 //! The messages that go to a page. `pages/types.js` has the same types.
 
 use serde::Serialize;
+use ttt_grader::assignment::Feedback;
+use ttt_protocol::Lesson;
 
 use super::bracket_view::EnlargedView;
 use super::view::PlayerView;
@@ -18,6 +20,19 @@ pub(super) enum ToPage {
     Enlarged {
         id: u64,
         game: Option<Box<EnlargedView>>,
+    },
+    /// The assignment. It comes once on each connection.
+    Lesson(Box<Lesson>),
+    /// The server will take the file that was offered.
+    Ready,
+    /// An upload's place in the queue, from 1. With none, it is being checked.
+    Queued {
+        place: Option<usize>,
+    },
+    Checked(Box<Feedback>),
+    /// Why that upload's AI could not be recorded.
+    NoAi {
+        text: String,
     },
     Goodbye {
         redial: bool,

@@ -8,7 +8,7 @@ use serde::Serialize;
 use ttt_protocol::{Kind, Mark, Name, Shape, Snapshot, Square, Standing};
 use ttt_screen::from_page::Resume;
 use ttt_screen::{
-    Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint,
+    Choice, HURRY, LobbyView, Prompt, Rejoin, Row, Scene, Screen, Time, TurningPoint, WorkView,
 };
 
 use crate::store::words::StoredWord;
@@ -49,6 +49,8 @@ pub(super) struct PlayerView {
     requests_received: u64,
     table: Option<TableView>,
     lobby: Option<LobbyView>,
+    /// For a student who has come to work, whatever the scene.
+    work: Option<WorkView>,
     challenge: Option<Row>,
     /// Whether that challenge is one that the player can accept.
     is_invited: bool,
@@ -112,6 +114,7 @@ impl PlayerView {
             requests_received,
             table: screen.table().map(|table| TableView::new(&table.room, &table.standings)),
             lobby: screen.lobby_view(),
+            work: screen.work_view(),
             challenge: screen.challenge_row(),
             is_invited: !screen.invitations().is_empty(),
             way_out: screen.way_out(),

@@ -44,7 +44,7 @@ struct Wishes {
 
 pub(super) async fn serve(mut socket: WebSocket, site: &Arc<Site>, peer: &Peer) {
     let Err(why) = send_views(&mut socket, site, peer).await;
-    let mut browser = Browser::new(socket);
+    let mut browser = Browser::new(socket, false);
     match why {
         // The page tries without a password first, to learn whether to ask for one.
         Goodbye::NoPassword => connection::say_goodbye(&mut browser, &why).await,

@@ -1,6 +1,7 @@
 //! The JSON that the wall's page reads.
 
 use serde::Serialize;
+use ttt_hub::classroom::view::ClassTotals;
 use ttt_hub::view::wall::{MainArea, Wall, WallTournament};
 use ttt_protocol::{Announcement, Ending, Mark, Name, Reason, Snapshot};
 use ttt_screen::counted;
@@ -30,6 +31,7 @@ pub(super) struct WallView {
     boards: Vec<Option<MatchView>>,
     table: Option<TableView>,
     bracket: Option<BracketView>,
+    class: Option<ClassTotals>,
     /// What to say when there are no boards and no table.
     when_empty: &'static str,
     waiting: Vec<Name>,
@@ -64,11 +66,13 @@ impl WallView {
         let mut boards = Vec::new();
         let mut table = None;
         let mut bracket = None;
+        let mut class = None;
         match wall.main {
             MainArea::Boards(places) => {
                 boards.extend(places.iter().map(|place| place.as_ref().map(MatchView::new)))
             }
             MainArea::Table(room, standings) => table = Some(TableView::new(&room, &standings)),
+            MainArea::Class(totals) => class = Some(totals),
             MainArea::Bracket(shown) => bracket = Some(BracketView::new(&shown)),
         }
         let is_pause = |said: &Announcement| matches!(said, Announcement::Paused(_));
@@ -88,6 +92,7 @@ impl WallView {
             boards,
             table,
             bracket,
+            class,
             when_empty: if wall.has_history {
                 "No game is under way."
             } else {

@@ -14,6 +14,7 @@ use ttt_sheets::ChosenColumns;
 
 use super::attendance::AttendanceOptions;
 use super::forget::ForgetOptions;
+use super::progress::ProgressOptions;
 use super::results::ResultsOptions;
 use super::room::RoomAction;
 use super::tournament::TournamentAction;
@@ -29,6 +30,8 @@ const EXAMPLES: &str = "\
 Examples:
   ttt-server                           serve, and run the room from this terminal
   ttt-server --password owl            let in only those who know the word
+  ttt-server --assignment java-lab     hold a coding hour
+  ttt-server programs                  let the students' AIs play each other
   ttt-server pair                      seat the class two by two
   ttt-server pause Look at the front   stop every clock, with a message
   ttt-server knockout                  play down to one champion
@@ -55,6 +58,12 @@ pub(crate) struct Serve {
     /// An address, a port, or both; port 0 picks a free one
     #[arg(long, value_name = "ADDR", default_value = format!("[::]:{DEFAULT_PORT}"), value_parser = listen_address)]
     pub listen: SocketAddr,
+    /// Hand this out, and follow the class: java-lab, python-lab, cs50, or an assignment's file
+    #[arg(long, value_name = "NAME")]
+    pub assignment: Option<String>,
+    /// Check the files that browsers send. This runs the students' code here, confined
+    #[arg(long, requires = "assignment", conflicts_with = "no_web")]
+    pub check_uploads: bool,
     /// How long a player waits before the AI takes the empty seat
     #[arg(long, value_name = "TIME", default_value = time_text(Some(DEFAULT.fill_after)), value_parser = parse_duration)]
     pub fill_after: Duration,
@@ -136,7 +145,9 @@ pub(crate) enum Command {
     Results(ResultsOptions),
     /// Print who came, as CSV, with the server running or not
     Attendance(AttendanceOptions),
-    /// Delete old matches, tournaments and attendance, with the server stopped
+    /// Print how far each student has come, as CSV, with the server running or not
+    Progress(ProgressOptions),
+    /// Delete old matches, tournaments, attendance and progress, with the server stopped
     Forget(ForgetOptions),
     /// Print a completion script for your shell
     Completions { shell: clap_complete::Shell },

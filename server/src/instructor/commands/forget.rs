@@ -23,15 +23,18 @@ pub(crate) struct ForgetOptions {
 
 pub(super) fn run(folder: &Path, options: ForgetOptions) -> Result<()> {
     let date = options.before.start;
-    let Old { matches, tournaments, names, unfinished } =
+    let Old { matches, tournaments, names, students, unfinished } =
         Store::read_only(folder)?.count_before(date)?;
-    let what = format!(
+    let mut what = format!(
         "{}, {} and the attendance of {}, from before {}",
         counted(matches, "finished match"),
         counted(tournaments, "finished tournament"),
         counted(names, "name"),
         date_text(date)
     );
+    if students > 0 {
+        what += &format!(", with the progress and the AIs of {}", counted(students, "student"));
+    }
     let mut report = if options.yes {
         let _lock = match folder::lock(folder) {
             Err(StoreError::InUse) => {

@@ -6,6 +6,7 @@ mod bracket;
 mod columns;
 mod export;
 mod forget;
+mod progress;
 mod results;
 mod room;
 pub(super) mod status;
@@ -31,6 +32,7 @@ pub(super) fn run(command: Command, folder: &Path, out: &mut dyn Write) -> Resul
         Command::Status { json, follow } => status::print(folder, json, follow),
         Command::Results(options) => results::print(&Store::read_only(folder)?, options),
         Command::Attendance(options) => attendance::print(&Store::read_only(folder)?, options),
+        Command::Progress(options) => progress::print(&Store::read_only(folder)?, options),
         Command::Forget(options) => forget::run(folder, options),
         Command::Completions { shell } => {
             // clap_complete panics if a write fails, so it gets a buffer.

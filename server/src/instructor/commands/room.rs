@@ -7,6 +7,7 @@ use ttt_hub::{Instruction, Meetings};
 use ttt_protocol::{Name, Shape};
 
 use super::values::{MoveTime, move_time};
+use crate::instructor::when::{self, When};
 use crate::journal::date_now;
 
 #[derive(Subcommand)]
@@ -35,6 +36,19 @@ pub(crate) enum RoomAction {
         room: Name,
         #[command(flatten)]
         games: GameOptions,
+    },
+    /// Lower a student's hand
+    Helped {
+        #[arg(value_name = "NAME", required = true)]
+        words: Vec<String>,
+    },
+    /// Start a round robin of the students' AIs
+    Programs {
+        #[arg(value_name = "WORD", default_value = "programs")]
+        room: Name,
+        /// Take the AIs of all who were here from then on: today, 3h (ago), or 2026-12-25 [default: 2h]
+        #[arg(long, value_name = "WHEN", value_parser = when::parse)]
+        since: Option<When>,
     },
     /// Remove a player, and free their name and seat
     Kick {
@@ -85,12 +99,18 @@ impl RoomAction {
                     ));
                 }
             },
-            RoomAction::Knockout { room, .. }
+            RoomAction::Knockout { room, .. } | RoomAction::Programs { room, .. }
                 if ["stop", "cancel", "end"].contains(&room.as_str()) =>
             {
                 return Err(usage_error(format!(
-                    "that would start a knockout called {room}; to end one, use: tournament stop cup"
+                    "that would start a tournament called {room}; to end one, give its name, as in: tournament stop cup"
                 )));
+            }
+            RoomAction::Helped { words } => {
+                Instruction::Helped(words.join(" ").parse().map_err(usage_error)?)
+            }
+            RoomAction::Programs { room, since } => {
+                Instruction::Programs { room, since: since.map(|since| since.start) }
             }
             RoomAction::Knockout { room, games } => {
                 Instruction::Knockout { room, shape: games.shape()?, move_time: games.move_time }

@@ -13,8 +13,22 @@ use crate::instructor::commands;
 use crate::instructor::commands::args::{Action, Args, Command};
 
 /// The commands that the console takes.
-pub(super) const WORDS: [&str; 9] =
-    ["pair", "pause", "resume", "say", "knockout", "kick", "unban", "tournament", "help"];
+pub(super) const WORDS: [&str; 11] = [
+    "helped",
+    "programs",
+    "pair",
+    "pause",
+    "resume",
+    "say",
+    "knockout",
+    "kick",
+    "unban",
+    "tournament",
+    "help",
+];
+
+/// So many of the first are of use only with an assignment.
+pub(super) const WORDS_FOR_A_LESSON: usize = 2;
 
 const MAX_CHARS: usize = 1000;
 

@@ -3,6 +3,7 @@
 //! It asks the server through the same socket as any command does, from a thread of its own. So it
 //! can do nothing that a command cannot, and a terminal that is stuck holds up only the console.
 
+mod class;
 mod line;
 mod screen;
 mod session;

@@ -7,7 +7,8 @@ use ratatui::widgets::{Clear, Paragraph};
 use ttt_hub::view::status::PlayerState;
 use ttt_protocol::Text as SafeText;
 
-use super::line::{CommandLine, TooLong, WORDS};
+use super::class;
+use super::line::{CommandLine, TooLong, WORDS, WORDS_FOR_A_LESSON};
 use crate::instructor::commands::{status, wrap};
 use crate::instructor::socket::Overview;
 
@@ -66,6 +67,14 @@ impl Contents {
         status.players.iter().filter(|player| player.state != PlayerState::Away).count()
     }
 
+    /// The commands to offer on an empty line.
+    fn words(&self) -> String {
+        match &self.overview {
+            Some(Overview { class: Some(_), .. }) => WORDS.join(" "),
+            _ => WORDS[WORDS_FOR_A_LESSON..].join("  "),
+        }
+    }
+
     /// The players and the tournaments, for completion.
     pub(super) fn names(&self) -> Vec<String> {
         let Some(Overview { status, .. }) = &self.overview else { return Vec::new() };
@@ -87,21 +96,29 @@ pub(super) fn draw(frame: &mut Frame, contents: &mut Contents) {
     let mut rows_left = usize::from(area.height).saturating_sub(whiteboard.len() + 4);
     let answer = answer_lines(contents, width, rows_left.saturating_sub(LEAST_FOR_STATUS));
     rows_left -= answer.len();
-    let log_height = rows_left / 5;
-    let status_height = rows_left - log_height;
-
     let mut lines: Vec<Line> = whiteboard.into_iter().map(|line| Line::from(line).bold()).collect();
+    let class = class_lines(contents, width, rows_left);
+    rows_left -= class.len().min(rows_left);
+    let log_height = rows_left / 5;
+    // A full class takes the log's rule too.
+    let has_log = class.is_empty() || log_height > 0;
+    let status_height = rows_left - log_height + usize::from(!has_log);
+
+    lines.extend(class);
     lines.push(rule("The room", width));
     lines.extend(padded(status_lines(contents, width, status_height), status_height));
-    lines.push(rule("Log", width));
-    lines.extend(padded(log_lines(contents, log_height), log_height));
+    if has_log {
+        lines.push(rule("Log", width));
+        lines.extend(padded(log_lines(contents, log_height), log_height));
+    }
     lines.push(rule(&hint(contents), width));
     lines.extend(answer.into_iter().map(Line::from));
     frame.render_widget(Text::from(lines), area);
-    draw_line(frame, &contents.line);
+    draw_line(frame, contents);
 }
 
-fn draw_line(frame: &mut Frame, line: &CommandLine) {
+fn draw_line(frame: &mut Frame, contents: &Contents) {
+    let line = &contents.line;
     let area = frame.area();
     let row = Rect { y: area.bottom().saturating_sub(1), height: 1, ..area }.intersection(area);
     let room = usize::from(area.width).saturating_sub(PROMPT.len() + 1);
@@ -110,7 +127,7 @@ fn draw_line(frame: &mut Frame, line: &CommandLine) {
     frame.render_widget(Clear, row);
     frame.render_widget(PROMPT.bold(), row);
     if line.input.value().is_empty() {
-        frame.render_widget(WORDS.join("  ").dim(), typed);
+        frame.render_widget(contents.words().dim(), typed);
     } else {
         let text = Paragraph::new(line.input.value()).scroll((0, hidden as u16));
         frame.render_widget(text, typed);
@@ -158,6 +175,21 @@ fn answer_lines(contents: &mut Contents, width: usize, most: usize) -> Vec<Strin
         lines.push("(Page Up and Page Down show the rest. Esc puts it away.)".into());
         lines.truncate(most);
     }
+    lines
+}
+
+/// The class has nearly all the rows while it works, and a third of them once most of it plays.
+fn class_lines(contents: &Contents, width: usize, rows: usize) -> Vec<Line<'static>> {
+    let overview = contents.overview.as_ref().filter(|_| contents.is_answering);
+    let Some(Overview { class: Some(class), absent, status, .. }) = overview else {
+        return Vec::new();
+    };
+    let playing = status.players.iter().filter(|player| player.opponent.is_some()).count();
+    let height = if 2 * playing > status.players.len() { rows / 3 } else { rows };
+    let for_status = status.tournaments.len() + usize::from(status.champion.is_some());
+    let mut lines = vec![rule(&format!("{}:  {}", class.totals.assignment, class::KEY), width)];
+    lines.extend(class::lines(class, absent, width, height.saturating_sub(1 + for_status)));
+    lines.truncate(rows);
     lines
 }
 

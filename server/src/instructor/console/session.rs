@@ -18,7 +18,7 @@ use super::screen::{self, Contents};
 use crate::instructor::socket::{self, AdminRequest, Overview};
 use crate::system;
 
-const REFRESH: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(500);
 /// The loop looks this often whether it should end.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 /// With no wait at all, crossterm does not look for input.
