@@ -9,11 +9,12 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::time::timeout;
 use ttt_grader::ai::report::describe_fault;
-use ttt_grader::ai::{Answer, Program, ProgramOptions};
+use ttt_grader::ai::{Answer, Program};
 use ttt_grader::run::Purpose;
 use ttt_protocol::Snapshot;
 use ttt_screen::{News, Prompt, Screen};
 
+use crate::game::load::ProgramToLoad;
 use crate::game::session::{Session, SessionOptions};
 use crate::progress::progress_bar;
 use crate::system::{Signal, Signals, Stopped};
@@ -43,7 +44,7 @@ impl Printers {
 pub(crate) async fn run(
     session_options: SessionOptions,
     games: Option<NonZeroU32>,
-    options: &ProgramOptions,
+    to_load: &ProgramToLoad,
     look: Look,
 ) -> Result<()> {
     let mut signals = Signals::catch()?;
@@ -55,7 +56,7 @@ pub(crate) async fn run(
         let loading = progress_bar(0, "Loading")?;
         let errors = printers.errors.clone();
         let echo = Arc::new(move |line: &[u8]| drop(errors.print_line(line)));
-        let mut program = Program::start(options, Purpose::Play(echo)).await?;
+        let mut program = to_load.load(Purpose::Play(echo), look.ascii).await?;
         drop(loading);
         play(session.insert(Session::open(session_options).await?), &mut program, games, &printers)
             .await

@@ -10,6 +10,7 @@ mod progress;
 mod system;
 mod text;
 mod tui;
+mod work;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -73,10 +74,7 @@ async fn run(task: Task, look: Look) -> Result<ExitCode> {
         Task::Assignment(flags) => marking::starter::write_assignment(flags),
         Task::Grade(options) => marking::grade::run(options, look).await,
         Task::Gradebook(flags) => marking::gradebook::run(flags),
-        Task::GradeOne => ttt_grader::worker::run(system::Signals::catch()?.next()).await,
-        Task::Confine { writable, readable, command } => {
-            ttt_grader::system::run_confined(&writable, &readable, &command)
-        }
+        Task::Internal(command) => command.run(system::Signals::catch()?.next()).await,
         Task::Bot { session, games, program } => bot::run(session, games, &program, look).await,
         Task::Completions(shell) => {
             // clap_complete panics if a write fails, so it gets a buffer.

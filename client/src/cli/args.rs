@@ -11,7 +11,7 @@ use ttt_class::GradeOptions;
 use ttt_grader::ai::{DEFAULT_TIMEOUT, ProgramOptions};
 use ttt_grader::assignment::Assignment;
 use ttt_grader::run::is_source_file;
-use ttt_grader::worker;
+use ttt_grader::worker::InternalCommand;
 use ttt_protocol::{
     BadName, Challenge, First, Level, Mark, Name, Opponent, Password, Request, Shape,
     parse_duration,
@@ -20,6 +20,7 @@ use ttt_screen::Address;
 use ttt_screen::LobbyWishes;
 
 use super::corrections;
+use crate::game::load::ProgramToLoad;
 use crate::game::session::{Mode, SessionOptions};
 use crate::marking::check::CheckOptions;
 use crate::marking::flags::{ProgramFlags, find_assignment};
@@ -29,6 +30,7 @@ use crate::marking::starter::{BuiltInFlags, StarterFlags};
 use crate::net::{LastServer, Remote, login_name};
 use crate::text::look::Look;
 use crate::text::output::quoted;
+use crate::work::WorkOptions;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,6 +40,7 @@ Examples:
   ttt join 192.0.2.7                   go to a server's lobby, and play whoever waits
   ttt join 192.0.2.7 --vs Ada          challenge a classmate
   ttt join 192.0.2.7 --room owls       play the friend who gives the same word
+  ttt work 192.0.2.7                   get the lab's assignment, and have each save checked
   ttt watch 192.0.2.7                  watch the games there
   ttt starter java-lab                 get an assignment's file
   ttt check --assignment java-lab TicTacToe.java      see your score
@@ -48,6 +51,9 @@ Examples:
 
 const NO_ADDRESS: &str =
     "the server's address is missing; give the one on the whiteboard, as in: ttt join 192.0.2.7";
+
+const NO_ADDRESS_FOR_WORK: &str = "the server's address is missing; give the one on the whiteboard, \
+    as in: ttt work 192.0.2.7. At home, run: ttt work --assignment java-lab";
 
 /// Tic-tac-toe, alone or across a lab
 #[derive(Parser)]
@@ -87,6 +93,26 @@ enum Action {
         /// A few lines that fit ttt's functions to your course's starter code
         #[arg(long, value_name = "FILE", requires = "file")]
         adapter: Option<PathBuf>,
+        /// Find the AI as this assignment's check does: java-lab, python-lab, cs50, or an assignment's file
+        #[arg(long, value_name = "NAME", requires = "file", conflicts_with_all = ["adapter", "size", "win"])]
+        assignment: Option<String>,
+    },
+    /// Work on an assignment, and have your file checked at each save
+    #[command(
+        after_help = "Examples:\n  ttt work 192.0.2.7\n  ttt work 192.0.2.7 --name Ada --file Mine.java\n  ttt work --assignment java-lab"
+    )]
+    Work {
+        /// The server: a name or an address, with or without a port [default: the last one]
+        #[arg(value_name = "ADDR")]
+        address: Option<Address>,
+        /// Work at home, with no server: java-lab, python-lab, cs50, or an assignment's file
+        #[arg(long, value_name = "NAME", conflicts_with_all = ["address", "vs", "room", "ca"])]
+        assignment: Option<String>,
+        /// Your file [default: the starter, in this folder]
+        #[arg(long, value_name = "FILE")]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        options: JoinOptions,
     },
     /// Play on a server
     #[command(
@@ -146,6 +172,9 @@ enum Action {
         /// How many games to play [default: 1, or a whole tournament]
         #[arg(long, value_name = "N")]
         games: Option<NonZeroU32>,
+        /// Find the AI as this assignment's check does: java-lab, python-lab, cs50, or an assignment's file
+        #[arg(long, value_name = "NAME", requires = "file", conflicts_with_all = ["adapter", "size", "win"])]
+        assignment: Option<String>,
         #[command(flatten)]
         program: ProgramFlags,
     },
@@ -177,7 +206,7 @@ struct ServerOptions {
 struct JoinOptions {
     #[command(flatten)]
     server: ServerOptions,
-    /// What others see [default: your login name]
+    /// What others see [default: your login name; ttt work asks]
     #[arg(long)]
     name: Option<Name>,
     /// anyone, human, ai, or a name to challenge. anyone gets the AI if nobody comes [default: anyone]
@@ -230,16 +259,15 @@ struct GameOptions {
 
 pub(crate) enum Task {
     Game(SessionOptions),
-    AgainstProgram { program: ProgramOptions, seed: Option<u64>, request: Request, trace: bool },
+    AgainstProgram { program: ProgramToLoad, seed: Option<u64>, request: Request, trace: bool },
     Practice,
     Starter(StarterFlags, Assignment),
     Assignment(BuiltInFlags),
     Check(CheckOptions, Option<Assignment>),
     Grade(GradeOptions),
     Gradebook(GradebookFlags),
-    GradeOne,
-    Confine { writable: PathBuf, readable: Vec<PathBuf>, command: Vec<OsString> },
-    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramOptions },
+    Internal(InternalCommand),
+    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramToLoad },
     Completions(clap_complete::Shell),
 }
 
@@ -261,8 +289,9 @@ impl Args {
     /// A request for help or for the version also comes back as an error.
     pub(crate) fn from_command_line() -> Result<(Task, Look), clap::Error> {
         let words: Vec<OsString> = std::env::args_os().skip(1).collect();
-        if let Some(task) = internal_task(&words) {
-            return Ok((task, Look::detect(true, false, false)));
+        // clap is not told of these, or it would suggest them.
+        if let Some(command) = InternalCommand::of(&words) {
+            return Ok((Task::Internal(command), Look::detect(true, false, false)));
         }
         let words = corrections::correct(words);
         let usage_error = |why: String| clap::Error::raw(ErrorKind::ValueValidation, why + "\n");
@@ -290,17 +319,28 @@ impl Args {
         let password = self.password.as_deref();
         let trace = self.trace;
         Ok(
-            match self.action.unwrap_or(Action::Play { play: self.play, file: None, adapter: None })
-            {
-                Action::Play { play: Play { seed, game, .. }, file: Some(file), adapter } => {
+            match self.action.unwrap_or(Action::Play {
+                play: self.play,
+                file: None,
+                adapter: None,
+                assignment: None,
+            }) {
+                Action::Play {
+                    play: Play { seed, game, .. },
+                    file: Some(file),
+                    adapter,
+                    assignment,
+                } => {
                     anyhow::ensure!(
                         is_source_file(&file),
                         "{0} is not a .java, .py or .ipynb file; if it is a server, run: ttt join {0}",
                         quoted(&file)
                     );
                     let timeout = parse_duration(DEFAULT_TIMEOUT)?;
-                    let program =
+                    let options =
                         ProgramOptions { timeout, adapter, file: Some(file), command: Vec::new() };
+                    let assignment = assignment.as_deref().map(find_assignment).transpose()?;
+                    let program = ProgramToLoad { options, assignment };
                     Task::AgainstProgram {
                         program,
                         seed,
@@ -313,17 +353,38 @@ impl Args {
                     Task::Game(SessionOptions { mode: Mode::Offline { seed }, request, trace })
                 }
                 Action::Join { address, options } => {
-                    let (mode, request) = options.for_person(address, password, look)?;
+                    let (mode, request) = options.for_person(address, password, look, None)?;
                     Task::Game(SessionOptions { mode, request, trace })
                 }
-                Action::Bot { address, join, games, program } => {
+                Action::Work { assignment: Some(name), file, options, .. } => {
+                    let lesson = Box::new(find_assignment(&name)?.to_lesson(false));
+                    let work = WorkOptions { file, is_at_home: true, ascii: look.ascii };
+                    let mode = Mode::AtHome { lesson, work, shows_list: look.full_screen };
+                    Task::Game(SessionOptions {
+                        mode,
+                        request: options.game.request(Opponent::Anyone)?,
+                        trace,
+                    })
+                }
+                Action::Work { address, file, options, .. } => {
+                    let work = WorkOptions { file, is_at_home: false, ascii: look.ascii };
+                    let (mode, request) =
+                        options.for_person(address, password, look, Some(work))?;
+                    Task::Game(SessionOptions { mode, request, trace })
+                }
+                Action::Bot { address, join, games, assignment, program } => {
                     anyhow::ensure!(
                         !matches!(join.vs, Some(Versus::Person(_))),
                         "a program cannot challenge a person; give --vs anyone, human or ai, or agree on a --room"
                     );
                     let (remote, request) = join.split(address, password)?;
                     let session = SessionOptions { mode: Mode::Program(remote), request, trace };
-                    Task::Bot { session, games, program: program.options() }
+                    let assignment = assignment.as_deref().map(find_assignment).transpose()?;
+                    Task::Bot {
+                        session,
+                        games,
+                        program: ProgramToLoad { options: program.options(), assignment },
+                    }
                 }
                 Action::Starter(flags) => {
                     let assignment = find_assignment(&flags.assignment)?;
@@ -345,24 +406,6 @@ impl Args {
                 Action::Completions { shell } => Task::Completions(shell),
             },
         )
-    }
-}
-
-/// The commands that `grade` runs for itself. clap is not told of them, or it would suggest them.
-fn internal_task(words: &[OsString]) -> Option<Task> {
-    match words {
-        [only] if only == worker::COMMAND => Some(Task::GradeOne),
-        [first, writable, rest @ ..] if first == "confine" => {
-            let (readable, command) = rest.split_at(rest.iter().position(|word| word == "--")?);
-            let readable = readable.iter().map(PathBuf::from).collect();
-            let command = command[1..].to_vec();
-            (!command.is_empty()).then(|| Task::Confine {
-                writable: writable.into(),
-                readable,
-                command,
-            })
-        }
-        _ => None,
     }
 }
 
@@ -389,31 +432,41 @@ impl JoinOptions {
         address: Option<Address>,
         password: Option<&str>,
         look: Look,
+        work: Option<WorkOptions>,
     ) -> anyhow::Result<(Mode, Request)> {
+        let no_address = if work.is_some() { NO_ADDRESS_FOR_WORK } else { NO_ADDRESS };
         let mut reminder = None;
         let address = match address {
             Some(address) => address,
             None => {
-                let last = LastServer::load().context(NO_ADDRESS)?;
-                self.name = self.name.or(last.name);
+                let last = LastServer::load().context(no_address)?;
                 self.server.ca = self.server.ca.or(last.ca);
-                let name = self.name.clone().unwrap_or_else(login_name);
-                reminder = Some(format!("Joining your last server, {}, as {name}.", last.address));
-                last.address.parse().ok().context(NO_ADDRESS)?
+                let mut line = format!("Joining your last server, {}", last.address);
+                // A login can be shared, and progress must not go under a classmate's name.
+                if work.is_none() {
+                    self.name = self.name.or(last.name);
+                    line += &format!(", as {}", self.name.clone().unwrap_or_else(login_name));
+                }
+                reminder = Some(line + ".");
+                last.address.parse().ok().context(no_address)?
             }
         };
         let vs = self.vs.clone();
+        let has_vs = vs.is_some();
         let (remote, request) = self.split(address, password)?;
         let challenge = match vs {
             Some(Versus::Person(to)) => Some(Challenge { to, shape: request.shape() }),
             _ => None,
         };
+        // Someone who comes to work gets no game unasked.
+        let asks_for_game = work.is_none() || has_vs || request.room().is_some();
         let wishes = LobbyWishes {
             shows_list: look.full_screen,
-            wants_game: challenge.is_none(),
+            wants_game: asks_for_game && challenge.is_none(),
             challenge,
+            is_working: work.is_some(),
         };
-        Ok((Mode::Player { remote, wishes, reminder }, request))
+        Ok((Mode::Player { remote, wishes, reminder, work }, request))
     }
 
     /// A flag overrules what a pasted address says.

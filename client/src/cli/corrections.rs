@@ -23,7 +23,7 @@ pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
         words.insert(0, "join".into());
     }
     if let [Some(action), Some(host), Some(port)] = [0, 1, 2].map(|index| word(&words, index))
-        && (action == "join" || action == "bot")
+        && ["join", "work", "bot"].contains(&action.as_str())
         && !host.starts_with('-')
         && port.parse::<u16>().is_ok()
     {
@@ -31,6 +31,14 @@ pub(super) fn correct(mut words: Vec<OsString>) -> Vec<OsString> {
         words[1] =
             if is_ipv6 { format!("[{host}]:{port}") } else { format!("{host}:{port}") }.into();
         words.remove(2);
+    }
+    // A file is no server's address.
+    if let [Some(action), Some(file)] = [0, 1].map(|index| word(&words, index))
+        && action == "work"
+        && is_source(&file)
+        && Path::new(&file).is_file()
+    {
+        words.insert(1, "--file".into());
     }
     words
 }

@@ -1,8 +1,9 @@
 //! Joins a server as a player. A laptop's login is seldom on the class's roster, so a person is asked.
+//! So is a student who comes to work, because a login can be shared.
 
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ttt_protocol::{Name, Request};
 use ttt_screen::LobbyWishes;
 
@@ -19,6 +20,12 @@ pub(super) async fn join(
     trace: bool,
 ) -> Result<Link> {
     let may_ask = remote.name.is_none() && io::stdin().is_terminal() && io::stderr().is_terminal();
+    if remote.name.is_none() && lobby.as_ref().is_some_and(|wishes| wishes.is_working) {
+        let why = "The instructor sees your progress under your name.".to_owned();
+        let answer = tokio::task::spawn_blocking(|| ask_for_name(why)).await??;
+        remote.name =
+            Some(answer.context("the input ended before a name was given; give one with --name")?);
+    }
     loop {
         let mut link = Link::player(remote.clone(), request.clone(), lobby.clone(), trace).await?;
         if !may_ask {

@@ -2,6 +2,7 @@
 
 pub(crate) mod input_pause;
 mod joining;
+pub(crate) mod load;
 pub(crate) mod own_program;
 pub(crate) mod practice;
 pub(crate) mod session;

@@ -3,11 +3,12 @@
 use std::convert::Infallible;
 
 use anyhow::{Result, bail};
+use ttt_grader::ai::Program;
 use ttt_grader::ai::report::describe_fault;
-use ttt_grader::ai::{Program, ProgramOptions};
 use ttt_grader::run::Purpose;
 use ttt_protocol::{ClientMessage, Name, ServerMessage};
 
+use super::load::ProgramToLoad;
 use crate::net::{Link, LinkEvent, fixed_name};
 use crate::progress::progress_bar;
 use crate::system::{Signals, Stopped};
@@ -19,14 +20,15 @@ pub(crate) struct OwnProgram {
 }
 
 impl OwnProgram {
-    pub(crate) async fn load(options: &ProgramOptions, ascii: bool) -> Result<OwnProgram> {
+    pub(crate) async fn load(to_load: &ProgramToLoad, ascii: bool) -> Result<OwnProgram> {
         let (mut signals, _loading) = (Signals::catch()?, progress_bar(0, "Loading")?);
         // Its output would spoil the screen, so it is kept as under `check`.
         let program = tokio::select! {
-            program = Program::start(options, Purpose::Check) => program?,
+            program = to_load.load(Purpose::Check, ascii) => program?,
             _ = signals.next() => bail!(Stopped),
         };
-        let name = options.file.as_ref().and_then(|file| file.file_name()?.to_str()?.parse().ok());
+        let name =
+            to_load.options.file.as_ref().and_then(|file| file.file_name()?.to_str()?.parse().ok());
         let name =
             name.filter(|name: &Name| !name.is_reserved()).unwrap_or(fixed_name("Your program"));
         Ok(OwnProgram { name, program, ascii })

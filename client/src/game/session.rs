@@ -6,8 +6,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
+use ttt_grader::run::printable;
 use ttt_protocol::{
-    ClientMessage, First, IllegalMove, Mark, Name, Opponent, Request, ServerMessage, Square,
+    ClientMessage, First, IllegalMove, Lesson, Mark, Name, Opponent, Request, ServerMessage, Square,
 };
 use ttt_screen::typed::{is_position, parse_move};
 use ttt_screen::{Choice, LobbyWishes, News, NoMove, Prompt, Role, Screen, View};
@@ -16,6 +17,7 @@ use super::joining::join;
 use super::own_program::OwnProgram;
 use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};
 use crate::text::output::print_line;
+use crate::work::{Work, WorkOptions, WorkState};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
@@ -37,6 +39,14 @@ pub(crate) enum Mode {
         wishes: LobbyWishes,
         /// What to say first, if the address was not typed.
         reminder: Option<String>,
+        /// For a student who comes to work.
+        work: Option<WorkOptions>,
+    },
+    /// Work on the offline server, which hands out this lesson.
+    AtHome {
+        lesson: Box<Lesson>,
+        work: WorkOptions,
+        shows_list: bool,
     },
     Program(Remote),
     Watcher {
@@ -73,6 +83,11 @@ pub(crate) struct Session {
     second: Option<Link>,
     /// The play of a student's own program, if it is the opponent. It ends only with an error.
     program: LocalBoxFuture<'static, Result<Infallible>>,
+    work_options: Option<WorkOptions>,
+    /// It begins when the server has sent its assignment.
+    work: Option<Work>,
+    /// The server has ended the visit of a student who goes on working.
+    is_alone: bool,
 }
 
 impl Session {
@@ -84,6 +99,7 @@ impl Session {
         let mut unsaved = None;
         let mut second = None;
         let mut program = pending().boxed_local();
+        let mut work_options = None;
         let link = match mode {
             Mode::Offline { seed } if role == Role::BothPlayers => {
                 let mut server = OfflineServer::start(seed);
@@ -118,7 +134,13 @@ impl Session {
                 program = own.play(programs_link).boxed_local();
                 link
             }
-            Mode::Player { mut remote, wishes, reminder } => {
+            Mode::AtHome { lesson, work, shows_list } => {
+                screen = Screen::with_lobby(&request, shows_list);
+                work_options = Some(work);
+                Link::at_home(*lesson, request, shows_list, trace).await?
+            }
+            Mode::Player { mut remote, wishes, reminder, work } => {
+                work_options = work;
                 screen = Screen::with_lobby(&request, wishes.shows_list);
                 if let Some(reminder) = reminder {
                     print_line(&reminder)?;
@@ -131,7 +153,18 @@ impl Session {
             Mode::Program(mut remote) => join(&mut remote, request, None, trace).await?,
             Mode::Watcher { remote, follow } => Link::watcher(remote, follow, trace).await?,
         };
-        Ok(Session { screen, unsaved, opened: Instant::now(), link, is_offline, second, program })
+        Ok(Session {
+            screen,
+            unsaved,
+            opened: Instant::now(),
+            link,
+            is_offline,
+            second,
+            program,
+            work_options,
+            work: None,
+            is_alone: false,
+        })
     }
 
     /// The offline server answers in an instant, so what is typed meanwhile waits for the answer
@@ -144,6 +177,14 @@ impl Session {
         self.screen.view(self.opened.elapsed())
     }
 
+    pub(crate) fn is_alone(&self) -> bool {
+        self.is_alone
+    }
+
+    pub(crate) fn work(&self) -> Option<&WorkState> {
+        self.work.as_ref().map(|work| &work.state)
+    }
+
     /// Waits for the screen to change, and returns what there is to say about it. Safe to cancel.
     pub(crate) async fn next_news(&mut self) -> Result<Vec<News>> {
         let warning = self.screen.warning_due().and_then(|due| self.opened.checked_add(due));
@@ -153,8 +194,18 @@ impl Session {
             {}
             pending().await
         };
+        let step = async {
+            match &mut self.work {
+                Some(work) => work.next_step().await,
+                None => pending().await,
+            }
+        };
         tokio::select! {
-            event = self.link.next() => Ok(self.note_event(event.context("the server has stopped")??)),
+            event = self.link.next(), if !self.is_alone => match event.context("the server has stopped").flatten() {
+                Ok(event) => self.note_event(event),
+                Err(error) => self.go_on_alone(error),
+            },
+            step = step => Ok(self.work.as_mut().map_or(Vec::new(), |work| work.note_step(step, &self.link))),
             () = sleep_until(warning.unwrap_or(self.opened)), if warning.is_some() => {
                 Ok(self.screen.warn(self.opened.elapsed()))
             }
@@ -163,10 +214,34 @@ impl Session {
         }
     }
 
-    fn note_event(&mut self, event: LinkEvent) -> Vec<News> {
+    /// Without work, the end of the link is the end of the session.
+    fn go_on_alone(&mut self, error: anyhow::Error) -> Result<Vec<News>> {
+        if self.work.is_none() {
+            return Err(error);
+        }
+        let line =
+            printable(&format!("You are off the server: {error:#}. Your saves are still checked."));
+        self.is_alone = true;
+        self.screen.go_on_alone(line.clone());
+        Ok(vec![News::Line(line)])
+    }
+
+    fn note_lesson(&mut self, lesson: &Lesson) -> Result<Vec<News>> {
+        if let Some(work) = self.work.as_ref().filter(|work| work.is_on(lesson)) {
+            work.catch_up(&self.link);
+            return Ok(Vec::new());
+        }
+        let options =
+            self.work_options.as_ref().context("the server sent an assignment unasked")?;
+        let (work, news) = Work::start(lesson, options)?;
+        self.work = Some(work);
+        Ok(news)
+    }
+
+    fn note_event(&mut self, event: LinkEvent) -> Result<Vec<News>> {
         let message = match event {
             LinkEvent::Message(message) => message,
-            LinkEvent::Lost(why) => return self.screen.lose_link(&why),
+            LinkEvent::Lost(why) => return Ok(self.screen.lose_link(&why)),
         };
         if matches!(message, ServerMessage::Welcome { .. })
             && let Some(server) = self.unsaved.take()
@@ -181,7 +256,12 @@ impl Session {
         {
             self.link.send(ClientMessage::Look { part: page.part.clone(), skip });
         }
-        self.screen.receive(self.opened.elapsed(), message)
+        let mut news = Vec::new();
+        if let ServerMessage::Lesson(lesson) = &message {
+            news = self.note_lesson(lesson)?;
+        }
+        news.extend(self.screen.receive(self.opened.elapsed(), message));
+        Ok(news)
     }
 
     /// Checks a move and sends it. The board changes only when the server says so.
@@ -246,7 +326,7 @@ impl Session {
         let read_until_goodbye = async {
             while let Some(Ok(event)) = self.link.next().await {
                 if self.screen.is_playing() {
-                    news.extend(self.note_event(event));
+                    news.extend(self.note_event(event).unwrap_or_default());
                 }
             }
         };

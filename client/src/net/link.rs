@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use rand::{TryRng, rngs::SysRng};
 use tokio::sync::mpsc;
-use ttt_protocol::{ClientMessage, Join, Key, Name, Request, ServerMessage};
+use ttt_protocol::{ClientMessage, Join, Key, Lesson, Name, Request, ServerMessage};
 use ttt_screen::{LobbyWishes, Rejoin};
 
 use super::dial::{Dialer, greet};
@@ -30,8 +30,23 @@ impl Link {
         request: Request,
         trace: bool,
     ) -> Result<Link> {
+        Link::to_offline(server, Rejoin { join: new_join(name, request), lobby: None }, trace).await
+    }
+
+    /// A student works on this lesson with no network.
+    pub(crate) async fn at_home(
+        lesson: Lesson,
+        request: Request,
+        shows_list: bool,
+        trace: bool,
+    ) -> Result<Link> {
+        let lobby = Some(LobbyWishes { shows_list, is_working: true, ..LobbyWishes::default() });
+        let rejoin = Rejoin { join: new_join(login_name(), request), lobby };
+        Link::to_offline(&mut OfflineServer::with_lesson(lesson), rejoin, trace).await
+    }
+
+    async fn to_offline(server: &mut OfflineServer, rejoin: Rejoin, trace: bool) -> Result<Link> {
         let frames = greet(server.connect(), "localhost", trace).await?;
-        let rejoin = Rejoin { join: new_join(name, request), lobby: None };
         let (link, mut task) = Link::new(FirstMessage::Join(rejoin, None));
         tokio::spawn(async move { task.serve_connection(frames, false).await });
         Ok(link)

@@ -105,6 +105,11 @@ impl LinkTask {
         }
     }
 
+    pub(super) fn is_working(&self) -> bool {
+        let FirstMessage::Join(rejoin, _) = &self.first_message else { return false };
+        rejoin.lobby.as_ref().is_some_and(|wishes| wishes.is_working)
+    }
+
     pub(super) fn note_sent(&mut self, message: &ClientMessage) {
         if let FirstMessage::Join(rejoin, _) = &mut self.first_message {
             rejoin.note_sent(message);

@@ -4,15 +4,17 @@
 //! client knows no difference, and `--trace` shows real frames.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use tokio::io::DuplexStream;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep_until};
 use tokio_util::codec::Framed;
+use ttt_hub::classroom::SavedClassroom;
 use ttt_hub::{Arrival, ConnId, Event, Hub, Outgoing, Reader, Saved, Settings};
 use ttt_protocol::{
-    ClientMessage, Kind, ServerCodec, VERSION, WireError, read_greeting, write_greeting,
+    ClientMessage, Kind, Lesson, ServerCodec, VERSION, WireError, read_greeting, write_greeting,
 };
 
 const PIPE_BYTES: usize = 4096;
@@ -32,8 +34,19 @@ pub(crate) struct OfflineServer {
 impl OfflineServer {
     /// The same `seed` gives the same draws and the same moves from the AI.
     pub(crate) fn start(seed: Option<u64>) -> OfflineServer {
-        let settings = Settings { move_time: None, ..Settings::DEFAULT };
-        let hub = Hub::new(settings, seed.unwrap_or_else(rand::random), Saved::default());
+        OfflineServer::from(Saved::default(), seed.unwrap_or_else(rand::random))
+    }
+
+    pub(super) fn with_lesson(lesson: Lesson) -> OfflineServer {
+        let classroom = Some(SavedClassroom { lesson, students: Vec::new() });
+        OfflineServer::from(Saved { classroom, ..Saved::default() }, rand::random())
+    }
+
+    fn from(saved: Saved, seed: u64) -> OfflineServer {
+        // Nobody else can come, so nobody is waited for.
+        let settings =
+            Settings { move_time: None, fill_after: Duration::ZERO, ..Settings::DEFAULT };
+        let hub = Hub::new(settings, seed, saved);
         let (jobs, inbox) = unbounded_channel();
         tokio::spawn(run_hub(hub, inbox));
         OfflineServer { jobs, connections: 0 }
@@ -49,11 +62,17 @@ impl OfflineServer {
     }
 }
 
-/// Nobody is timed or waited for here, so the hub needs no ticks. Nothing is stored either.
+/// Nothing is stored here.
 async fn run_hub(mut hub: Hub, mut inbox: UnboundedReceiver<Job>) {
     let start = Instant::now();
     let mut outboxes = Vec::new();
-    while let Some(job) = inbox.recv().await {
+    loop {
+        let deadline = hub.next_deadline();
+        let job = tokio::select! {
+            job = inbox.recv() => job,
+            () = sleep_until(start + deadline.unwrap_or_default()), if deadline.is_some() => Some(Job::Handle(Event::Tick)),
+        };
+        let Some(job) = job else { return };
         match job {
             Job::Open(outbox) => outboxes.push(outbox),
             Job::Handle(event) => hub.handle_event(start.elapsed(), event),
@@ -81,6 +100,7 @@ async fn serve(
             message = frames.next() => {
                 let event = match message.transpose()? {
                     Some(ClientMessage::Join(join)) => Event::Joined(conn, Box::new(Arrival::new(join, Kind::Terminal))),
+                    Some(ClientMessage::JoinWork(join)) => Event::Joined(conn, Box::new(Arrival::at_work(join, Kind::Terminal))),
                     Some(message) => Event::Received(conn, message),
                     None => return Ok(()),
                 };

@@ -39,7 +39,7 @@ pub(super) async fn stay_connected(mut task: LinkTask, mut connection: Connectio
         if outage.is_none() {
             let _ = task.incoming.send(Ok(LinkEvent::Lost(why))).await;
         }
-        let outage = outage.get_or_insert_with(Outage::begin);
+        let outage = outage.get_or_insert_with(|| Outage::begin(task.is_working()));
         let outcome = tokio::select! {
             outcome = outage.redial(|| dialer.dial()) => outcome,
             () = wait_for_quit(&mut task) => Err(anyhow::anyhow!("you left before it was back")),
@@ -63,11 +63,13 @@ async fn wait_for_quit(task: &mut LinkTask) {
 struct Outage {
     since: Instant,
     pause: Duration,
+    /// A student who works has no reason to give up.
+    has_limit: bool,
 }
 
 impl Outage {
-    fn begin() -> Outage {
-        Outage { since: Instant::now(), pause: FIRST_PAUSE }
+    fn begin(is_working: bool) -> Outage {
+        Outage { since: Instant::now(), pause: FIRST_PAUSE, has_limit: !is_working }
     }
 
     async fn redial<W, F>(&mut self, dial: impl Fn() -> F) -> Result<W>
@@ -75,7 +77,7 @@ impl Outage {
         F: Future<Output = Result<W, DialError>>,
     {
         let mut lacks_tls_since = None;
-        while self.since.elapsed() < RECONNECT_LIMIT {
+        while !self.has_limit || self.since.elapsed() < RECONNECT_LIMIT {
             // The random part keeps a whole class from dialling at the same instant.
             sleep(self.pause.mul_f64(rand::random_range(0.5..1.0))).await;
             self.pause = (self.pause * 2).min(LONGEST_PAUSE);
@@ -113,7 +115,7 @@ mod tests {
             attempts.borrow_mut().push(Instant::now());
             Err::<(), _>(DialError::Refused)
         };
-        assert!(Outage::begin().redial(refuse).await.is_err());
+        assert!(Outage::begin(false).redial(refuse).await.is_err());
         assert!((600..=603).contains(&start.elapsed().as_secs()));
         let pauses: Vec<_> =
             attempts.borrow().windows(2).map(|pair| (pair[1] - pair[0]).as_millis()).collect();

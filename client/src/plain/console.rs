@@ -66,6 +66,11 @@ impl Console {
         Ok(())
     }
 
+    /// A pipe gets none, because it would spoil the start of a line.
+    pub(super) fn ring_bell(&self) -> io::Result<()> {
+        if io::stdout().is_terminal() { io::stdout().write_all(b"\x07") } else { Ok(()) }
+    }
+
     pub(super) fn refuse(&mut self, why: impl std::fmt::Display) -> io::Result<()> {
         self.drop_prompt()?;
         output::print_line(&format!("Sorry, {why}."))

@@ -5,6 +5,10 @@ use ttt_protocol::{Invitation, Name};
 use ttt_screen::{Choice, Screen, is_called};
 
 pub(super) const PROMPT: &str = "Lobby (who, challenge NAME, play or quit): ";
+pub(super) const WORK_PROMPT: &str =
+    "Save your file, or type hand, who, challenge NAME, play or quit: ";
+pub(super) const WORK_HELP: &str =
+    "Type hand to ask the instructor for help, and again to lower it.";
 pub(super) const HELP: &str = "Type who to see who is here, and challenge NAME to ask one of them \
     for a game. Answer a challenge with accept or decline. With no game, play waits for anyone.";
 
@@ -15,6 +19,7 @@ pub(super) enum Word {
     Accept,
     Decline,
     Play,
+    Hand,
 }
 
 /// The first word of a tidied line, if it is one of the lobby's, and the rest of the line.
@@ -26,6 +31,7 @@ pub(super) fn word_in(line: &str) -> Option<(Word, &str)> {
         "accept" => Word::Accept,
         "decline" => Word::Decline,
         "play" => Word::Play,
+        "hand" => Word::Hand,
         _ => return None,
     };
     Some((word, rest))
@@ -46,7 +52,7 @@ impl Wait {
 
     pub(super) fn takes(&self, line: &str) -> bool {
         match word_in(line) {
-            Some((Word::Who | Word::Challenge, _)) => self.is_waiting,
+            Some((Word::Who | Word::Challenge | Word::Hand, _)) => self.is_waiting,
             Some((Word::Accept | Word::Decline, _)) => self.is_waiting && self.is_invited,
             Some((Word::Play, _)) | None => false,
         }
@@ -58,6 +64,7 @@ pub(super) fn choice_for(word: Word, rest: &str, screen: &Screen) -> Result<Choi
         Word::Who => Choice::Find(String::new()),
         Word::Play | Word::Challenge if !rest.is_empty() => Choice::Challenge(name_in(rest)?),
         Word::Play => Choice::Anyone,
+        Word::Hand => Choice::Hand(screen.work_view().is_some_and(|work| work.hand.is_none())),
         Word::Challenge => bail!("add a name, as in: challenge Ada. Type who to see the names"),
         Word::Accept => Choice::Accept(invitation_from(rest, screen)?.id),
         Word::Decline => Choice::Decline(invitation_from(rest, screen)?.id),

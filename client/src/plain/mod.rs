@@ -63,14 +63,23 @@ async fn play_until_leaving(
     look: Look,
 ) -> Result<bool> {
     let mut pause = InputPause::default();
-    while !session.screen.is_finished() {
-        pause.note_screen(&session.screen);
+    while !session.screen.is_finished() || session.screen.has_work() {
+        let has_work = session.screen.has_work();
+        if session.screen.is_finished() && session.screen.may_choose() {
+            session.choose(Choice::Lobby)?;
+        }
+        let is_new_scene = pause.note_screen(&session.screen);
+        if is_new_scene && has_work && session.screen.is_playing_a_person() {
+            console.ring_bell()?;
+        }
         let shape = session.screen.shape();
         let prompt = session.screen.prompt();
         match prompt {
             Some(Prompt::Move) => console.prompt(&move_prompt(shape))?,
             Some(Prompt::Again) => console.prompt("Play again? [y/n] ")?,
+            Some(Prompt::Lobby) if has_work => console.prompt(lobby::WORK_PROMPT)?,
             Some(Prompt::Lobby) => console.prompt(lobby::PROMPT)?,
+            None if session.is_alone() => console.prompt("Save your file, or type quit: ")?,
             None => console.drop_prompt()?,
         }
         let takes_input = session.takes_input();
@@ -94,6 +103,9 @@ async fn play_until_leaving(
         let keyword = keyword_in(&text);
         let outcome = match (prompt, keyword) {
             (_, Some(Keyword::Help)) => Ok(print_help(&session.screen, look)?),
+            _ if text == "hand" && session.work().is_some_and(|work| work.is_at_home) => {
+                Err(anyhow!("there is no instructor here; a hand needs a server"))
+            }
             _ if let Some((word, rest)) = lobby::word_in(&text) => {
                 lobby::choice_for(word, rest, &session.screen)
                     .and_then(|choice| Ok(session.choose(choice)?))
@@ -101,6 +113,10 @@ async fn play_until_leaving(
             _ if is_too_soon => {
                 Err(anyhow!("that came too soon after the change above, so it was ignored"))
             }
+            (Some(Prompt::Again), Some(Keyword::No)) if has_work => {
+                Ok(session.choose(Choice::Lobby)?)
+            }
+            (Some(Prompt::Lobby), Some(Keyword::Yes | Keyword::No)) if has_work => Ok(()),
             (Some(Prompt::Again | Prompt::Lobby), Some(Keyword::No)) => return Ok(false),
             (Some(Prompt::Again), Some(Keyword::Yes)) => {
                 session.again();
@@ -131,6 +147,9 @@ fn print_help(screen: &Screen, look: Look) -> io::Result<()> {
     print_line(&grid::help(screen.shape(), look.ascii))?;
     if screen.may_choose() {
         print_line(lobby::HELP)?;
+    }
+    if screen.has_work() {
+        print_line(lobby::WORK_HELP)?;
     }
     Ok(())
 }

@@ -12,6 +12,7 @@ use super::input::Input::{self, Key};
 use super::lobby::Buttons;
 use super::lobby_cursor::Cursor;
 use super::picker::{Pick, Picker, Squares};
+use super::work::Reading;
 use crate::game::input_pause::InputPause;
 use crate::game::session::Session;
 
@@ -31,12 +32,15 @@ pub(super) struct Targets {
     pub buttons: Buttons,
     /// The buttons that answer a challenge.
     pub answers: Buttons,
+    /// How far the work can be scrolled.
+    pub most_scroll: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Controls {
     pub picker: Picker,
     pub cursor: Cursor,
+    pub reading: Reading,
     /// While the player steps through a finished game, the number of moves shown.
     pub step: Option<usize>,
     /// While the player is being asked whether to leave, what they have typed.
@@ -120,6 +124,8 @@ impl Controls {
             if !self.challenge_pause.is_on() {
                 choose(answer, session);
             }
+        } else if session.screen.is_at_work() {
+            self.use_work(input, session, targets.most_scroll);
         } else if let Some(list) = session.screen.lobby_view() {
             self.use_lobby(input, &list, session, &targets.buttons);
         } else {
@@ -141,6 +147,18 @@ impl Controls {
         }
     }
 
+    fn use_work(&mut self, input: &Input, session: &mut Session, most_scroll: usize) {
+        let has_instructor = session.work().is_some_and(|work| !work.is_at_home);
+        let hand = session.screen.work_view().and_then(|work| work.hand_button.choice);
+        match input {
+            Key(Char('h')) if has_instructor && let Some(hand) = hand => choose(hand, session),
+            Key(Char('l')) => choose(Choice::Work(false), session),
+            Key(Char('q')) => self.leaving = Some("q".into()),
+            Key(key) => self.reading.press(*key, most_scroll),
+            _ => {}
+        }
+    }
+
     fn use_lobby(
         &mut self,
         input: &Input,
@@ -155,7 +173,9 @@ impl Controls {
             self.typed_at = None;
             return;
         }
-        if part.is_empty() && self.picker.keyword_of_key(input) == Some(Keyword::Quit) {
+        if part.is_empty() && *input == Key(Esc) && session.screen.has_work() {
+            choose(Choice::Work(true), session);
+        } else if part.is_empty() && self.picker.keyword_of_key(input) == Some(Keyword::Quit) {
             // It may be the first letter of a name, so it only asks.
             let typed =
                 if let Key(Char(letter)) = input { letter.to_string() } else { String::new() };
@@ -261,7 +281,7 @@ impl Controls {
                         self.leaving = Some(typed);
                     } else if let Some(list) = session.screen.lobby_view() {
                         self.use_lobby(&Input::Paste(typed), &list, session, &Buttons::new());
-                    } else {
+                    } else if !session.screen.is_at_work() {
                         self.picker.typed = typed;
                     }
                 }

@@ -2,11 +2,11 @@
 
 use ratatui::prelude::*;
 use ttt_protocol::{Game, Kind, Mark, Snapshot};
-use ttt_screen::{Grid, Moment, Role, Screen, View, clock_text};
+use ttt_screen::{Grid, Moment, Role, Screen, View, clip, clock_text};
 
 use super::board;
 use super::controls::Controls;
-use super::page::{GRAY, RED, centre, clip, coloured, mark_style};
+use super::page::{GRAY, RED, centre, coloured, mark_style};
 use super::picker::Squares;
 use crate::text::look::Look;
 

@@ -1,11 +1,11 @@
 //! The lobby's screen: the classmates, and under them the other games.
 
 use ratatui::prelude::*;
-use ttt_screen::{Button, Choice, LobbyView, Row};
+use ttt_screen::{Button, Choice, LobbyView, Row, clip};
 use unicode_width::UnicodeWidthStr;
 
 use super::lobby_cursor::Cursor;
-use super::page::{GRAY, clip, coloured};
+use super::page::{GRAY, coloured};
 use crate::text::look::Look;
 
 pub(super) const KEYS: &[(&str, &str)] = &[

@@ -16,6 +16,7 @@ mod scene;
 mod terminal;
 #[cfg(test)]
 mod tests;
+mod work;
 
 use anyhow::Result;
 use tokio::time::sleep;
@@ -53,14 +54,20 @@ async fn show_screens(mut terminal: FullScreen, session: &mut Session, look: Loo
     let mut controls = Controls::default();
     loop {
         controls.note_screen(&session.screen);
+        if let Some(work) = session.work() {
+            controls.reading.note_work(work);
+        }
         let view = session.view();
-        let targets =
-            terminal.draw(|frame| scene::draw(frame, &session.screen, &view, &controls, look))?;
+        let targets = terminal.draw(|frame| {
+            scene::draw(frame, &session.screen, &view, session.work(), &controls, look)
+        })?;
         if let Some(targets) = &targets {
             controls.note_buttons(&targets.buttons);
         }
         let tick = view.next_change();
-        let was_waiting = session.screen.is_waiting() || session.screen.challenge().is_some();
+        let is_working = session.screen.has_work() && !session.screen.is_playing_a_person();
+        let was_waiting =
+            is_working || session.screen.is_waiting() || session.screen.challenge().is_some();
         let invitations = session.screen.invitations().len();
         tokio::select! {
             input = terminal.next_input(), if session.takes_input() => {

@@ -3,7 +3,6 @@
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph, Wrap};
 use ttt_protocol::Mark;
-use unicode_width::UnicodeWidthStr;
 
 use crate::text::look::Look;
 
@@ -130,13 +129,4 @@ pub(super) fn centre(area: Rect, (width, height): (u16, u16)) -> Option<Rect> {
     let across = area.width.checked_sub(width)?;
     let down = area.height.checked_sub(height)?;
     Some(Rect::new(area.x + across / 2, area.y + down / 2, width, height))
-}
-
-/// Cuts text to a number of columns, showing that it did.
-pub(super) fn clip(text: &str, columns: usize) -> String {
-    if text.width() <= columns {
-        return text.into();
-    }
-    let mut prefixes = text.char_indices().rev().map(|(end, _)| &text[..end]);
-    format!("{}..", prefixes.find(|prefix| prefix.width() + 2 <= columns).unwrap_or_default())
 }

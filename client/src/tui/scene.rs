@@ -4,26 +4,30 @@
 use ratatui::prelude::*;
 use ratatui::widgets::{Clear, Paragraph};
 use ttt_protocol::{Mark, Standing};
-use ttt_screen::{Moment, OwnTournament, Prompt, Role, Row, Screen, View, clock_text};
+use ttt_screen::{
+    Moment, OwnTournament, Prompt, Role, Row, Screen, View, clip, clock_text, counted,
+};
 
 use super::controls::{Controls, Targets};
 use super::lobby::{self, Buttons};
-use super::page::{Page, RED, body_of, centre, clip, coloured, mark_style, too_small};
+use super::page::{Page, RED, body_of, centre, coloured, mark_style, too_small};
 use super::picker::{self, Picker};
-use super::{board, game};
+use super::{board, game, work};
 use crate::text::look::Look;
+use crate::work::WorkState;
 
 const NARROWEST: u16 = 30;
 /// The columns that a challenge's two buttons take.
 const ANSWERS_WIDTH: u16 = 24;
 /// A long message may cover this many rows at the end of a list.
-const ROWS_TO_SPARE: u16 = 4;
+const ROWS_TO_SPARE: u16 = 7;
 
 /// Returns what can be clicked, or `None` if the window is too small.
 pub(super) fn draw(
     frame: &mut Frame,
     screen: &Screen,
     view: &View,
+    work: Option<&WorkState>,
     controls: &Controls,
     look: Look,
 ) -> Option<Targets> {
@@ -34,13 +38,33 @@ pub(super) fn draw(
         too_small(frame, if screen.is_in_lobby() { lobby::SMALLEST } else { for_match });
         return None;
     };
-    let page = Page {
+    let mut keys = keys(screen, controls);
+    let mut page = Page {
         title: title(screen, view),
         status: status(screen, view, controls, look),
         announcement: view.announcement.clone(),
         detail: detail(screen, view, controls),
-        keys: keys(screen, controls),
+        keys: &[],
     };
+    if screen.is_at_work()
+        && let (Some(work), Some(around)) = (work, screen.work_view())
+    {
+        targets.most_scroll =
+            work::draw(frame, body_of(frame), work, &around, &controls.reading, look);
+        let name =
+            screen.name().filter(|_| !work.is_at_home).map(|name| format!(" You are {name}."));
+        page.title = format!("{}: {}.{}", work.assignment, work.file, name.unwrap_or_default());
+        if controls.leaving.is_none() {
+            keys = work::keys(work, &around, &controls.reading);
+            page.status = work::status(work, &around).into();
+            // The headline tells of a lost link, or of a wait for a game.
+            page.detail = format!("{} {}", view.headline, page.detail).trim().into();
+        }
+        if page.detail.is_empty() && page.announcement.is_none() {
+            page.detail = work::detail(work).into();
+        }
+    }
+    page.keys = &keys;
     let covered = page.draw(frame, aside, look);
     targets.buttons.retain(|(_, place)| !place.intersects(covered));
     if let Some(challenge) = screen.challenge_row() {
@@ -73,7 +97,7 @@ fn draw_body(
         aside = last_rows(people_area);
     } else if screen.snapshot().is_some() {
         (targets.squares, aside) = game::draw(frame, body, screen, view, controls, look)?;
-    } else {
+    } else if !screen.is_at_work() {
         draw_marks(frame, body, look);
     }
     Some((targets, aside))
@@ -133,8 +157,8 @@ fn title(screen: &Screen, view: &View) -> String {
         let standing = view.standing.clone().unwrap_or(format!("{} entered", entrants.len()));
         let time = view.arena_left.map(|left| format!(", {} left", clock_text(left)));
         format!("Tournament {room}: {standing}{}", time.unwrap_or_default())
-    } else if screen.shows_table() {
-        "Final table".into()
+    } else if let Some(table) = screen.table().filter(|_| screen.shows_table()) {
+        format!("Final table: {}", counted(table.standings.len(), "entrant"))
     } else if let Some(shown) = screen.snapshot() {
         format!("Match {}: {}", shown.id, shown.game.shape())
     } else if let Some(name) = screen.name()
@@ -149,16 +173,17 @@ fn title(screen: &Screen, view: &View) -> String {
 fn status(screen: &Screen, view: &View, controls: &Controls, look: Look) -> Line<'static> {
     if controls.leaving.is_some() {
         let has_lobby = screen.way_out().is_some();
+        let home = if screen.has_work() { "your work" } else { "the lobby" };
         return if screen.is_playing() && has_lobby {
-            "Go to the lobby, and give up this game? [y/n]"
+            format!("Go to {home}, and give up this game? [y/n]")
         } else if has_lobby {
-            "Go to the lobby? [y/n]"
+            format!("Go to {home}? [y/n]")
         } else if screen.is_playing() {
-            "Leave, and give up this game? [y/n]"
+            "Leave, and give up this game? [y/n]".into()
         } else if screen.is_in_lobby() {
-            "Leave the server? [y/n]"
+            "Leave the server? [y/n]".into()
         } else {
-            "Leave? [y/n]"
+            "Leave? [y/n]".into()
         }
         .into();
     }
@@ -189,38 +214,41 @@ fn detail(screen: &Screen, view: &View, controls: &Controls) -> String {
     }
 }
 
-fn keys(screen: &Screen, controls: &Controls) -> &'static [(&'static str, &'static str)] {
+fn keys(screen: &Screen, controls: &Controls) -> Vec<(&'static str, &'static str)> {
     const STEP: (&str, &str) = ("left, right", "step through the game");
     let has_ended = screen.snapshot().is_some_and(|shown| shown.ending.is_some());
     let has_lobby = screen.way_out().is_some();
     let is_asked_again = screen.prompt() == Some(Prompt::Again);
+    let home = screen.home();
     if controls.leaving.is_some() && screen.is_playing() {
-        &[("y", "resign"), ("n", "play on")]
+        vec![("y", "resign"), ("n", "play on")]
     } else if controls.leaving.is_some() && has_lobby {
-        &[("y", "lobby"), ("n", "stay")]
+        vec![("y", home), ("n", "stay")]
     } else if controls.leaving.is_some() {
-        &[("y", "leave"), ("n", "stay")]
+        vec![("y", "leave"), ("n", "stay")]
+    } else if screen.is_in_lobby() && has_lobby {
+        [&[("Esc", home)], &lobby::KEYS[1..]].concat()
     } else if screen.is_in_lobby() {
-        lobby::KEYS
+        lobby::KEYS.into()
     } else if screen.is_playing() && has_lobby {
-        &[("q", "lobby"), picker::CLICK, picker::ARROWS, picker::TYPING]
+        vec![("q", home), picker::CLICK, picker::ARROWS, picker::TYPING]
     } else if screen.is_playing() {
-        Picker::KEYS
+        Picker::KEYS.into()
     } else if screen.shows_table() && has_lobby {
-        &[("Enter", "back to the lobby")]
+        vec![("Enter", if screen.has_work() { "back to your work" } else { "back to the lobby" })]
     } else if is_asked_again && has_lobby {
-        &[("y", "play again"), ("n", "lobby"), STEP]
+        vec![("y", "play again"), ("n", home), STEP]
     } else if is_asked_again {
-        &[("y", "play again"), ("n", "leave"), STEP]
+        vec![("y", "play again"), ("n", "leave"), STEP]
     } else if has_ended && has_lobby {
-        &[("q", "lobby"), STEP]
+        vec![("q", home), STEP]
     } else if has_ended {
-        &[("q", "leave"), STEP]
+        vec![("q", "leave"), STEP]
     } else if screen.role() == Role::Watcher {
-        &[("q", "leave"), ("arrows", "another match")]
+        vec![("q", "leave"), ("arrows", "another match")]
     } else if has_lobby {
-        &[("q", "lobby")]
+        vec![("q", home)]
     } else {
-        &[("q", "leave")]
+        vec![("q", "leave")]
     }
 }

@@ -48,7 +48,7 @@ fn drawing_of(mut screen: Screen, events: Vec<LinkEvent>, controls: Controls) ->
     }
     // The shortest clock here is past its halfway mark by then.
     let view = screen.view(Time::from_secs(5));
-    Box::new(move |frame, look| drop(scene::draw(frame, &screen, &view, &controls, look)))
+    Box::new(move |frame, look| drop(scene::draw(frame, &screen, &view, None, &controls, look)))
 }
 
 fn after(messages: impl IntoIterator<Item = ServerMessage>) -> Drawing {
