@@ -17,14 +17,14 @@ const BROWSERS = {
   Firefox: { browser: "firefox", executablePath: onPath("firefox-esr") },
 };
 
-export function story(name, body, preferences) {
+export function story(name, body, preferences, flags = []) {
   for (const [browserName, options] of Object.entries(BROWSERS)) {
     test(`${browserName}: ${name}`, { timeout: 300_000 }, async (context) => {
       const [lab, relay] = [new Programs(), new Relay()];
       const extraPrefsFirefox = { "network.dns.disabled": true, ...preferences };
       const browser = await puppeteer.launch({ ...options, extraPrefsFirefox, timeout: 160_000 });
       context.after(() => Promise.all([browser.close(), lab.close(), relay.close()]));
-      await lab.serve([]);
+      await lab.serve(flags);
       const origin = await relay.listen(lab.port);
       async function open(path, viewport) {
         const page = await (await browser.createBrowserContext()).newPage();
@@ -60,3 +60,33 @@ export async function click(page, selector) {
 }
 
 export const play = (page) => click(page, "form .primary");
+
+/** Those of these elements that are wholly in the window, uncovered and uncut. */
+export function visibleTexts(page, selector) {
+  return page.evaluate((selector) => {
+    const isInView = (element) => {
+      const { left, top, right, bottom, width } = element.getBoundingClientRect();
+      const middle = (left + right) / 2;
+      const isOnTop = (y) => element.contains(document.elementFromPoint(middle, y));
+      const isCut = element.scrollHeight > element.clientHeight + 3;
+      const fits = width > 0 && left >= -1 && right <= innerWidth + 1;
+      return fits && isOnTop(top + 3) && isOnTop(bottom - 3) && !isCut;
+    };
+    const all = [...document.querySelectorAll(selector)];
+    return all.filter(isInView).map((element) => element.textContent);
+  }, selector);
+}
+
+export async function seesInView(page, selector, words) {
+  await until(
+    async () => (await visibleTexts(page, selector)).some((text) => text.includes(words)),
+    () => `"${words}" in view in ${selector}`,
+  );
+}
+
+export async function savePicture(page, name) {
+  const { width } = page.viewport();
+  const browser = (await page.browser().version()).toLowerCase().includes("firefox") ? "f" : "c";
+  const folder = process.env.TTT_PICTURES;
+  if (folder) await page.screenshot({ path: `${folder}/${name}-${width}${browser}.png` });
+}

@@ -3,7 +3,16 @@
 
 import assert from "node:assert/strict";
 
-import { click, play, shows, story, until } from "./both_browsers.js";
+import {
+  click,
+  play,
+  savePicture,
+  seesInView,
+  shows,
+  story,
+  until,
+  visibleTexts,
+} from "./both_browsers.js";
 
 const PHONE = { width: 360, height: 640 };
 const LAPTOP = { width: 1280, height: 720 };
@@ -39,29 +48,6 @@ async function fillRoom(lab) {
   return students;
 }
 
-/** Those of these elements that are wholly in the window, uncovered and uncut. */
-function visibleTexts(page, selector) {
-  return page.evaluate((selector) => {
-    const isInView = (element) => {
-      const { left, top, right, bottom, width } = element.getBoundingClientRect();
-      const middle = (left + right) / 2;
-      const isOnTop = (y) => element.contains(document.elementFromPoint(middle, y));
-      const isCut = element.scrollHeight > element.clientHeight + 3;
-      const fits = width > 0 && left >= -1 && right <= innerWidth + 1;
-      return fits && isOnTop(top + 3) && isOnTop(bottom - 3) && !isCut;
-    };
-    const all = [...document.querySelectorAll(selector)];
-    return all.filter(isInView).map((element) => element.textContent);
-  }, selector);
-}
-
-async function seesInView(page, selector, words) {
-  await until(
-    async () => (await visibleTexts(page, selector)).some((text) => text.includes(words)),
-    () => `"${words}" in view in ${selector}`,
-  );
-}
-
 /** Touches the middle of a button once it takes input, whatever else is there. */
 async function touch(page, label) {
   const selector = `[aria-label="${label}"][aria-disabled=false]`;
@@ -69,13 +55,6 @@ async function touch(page, label) {
   await until(() => page.$("#lobby[aria-busy=false]"));
   const { x, y, width, height } = await (await page.$(selector)).boundingBox();
   await page.mouse.click(x + width / 2, y + height / 2);
-}
-
-async function savePicture(page, name) {
-  const { width } = page.viewport();
-  const browser = (await page.browser().version()).toLowerCase().includes("firefox") ? "f" : "c";
-  const folder = process.env.TTT_PICTURES;
-  if (folder) await page.screenshot({ path: `${folder}/${name}-${width}${browser}.png` });
 }
 
 story("the lobby and a game keep every answer in view", async ({ lab, relay, open }) => {

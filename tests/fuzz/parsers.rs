@@ -17,7 +17,12 @@ use ttt_class::{Class, GradeOptions};
 use ttt_grader::ai::GradedSides;
 use ttt_grader::assignment::{self, set_points};
 use ttt_grader::run::SourceFile;
-use ttt_protocol::{ClientCodec, ServerCodec, Shape, read_greeting};
+use ttt_hub::classroom::SavedClassroom;
+use ttt_hub::{Arrival, ConnId, Event, Hub, Saved, Settings};
+use ttt_protocol::{
+    ClientCodec, ClientMessage, Join, Key, LobbyJoin, Recording, Request, ServerCodec, Shape,
+    read_greeting,
+};
 use ttt_screen::from_page::FromPage;
 use ttt_screen::{Address, typed};
 use ttt_sheets::Table;
@@ -27,6 +32,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let text = String::from_utf8_lossy(bytes);
     let variant = usize::from(choice / 13);
     match choice % 13 {
+        0 if variant % 2 == 1 => work(bytes),
         0 => decode(ServerCodec::default(), bytes),
         1 => decode(ClientCodec::default(), bytes),
         2 => drop(read_greeting(&mut bytes).now_or_never()),
@@ -51,6 +57,28 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
 fn decode(mut codec: impl Decoder, bytes: &[u8]) {
     let mut buffer = BytesMut::from(bytes);
     while let Ok(Some(_)) = codec.decode(&mut buffer) {}
+}
+
+/// A working student's messages, such as reports and recordings, go all the way into a hub.
+fn work(bytes: &[u8]) {
+    let lesson = assignment::find("java-lab").unwrap().to_lesson(false);
+    let classroom = Some(SavedClassroom { lesson, students: Vec::new() });
+    let mut hub = Hub::new(Settings::DEFAULT, 0, Saved { classroom, ..Saved::default() });
+    let join = Join::new("ada".parse().unwrap(), Key([0; 16]), Request::default());
+    let join = LobbyJoin { join, shows_list: true, wants_game: false, challenge: None };
+    let arrival = Box::new(Arrival::at_work(join, ttt_protocol::Kind::Terminal));
+    hub.handle_event(Duration::ZERO, Event::Joined(ConnId(0), arrival));
+    let (mut codec, mut buffer) = (ServerCodec::default(), BytesMut::from(bytes));
+    while let Ok(Some(message)) = codec.decode(&mut buffer) {
+        hub.handle_event(Duration::ZERO, Event::Received(ConnId(0), message));
+    }
+    // A whole recording is too long to come about by chance.
+    let sets = bytes.iter().map(|&byte| u16::from(byte)).cycle().take(Recording::LENGTH).collect();
+    hub.handle_event(
+        Duration::ZERO,
+        Event::Received(ConnId(0), ClientMessage::Recording { from: 0, sets }),
+    );
+    hub.class();
 }
 
 /// An export is read by the same code as a roster.

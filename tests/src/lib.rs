@@ -4,6 +4,7 @@
 mod authority;
 mod binaries;
 mod marks;
+mod page;
 mod player;
 mod process;
 mod proxy;
@@ -14,6 +15,7 @@ mod window;
 
 use std::time::Duration;
 
+pub use self::page::{Page, Upload, look_at_wall};
 pub use authority::Authority;
 pub use binaries::{Home, binary};
 pub use marks::{Marks, on_every_core, solution};

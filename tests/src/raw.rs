@@ -48,6 +48,17 @@ impl Raw {
         Join::new(name, key, request)
     }
 
+    /// The first message of a student who comes to work.
+    pub fn work_message(name: &str) -> ClientMessage {
+        let join = Raw::join_message(name, Opponent::Anyone);
+        ClientMessage::JoinWork(LobbyJoin {
+            join,
+            shows_list: false,
+            wants_game: false,
+            challenge: None,
+        })
+    }
+
     pub fn frame(message: &ClientMessage) -> Vec<u8> {
         let mut bytes = BytesMut::new();
         ClientCodec::default().encode(message, &mut bytes).unwrap();

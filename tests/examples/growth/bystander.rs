@@ -19,7 +19,11 @@ const TIME_TO_THINK: Duration = Duration::from_millis(2);
 
 /// Plays the AI until `done`, and returns how long each move took.
 fn play_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
-    let mut bystander = Raw::join(address, "bystander", Opponent::Ai);
+    // A server without a password ignores this one.
+    let join =
+        Join { password: "owl".parse().ok(), ..Raw::join_message("bystander", Opponent::Ai) };
+    let mut bystander = Raw::open_with(address, Raw::GREETING);
+    bystander.send(&ClientMessage::Join(join));
     let mut shown = bystander.snapshot();
     let mut waits = Vec::new();
     while !done.load(Ordering::Relaxed) {
@@ -93,7 +97,7 @@ pub(crate) async fn measure_with(
     outcome
 }
 
-async fn for_a_while(load: impl Future<Output = Result<()>>) -> Result<()> {
+pub(crate) async fn for_a_while(load: impl Future<Output = Result<()>>) -> Result<()> {
     timeout(TIME_UNDER_LOAD, load).await.unwrap_or(Ok(()))
 }
 

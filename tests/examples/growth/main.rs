@@ -1,8 +1,9 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day`.
+//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs`.
 
 mod audience;
 mod bystander;
+mod coding_hour;
 mod day;
 mod flood;
 mod grading;
@@ -35,9 +36,13 @@ async fn main() -> Result<()> {
         Some("room") => room::run().await,
         Some("tls") => tls::run().await,
         Some("day") => day::run().await,
+        Some("saving") => coding_hour::saving(),
+        Some("reports") => coding_hour::reports().await,
+        Some("uploads") => coding_hour::uploads().await,
+        Some("programs") => coding_hour::programs().await,
         _ => {
             bail!(
-                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day"
+                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs"
             )
         }
     }

@@ -11,7 +11,7 @@ use crate::measure::compare;
 const LABELS: [&str; 2] = ["time a student (ms)", "peak memory of ttt (KiB)"];
 
 /// The starter, with the three methods of the usual solution.
-fn finished_lab(home: &Home) -> String {
+pub(crate) fn finished_lab(home: &Home) -> String {
     home.output("ttt starter java-lab");
     let starter = home.output("cat TicTacToe.java");
     let (_, finished_part) = starter.split_once("// The rest is finished.").unwrap();

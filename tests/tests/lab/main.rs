@@ -2,6 +2,7 @@
 
 mod ai_check;
 mod class;
+mod coding_hour;
 mod instructor;
 mod marking;
 mod network;

@@ -201,6 +201,12 @@ fn both_browsers_keep_every_answer_in_view() {
     run_with_node("tests/browser/in_view.test.js");
 }
 
+#[test]
+#[ignore = "needs Chromium, Firefox, Java, Python, and Node with `npm ci` done"]
+fn both_browsers_take_a_student_through_the_coding_hour() {
+    run_with_node("tests/browser/work.test.js");
+}
+
 fn run_with_node(file: &str) {
     let mut node = Command::new("node");
     node.args(["--test", "--test-reporter=spec", &project_file(file)]);

@@ -2,6 +2,8 @@
 
 use ttt_tests::*;
 
+use crate::coding_hour::work::{Student, expect_row};
+
 /// A client plays the AI. Then it and a client built here play a tournament through a restart.
 fn play_a_game_and_a_tournament(server_program: &str, client_program: &str) {
     let mut server = Server::start_program(server_program);
@@ -136,4 +138,16 @@ fn the_client_from_an_archives_server_finds_a_name_and_plays_on_glibc_2_17() {
     let mut player =
         home.start(&format!("chroot old /ttt join lab.test:{} --vs ai", server.address.port()));
     assert!(player.play_out().contains("It looks like"));
+}
+
+#[test]
+#[ignore = "needs Wine and the Windows programs, which .ci/run builds"]
+fn windows_checks_each_save_in_plain_mode() {
+    let server = Server::start("--assignment python-lab");
+    let line = format!("{} work {} --name ada", under_wine("ttt"), server.address);
+    let mut ada = Student::run(Home::default(), &line);
+    ada.save(solution("python-lab/plain.py").replace('\n', "\r\n"), "Score: 100 of 100");
+    ada.terminal.type_line("hand\r");
+    ada.terminal.expect("Your hand is up");
+    expect_row(&server, "ada", serde_json::json!({ "score": 100, "checks": 1 }));
 }
