@@ -142,6 +142,7 @@ impl Screen {
         }
         self.note_busy();
         self.leave_lobby();
+        self.rematch_offer = None;
         self.finished = true;
         self.offline = None;
         self.see_table(table);

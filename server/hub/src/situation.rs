@@ -220,7 +220,7 @@ impl Entry {
         }
         let has_same_progress = |told: &Entry| {
             told.standing == self.standing
-                && told.names.len() == entrants
+                && told.names == self.names
                 && told.is_time_running == self.is_time_running
         };
         if let Some(standing) = self.standing.clone()

@@ -227,7 +227,11 @@ impl Simulation {
             .iter()
             .rfind(|line| line.starts_with("Waiting for"))
             .is_some_and(|line| line.contains("opened again"));
+        // A client with no lobby goes on asking for that room.
+        let asks_for_cancelled = client.rejoin.lobby.is_none()
+            && client.lines.iter().any(|line| line.contains("is cancelled"));
         if client.conn.is_none()
+            || asks_for_cancelled
             || client.screen.is_watching()
             || is_at_cancelled
             || !lab.engine.hub.has_told_all()
@@ -297,9 +301,10 @@ impl Simulation {
         if let (Some(before), Some(after)) = (before, self.lab.engine.hub.clocks_in_a_pause()) {
             for (id, (ply, left)) in after {
                 let Some(&(old_ply, old_left)) = before.get(&id) else { continue };
-                // A clock that an absence has held is given a least time when it is let go.
+                // A clock that an absence has held is given a least time when it is let go, which
+// a restart takes back until the player has returned.
                 let least = Some(LEAST_AFTER_A_HOLD.as_millis());
-                let is_let_go = old_left < left && left <= least;
+                let is_let_go = old_left.max(left) <= least;
                 assert!(
                     ply == old_ply && (left == old_left || is_let_go),
                     "a game went on in a pause: {old_left:?}, then {left:?}"

@@ -229,7 +229,7 @@ impl Tournament {
             effects: Vec::new(),
         };
         for entry in Vec::from_iter(tournament.entries.ids()) {
-            tournament.update_if_recorded(entry, clock);
+            tournament.rest_if_recorded(entry, clock);
         }
         tournament.start_next_second(clock);
         tournament.refresh();

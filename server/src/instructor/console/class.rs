@@ -12,6 +12,8 @@ pub(super) const KEY: &str = "# done  + partly  x failed  . not written  ? unkno
 /// The columns for a name where there is room, and the fewest that it ever gets.
 const WIDE_NAME: usize = 15;
 const NARROW_NAME: usize = 9;
+/// However large the class, so many of those who need help have their problem shown.
+const LEAST_URGENT: usize = 3;
 /// Each function has one of these above its column.
 const LABELS: &str = "123456789abcdefghijklmnopqrstuvwxyz";
 
@@ -22,7 +24,7 @@ pub(super) fn lines(
     width: usize,
     height: usize,
 ) -> Vec<Line<'static>> {
-    let mut foot = totals(class, width);
+    let mut foot = functions(class, width);
     if let Some((mistake, count)) = &class.common_mistake {
         foot.push(clip(&format!("Most common ({count}): {mistake}"), width));
     }
@@ -30,17 +32,17 @@ pub(super) fn lines(
         let names: Vec<&str> = absent.iter().map(Name::as_str).collect();
         foot.push(clip(&format!("Not here ({}): {}", names.len(), names.join(", ")), width));
     }
-    // The students matter more than their totals.
+    // The students matter more than these lines.
     foot.truncate(height / 2);
     let rows = height.saturating_sub(foot.len());
     let parts = class.totals.parts.len();
     let most_columns = (width / cell_width(NARROW_NAME, parts)).max(1);
 
-    // Those who need help get a whole line each: as many as leave room for the grid, or half the rows.
+    // Those who need help get a whole line each: as many as leave room for all the others.
     let students = &class.students;
     let mut urgent = students.iter().take_while(|one| needs_help(one)).count();
     let grid_rows = |urgent: usize| 1 + (students.len() - urgent).div_ceil(most_columns);
-    while urgent > rows / 2 && urgent + grid_rows(urgent) > rows {
+    while urgent > LEAST_URGENT.min(rows / 2) && urgent + grid_rows(urgent) > rows {
         urgent -= 1;
     }
     let mut lines = Vec::new();
@@ -61,12 +63,10 @@ fn cell_width(name: usize, parts: usize) -> usize {
     1 + name + 1 + parts
 }
 
-/// Such as `1 initBoard 23`.
-fn totals(class: &ClassView, width: usize) -> Vec<String> {
-    let mut items = vec![format!("Done, of {}:", class.totals.students)];
-    for (label, (name, done)) in LABELS.chars().zip(&class.totals.parts) {
-        items.push(format!("{label}={name} {done} "));
-    }
+/// Such as `1=initBoard 2=moveHuman`.
+fn functions(class: &ClassView, width: usize) -> Vec<String> {
+    let labelled = LABELS.chars().zip(&class.totals.parts);
+    let items: Vec<String> = labelled.map(|(label, (name, _))| format!("{label}={name}")).collect();
     wrap(items.iter().map(String::as_str), width)
 }
 
@@ -83,11 +83,14 @@ fn signs(student: &StudentView, parts: usize) -> String {
 
 /// Someone who has left has their name in brackets.
 fn padded_name(student: &StudentView, columns: usize) -> String {
-    let name = if student.is_away {
-        format!("({})", clip(student.name.as_str(), columns - 2))
-    } else {
-        clip(student.name.as_str(), columns)
-    };
+    let mut name = student.name.to_string();
+    // Dots to show a cut would take too much of a narrow column.
+    while name.width() > columns - if student.is_away { 2 } else { 0 } {
+        name.pop();
+    }
+    if student.is_away {
+        name = format!("({name})");
+    }
     let padding = " ".repeat(columns.saturating_sub(name.width()));
     name + &padding
 }

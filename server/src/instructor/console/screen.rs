@@ -97,17 +97,19 @@ pub(super) fn draw(frame: &mut Frame, contents: &mut Contents) {
     let answer = answer_lines(contents, width, rows_left.saturating_sub(LEAST_FOR_STATUS));
     rows_left -= answer.len();
     let mut lines: Vec<Line> = whiteboard.into_iter().map(|line| Line::from(line).bold()).collect();
-    let class = class_lines(contents, width, rows_left);
-    rows_left -= class.len().min(rows_left);
-    let log_height = rows_left / 5;
-    // A full class takes the log's rule too.
-    let has_log = class.is_empty() || log_height > 0;
-    let status_height = rows_left - log_height + usize::from(!has_log);
-
-    lines.extend(class);
-    lines.push(rule("The room", width));
-    lines.extend(padded(status_lines(contents, width, status_height), status_height));
-    if has_log {
+    // A full class takes the rules of the room and of the log too.
+    let class = class_lines(contents, width, rows_left + 1);
+    if class.len() > rows_left.saturating_sub(LEAST_FOR_STATUS) && !class.is_empty() {
+        let status_height = rows_left + 2 - class.len();
+        lines.extend(class);
+        lines.extend(padded(status_lines(contents, width, status_height), status_height));
+    } else {
+        rows_left -= class.len();
+        let log_height = rows_left / 5;
+        let status_height = rows_left - log_height;
+        lines.extend(class);
+        lines.push(rule("The room", width));
+        lines.extend(padded(status_lines(contents, width, status_height), status_height));
         lines.push(rule("Log", width));
         lines.extend(padded(log_lines(contents, log_height), log_height));
     }

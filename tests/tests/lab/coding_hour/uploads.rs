@@ -84,7 +84,7 @@ fn the_wrong_file_is_refused_at_once_and_so_is_a_stranger() {
     for (name, bytes, words) in [
         ("Lab.java", 9, "not a .py"),
         ("Lab.class", 9, "not a .py"),
-        ("lab.pdf", 9, "such as tictactoe.py"),
+        ("lab.pdf", 9, "such as tic_tac_toe.py"),
         ("lab.py", 0, "is empty"),
         ("lab.py", 257 << 10, "256 KiB"),
         ("lab.ipynb", 6 << 20, "5 MiB"),

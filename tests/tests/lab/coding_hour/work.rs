@@ -207,7 +207,7 @@ fn the_full_screen_shows_the_next_step_with_the_hand_the_report_and_the_lobby_a_
     window.press("Ada Lee\r");
     window.expect("never your code");
     window.expect("Each save is checked here");
-    home.write("tictactoe.py", solution("python-lab/plain.py").replace("== \" \"", "!= \" \""));
+    home.write("tic_tac_toe.py", solution("python-lab/plain.py").replace("== \" \"", "!= \" \""));
     window.expect("Next: space_check");
     for (key, words) in [
         ("h", "Your hand is up"),

@@ -111,7 +111,7 @@ fn only_the_clients_can_be_downloaded() {
     let server = Server::start_in(home, "", "--downloads files");
     let get = |path| crate::playing::web_pages::get(&server, path);
     assert!(get("/get/ttt-macos-aarch64").ends_with("the client"));
-    assert!(get("/get").contains("chmod +x"));
+    assert!(get("/get").contains("install ~/Downloads/ttt-macos-aarch64 ~/.local/bin/ttt"));
     for path in [
         "/get/secret",
         "/get/../files/secret",

@@ -65,6 +65,7 @@ fn a_classmate_is_found_by_name_watched_and_challenged_without_leaving() {
     ada.expect("Quinn");
     ada.press("quin");
     eventually("only Quinn was listed", || !ada.screen().contents().contains("Bob"));
+    ada.wait_out_the_pause();
     let watch = ada.expect("[watch]");
     ada.click(watch);
     ada.expect("You are watching Quinn.");
