@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use futures_util::future::{FutureExt, LocalBoxFuture, pending};
 use tokio::time::{Instant, sleep_until, timeout};
 use ttt_grader::run::printable;
@@ -17,7 +17,7 @@ use super::joining::join;
 use super::own_program::OwnProgram;
 use crate::net::{LastServer, Link, LinkEvent, OfflineServer, Remote, fixed_name};
 use crate::text::output::print_line;
-use crate::work::{Work, WorkOptions, WorkState};
+use crate::work::{Step, Work, WorkOptions, WorkState};
 
 const TIME_TO_LEAVE: Duration = Duration::from_secs(2);
 
@@ -205,13 +205,22 @@ impl Session {
                 Ok(event) => self.note_event(event),
                 Err(error) => self.go_on_alone(error),
             },
-            step = step => Ok(self.work.as_mut().map_or(Vec::new(), |work| work.note_step(step, &self.link))),
+            step = step => Ok(self.note_step(step)),
             () = sleep_until(warning.unwrap_or(self.opened)), if warning.is_some() => {
                 Ok(self.screen.warn(self.opened.elapsed()))
             }
             never = second => never,
             Err(fault) = &mut self.program => Err(fault),
         }
+    }
+
+    fn note_step(&mut self, step: Step) -> Vec<News> {
+        // Someone who saves their file has finished with the result or the table on their screen.
+        let is_at_result = self.screen.prompt() == Some(Prompt::Again) || self.screen.is_finished();
+        if matches!(step, Step::Began) && is_at_result {
+            let _ = self.choose(Choice::Lobby);
+        }
+        self.work.as_mut().map_or(Vec::new(), |work| work.note_step(step, &self.link))
     }
 
     /// Without work, the end of the link is the end of the session.
@@ -227,9 +236,19 @@ impl Session {
     }
 
     fn note_lesson(&mut self, lesson: &Lesson) -> Result<Vec<News>> {
-        if let Some(work) = self.work.as_ref().filter(|work| work.is_on(lesson)) {
-            work.catch_up(&self.link);
-            return Ok(Vec::new());
+        match &self.work {
+            Some(work) if work.is_on(lesson) => {
+                work.catch_up(&self.link);
+                return Ok(Vec::new());
+            }
+            // The old starter would pass for the student's own work, and be run.
+            Some(_) => {
+                self.link.send(ClientMessage::Quit);
+                return self.go_on_alone(anyhow!(
+                    "its assignment has changed; to get that, run ttt work again"
+                ));
+            }
+            None => {}
         }
         let options =
             self.work_options.as_ref().context("the server sent an assignment unasked")?;
@@ -260,7 +279,9 @@ impl Session {
         if let ServerMessage::Lesson(lesson) = &message {
             news = self.note_lesson(lesson)?;
         }
-        news.extend(self.screen.receive(self.opened.elapsed(), message));
+        if !self.is_alone {
+            news.extend(self.screen.receive(self.opened.elapsed(), message));
+        }
         Ok(news)
     }
 

@@ -69,7 +69,7 @@ async fn play_until_leaving(
             session.choose(Choice::Lobby)?;
         }
         let is_new_scene = pause.note_screen(&session.screen);
-        if is_new_scene && has_work && session.screen.is_playing_a_person() {
+        if is_new_scene && has_work && session.screen.is_playing() {
             console.ring_bell()?;
         }
         let shape = session.screen.shape();

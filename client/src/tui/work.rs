@@ -63,6 +63,9 @@ pub(super) fn draw(
         lines.extend(feedback.report.lines().map(Line::from));
     } else {
         let mut below = vec![Line::default()];
+        if work.checks == 0 {
+            below.extend(work.written.iter().map(|line| Line::from(line.as_str())));
+        }
         let mut next = feedback.next.lines();
         below.extend(next.next().map(|headline| Line::from(headline).bold()));
         below.extend(next.map(Line::from));

@@ -23,7 +23,7 @@ pub(super) fn write_missing(
             quoted(file)
         );
     } else if write_if_missing(starter)? {
-        lines.push(format!("Wrote {}. Open it in your editor.", starter.name));
+        lines.push(format!("Wrote {}, the starter.", starter.name));
     }
     for given in &assignment.handout.given {
         if write_if_missing(given)? {

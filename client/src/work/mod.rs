@@ -35,6 +35,8 @@ pub(crate) struct WorkState {
     pub assignment: String,
     pub file: String,
     pub is_at_home: bool,
+    /// A line for each file that this run has written.
+    pub written: Vec<String>,
     /// Of the latest check that has ended.
     pub feedback: Option<Feedback>,
     pub checks: u32,
@@ -60,7 +62,8 @@ impl Work {
         let assignment = Assignment::from_lesson(lesson).map_err(|why| {
             anyhow!("cannot use the server's assignment: {why}; check that ttt is up to date")
         })?;
-        let (file, mut lines) = files::write_missing(&assignment, options.file.clone())?;
+        let (file, written) = files::write_missing(&assignment, options.file.clone())?;
+        let mut lines = written.clone();
         lines
             .push(format!("Watching {}. It is checked each time that you save it.", quoted(&file)));
         if !options.is_at_home {
@@ -71,6 +74,7 @@ impl Work {
                 assignment: lesson.name.to_string(),
                 file: quoted(&file),
                 is_at_home: options.is_at_home,
+                written,
                 ..WorkState::default()
             },
             lesson: lesson.clone(),

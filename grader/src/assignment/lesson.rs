@@ -39,7 +39,8 @@ impl Assignment {
     /// Whether this is the starter, apart from its spaces and line ends.
     pub fn is_starter(&self, bytes: &[u8]) -> bool {
         let text = ttt_sheets::decode(bytes).0;
-        text.split_whitespace().eq(self.handout.starter.text.split_whitespace())
+        let starter = &self.handout.starter.text;
+        bytes == starter.as_bytes() || text.split_whitespace().eq(starter.split_whitespace())
     }
 
     /// Why a file of this name and size is not checked, if it is not.

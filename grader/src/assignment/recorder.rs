@@ -68,7 +68,11 @@ pub(super) fn record(program: &mut dyn Program, work: &Work, ai: &FoundAi) -> Re
         outcome = catch(recorder.ask_everywhere())?.or(outcome);
     }
     let Err(failure) = outcome else { return Ok(recorder.recording) };
-    let why = if recorder.is_out_of_time() { "is too slow to record" } else { "goes wrong" };
+    let why = if failure.is_time_out && recorder.is_out_of_time() {
+        "is too slow to record"
+    } else {
+        "goes wrong"
+    };
     let code = recorder.student.code_of(&failure.case);
     bail!("{} {why} here.\n{}", ai.part, failure.describe(code, &ai.shape, work.conditions.ascii))
 }
@@ -162,8 +166,9 @@ impl Recorder<'_> {
                     self.recording.add(game, square);
                 }
             }
+            // Many a search draws only its opening, and may have drawn the same one again.
             if !uses_chance {
-                break;
+                games.retain(|game| game.ply() <= 1);
             }
         }
         Ok(())

@@ -27,12 +27,6 @@ fn with_ending(student: &Name, ending: &str) -> Name {
     format!("{}{ending}", start.trim_end()).parse().unwrap_or_else(|_| student.clone())
 }
 
-fn is_ai_of(ai: &Name, student: &Name) -> bool {
-    let Some(start) = ai.as_str().strip_suffix(AS_AI) else { return false };
-    let number = start.rsplit_once(" #").and_then(|(_, digits)| digits.parse().ok());
-    [1].into_iter().chain(number).any(|number| ai_name(student, number).folded() == ai.folded())
-}
-
 /// Both of the student's second names.
 pub fn second_names(student: &Name) -> [Name; 2] {
     [Kind::Program, Kind::Terminal].map(|kind| second_name(student, kind))
@@ -43,12 +37,12 @@ pub fn is_second_name(name: &Name) -> bool {
     name.as_str().ends_with(AS_PROGRAM) || name.as_str().ends_with(IN_PERSON)
 }
 
-/// Whether the two are one name, or one is the other's second name or AI.
+/// Whether the two are one name, or one is the other's second name.
 pub fn is_same_student(one: &Name, other: &Name) -> bool {
     let is_second_of = |second: &Name, student: &Name| {
         let is_theirs =
             || second_names(student).iter().any(|name| name.folded() == second.folded());
-        (is_second_name(second) && is_theirs()) || is_ai_of(second, student)
+        is_second_name(second) && is_theirs()
     };
     one.folded() == other.folded() || is_second_of(one, other) || is_second_of(other, one)
 }

@@ -124,6 +124,32 @@ fn an_ai_plays_several_at_once_keeps_its_recording_for_the_game_and_is_hidden_by
 }
 
 #[test]
+fn a_ban_takes_out_that_students_ai_and_no_other() {
+    let mut lab = class_with_ais(1);
+    for called in ["Ada", "Ada #2"] {
+        let who = lab.worker(called);
+        lab.send_ai(who, true);
+    }
+    lab.instruct(Instruction::Ban { name: name("ADA"), until: i64::MAX }).unwrap();
+    assert!(lab.instruct(programs()).unwrap().contains("2 AIs"));
+    lab.instruct(Instruction::Unban(name("ada"))).unwrap();
+    let again = Instruction::Programs { room: name("again"), since: None };
+    assert!(lab.instruct(again).unwrap().contains("3 AIs"));
+}
+
+#[test]
+fn a_fresh_starter_does_not_replace_a_students_progress() {
+    let mut lab = Lab::with_lesson(0);
+    let ada = lab.worker("ada");
+    lab.say(ada, report(1, 50, ProblemKind::Mistake));
+    lab.say(ada, report(0, 0, ProblemKind::NotWritten));
+    assert_eq!(
+        lab.engine.hub.class().unwrap().students[0].problem.as_deref(),
+        Some("Mistake, line 1")
+    );
+}
+
+#[test]
 fn a_class_of_any_usual_size_takes_at_most_about_three_minutes_and_keeps_working() {
     for students in [4, 12, 40] {
         let mut lab = class_with_ais(students);

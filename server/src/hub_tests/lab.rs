@@ -407,6 +407,7 @@ impl Lab {
         self.started += (self.now + gap).as_secs() as Date;
         let mut saved = Saved { date: self.started, ..self.engine.journal.crash() };
         let store = &mut self.engine.journal.store;
+        store.note_that_the_class_has_left().unwrap();
         saved.classroom = self.lesson.clone().map(|lesson| store.open_classroom(lesson).unwrap());
         self.seed += 1;
         self.engine.hub = Hub::new(Settings::DEFAULT, self.seed, saved);

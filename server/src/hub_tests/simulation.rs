@@ -302,7 +302,7 @@ impl Simulation {
             for (id, (ply, left)) in after {
                 let Some(&(old_ply, old_left)) = before.get(&id) else { continue };
                 // A clock that an absence has held is given a least time when it is let go, which
-// a restart takes back until the player has returned.
+                // a restart takes back until the player has returned.
                 let least = Some(LEAST_AFTER_A_HOLD.as_millis());
                 let is_let_go = old_left.max(left) <= least;
                 assert!(

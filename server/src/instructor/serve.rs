@@ -58,6 +58,7 @@ pub(super) async fn run(args: Serve, folder: &Path) -> Result<()> {
     }
     let (mut journal, mut saved) = Store::open(folder)?;
     uploads::delete_leftovers(folder).map_err(StoreError::from)?;
+    journal.note_that_the_class_has_left()?;
     let mut uploads = None;
     if let Some(assignment) = assignment {
         let lesson = assignment.to_lesson(args.check_uploads);

@@ -19,6 +19,13 @@ pub(crate) struct StoredLesson {
 }
 
 impl Store {
+    /// Whoever was connected when the server stopped has been away since then, whatever their lesson.
+    pub(crate) fn note_that_the_class_has_left(&self) -> Result<(), StoreError> {
+        let change = "UPDATE progress SET away_since = coalesce((SELECT date FROM last_seen), 0)
+                      WHERE away_since IS NULL";
+        self.execute(change, []).map(drop)
+    }
+
     /// Makes this the lesson to which progress is written, and reads what it has so far.
     pub(crate) fn open_classroom(&mut self, lesson: Lesson) -> Result<SavedClassroom, StoreError> {
         let parts = serde_json::json!(lesson.parts).to_string();
@@ -31,7 +38,7 @@ impl Store {
         self.commit()?;
         let query = "SELECT * FROM progress LEFT JOIN ais USING (lesson, folded_name)
                      WHERE lesson = (SELECT id FROM lessons WHERE is_current)
-                     ORDER BY away_since DESC NULLS FIRST LIMIT ?";
+                     ORDER BY away_since DESC LIMIT ?";
         let students =
             self.query(query, [MAX_STUDENTS], |row| Ok((read_student(row)?, read_ai(row)?)))?;
         Ok(SavedClassroom { lesson, students })

@@ -104,15 +104,13 @@ fn steps(name: &str, command: &str) -> String {
              “Windows protected your PC”, choose More info, and then Run anyway.</li>"
         );
     }
-    let is_mac = name.contains("macos");
-    let start_up_file = if is_mac { "~/.zshrc" } else { "~/.bashrc" };
     let mut steps = format!(
         "<li>Open a terminal, and type:<pre>mkdir -p ~/.local/bin\n\
          install ~/Downloads/{name} ~/.local/bin/ttt\n\
          export PATH=\"$HOME/.local/bin:$PATH\"\n\
-         echo 'export PATH=\"$HOME/.local/bin:$PATH\"' &gt;&gt; {start_up_file}</pre></li>{run}"
+         echo 'export PATH=\"$HOME/.local/bin:$PATH\"' &gt;&gt; ~/.${{SHELL##*/}}rc</pre></li>{run}"
     );
-    if is_mac {
+    if name.contains("macos") {
         steps += "<li>The program is not signed, so macOS may say that it cannot be opened or verified. \
              Then type this, and try again:<pre>xattr -d com.apple.quarantine ~/.local/bin/ttt</pre></li>\
              <li>If it says “no route to host”, allow your terminal in System Settings, under \

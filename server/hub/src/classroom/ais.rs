@@ -6,7 +6,7 @@ use ttt_protocol::{BadRecording, Name, Recording, Text};
 
 use super::Classroom;
 use crate::ids::Date;
-use crate::names::ai_name;
+use crate::names::{ai_name, is_same_student};
 use crate::outgoing::Refusal;
 use crate::records::Record;
 use crate::world::World;
@@ -89,6 +89,13 @@ impl Classroom {
 
     pub(crate) fn ai_of(&self, author: &Name) -> Option<&RecordedAi> {
         self.students.get(&author.folded())?.ai.as_ref()
+    }
+
+    /// The names of this student's AIs. Under a roster they may have worked under their second name.
+    pub(crate) fn ai_names_of(&self, student: &Name) -> Vec<Name> {
+        let theirs =
+            self.students.values().filter(|one| is_same_student(&one.record.name, student));
+        theirs.filter_map(|one| Some(one.ai.as_ref()?.name.clone())).collect()
     }
 
     /// Tells an AI's author how it has done. Any other name is ignored.

@@ -21,7 +21,7 @@ use crate::world::World;
 /// Beyond this many, whoever left first is no longer kept in memory.
 pub const MAX_STUDENTS: usize = 10_000;
 
-/// What a classroom starts from.
+/// What a classroom starts from. Each student in it has left.
 pub struct SavedClassroom {
     pub lesson: Lesson,
     pub students: Vec<(StudentRecord, Option<RecordedAi>)>,
@@ -40,8 +40,7 @@ pub(crate) struct Classroom {
 }
 
 impl Classroom {
-    /// Whoever was connected when the server stopped has been away since then.
-    pub(crate) fn new(saved: SavedClassroom, world: &mut World) -> Classroom {
+    pub(crate) fn new(saved: SavedClassroom) -> Classroom {
         let message = ServerMessage::Lesson(Box::new(saved.lesson.clone()));
         let mut classroom = Classroom {
             lesson: saved.lesson,
@@ -53,10 +52,6 @@ impl Classroom {
         for (record, ai) in saved.students {
             let key = record.name.folded();
             let mut student = Student::new(record);
-            if student.record.left.is_none() {
-                student.record.left = Some(world.last_seen);
-                student.store(world);
-            }
             if student.record.hand_since.is_some() {
                 classroom.hands.push(key.clone());
             }

@@ -81,7 +81,13 @@ impl StudentRecord {
             self.checks = self.checks.saturating_add(new_checks);
             self.last_check = Some((date - (report.age_ms / 1000) as Date).max(0));
         }
-        self.note_findings(report.findings, CheckedBy::Client, date);
+        if report.checks > 0 || self.checks == 0 {
+            self.note_findings(report.findings, CheckedBy::Client, date);
+        } else if report.findings.score.is_none() {
+            // A fresh starter in another folder must not replace what they have done. But the
+            // instructor must hear of a machine that cannot check.
+            self.findings.problem = report.findings.problem;
+        }
     }
 
     pub(super) fn note_upload(&mut self, findings: Findings, date: Date) {

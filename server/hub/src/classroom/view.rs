@@ -90,7 +90,7 @@ impl Classroom {
     }
 }
 
-/// Of someone who has never had a check nothing is known, so they are not called stuck.
+/// Someone of whom nothing is known, as in a browser with no uploads, is not called stuck.
 fn is_stuck(record: &StudentRecord, date: Date) -> bool {
     let Some(problem) = &record.findings.problem else { return false };
     let (_, gained) = record.best;

@@ -52,7 +52,9 @@ impl Hub {
                 }
             }
             Event::Recorded(name, recording) => {
-                if let Some(classroom) = &mut self.classroom {
+                if let Some(classroom) = &mut self.classroom
+                    && !self.players.is_banned(&name)
+                {
                     // The grader makes only whole recordings, and has told the student of any fault.
                     let _ = classroom.note_recording(&name, *recording, &mut self.world);
                 }

@@ -110,7 +110,7 @@ impl Hub {
     }
 
     /// The name may be on the wall although its user has gone, so it can be banned even then.
-    /// A student and their program share a ban.
+    /// A student, their program and their recorded AI share a ban.
     fn ban(&mut self, name: Name, until: Date) -> Done {
         let is_theirs = |player: &&Player| is_same_student(&player.name, &name);
         let players: Vec<PlayerId> =
@@ -118,9 +118,16 @@ impl Hub {
         if players.is_empty() {
             self.players.ban(Ban { name: name.clone(), key: None, until }, &mut self.world);
         }
+        let ais = self.ai_names_of(&name);
+        for ai in &ais {
+            self.players.ban(Ban { name: ai.clone(), key: None, until }, &mut self.world);
+            self.recent.hide_results_of(ai);
+        }
         let mut tournaments = Vec::new();
         for tournament in self.tournaments.iter() {
-            let entries = tournament.entries_of_student(&name);
+            let names = ais.iter().chain([&name]);
+            let entries: Vec<_> =
+                names.flat_map(|name| tournament.entries_of_student(name)).collect();
             if !entries.is_empty() {
                 tournaments.push((tournament.record().id, entries));
             }
@@ -145,7 +152,9 @@ impl Hub {
         if !self.players.is_banned(&name) {
             return Err(InstructionError::NotBanned(name));
         }
-        self.players.unban(&name, &mut self.world);
+        for name in self.ai_names_of(&name).iter().chain([&name]) {
+            self.players.unban(name, &mut self.world);
+        }
         Ok(Done::Unbanned(name))
     }
 }

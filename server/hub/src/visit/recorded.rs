@@ -38,6 +38,10 @@ impl Hub {
         (!self.players.is_banned(&ai.name)).then_some(ai)
     }
 
+    pub(crate) fn ai_names_of(&self, student: &Name) -> Vec<Name> {
+        self.classroom.as_ref().map_or(Vec::new(), |classroom| classroom.ai_names_of(student))
+    }
+
     /// Its line in the lobby's list.
     pub(crate) fn as_person(&self, ai: &RecordedAi) -> Person {
         let tournament = self.tournaments.iter().find(|own| own.recording_of(&ai.name).is_some());

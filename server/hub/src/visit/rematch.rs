@@ -39,7 +39,9 @@ impl Hub {
     /// Starts a rematch or offers one. Where none can follow, it finds the player a new game.
     pub(crate) fn play_again(&mut self, player: PlayerId) {
         if let Some(name) = self.last_recorded_opponent(player) {
-            let ai = self.recorded_ai_named(name).filter(|_| !self.is_tournament_next(player));
+            let wants_another =
+                self.is_tournament_next(player) || self.players[player].request_is_new;
+            let ai = self.recorded_ai_named(name).filter(|_| !wants_another);
             match ai.cloned() {
                 Some(ai) => self.seat_against(player, ai),
                 None => self.find_game(player),

@@ -84,7 +84,7 @@ impl Hub {
         if saved.last_seen.is_none() {
             hub.world.note_someone_here();
         }
-        hub.classroom = saved.classroom.map(|saved| Classroom::new(saved, &mut hub.world));
+        hub.classroom = saved.classroom.map(Classroom::new);
         for record in saved.players {
             hub.restore_player(record);
         }

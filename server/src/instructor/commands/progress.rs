@@ -1,6 +1,8 @@
 //! `ttt-server progress`: how far each student has come with the assignment.
 
-use anyhow::{Context, Result};
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use ttt_hub::Date;
 use ttt_hub::classroom::STAYS_SECONDS;
@@ -40,15 +42,25 @@ pub(crate) struct ProgressOptions {
 
 pub(super) fn print(store: &Store, options: ProgressOptions) -> Result<()> {
     let lessons = store.lessons()?;
-    let lesson = match &options.assignment {
-        Some(name) => Some(lesson_called(name, &lessons)?),
-        None => lessons.first(),
-    };
+    let mut names: Vec<&str> = lessons.iter().map(|lesson| lesson.name.as_str()).collect();
+    let name = options.assignment.as_deref().or(names.first().copied()).unwrap_or_default().trim();
+    let is_wanted = |lesson: &&StoredLesson| lesson.name.eq_ignore_ascii_case(name);
+    names.dedup();
+    ensure!(
+        options.assignment.is_none() || lessons.iter().any(|lesson| is_wanted(&lesson)),
+        "no assignment called {name:?} was handed out here; those that were: {names:?}"
+    );
+    // Its parts or points may have changed between two sections. Each student's latest row is taken.
+    let mut rows = BTreeMap::new();
+    for lesson in lessons.iter().filter(is_wanted) {
+        for (student, seen) in store.progress(lesson.id)? {
+            rows.entry(student.name.folded()).or_insert((lesson, student, seen));
+        }
+    }
     let since = options.since.map_or(Date::MIN, |since| since.start);
     let now = date_now();
     let mut export = Export::begin(std::io::stdout().lock(), COLUMNS, options.json)?;
-    let Some(lesson) = lesson else { return Ok(export.end()?) };
-    for (student, seen) in store.progress(lesson.id)? {
+    for (lesson, student, seen) in rows.into_values() {
         let is_here = student.left.is_none() && now - seen < STAYS_SECONDS;
         if seen < since && !is_here {
             continue;
@@ -67,14 +79,6 @@ pub(super) fn print(store: &Store, options: ProgressOptions) -> Result<()> {
         ])?;
     }
     Ok(export.end()?)
-}
-
-fn lesson_called<'a>(name: &str, lessons: &'a [StoredLesson]) -> Result<&'a StoredLesson> {
-    let names: Vec<&str> = lessons.iter().map(|lesson| lesson.name.as_str()).collect();
-    let found = lessons.iter().find(|lesson| lesson.name.eq_ignore_ascii_case(name.trim()));
-    found.with_context(|| {
-        format!("no assignment called {name:?} was handed out here; those that were: {names:?}")
-    })
 }
 
 fn points(hundredths: u64) -> Value {

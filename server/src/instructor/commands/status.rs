@@ -119,6 +119,17 @@ pub(crate) fn describe(status: &Status, width: usize, height: usize) -> Vec<Stri
     lines
 }
 
+/// For a console that is full of the class: the first lines, with the latest connection that failed.
+pub(crate) fn describe_briefly(status: &Status, width: usize, height: usize) -> Vec<String> {
+    let mut lines = describe(status, width, usize::MAX);
+    lines.truncate(height.max(1));
+    let latest = status.failures.iter().min_by_key(|failure| failure.seconds_ago);
+    if let Some(failure) = latest.filter(|failure| failure.seconds_ago < 60) {
+        lines[0] += &format!(" Refused {}: {}", or_dash(failure.name.as_ref()), failure.reason);
+    }
+    lines
+}
+
 /// A row for each player if that fits. Otherwise only their names, so that nobody is hidden.
 fn player_lines(players: &[&PlayerStatus], width: usize, height: usize) -> Vec<String> {
     if players.len() < height {

@@ -24,7 +24,7 @@ pub(super) fn lines(
     width: usize,
     height: usize,
 ) -> Vec<Line<'static>> {
-    let mut foot = functions(class, width);
+    let mut foot = Vec::new();
     if let Some((mistake, count)) = &class.common_mistake {
         foot.push(clip(&format!("Most common ({count}): {mistake}"), width));
     }
@@ -32,16 +32,22 @@ pub(super) fn lines(
         let names: Vec<&str> = absent.iter().map(Name::as_str).collect();
         foot.push(clip(&format!("Not here ({}): {}", names.len(), names.join(", ")), width));
     }
-    // The students matter more than these lines.
-    foot.truncate(height / 2);
-    let rows = height.saturating_sub(foot.len());
     let parts = class.totals.parts.len();
+    let students = &class.students;
     let most_columns = (width / cell_width(NARROW_NAME, parts)).max(1);
+    let grid_rows = |urgent: usize| 1 + (students.len() - urgent).div_ceil(most_columns);
+    let mut urgent = students.iter().take_while(|one| needs_help(one)).count();
+
+    // The names of the functions give way, if that lets every student be shown.
+    let names = functions(class, width);
+    let least = urgent.min(LEAST_URGENT) + grid_rows(urgent.min(LEAST_URGENT)) + foot.len();
+    if least > height || least + names.len() <= height {
+        foot.splice(0..0, names);
+    }
+    foot.truncate(height / 2);
+    let rows = height - foot.len();
 
     // Those who need help get a whole line each: as many as leave room for all the others.
-    let students = &class.students;
-    let mut urgent = students.iter().take_while(|one| needs_help(one)).count();
-    let grid_rows = |urgent: usize| 1 + (students.len() - urgent).div_ceil(most_columns);
     while urgent > LEAST_URGENT.min(rows / 2) && urgent + grid_rows(urgent) > rows {
         urgent -= 1;
     }

@@ -204,7 +204,9 @@ fn status_lines(contents: &Contents, width: usize, height: usize) -> Vec<Line<'s
         None => return Vec::new(),
     };
     let mut lines = Vec::new();
-    for text in status::describe(&overview.status, width, height) {
+    let is_brief = overview.class.is_some() && height < 2 * LEAST_FOR_STATUS;
+    let describe = if is_brief { status::describe_briefly } else { status::describe };
+    for text in describe(&overview.status, width, height) {
         let stands_out = text.starts_with("STUCK") || (lines.is_empty() && overview.status.paused);
         lines.push(if stands_out { text.bold().reversed().into() } else { text.into() });
     }

@@ -34,7 +34,12 @@ fn class_of(students: usize, hands: usize) -> Contents {
         "player_choice",
         "replay",
     ];
-    let mut overview = overview_of(0, false);
+    let mut overview = overview_of(students, false);
+    for player in overview["status"]["players"].as_array_mut().unwrap() {
+        player["opponent"] = Value::Null;
+        player["stuck"] = Value::Null;
+    }
+    overview["status"]["failures"] = json!([{ "address": "192.0.2.9", "name": "Cy", "reason": "the password is wrong", "times": 1, "seconds_ago": 5 }]);
     let mut rows = Vec::new();
     for number in 0..students {
         let mut states = vec!["done"; number % 9];
@@ -101,6 +106,13 @@ fn every_screen_looks_as_it_did() {
         type_keys(&mut contents, keys);
         insta::assert_snapshot!(name, render(&mut contents, 80, 24));
     }
+}
+
+#[test]
+fn an_answer_hides_no_student() {
+    let mut contents = class_of(40, 2);
+    contents.show_answer("Ada's hand is down.".into());
+    assert!(render(&mut contents, 80, 24).to_string().contains("Bo 39"));
 }
 
 #[test]

@@ -249,6 +249,23 @@ fn a_faulty_assignment_stops_the_server_and_a_server_without_one_says_so() {
 }
 
 #[test]
+fn forget_deletes_those_who_were_connected_when_an_earlier_assignment_ended() {
+    let mut first = Server::start("--assignment java-lab");
+    let _ada = Page::open(first.address, "ada");
+    first.process.kill();
+    let data = first.data();
+    let mut second = Server::start(&format!("--assignment cs50 --data {}", data.display()));
+    second.process.kill();
+    let db = rusqlite::Connection::open(data.join("ttt.db")).unwrap();
+    db.execute("UPDATE last_seen SET date = unixepoch('2999-06-01')", []).unwrap();
+    drop(db);
+    assert_eq!(first.json("progress"), json!([]));
+    assert_eq!(first.json("progress --assignment java-lab")[0]["name"], "ada");
+    first.home.output("ttt-server forget --before 2999-01-01 --yes");
+    assert_eq!(first.json("progress --assignment java-lab"), json!([]));
+}
+
+#[test]
 fn a_report_must_fit_the_assignment_and_stays_text() {
     let server = Server::start("--assignment java-lab");
     let mut raw = Raw::open_with(server.address, Raw::GREETING);
