@@ -86,7 +86,7 @@ for (const [path, slip, broken] of [
         writeFileSync(join(lab.home, file), wrong);
         await (await page.$("#file")).uploadFile(join(lab.home, file));
         await seesInView(page, "#progress", "Score: ");
-        await shows(page, `Next: ${broken}`);
+        await shows(page, `Next: mend ${broken}`);
         assert.ok((await page.$$(".diagrams .square")).length >= 9);
         assert.equal(await page.$("#bold"), null);
         await savePicture(page, `work-wrong-${assignment}`);

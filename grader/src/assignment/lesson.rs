@@ -61,7 +61,7 @@ impl Assignment {
             let limit = if is_notebook {
                 "5 MiB; clear its output"
             } else {
-                "256 KiB; is it the right file?"
+                "256 KiB; check that it is the right file"
             };
             Some(format!("{name} is over the limit of {limit}"))
         } else {

@@ -55,7 +55,7 @@ impl Purpose {
             command.args(&words[1..]);
             return Ok(command);
         };
-        let mut command = Command::new(std::env::current_exe()?);
+        let mut command = Command::new(crate::system::own_program()?);
         command.arg("confine").arg(writable).args(&tool.installation).arg("--").args(words);
         Ok(command)
     }

@@ -11,6 +11,10 @@ pub(super) fn adopt_orphans() {}
 #[cfg(unix)]
 pub(super) fn kill_orphans() {}
 
+pub(crate) fn own_program() -> std::io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
 pub(crate) fn processor_use() -> ProcessorUse {
     ProcessorUse::default()
 }

@@ -9,6 +9,7 @@ use tempfile::TempDir;
 use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
+use super::clean_up::ProgramsFolder;
 use super::process::{self, Answer, Failure, Job};
 use crate::ai::GradedSides;
 use crate::assignment::{Assignment, FoundAi};
@@ -69,8 +70,8 @@ impl<'a> Checker<'a> {
         file: &Path,
         unpack: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<Answer> {
-        let own = TempDir::new_in(&self.settings.temporary)?;
-        let root = system::path_as_programs_see_it(own.path());
+        let own = ProgramsFolder(TempDir::new_in(&self.settings.temporary)?);
+        let root = system::path_as_programs_see_it(own.0.path());
         let copy = root.join("submission");
         let scratch = root.join("scratch");
         std::fs::create_dir(&scratch)?;

@@ -177,7 +177,7 @@ async fn grade(job: Job, stop: &CancellationToken) -> Result<Found> {
         if let Some(hindrance) = hindrance {
             ensure!(
                 !is_confined || scorecard.as_ref().is_ok_and(Scorecard::is_full),
-                "the sandbox stops {hindrance}, so that may be why it fails; read the file, and mark it with --no-sandbox"
+                "the sandbox stops {hindrance}, so that may be why it fails; do without it, or have the file read and marked with --no-sandbox"
             );
         }
         return Ok(Found::Scorecard(scorecard?));
@@ -200,7 +200,7 @@ pub(super) async fn start(
     scratch: &Path,
     stop: &CancellationToken,
 ) -> Result<String> {
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = Command::new(crate::system::own_program()?);
     command
         .arg(COMMAND)
         .current_dir(folder)

@@ -34,8 +34,10 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Lowers the priority of this process and its children, so that a check delays no move.
+/// Lowers the priority of this process and its children, so that a check delays no move. It also
+/// leaves the server's group, so that it lives to end the student's program if that group is killed.
 pub(crate) fn give_way_to_the_server() {
+    let _ = rustix::process::setpgid(None, None);
     let _ = rustix::process::nice(10);
 }
 

@@ -4,10 +4,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
-use tokio::time::Instant;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use ttt_grader::assignment::{Assignment, FoundAi, Scorecard};
 use ttt_grader::worker::{TIME_FOR_AN_UPLOAD, UploadCheck};
@@ -16,6 +16,8 @@ use ttt_protocol::Recording;
 use super::Uploads;
 
 const MAX_NAME_CHARS: usize = 50;
+const TOO_SLOW: &str =
+    "a check ends after a minute, and this one needs longer; look for what is slow";
 
 /// The file is deleted when the last clone of this is dropped.
 #[derive(Clone)]
@@ -55,30 +57,35 @@ impl Upload {
     }
 
     pub(crate) async fn mark(&self, stop: CancellationToken) -> Result<Scorecard> {
-        self.on_another_thread(async move |check| check.mark(&stop).await).await
+        self.on_another_thread(stop, async move |check, stop| check.mark(stop).await).await
     }
 
     pub(crate) async fn record(&self, ai: FoundAi, stop: CancellationToken) -> Result<Recording> {
-        self.on_another_thread(async move |check| check.record(ai, &stop).await).await
+        self.on_another_thread(stop, async move |check, stop| check.record(ai, stop).await).await
     }
 
     /// A check reads and copies files as well as waiting for its child process.
     async fn on_another_thread<T: Send + 'static>(
         &self,
-        run: impl AsyncFnOnce(UploadCheck) -> Result<T> + Send + 'static,
+        stop: CancellationToken,
+        run: impl AsyncFnOnce(UploadCheck, &CancellationToken) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (upload, start) = (self.clone(), Instant::now());
-        let outcome = spawn_blocking(move || {
+        let (upload, stop) = (self.clone(), stop.child_token());
+        let at_the_limit = stop.clone();
+        let mut running = spawn_blocking(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            runtime
-                .block_on(run(UploadCheck { assignment: &upload.assignment, file: &upload.path }))
+            let check = UploadCheck { assignment: &upload.assignment, file: &upload.path };
+            runtime.block_on(run(check, &stop))
         });
-        outcome.await?.map_err(|error| {
-            // The grader's own advice is for someone who can give it more time.
-            if start.elapsed() >= TIME_FOR_AN_UPLOAD || error.to_string().contains("--budget") {
-                return anyhow!("a check ends after a minute, and this one had not finished; look for what is slow");
-            }
-            error
+        // The grader does not count the time spent waiting for a core, which a program can stretch.
+        let Ok(outcome) = timeout(TIME_FOR_AN_UPLOAD, &mut running).await else {
+            at_the_limit.cancel();
+            let _ = running.await;
+            bail!(TOO_SLOW);
+        };
+        // The grader's own advice is for someone who can give it more time.
+        outcome?.map_err(|error| {
+            if error.to_string().contains("--budget") { anyhow!(TOO_SLOW) } else { error }
         })
     }
 }

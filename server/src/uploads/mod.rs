@@ -9,7 +9,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 use ttt_grader::assignment::Assignment;
-use ttt_grader::worker::UploadCheck;
+use ttt_grader::worker::{UploadCheck, delete_folder};
 
 pub(crate) use self::check::Upload;
 pub(crate) use self::queue::{Job, Queue, Ticket};
@@ -26,7 +26,7 @@ pub(crate) struct Uploads {
 
 /// Deletes what a server that was killed has left. It is for whoever has locked the data folder.
 pub(crate) fn delete_leftovers(data: &Path) -> io::Result<()> {
-    match fs::remove_dir_all(data.join(FOLDER)) {
+    match delete_folder(&data.join(FOLDER)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
         other => other,
     }

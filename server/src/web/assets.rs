@@ -41,6 +41,7 @@ pub(super) const FILES: &[(&str, &str, &str)] = &[
     ("/seats.js", SCRIPT, include_str!("pages/seats.js")),
     ("/rows.js", SCRIPT, include_str!("pages/rows.js")),
     ("/side.js", SCRIPT, include_str!("pages/side.js")),
+    ("/drafts.js", SCRIPT, include_str!("pages/drafts.js")),
     ("/feedback.js", SCRIPT, include_str!("pages/feedback.js")),
     ("/upload.js", SCRIPT, include_str!("pages/upload.js")),
     ("/work.js", SCRIPT, include_str!("pages/work.js")),

@@ -21,6 +21,11 @@ use super::ProcessorUse;
 /// A shell can hand us children of its own, such as the `tee` in `2> >(tee log)`.
 static INHERITED: LazyLock<Vec<Pid>> = LazyLock::new(children);
 
+/// This still works when the file has been replaced by a newer release.
+pub(crate) fn own_program() -> std::io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
 /// Makes a process that leaves its group and its parent become our child, not init's.
 pub(super) fn adopt_orphans() {
     LazyLock::force(&INHERITED);

@@ -18,13 +18,15 @@ use super::system_calls;
 use crate::system::{MAX_DISK_BYTES, MAX_MEMORY_BYTES};
 
 /// A confined program may read these. Its language's own folders are added to them. `/proc/self`
-/// is the program's own entry, because this process becomes the program.
+/// is the program's own entry, because this process becomes the program. The rest of that entry
+/// tells of the whole machine, such as who is connected to it.
 #[rustfmt::skip]
-const SYSTEM: [&str; 21] = [
+const SYSTEM: [&str; 24] = [
     "/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share",
     "/usr/local/bin", "/usr/local/lib", "/nix/store", "/dev/urandom", "/dev/random", "/dev/zero",
-    "/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/proc/self", "/proc/cpuinfo",
-    "/proc/meminfo", "/sys/devices/system/cpu",
+    "/etc/ld.so.cache", "/etc/localtime", "/etc/timezone", "/proc/cpuinfo", "/proc/meminfo",
+    "/proc/self/maps", "/proc/self/stat", "/proc/self/status", "/proc/self/fd",
+    "/sys/devices/system/cpu",
 ];
 /// Other variables may hold the instructor's secrets.
 const KEPT_VARIABLES: [&str; 8] =

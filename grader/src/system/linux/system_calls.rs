@@ -97,6 +97,12 @@ fn always_refused() -> Result<Calls> {
         SYS_setpriority,
         vec![when(0, SeccompCmpOp::Ne, 0)?, when(1, SeccompCmpOp::Ne, 0)?],
     );
+    for call in
+        [SYS_sched_setscheduler, SYS_sched_setattr, SYS_sched_setparam, SYS_sched_setaffinity]
+    {
+        calls.insert(call, vec![when(0, SeccompCmpOp::Ne, 0)?]);
+    }
+    calls.extend(always(&[SYS_ioprio_set]));
     let ioctls = FORBIDDEN_IOCTLS.map(|request| when(1, SeccompCmpOp::Eq, request));
     calls.insert(SYS_ioctl, ioctls.into_iter().collect::<Result<_>>()?);
     // A folder that its owner cannot enter could be neither measured nor deleted.

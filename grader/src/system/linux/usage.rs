@@ -1,9 +1,9 @@
 //! Measures what a running program has taken of the processes, the memory and the disk that all must share.
 
 use std::collections::HashMap;
-use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use rustix::process::Pid;
 
@@ -14,6 +14,10 @@ use crate::system::{MAX_DISK_BYTES, max_threads};
 /// Even an empty file takes one of a limited number of places on the disk.
 const LEAST_BYTES_A_FILE: u64 = 4096;
 const BYTES_A_BLOCK: u64 = 512;
+/// What cannot be measured counts as this, which is past every limit.
+const TOO_MUCH: u64 = 1 << 50;
+/// The system takes no path that is much longer.
+const LONGEST_PATH: usize = 3500;
 
 /// Our descendants, and how many threads they have. The search stops once that is over `limit`.
 fn descendants(limit: usize) -> (Vec<Pid>, usize) {
@@ -39,6 +43,9 @@ pub(crate) fn disk_used(folder: &Path) -> u64 {
     let mut bytes = 0;
     let mut folders = vec![folder.to_owned()];
     while let Some(folder) = folders.pop() {
+        if folder.as_os_str().len() > LONGEST_PATH {
+            return TOO_MUCH;
+        }
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let Ok(facts) = entry.metadata() else { continue };
             bytes += LEAST_BYTES_A_FILE.max(facts.blocks() * BYTES_A_BLOCK);
@@ -73,12 +80,16 @@ pub(crate) fn memory_used() -> u64 {
             let status = fs::read_to_string(thread.join("status")).ok()?;
             let bytes =
                 kibibytes(&status, "RssAnon:")? + kibibytes(&status, "VmSwap:").unwrap_or(0);
-            Some((bytes << 10, fs::read(thread.join("maps")).unwrap_or_default()))
+            Some((bytes << 10, fs::read(thread.join("maps"))))
         };
         let threads = threads(&process.as_raw_nonzero().to_string());
         let Some((bytes, maps)) = threads.iter().find_map(tells) else { continue };
+        if maps.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
+            return TOO_MUCH;
+        }
+        let maps = maps.unwrap_or_default();
         own_bytes += bytes;
-        shared.extend(String::from_utf8_lossy(&maps).lines().filter_map(shared_mapping));
+        shared.extend(String::from_utf8_lossy(&maps).lines().filter_map(nameless_mapping));
     }
     own_bytes + shared.values().sum::<u64>()
 }
@@ -90,11 +101,11 @@ fn kibibytes(status: &str, key: &str) -> Option<u64> {
 
 /// For a mapping of something that has no name: its device and number, and the most that it can hold.
 /// A line reads `ADDRESSES rw-s OFFSET DEVICE NUMBER /dev/zero (deleted)`.
-fn shared_mapping(line: &str) -> Option<(String, u64)> {
+fn nameless_mapping(line: &str) -> Option<(String, u64)> {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let [_, rights, _, device, number, path, .., "(deleted)"] = words[..] else { return None };
+    let [_, _, _, device, number, path, .., "(deleted)"] = words[..] else { return None };
     let most = if path == "/dev/zero" { MAX_SHARED_BYTES } else { MAX_DISK_BYTES };
-    rights.ends_with('s').then(|| (format!("{device} {number}"), most))
+    Some((format!("{device} {number}"), most))
 }
 
 pub(crate) fn free_space(folder: &Path) -> Option<u64> {

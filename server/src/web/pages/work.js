@@ -1,6 +1,7 @@
 // The work screen: the assignment's files, the hand, and the ways to have a file checked.
 
-import { attempt, byId, setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
+import { draftKey, loadDraft, saveDraft } from "./drafts.js";
 import { drawFeedback, drawUnchecked, showProgress } from "./feedback.js";
 import { choiceOf, drawButton } from "./rows.js";
 import { cancelUpload, upload } from "./upload.js";
@@ -29,8 +30,7 @@ function download({ name, text }) {
  */
 export function receiveLesson(lesson, player) {
   if (JSON.stringify(current?.lesson) === JSON.stringify(lesson)) return;
-  // A classmate who uses this browser next has another key, and so does not get this text.
-  current = { lesson, player, textKey: `ttt-text.${lesson.name}.${player.key}` };
+  current = { lesson, player, textKey: draftKey(lesson.name, player.name) };
   const [starter, ...given] = lesson.files.map(download);
   const beside = given.flatMap((link, index) => [
     index === 0 ? ". Keep these beside it: " : ", ",
@@ -40,8 +40,7 @@ export function receiveLesson(lesson, player) {
   byId("sending").hidden = byId("editor").hidden = !lesson.checks_uploads;
   byId("with-ttt").hidden = lesson.checks_uploads;
   byId("feedback").hidden = !lesson.checks_uploads;
-  const { textKey } = current;
-  const text = attempt(() => localStorage.getItem(textKey));
+  const text = loadDraft(current.textKey);
   code.value = text ?? lesson.files[0].text;
   byId("editor").toggleAttribute("open", typeof text === "string");
   drawUnchecked(lesson.parts);
@@ -104,10 +103,7 @@ export function listenForWork(choose) {
   byId("check-text").onclick = checkText;
   byId("save-text").onclick = () => download(textAsFile()).click();
   code.oninput = () => {
-    const isKept = attempt(() => {
-      localStorage.setItem(current?.textKey ?? "", code.value);
-      return true;
-    });
+    const isKept = current && saveDraft(current.textKey, code.value);
     setText("text-line", isKept ? "" : "This browser cannot keep the text. Save it as a file.");
   };
   code.onkeydown = (event) => {

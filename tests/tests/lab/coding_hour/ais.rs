@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use ttt_tests::*;
 
 use super::uploads::CHECKS;
-use super::work::Student;
+use super::work::{Student, own_course};
 
 const RANDOM_MOVE: &str = "row = random.nextInt(3);\n            column = random.nextInt(3);";
 
@@ -80,15 +80,16 @@ fn play_and_bot_find_a_courses_own_ai_and_a_perfect_one_never_loses() {
         server.address
     ));
     let has_lost = |game: &Value| {
-        game[game["winner"].as_str().unwrap_or("none").to_lowercase()]
+        game[game["result"].as_str().unwrap_or("none").to_lowercase()]
             .as_str()
             .is_some_and(|name| name != "ada")
     };
     assert_eq!(server.results().len(), 40);
     assert!(!server.results().iter().any(has_lost));
 
-    let course = project_file("tests/courses/text");
-    let line = format!("ttt play --assignment {course}/assignment.toml {course}/line.py");
+    server.home.copy("tests/courses/text/line.py");
+    let course = own_course();
+    let line = format!("ttt play --assignment {}/assignment.toml line.py", course.path().display());
     assert!(server.home.start(&line).play_out().contains("It looks like"));
 }
 
@@ -129,11 +130,14 @@ fn students_enter_and_leave_and_their_ais_play_through_a_pause_and_a_kill() {
     let (wall, results) = (look_at_wall(server.address), server.results());
     let standings = server.json("tournament standings programs");
     assert!(results.iter().all(|game| game["reason"] == "line" || game["reason"] == "full"));
-    for (shown, line) in
-        wall["table"]["rows"].as_array().unwrap().iter().zip(standings.as_array().unwrap())
+    for (shown, line) in wall["table"]["rows"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .zip(standings["standings"].as_array().unwrap())
     {
         let is_won = |game: &&Value| {
-            game[game["winner"].as_str().unwrap_or("none").to_lowercase()] == line["name"]
+            game[game["result"].as_str().unwrap_or("none").to_lowercase()] == line["name"]
         };
         let wins = json!(results.iter().filter(is_won).count());
         assert_eq!([&shown["name"], &shown["wins"], &line["wins"]], [&line["name"], &wins, &wins]);

@@ -53,7 +53,7 @@ fn an_upload_reads_no_data_key_upload_home_etc_or_process_as_root_or_as_another_
             "data/uploads/other/lab.py",
         ];
         let mut paths = in_home.map(|path| format!("{}/{path}", home.path().display())).to_vec();
-        paths.extend(["/etc", "/etc/decoy", "/proc"].map(String::from));
+        paths.extend(["/etc", "/etc/decoy", "/proc", "/proc/self/net/tcp"].map(String::from));
         for id in [bystander.id(), server.id()] {
             paths.extend(["cmdline", "environ", "status"].map(|file| format!("/proc/{id}/{file}")));
         }

@@ -121,22 +121,30 @@ fn a_greedy_program_costs_only_its_own_check() {
     let server = Server::start(&format!("{CHECKS} python-lab"));
     let [ada, bob] = ["ada", "bob"].map(|name| Page::open(server.address, name));
     let right = solution("python-lab/plain.py");
-    for greed in [
-        "while True:\n try:\n  if os.fork() == 0: time.sleep(60)\n except OSError: time.sleep(0.01)",
-        "while True: print('x' * 10**6)",
-        "for n in range(10**6):\n try: open(f'{n}', 'w').write('x' * 2**20)\n except OSError: pass",
-        "kept = [b'x' * 2**27 for _ in range(20)]",
-        "kept = mmap.mmap(-1, 3 << 30)",
-        "for _ in range(5):\n if os.fork() == 0:\n  kept = b'x' * (500 << 20); time.sleep(60)\ntime.sleep(60)",
+    for (greed, words) in [
+        (
+            "while True:\n try:\n  if os.fork() == 0: signal.pause()\n except OSError: pass",
+            "processes and threads",
+        ),
+        ("def replay():\n while True: print('x' * 10**6)", "replay: 0 of"),
+        (
+            "for n in range(10**6):\n try: open(f'{n}', 'w').write('x' * 2**20)\n except OSError: pass",
+            "on the disk",
+        ),
+        ("while True: os.mkdir('a'); os.chdir('a')", "on the disk"),
+        ("def replay(): return bytes(3 << 30)", "MemoryError"),
+        ("def replay(): return mmap.mmap(-1, 3 << 30)", "Cannot allocate memory"),
+        ("kept = [mmap.mmap(-1, 4 << 20) for _ in range(600)]; signal.pause()", "GiB of memory"),
+        (
+            "for _ in range(5):\n if os.fork() == 0:\n  kept = b'x' * (500 << 20); signal.pause()\nsignal.pause()",
+            "GiB of memory",
+        ),
     ] {
-        let source = format!(
-            "import mmap, os, time\n{right}\ndef replay():\n {}\n return input() == 'y'",
-            greed.replace('\n', "\n ")
-        );
+        let source = format!("import mmap, os, signal\n{right}\n{greed}");
         let mut greedy = ada.upload("lab.py", source);
         let mut honest = bob.upload("lab.py", &right);
         let report = greedy.report();
-        assert!(!report.contains("Score: 100") && report.len() < 20_000, "{greed}: {report}");
+        assert!(report.contains(words) && report.len() < 20_000, "{greed}: {report}");
         assert!(honest.report().ends_with("Score: 100 of 100"), "{greed}");
     }
     expect_nothing_left(&server);

@@ -49,6 +49,14 @@ pub(crate) fn expect_row(server: &Server, name: &str, wanted: Value) -> Value {
     found
 }
 
+/// A course whose solution is `tests/courses/text/line.py`.
+pub(crate) fn own_course() -> Home {
+    let home = Home::default();
+    home.copy("tests/courses/text/assignment.toml");
+    home.write("line.py", "# Write the functions here.\n");
+    home
+}
+
 fn expect_bar(server: &Server, part: usize, done: usize, students: usize) {
     eventually("the wall agrees", || {
         let class = &look_at_wall(server.address)["class"];
@@ -59,7 +67,8 @@ fn expect_bar(server: &Server, part: usize, done: usize, students: usize) {
 #[test]
 #[ignore = "needs Java and Python"]
 fn the_console_progress_and_the_wall_follow_a_class_through_a_kill_and_a_dropped_link() {
-    let own_course = project_file("tests/courses/text/assignment.toml");
+    let course = own_course();
+    let own_course = format!("{}/assignment.toml", course.path().display());
     for (assignment, right, broken) in [
         ("java-lab", solution("java-lab/Plain.java"), "\nclass A { int SECRET_WORD }"),
         ("python-lab", solution("python-lab/plain.py"), "\ndef SECRET_WORD(:"),
@@ -148,9 +157,9 @@ fn every_way_of_saving_is_checked_and_a_bad_file_gets_a_clear_line() {
     let mut ada = Student::run(Home::default(), "ttt work --assignment python-lab");
     let path = ada.home.path().join(&ada.file);
     ada.save(&right, "Score: 100 of 100");
-    ada.home.write("new", right.replace("== \"y\"", "== \"n\""));
+    ada.home.write("new", right.replace("== \"y\"", "== \"y\" or True"));
     fs::rename(ada.home.path().join("new"), &path).unwrap();
-    ada.terminal.expect("Next: replay");
+    ada.terminal.expect("Next: mend replay");
     fs::rename(&path, ada.home.path().join("old")).unwrap();
     ada.save(&right, "Score: 100 of 100");
     ada.home.write(&ada.file, &right[..right.len() / 2]);
@@ -208,7 +217,7 @@ fn the_full_screen_shows_the_next_step_with_the_hand_the_report_and_the_lobby_a_
     window.expect("never your code");
     window.expect("Each save is checked here");
     home.write("tic_tac_toe.py", solution("python-lab/plain.py").replace("== \" \"", "!= \" \""));
-    window.expect("Next: space_check");
+    window.expect("Next: mend space_check");
     for (key, words) in [
         ("h", "Your hand is up"),
         ("r", "the next step"),
