@@ -73,8 +73,8 @@ export function draw(screen) {
   // The board gives way to a long line, so that everything stays in view.
   document.body.style.setProperty("--announcement", `${byId("announcement").offsetHeight}px`);
   document.body.classList.toggle("offline", Boolean(offline));
-  const place = view.lobby ? "Lobby" : view.scene === "Work" && lessonName();
-  setText("heading", place ? `${place}. You are ${view.name}.` : TITLE);
+  const heading = view.scene === "Work" ? lessonName() : TITLE;
+  setText("heading", view.lobby ? `Lobby. You are ${view.name}.` : heading);
   const { warning, countdown, verdict, match } = view;
   const isUrgent = warning !== null && left(warning.ms) === 0;
   const headline = isUrgent ? warning.words : view.headline;

@@ -61,10 +61,11 @@ export function drawWork(view) {
   const isShown = view?.scene === "Work";
   for (const id of ["work", "hand", "to-lobby"]) byId(id).hidden = !isShown;
   document.body.classList.toggle("working", isShown);
+  setText("hand-line", isShown ? (view.work?.hand ?? "") : "");
   if (!view?.work) return;
+  setText("student", `You are ${view.name}.`);
   drawButton(byId("hand"), view.work.hand_button);
   byId("hand").classList.toggle("primary", view.work.hand !== null);
-  setText("hand-line", view.work.hand ?? "");
   setText("ai-line", view.work.ai ?? "");
 }
 
