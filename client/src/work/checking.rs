@@ -98,13 +98,13 @@ impl Checks {
         if stop.is_cancelled() {
             return;
         }
-        self.send(Step::Checked(Box::new(feedback)));
+        self.send(Step::Checked(Box::new(feedback.clone())));
         let Some(ai) = ai else { return };
         let recording = SingleCheck { budget: Some(TIME_TO_RECORD), ..self.single_check() };
         match recording.record(ai, stop).await {
             _ if stop.is_cancelled() => {}
             Ok(recording) => self.send(Step::Recorded(recording)),
-            Err(error) => self.send(Step::NoAi(Feedback::why_no_ai(&error))),
+            Err(error) => self.send(Step::NoAi(feedback.why_no_ai(&error))),
         }
     }
 

@@ -101,7 +101,10 @@ impl Work {
     pub(crate) fn note_step(&mut self, step: Step, link: &Link) -> Vec<News> {
         let mut lines = Vec::new();
         match step {
-            Step::Began => self.state.is_checking = true,
+            Step::Began => {
+                lines.push(format!("Checking {}...", self.state.file));
+                self.state.is_checking = true;
+            }
             Step::NotBegun(feedback) => {
                 lines.push(feedback.next.clone());
                 self.state.feedback = Some(*feedback);

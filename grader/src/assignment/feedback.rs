@@ -7,7 +7,7 @@ use ttt_protocol::{Findings, PartState, Problem, ProblemKind};
 
 use super::handout::Assignment;
 use super::report;
-use super::scorecard::{NO_DIAGNOSIS, PartResult, Progress, Scorecard};
+use super::scorecard::{PartResult, Progress, Scorecard};
 use crate::run::printable;
 use crate::run::runner::DOES_NOT_COMPILE;
 
@@ -27,6 +27,9 @@ pub struct Feedback {
     pub report: String,
     #[serde(skip)]
     pub findings: Findings,
+    /// Whether `next` shows a fault of the AI.
+    #[serde(skip)]
+    is_about_the_ai: bool,
 }
 
 #[derive(Clone, Serialize)]
@@ -55,6 +58,7 @@ impl Feedback {
             state: Some(state_of(part)),
             words: report::part_words(part, scorecard),
         };
+        let first_part = scorecard.first_to_mend().map(|part| &part.name);
         let mut boards = Vec::new();
         let mut next_in_words = report::next_step(scorecard);
         if let Some(part) = scorecard.first_to_mend()
@@ -73,6 +77,8 @@ impl Feedback {
             next_in_words: printable(&next_in_words),
             boards,
             report: report::write(scorecard),
+            is_about_the_ai: first_part.is_some()
+                && first_part == scorecard.ai.as_ref().map(|ai| &ai.part),
             findings: Findings {
                 score: Some(scorecard.score().0),
                 parts: scorecard.parts.iter().map(state_of).collect(),
@@ -100,7 +106,10 @@ impl Feedback {
     }
 
     /// What to say when recording the AI has failed.
-    pub fn why_no_ai(error: &anyhow::Error) -> String {
+    pub fn why_no_ai(&self, error: &anyhow::Error) -> String {
+        if self.is_about_the_ai {
+            return "This version of your AI is left out, until you have mended it.".into();
+        }
         printable(&format!("This version of your AI is left out: {error:#}"))
     }
 
@@ -117,6 +126,7 @@ impl Feedback {
             next_in_words: text.clone(),
             boards: Vec::new(),
             report: text,
+            is_about_the_ai: false,
             findings: Findings { problem, ..Findings::default() },
         }
     }
@@ -153,7 +163,7 @@ fn problem_of(scorecard: &Scorecard) -> Option<Problem> {
     let words = match &fault.explanation.diagnosis {
         Some(diagnosis) => format!("{name}: {diagnosis}"),
         None if fault.explanation.is_time_out => format!("{name} is in an endless loop"),
-        None => format!("{name} {NO_DIAGNOSIS}{}", fault.sentences[0]),
+        None => format!("{name} fails: {}", fault.sentences[0]),
     };
     Some(new_problem(ProblemKind::Mistake, &words))
 }

@@ -48,7 +48,10 @@ impl Assignment {
         let starter = &self.handout.starter.name;
         let is_notebook = name.to_lowercase().ends_with(".ipynb");
         let limit = if is_notebook { MAX_NOTEBOOK_BYTES } else { MAX_FILE_BYTES };
-        if language_of(name.as_ref()) != Some(self.language) {
+        let is_in_language = |name: &str| language_of(name.as_ref()) == Some(self.language);
+        if let Some(meant) = name.strip_suffix(".txt").filter(|meant| is_in_language(meant)) {
+            Some(format!("{name} has .txt at its end, as Notepad adds it; rename it to {meant}"))
+        } else if !is_in_language(name) {
             let endings = self.language.endings().join(" or .");
             Some(format!(
                 "{name} is not a .{endings} file; give the code that you wrote, such as {starter}"

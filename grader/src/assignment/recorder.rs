@@ -26,7 +26,7 @@ const TIME_TO_ASK_AGAIN: Duration = Duration::from_secs(3);
 /// Which part is the AI, and what the marking has found out about how to call it.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct FoundAi {
-    part: String,
+    pub(super) part: String,
     shape: BoardShape,
     numbering: Numbering,
 }
@@ -117,10 +117,15 @@ impl Recorder<'_> {
         if part.mark.is_some() || part.returns.none.is_some() {
             return Ok(part.mark);
         }
-        let before = board("XOX XOO .X.");
-        let case = self.student.on(before).with_mark(O).should("choose one free square");
-        let called = self.student.call_within(&case, self.limit())?;
-        Ok((self.student.board_after(&case, &called)? != before).then_some(O))
+        // A faulty function may write an O where there is one, so the second board has none.
+        for before in [board("XOX XOO .X."), board("X.. ... ...")] {
+            let case = self.student.on(before).with_mark(O).should("choose one free square");
+            let called = self.student.call_within(&case, self.limit())?;
+            if self.student.board_after(&case, &called)? != before {
+                return Ok(Some(O));
+            }
+        }
+        Ok(None)
     }
 
     /// Gets an answer in every position that can follow, while the AI plays this side. A position

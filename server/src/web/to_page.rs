@@ -30,8 +30,8 @@ pub(super) enum ToPage {
         place: Option<usize>,
     },
     Checked(Box<Feedback>),
-    /// Why that upload's AI could not be recorded.
-    NoAi {
+    /// That upload's AI is being recorded, or why it could not be. It is empty once the AI is in.
+    Ai {
         text: String,
     },
     Goodbye {

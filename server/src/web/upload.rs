@@ -74,13 +74,13 @@ impl Visit<'_> {
         let event = Event::Checked(student.clone(), Box::new(feedback.findings.clone()));
         self.driver.send_event(Instant::now(), event).await;
         ticket.ask_for(Job::Record);
-        let Some(ai) = ai else {
-            drop((ticket, upload));
-            self.send(ToPage::Checked(Box::new(feedback))).await;
-            return Ok(());
-        };
-        self.send(ToPage::Checked(Box::new(feedback))).await;
-        self.record(&upload, &ticket, student, ai).await;
+        self.send(ToPage::Checked(Box::new(feedback.clone()))).await;
+        if let Some(ai) = ai {
+            self.send(ToPage::Ai { text: "Recording your AI…".into() }).await;
+            let outcome = self.record(&upload, &ticket, student, ai).await;
+            let text = outcome.err().map(|error| feedback.why_no_ai(&error)).unwrap_or_default();
+            self.send(ToPage::Ai { text }).await;
+        }
         Ok(())
     }
 
@@ -127,23 +127,26 @@ impl Visit<'_> {
         })
     }
 
-    async fn record(&mut self, upload: &Upload, ticket: &Ticket<'_>, student: Name, ai: FoundAi) {
+    async fn record(
+        &mut self,
+        upload: &Upload,
+        ticket: &Ticket<'_>,
+        student: Name,
+        ai: FoundAi,
+    ) -> Result<()> {
         let mut place = None;
         loop {
-            match ticket.stop.run_until_cancelled(ticket.wait(place)).await {
-                None => return,
-                Some(None) => break,
-                Some(new_place) => place = new_place,
+            place = ticket.stop.run_until_cancelled(ticket.wait(place)).await.context(REPLACED)?;
+            if place.is_none() {
+                break;
             }
         }
-        match upload.record(ai, ticket.stop.clone()).await {
-            _ if ticket.stop.is_cancelled() => {}
-            Ok(recording) => {
-                let event = Event::Recorded(student, Box::new(recording));
-                self.driver.send_event(Instant::now(), event).await;
-            }
-            Err(error) => self.send(ToPage::NoAi { text: Feedback::why_no_ai(&error) }).await,
-        }
+        let recording = upload.record(ai, ticket.stop.clone()).await;
+        ensure!(!ticket.stop.is_cancelled(), REPLACED);
+        self.driver
+            .send_event(Instant::now(), Event::Recorded(student, Box::new(recording?)))
+            .await;
+        Ok(())
     }
 
     /// A page that has gone, or does not read, only misses the message.

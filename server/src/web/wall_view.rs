@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use ttt_hub::classroom::view::ClassTotals;
+use ttt_hub::records::Phase;
 use ttt_hub::view::wall::{MainArea, Wall, WallTournament};
 use ttt_protocol::{Announcement, Ending, Mark, Name, Reason, Snapshot};
 use ttt_screen::counted;
@@ -93,7 +94,13 @@ impl WallView {
             table,
             bracket,
             class,
-            when_empty: if wall.has_history {
+            when_empty: if wall
+                .tournaments
+                .iter()
+                .any(|one| one.phase == Phase::Running && one.all_awaited == 0)
+            {
+                "The next games are about to begin."
+            } else if wall.has_history {
                 "No game is under way."
             } else {
                 "No games yet. Come and play!"

@@ -81,7 +81,9 @@ impl StudentRecord {
             self.checks = self.checks.saturating_add(new_checks);
             self.last_check = Some((date - (report.age_ms / 1000) as Date).max(0));
         }
-        if report.checks > 0 || self.checks == 0 {
+        let kind = self.findings.problem.as_ref().map(|problem| problem.kind);
+        let has_progress = self.findings.score > Some(0) && kind != Some(ProblemKind::NoCheck);
+        if report.checks > 0 || !has_progress {
             self.note_findings(report.findings, CheckedBy::Client, date);
         } else if report.findings.score.is_none() {
             // A fresh starter in another folder must not replace what they have done. But the

@@ -16,7 +16,7 @@ const MANY_UNCOMPILED: u32 = 3;
 #[derive(Serialize, Deserialize)]
 pub struct ClassView {
     pub totals: ClassTotals,
-    /// The hands first, then those who seem stuck, and then the others by name.
+    /// The hands first, then those who seem stuck, then the others by name, and last those who have left.
     pub students: Vec<StudentView>,
     /// The mistake that most have now, and how many have it.
     pub common_mistake: Option<(Text, usize)>,
@@ -82,7 +82,7 @@ impl Classroom {
         students.sort_by_cached_key(|student| {
             let key = student.name.folded();
             let place = self.hands.iter().position(|hand| *hand == key);
-            (place.unwrap_or(usize::MAX), !student.is_stuck)
+            (place.unwrap_or(usize::MAX), !student.is_stuck, student.is_away)
         });
         let common = mistakes.into_iter().max_by_key(|&(_, count)| count);
         let common_mistake = common.map(|(words, count)| (words.into(), count));

@@ -15,6 +15,8 @@ use crate::instructor::socket::Overview;
 const PROMPT: &str = "> ";
 /// An answer may push the status aside, but leaves it this many lines.
 const LEAST_FOR_STATUS: usize = 3;
+/// While most of the class plays, its grid still has this many lines.
+const LEAST_FOR_CLASS: usize = 9;
 
 pub(super) struct Contents {
     /// The server runs in this process, so Ctrl-C stops it.
@@ -187,7 +189,11 @@ fn class_lines(contents: &Contents, width: usize, rows: usize) -> Vec<Line<'stat
         return Vec::new();
     };
     let playing = status.players.iter().filter(|player| player.opponent.is_some()).count();
-    let height = if 2 * playing > status.players.len() { rows / 3 } else { rows };
+    let height = if 2 * playing > status.players.len() {
+        rows.min(LEAST_FOR_CLASS.max(rows / 3))
+    } else {
+        rows
+    };
     let for_status = status.tournaments.len() + usize::from(status.champion.is_some());
     let mut lines = vec![rule(&format!("{}:  {}", class.totals.assignment, class::KEY), width)];
     lines.extend(class::lines(class, absent, width, height.saturating_sub(1 + for_status)));
@@ -206,7 +212,11 @@ fn status_lines(contents: &Contents, width: usize, height: usize) -> Vec<Line<'s
     let mut lines = Vec::new();
     let is_brief = overview.class.is_some() && height < 2 * LEAST_FOR_STATUS;
     let describe = if is_brief { status::describe_briefly } else { status::describe };
-    for text in describe(&overview.status, width, height) {
+    for mut text in describe(&overview.status, width, height) {
+        if overview.class.is_some() && lines.is_empty() {
+            // The grid above has those who are stuck in their work.
+            text = text.replacen("Stuck:", "Stuck in games:", 1);
+        }
         let stands_out = text.starts_with("STUCK") || (lines.is_empty() && overview.status.paused);
         lines.push(if stands_out { text.bold().reversed().into() } else { text.into() });
     }

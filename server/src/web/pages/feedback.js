@@ -40,8 +40,8 @@ function drawDiagram({ caption, cells, first }) {
 export function drawUnchecked(names) {
   byId("parts").replaceChildren(...names.map((name) => partLine({ name, state: null, words: "" })));
   byId("feedback").classList.remove("old");
-  setText("progress", "Nothing has been checked yet.");
-  for (const id of ["next-step", "no-ai", "report"]) setText(id, "");
+  setText("progress", "Send your code to see its report.");
+  for (const id of ["next-step", "ai-note", "report"]) setText(id, "");
   byId("report-part").hidden = true;
 }
 
@@ -54,10 +54,14 @@ export function drawFeedback(feedback, file) {
   const [headline, ...details] = feedback.nextInWords.split("\n");
   byId("next-step").replaceChildren(
     make("strong", "", headline),
-    make("pre", "", details.join("\n")),
+    make(
+      "pre",
+      details.some((line) => /^\s*\^+$/.test(line)) ? "pointing" : "",
+      details.join("\n"),
+    ),
     make("div", "diagrams", ...feedback.boards.map(drawDiagram)),
   );
-  setText("no-ai", "");
+  setText("ai-note", "");
   setText("report", feedback.report);
   byId("report-part").hidden = false;
   // Someone who is typing on a wide screen sees both, and must not lose their place.

@@ -100,6 +100,6 @@
 /** @typedef {{match: Match, games: number[], winner: string | null, pairing: string}} EnlargedGame */
 /** @typedef {{type: "enlarged", id: number, game: EnlargedGame | null}} Enlarged */
 /** @typedef {View | Lesson | Wall | Enlarged | Goodbye | {type: "ping"}} Message */
-/** @typedef {{type: "ready"} | {type: "queued", place: number | null} | Feedback | {type: "noai", text: string} | Goodbye} UploadMessage */
+/** @typedef {{type: "ready"} | {type: "queued", place: number | null} | Feedback | {type: "ai", text: string} | Goodbye} UploadMessage */
 
 export {};

@@ -9,7 +9,7 @@ const PIECE_BYTES = 16 * 1024;
  * @typedef {object} Listener
  * @property {(words: string) => void} progress
  * @property {(feedback: Feedback) => void} checked
- * @property {(words: string) => void} noAi
+ * @property {(words: string) => void} ai
  */
 
 /** @type {WebSocket | undefined} */
@@ -53,8 +53,8 @@ export function upload(file, key, listener) {
     } else if (message.type === "checked") {
       socket.onclose = null;
       listener.checked(message);
-    } else if (message.type === "noai") {
-      listener.noAi(message.text);
+    } else if (message.type === "ai") {
+      listener.ai(message.text);
     } else {
       fail(message.text);
     }

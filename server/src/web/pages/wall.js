@@ -154,6 +154,7 @@ function drawFinalTable({ room, rows }) {
   const names = [...area.querySelectorAll("td:nth-child(2)")];
   for (let size = 2.4; size > 0.5; size -= 0.1) {
     area.style.setProperty("--text", `${size}rem`);
+    area.classList.toggle("unbroken", size > 1.4);
     // A word is split only when it would otherwise get too small.
     area.classList.toggle("split", size < 0.9);
     const isCut = names.some((name) => name.scrollWidth > name.clientWidth + 1);

@@ -75,7 +75,7 @@ function check(file) {
   upload(file, current.player.key, {
     progress: showProgress,
     checked: (feedback) => drawFeedback(feedback, file.name),
-    noAi: (text) => setText("no-ai", text),
+    ai: (text) => setText("ai-note", text),
   });
 }
 
@@ -106,6 +106,11 @@ export function listenForWork(choose) {
   code.oninput = () => {
     const isKept = current && saveDraft(current.textKey, code.value);
     setText("text-line", isKept ? "" : "This browser cannot keep the text. Save it as a file.");
+  };
+  // A compiler's message names a line, and a text area has no numbers.
+  code.onkeyup = code.onclick = () => {
+    const line = code.value.slice(0, code.selectionStart).split("\n").length;
+    setText("line-number", `You are on line ${line}.`);
   };
   code.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) checkText();

@@ -99,8 +99,17 @@ fn an_ai_that_hangs_somewhere_is_left_out_and_shown_the_board() {
     let server = Server::start("--assignment java-lab");
     let mut ada = Student::sit(server.address, "ada");
     let hang = "while (board[1][1] == 'X' && board[0][0] == 'X' && board[2][2] == 'O') {} int row;";
-    ada.save(solution("java-lab/Plain.java").replace("int row;", hang), "is left out: moveAI");
-    ada.terminal.expect("│ X │");
+    let mut printed =
+        ada.save(solution("java-lab/Plain.java").replace("int row;", hang), "is left out");
+    printed += &ada.terminal.expect("Save your file");
+    assert!(printed.contains("│ X │") && printed.contains("still running"), "{printed}");
+
+    // Its own mark is O, whichever side it plays. The report is about another function.
+    let centre =
+        "static void initBoard(char[][] b) {} static void moveAI(char[][] b) { b[1][1] = 'O'; }";
+    ada.save(format!("class A {{ {centre} }}"), "is left out: moveAI goes wrong here.");
+    let printed = ada.terminal.expect("Save your file");
+    assert!(printed.contains("for O") && printed.contains("wrote over a mark"), "{printed}");
     server.home.fails("ttt-server programs", 1, "found 0");
 }
 

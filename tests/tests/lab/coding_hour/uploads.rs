@@ -85,6 +85,7 @@ fn the_wrong_file_is_refused_at_once_and_so_is_a_stranger() {
         ("Lab.java", 9, "not a .py"),
         ("Lab.class", 9, "not a .py"),
         ("lab.pdf", 9, "such as tic_tac_toe.py"),
+        ("lab.py.txt", 9, "rename it to lab.py"),
         ("lab.py", 0, "is empty"),
         ("lab.py", 257 << 10, "256 KiB"),
         ("lab.ipynb", 6 << 20, "5 MiB"),
