@@ -17,6 +17,11 @@ static POSITIONS: LazyLock<Positions> = LazyLock::new(Positions::list);
 struct Positions {
     games: Vec<Game>,
     codes: Vec<u16>,
+    /// For each position, its free squares as bits.
+    free: Vec<u16>,
+    /// For each position, the bit of each move that does not end the game, and the index that it leads to.
+    /// A server checks a whole class's recordings at once, so this is worked out beforehand.
+    onwards: Vec<Vec<(u16, usize)>>,
 }
 
 impl Positions {
@@ -30,7 +35,14 @@ impl Positions {
             }
         }
         let (codes, games) = by_code.into_iter().unzip();
-        Positions { games, codes }
+        let mut positions = Positions { games, codes, free: Vec::new(), onwards: Vec::new() };
+        for game in &positions.games {
+            positions.free.push(game.board().empty_squares().map(bit_of).sum());
+            let step = |(square, next)| Some((bit_of(square), positions.index_of(code_of(&next))?));
+            let onwards = game.successors().filter_map(step).collect();
+            positions.onwards.push(onwards);
+        }
+        positions
     }
 
     /// It is `None` once the game is over.
@@ -140,8 +152,7 @@ impl Recording {
 
     /// Whether it can play every game to its end, on either side, with legal moves only.
     pub fn check(&self) -> Result<(), BadRecording> {
-        for (index, game) in POSITIONS.games.iter().enumerate() {
-            let free: u16 = game.board().empty_squares().map(bit_of).sum();
+        for (index, free) in POSITIONS.free.iter().enumerate() {
             if self.0[index] & !free != 0 {
                 return Err(BadRecording::Illegal(index));
             }
@@ -159,15 +170,12 @@ impl Recording {
             }
             let mut moves = self.0[index];
             if game.turn() != side {
-                moves = game.board().empty_squares().map(bit_of).sum();
+                moves = POSITIONS.free[index];
             } else if moves == 0 {
                 return Err(BadRecording::Missing(index));
             }
-            for square in squares_in(moves) {
-                let code = POSITIONS.codes[index] + worth_of_move(game.moves().len(), square);
-                if let Some(next) = POSITIONS.index_of(code) {
-                    is_reached[next] = true;
-                }
+            for &(bit, next) in &POSITIONS.onwards[index] {
+                is_reached[next] |= moves & bit != 0;
             }
         }
         Ok(())

@@ -109,7 +109,7 @@ fn an_ai_that_hangs_somewhere_is_left_out_and_shown_the_board() {
         "static void initBoard(char[][] b) {} static void moveAI(char[][] b) { b[1][1] = 'O'; }";
     ada.save(format!("class A {{ {centre} }}"), "is left out: moveAI goes wrong here.");
     let printed = ada.terminal.expect("Save your file");
-    assert!(printed.contains("for O") && printed.contains("wrote over a mark"), "{printed}");
+    assert!(printed.contains("for O") && printed.contains("changed nothing"), "{printed}");
     server.home.fails("ttt-server programs", 1, "found 0");
 }
 
