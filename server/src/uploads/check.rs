@@ -24,7 +24,16 @@ const TOO_SLOW: &str =
 pub(crate) struct Upload {
     assignment: Arc<Assignment>,
     path: PathBuf,
-    _folder: Arc<TempDir>,
+    _folder: Arc<Folder>,
+}
+
+struct Folder(Option<TempDir>);
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        let folder = self.0.take();
+        spawn_blocking(move || drop(folder));
+    }
 }
 
 impl Upload {
@@ -38,10 +47,15 @@ impl Upload {
     }
 
     /// Makes an empty folder for a file of this plain name.
-    pub(crate) fn new(uploads: &Uploads, name: &str) -> io::Result<Upload> {
-        let folder = TempDir::new_in(&uploads.folder)?;
+    pub(crate) async fn new(uploads: &Uploads, name: &str) -> io::Result<Upload> {
+        let all = uploads.folder.clone();
+        let folder = spawn_blocking(|| TempDir::new_in(all)).await??;
         let path = folder.path().join(name);
-        Ok(Upload { assignment: uploads.assignment.clone(), path, _folder: Arc::new(folder) })
+        Ok(Upload {
+            assignment: uploads.assignment.clone(),
+            path,
+            _folder: Arc::new(Folder(Some(folder))),
+        })
     }
 
     pub(crate) fn path(&self) -> &Path {

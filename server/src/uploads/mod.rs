@@ -57,7 +57,7 @@ impl Uploads {
 
     async fn mark_the_starter(&self) -> Result<()> {
         let starter = &self.assignment.handout.starter;
-        let upload = Upload::new(self, &starter.name)?;
+        let upload = Upload::new(self, &starter.name).await?;
         fs::write(upload.path(), &starter.text)?;
         match upload.mark(Default::default()).await?.cause {
             Some(cause) => bail!(cause),

@@ -63,6 +63,7 @@ impl Visit<'_> {
         let ticket = self.uploads.queue.take_ticket(&student);
         let ticket = ticket.context("too many files are waiting; send yours again in a minute")?;
         let upload = Upload::new(self.uploads, &name)
+            .await
             .context("the server cannot keep the file; tell the instructor")?;
         self.send(ToPage::Ready).await;
         let arrival = timeout(TIME_TO_ARRIVE, self.receive(&upload, bytes));
