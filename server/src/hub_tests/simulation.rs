@@ -227,11 +227,12 @@ impl Simulation {
             .iter()
             .rfind(|line| line.starts_with("Waiting for"))
             .is_some_and(|line| line.contains("opened again"));
-        // A client with no lobby goes on asking for that room.
-        let asks_for_cancelled = client.rejoin.lobby.is_none()
-            && client.lines.iter().any(|line| line.contains("is cancelled"));
+        // A client with no lobby asks for its room again, also if the hub has since taken it from there.
+        let asks_for_its_room = client.rejoin.lobby.is_none()
+            && client.rejoin.join.request.room().is_some()
+            && client.screen.prompt() == Some(Prompt::Again);
         if client.conn.is_none()
-            || asks_for_cancelled
+            || asks_for_its_room
             || client.screen.is_watching()
             || is_at_cancelled
             || !lab.engine.hub.has_told_all()
