@@ -267,7 +267,7 @@ pub(crate) enum Task {
     Grade(GradeOptions),
     Gradebook(GradebookFlags),
     Internal(InternalCommand),
-    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: ProgramToLoad },
+    Bot { session: SessionOptions, games: Option<NonZeroU32>, program: Box<ProgramToLoad> },
     Completions(clap_complete::Shell),
 }
 
@@ -383,7 +383,7 @@ impl Args {
                     Task::Bot {
                         session,
                         games,
-                        program: ProgramToLoad { options: program.options(), assignment },
+                        program: Box::new(ProgramToLoad { options: program.options(), assignment }),
                     }
                 }
                 Action::Starter(flags) => {
