@@ -53,7 +53,7 @@ fn run() -> Result<()> {
 #[tokio::main(flavor = "current_thread")]
 async fn run_part_of_a_check(command: InternalCommand) -> Result<()> {
     if let InternalCommand::Work = command {
-        system::give_way_to_the_server();
+        system::leave_the_servers_group();
     }
     command
         .run(async {

@@ -34,11 +34,9 @@ pub(crate) fn prepare() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Lowers the priority of this process and its children, so that a check delays no move. It also
-/// leaves the server's group, so that it lives to end the student's program if that group is killed.
-pub(crate) fn give_way_to_the_server() {
+/// A worker must live to end the student's program, also if the server's whole group is killed.
+pub(crate) fn leave_the_servers_group() {
     let _ = rustix::process::setpgid(None, None);
-    let _ = rustix::process::nice(10);
 }
 
 /// Whether the terminal is ours to read. It is not in the background, or once it has been closed.

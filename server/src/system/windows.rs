@@ -87,4 +87,4 @@ pub(crate) async fn connect_to_admin(folder: &Path) -> io::Result<Stream> {
 }
 
 /// No upload is checked on Windows, which cannot confine a program.
-pub(crate) fn give_way_to_the_server() {}
+pub(crate) fn leave_the_servers_group() {}
