@@ -69,20 +69,20 @@ async fn show_screens(mut terminal: FullScreen, session: &mut Session, look: Loo
         let was_waiting = session.screen.is_waiting() || session.screen.challenge().is_some();
         let invitations = session.screen.invitations().len();
         tokio::select! {
-                   input = terminal.next_input(), if session.takes_input() => {
-                       if controls.handle_input(&input?, session, targets.as_ref()) == AfterInput::Leave {
-                           return Ok(());
-                       }
-                   }
-                   news = session.next_news() => {
-                       news?;
-                       let has_found_person = was_waiting && session.screen.is_playing_a_person();
-                       let is_called_away = is_working && session.screen.is_playing();
-        if has_found_person || is_called_away || session.screen.invitations().len() > invitations {
-                           terminal.ring_bell()?;
-                       }
-                   }
-                   () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
-               }
+            input = terminal.next_input(), if session.takes_input() => {
+                if controls.handle_input(&input?, session, targets.as_ref()) == AfterInput::Leave {
+                    return Ok(());
+                }
+            }
+            news = session.next_news() => {
+                news?;
+                let has_found_person = was_waiting && session.screen.is_playing_a_person();
+                let is_called_away = is_working && session.screen.is_playing();
+                if has_found_person || is_called_away || session.screen.invitations().len() > invitations {
+                    terminal.ring_bell()?;
+                }
+            }
+            () = sleep(tick.unwrap_or_default()), if tick.is_some() => {}
+        }
     }
 }

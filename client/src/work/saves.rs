@@ -41,10 +41,10 @@ impl Saves {
         let mut last_whole = Instant::now();
         loop {
             let stamp = self.read_stamp();
-            if stamp.is_some_and(|(length, _)| length > 0) || self.stamp == Some(stamp) {
+            let is_whole = stamp.is_some_and(|(length, _)| length > 0);
+            if is_whole || self.stamp == Some(stamp) {
                 last_whole = Instant::now();
             }
-            let is_whole = stamp.is_some_and(|(length, _)| length > 0);
             let is_settled = is_whole || last_whole.elapsed() >= TIME_TO_FINISH_A_SAVE;
             if is_settled && (self.stamp != Some(stamp) || self.has_changed_unseen()) {
                 self.stamp = Some(stamp);
