@@ -227,12 +227,7 @@ impl Simulation {
             .iter()
             .rfind(|line| line.starts_with("Waiting for"))
             .is_some_and(|line| line.contains("opened again"));
-        // A client with no lobby asks for its room again, also if the hub has since taken it from there.
-        let asks_for_its_room = client.rejoin.lobby.is_none()
-            && client.rejoin.join.request.room().is_some()
-            && client.screen.prompt() == Some(Prompt::Again);
         if client.conn.is_none()
-            || asks_for_its_room
             || client.screen.is_watching()
             || is_at_cancelled
             || !lab.engine.hub.has_told_all()

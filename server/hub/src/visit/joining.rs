@@ -5,7 +5,7 @@ use ttt_protocol::{Challenge, Request, ServerMessage};
 
 use super::lapsing::LOOK_EVERY;
 use crate::clock::Timer;
-use crate::event::{Arrival, Failure, LobbyUse};
+use crate::event::{Arrival, Failure};
 use crate::hub::Hub;
 use crate::ids::{ConnId, PlayerId};
 use crate::outgoing::{Dismissal, Notice, Outgoing};
@@ -42,7 +42,7 @@ impl Hub {
             || player.is_seated()
             || self.tournaments.of(id).is_some();
         let is_repeated = known.request == arrival.request;
-        if !arrival.redial || arrival.lobby == LobbyUse::None {
+        if !arrival.redial {
             Intent { request: arrival.request.clone(), wants_game: arrival.wants_game, ..known }
         } else if is_engaged && (is_repeated || !is_guess) {
             known
