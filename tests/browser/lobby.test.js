@@ -66,16 +66,22 @@ story("a line of the lobby stays under the finger while people come and go", [],
   const place = await centreOf(button(page, "Challenge zed"));
   await assertAccessible(page);
   await page.mouse.move(...place);
-  const aim = setInterval(() => page.mouse.move(place[0] + Math.random(), place[1]), 500);
+  // The page's own timer keeps the pointer moving, because a busy test could leave too long a gap.
+  const aim = await page.evaluate(() => {
+    const people = document.getElementById("people");
+    return setInterval(() => people.dispatchEvent(new PointerEvent("pointermove")), 500);
+  });
   leaver.stdin.write("quit\n");
   lab.terminal("--name", "bea", "--vs", "ai");
   lab.instructor("tournament", "open", "cup");
   await page.getByText("abe", { exact: true }).waitFor({ state: "hidden" });
   await page.getByText("bea", { exact: true }).waitFor();
   await button(page, "Enter cup").waitFor();
-  clearInterval(aim);
+  await button(page, "Challenge zed").click({ trial: true });
+  assert.deepEqual(await centreOf(button(page, "Challenge zed")), place);
   await page.mouse.dblclick(...place);
   await last.expect("ada wants to play you");
+  await page.evaluate((timer) => clearInterval(timer), aim);
   await page.getByText("abe", { exact: true }).waitFor({ state: "detached" });
   await page.reload();
   await page.getByText("You have challenged zed").waitFor();
