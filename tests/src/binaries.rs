@@ -72,6 +72,8 @@ impl Home {
         });
         command.args(words).current_dir(self.path()).env_clear().envs(needed);
         command.env("HOME", self.path()).env("USER", "student").env("TERM", "xterm-256color");
+        // All accounts share one cache, because compiling ttt's Java runner takes as long as a check.
+        command.env("XDG_CACHE_HOME", binary("ttt").with_file_name("cache"));
         command
     }
 

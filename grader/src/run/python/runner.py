@@ -53,6 +53,7 @@ class Ttt:
         self.prefix = prefix
         # The time that ttt takes to answer is not the student's.
         self.seconds_waited = 0.0
+        self.encoder = json.JSONEncoder(ensure_ascii=False)
         self.requests = os.fdopen(os.dup(0), encoding="utf-8")
         self.replies = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="replace")
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -60,7 +61,7 @@ class Ttt:
         os.dup2(1, 2)
 
     def reply(self, fields: dict[str, Any]) -> None:
-        self.replies.write(f"\n{self.prefix} {json.dumps(fields, ensure_ascii=False)}\n")
+        self.replies.write(f"\n{self.prefix} {self.encoder.encode(fields)}\n")
         self.replies.flush()
 
     def ask(self, question: str, **fields: Any) -> Any:
@@ -153,13 +154,13 @@ class Keyboard(io.RawIOBase):
 
 
 def as_json(value: Any, depth: int = 0) -> Any:
-    if value is None or isinstance(value, bool):
+    if value is None or value is True or value is False:
         return value
-    if str(getattr(value, "dtype", "")) == "bool" and value.ndim == 0:
-        # numpy has a True and a False of its own.
-        return bool(value)
     if isinstance(value, str):
         return str.__str__(value)[:MAX_LETTERS]
+    if hasattr(value, "dtype") and str(value.dtype) == "bool" and value.ndim == 0:
+        # numpy has a True and a False of its own.
+        return bool(value)
     if hasattr(value, "__iter__") and depth < 3:
         items = list(itertools.islice(value, MAX_ITEMS))
         written = [as_json(item, depth + 1) for item in items]

@@ -123,11 +123,12 @@ fn pauses_are_skipped_whatever_else_is_imported_and_never_kept_in_silence() {
 fn the_compiled_runner_is_kept_and_the_mark_is_the_same_without_it() {
     let home = Home::default();
     home.write("A.java", solution(JAVA));
-    let check = "ttt check --assignment java-lab A.java";
+    let check = "env -u XDG_CACHE_HOME ttt check --assignment java-lab A.java";
     let first = home.output(check);
     assert_eq!(home.output("find .cache/ttt -name TttRunner.class").lines().count(), 1);
     assert_eq!(home.output(check), first);
     home.output("find .cache/ttt -type f -delete");
     assert_eq!(home.output(check), first);
-    assert_eq!(home.output(&format!("env XDG_CACHE_HOME=/dev/null {check}")), first);
+    let without = check.replace("-u XDG_CACHE_HOME", "XDG_CACHE_HOME=/dev/null");
+    assert_eq!(home.output(&without), first);
 }
