@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use tokio::time::Instant;
 use ttt_grader::assignment::{Assignment, Feedback};
-use ttt_protocol::{ClientMessage, Lesson, ProblemKind, Recording, Report};
+use ttt_protocol::{ClientMessage, Lesson, Recording, Report};
 use ttt_screen::News;
 
 use self::checking::Checker;
@@ -111,9 +111,7 @@ impl Work {
                 self.send_report(link);
             }
             Step::Checked(feedback) => {
-                let kind = feedback.findings.problem.as_ref().map(|problem| problem.kind);
-                let compiles = kind != Some(ProblemKind::DoesNotCompile);
-                self.uncompiled = if compiles { 0 } else { self.uncompiled + 1 };
+                self.uncompiled = feedback.findings.count_uncompiled(self.uncompiled);
                 self.checked_at = Instant::now();
                 lines.push(feedback.report.clone());
                 self.state.checks += 1;

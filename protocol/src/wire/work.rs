@@ -63,6 +63,18 @@ pub struct Findings {
     pub problem: Option<Problem>,
 }
 
+impl Findings {
+    /// How many checks in a row have not compiled, if `before` had not before this one.
+    pub fn count_uncompiled(&self, before: u32) -> u32 {
+        match &self.problem {
+            Some(problem) if problem.kind == ProblemKind::DoesNotCompile => {
+                before.saturating_add(1)
+            }
+            _ => 0,
+        }
+    }
+}
+
 /// How far a student has come with one function.
 #[derive(
     Clone,

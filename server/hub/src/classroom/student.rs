@@ -93,9 +93,7 @@ impl StudentRecord {
     }
 
     pub(super) fn note_upload(&mut self, findings: Findings, date: Date) {
-        let kind = findings.problem.as_ref().map(|problem| problem.kind);
-        let compiles = kind != Some(ProblemKind::DoesNotCompile);
-        self.uncompiled = if compiles { 0 } else { self.uncompiled.saturating_add(1) };
+        self.uncompiled = findings.count_uncompiled(self.uncompiled);
         self.checks = self.checks.saturating_add(1);
         self.last_check = Some(date);
         self.note_findings(findings, CheckedBy::Server, date);
