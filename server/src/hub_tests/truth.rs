@@ -186,6 +186,24 @@ fn a_restart_gives_no_game_to_someone_who_is_knocked_out() {
 }
 
 #[test]
+fn a_redial_does_not_take_a_client_with_no_lobby_back_to_the_room_that_it_has_left() {
+    let (mut lab, all) = Lab::with_tournament(Format::Knockout, ["ada", "bob", "cy"]);
+    let out = all.into_iter().find(|&who| lab.is_playing(who)).unwrap();
+    for _ in 0..2 {
+        lab.say(out, ClientMessage::Forfeit { match_id: lab.sees(out).id });
+        lab.advance(REST);
+    }
+    let dee = lab.join("dee", vs(Opponent::Ai));
+    lab.instruct(Instruction::PairAll(Default::default())).unwrap();
+    lab.say(dee, ClientMessage::Quit);
+    lab.say(out, ClientMessage::Again);
+    assert!(lab.last_line(out).starts_with("Waiting for another player"));
+    lab.reload(out);
+    lab.advance(FILL_AFTER);
+    assert!(lab.is_playing(out));
+}
+
+#[test]
 fn a_restart_keeps_the_time_of_the_move_under_way() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(Format::Knockout, ["ada", "bob"]);
     let slow = if lab.is_to_move(ada) { ada } else { bob };
