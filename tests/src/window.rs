@@ -144,7 +144,11 @@ impl Window {
 
     #[track_caller]
     pub fn status(&mut self) -> i32 {
-        eventually("the process exited", || self.has_exited());
+        eventually("the process exited", || {
+            // The program may be waiting for its output to be read.
+            self.screen();
+            self.has_exited()
+        });
         self.child.wait().unwrap().code().unwrap_or(-1)
     }
 
