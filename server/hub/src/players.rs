@@ -394,6 +394,7 @@ impl Players {
         }
         let player = self.get_mut(id);
         player.intent = intent;
+        player.intent.wants_game |= arrival.lobby == LobbyUse::None;
         player.away_since = None;
         player.table = None;
         player.kind = arrival.kind;

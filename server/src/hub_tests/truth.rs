@@ -204,6 +204,16 @@ fn a_redial_does_not_take_a_client_with_no_lobby_back_to_the_room_that_it_has_le
 }
 
 #[test]
+fn an_idler_who_redials_with_no_lobby_gets_a_game() {
+    let mut lab = Lab::new();
+    let ada = lab.idler("ada");
+    lab.clients[ada].rejoin.lobby = None;
+    lab.reload(ada);
+    lab.advance(FILL_AFTER);
+    assert!(lab.is_playing(ada));
+}
+
+#[test]
 fn a_restart_keeps_the_time_of_the_move_under_way() {
     let (mut lab, [ada, bob]) = Lab::with_tournament(Format::Knockout, ["ada", "bob"]);
     let slow = if lab.is_to_move(ada) { ada } else { bob };

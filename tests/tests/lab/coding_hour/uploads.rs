@@ -118,7 +118,7 @@ fn a_new_upload_ends_the_last_and_a_killed_server_leaves_no_process_or_file() {
 
 #[test]
 #[ignore = "needs Python, and a Linux with Landlock"]
-fn a_greedy_program_costs_only_its_own_check() {
+fn a_greedy_program_is_stopped_and_told_why_and_the_next_upload_gets_its_score() {
     let server = Server::start(&format!("{CHECKS} python-lab"));
     let [ada, bob] = ["ada", "bob"].map(|name| Page::open(server.address, name));
     let right = solution("python-lab/plain.py");
