@@ -78,6 +78,12 @@ impl Screen {
             ends_at = self.tournament().and_then(|tournament| tournament.ends_at);
         }
         let casual_match = self.snapshot().filter(|snapshot| !snapshot.tournament);
+        // The round names an opponent, so it must not stand over a game against someone else.
+        let is_in_another_game = self.is_playing() && casual_match.is_some();
+        let standing = self.tournament().and_then(|own| {
+            let round = own.round.clone().filter(|_| !is_in_another_game);
+            round.or(own.standing.clone())
+        });
         View {
             headline: self.headline(warning_in == Some(Duration::ZERO)),
             remark: self.sentences().join(" "),
@@ -89,7 +95,7 @@ impl Screen {
             clock: self.move_clock(now),
             warning_in,
             score: casual_match.map(Snapshot::score),
-            standing: self.tournament().and_then(|own| own.round.clone().or(own.standing.clone())),
+            standing,
             arena_left: ends_at.map(|at| at.saturating_sub(now)),
         }
     }

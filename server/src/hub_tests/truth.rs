@@ -204,6 +204,19 @@ fn a_redial_does_not_take_a_client_with_no_lobby_back_to_the_room_that_it_has_le
 }
 
 #[test]
+fn a_knockouts_round_does_not_stand_over_the_game_that_it_waits_for() {
+    let (mut lab, ada, _) = Lab::with_match();
+    knockout(&mut lab, "cup");
+    let names_a_round = |lab: &Lab| {
+        let standing = lab.clients[ada].screen.view(lab.now).standing;
+        standing.is_some_and(|words| words.contains("Round"))
+    };
+    assert!(!lab.sees(ada).tournament && !names_a_round(&lab));
+    lab.play_and_rest(ada);
+    assert!(lab.sees(ada).tournament && names_a_round(&lab));
+}
+
+#[test]
 fn an_idler_who_redials_with_no_lobby_gets_a_game() {
     let mut lab = Lab::new();
     let ada = lab.idler("ada");
