@@ -12,6 +12,10 @@ use ttt_hub::records::MatchRecord;
 use ttt_hub::{Date, Meetings};
 use ttt_sheets::Student;
 
+/// A last sighting of those who have not left: they are connected, or were when the server stopped.
+pub(super) const STILL_HERE: &str =
+    "SELECT date, name, FALSE FROM players, last_seen WHERE away_since IS NULL";
+
 pub(crate) struct StoredMatch {
     pub record: MatchRecord,
     pub started: Date,
@@ -86,7 +90,10 @@ impl Store {
         mut visit: impl FnMut(Sighting),
     ) -> Result<(), StoreError> {
         self.query(
-            "SELECT * FROM sightings WHERE date >= ? AND date < ?",
+            &format!(
+                "SELECT * FROM (SELECT * FROM sightings UNION ALL {STILL_HERE})
+                 WHERE date >= ? AND date < ?"
+            ),
             [period.start, period.end],
             |row| {
                 let name = row.get::<_, NameColumn>("name")?.0;

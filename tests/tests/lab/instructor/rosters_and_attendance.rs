@@ -1,6 +1,7 @@
 //! The instructor's term: rosters, attendance, steering a tournament, and forgetting.
 
 use serde_json::Value;
+use ttt_protocol::Opponent;
 use ttt_tests::*;
 
 fn column(rows: &Value, key: &str) -> Vec<String> {
@@ -39,6 +40,25 @@ fn let_two_days_pass(server: &mut Server) {
     }
     drop(database);
     server.restart();
+}
+
+#[test]
+fn whoever_stays_until_the_server_stops_was_last_seen_then() {
+    let mut server = Server::start("");
+    let _ada = Raw::join(server.address, "ada", Opponent::Human);
+    eventually("she is here", || server.home.output("ttt-server status").contains("ada"));
+    server.process.kill();
+    let database = rusqlite::Connection::open(server.data().join("ttt.db")).unwrap();
+    let an_hour_later = "UPDATE sightings SET date = unixepoch('2020-01-01 09:00');
+                         UPDATE last_seen SET date = unixepoch('2020-01-01 10:00')";
+    database.execute_batch(an_hour_later).unwrap();
+    drop(database);
+    for _ in 0..2 {
+        let rows = server.home.output("env TZ=UTC ttt-server attendance --json");
+        let last_seen = column(&serde_json::from_str(&rows).unwrap(), "last_seen");
+        assert!(last_seen[0].starts_with("2020-01-01T10:00"), "{rows}");
+        server.restart();
+    }
 }
 
 #[test]
