@@ -137,8 +137,8 @@ pub(crate) fn explain(error: &InstructionError) -> String {
             )
         }
         TooFewAis(count) => format!(
-            "programs needs two AIs, and found {count}; an AI is in once its student's check has \
-             passed it. For an earlier class, add --since"
+            "programs needs two AIs, and found {count}; an AI is in some seconds after its student's \
+             check has passed it. For an earlier class, add --since"
         ),
         NoLesson => "this server has no assignment; start it with --assignment".into(),
         NoHand { name, first: Some(first) } => {

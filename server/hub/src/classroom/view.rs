@@ -20,6 +20,8 @@ pub struct ClassView {
     pub students: Vec<StudentView>,
     /// The mistake that most have now, and how many have it.
     pub common_mistake: Option<(Text, usize)>,
+    /// How many of the students have a recorded AI.
+    pub ais: usize,
 }
 
 /// How far the class is. It has no names, so the wall may show it.
@@ -86,7 +88,8 @@ impl Classroom {
         });
         let common = mistakes.into_iter().max_by_key(|&(_, count)| count);
         let common_mistake = common.map(|(words, count)| (words.into(), count));
-        ClassView { totals: self.totals(date), students, common_mistake }
+        let ais = self.class(date).filter(|student| student.ai.is_some()).count();
+        ClassView { totals: self.totals(date), students, common_mistake, ais }
     }
 }
 

@@ -72,7 +72,11 @@ fn cell_width(name: usize, parts: usize) -> usize {
 /// Such as `1=initBoard 2=moveHuman`.
 fn functions(class: &ClassView, width: usize) -> Vec<String> {
     let labelled = LABELS.chars().zip(&class.totals.parts);
-    let items: Vec<String> = labelled.map(|(label, (name, _))| format!("{label}={name}")).collect();
+    let mut items: Vec<String> =
+        labelled.map(|(label, (name, _))| format!("{label}={name}")).collect();
+    if class.ais > 0 {
+        items.push(format!("(AIs in: {})", class.ais));
+    }
     wrap(items.iter().map(String::as_str), width)
 }
 

@@ -53,8 +53,7 @@ fn class_of(students: usize, hands: usize) -> Contents {
         }));
     }
     let totals = json!({ "assignment": "python-lab", "students": students, "parts": parts.map(|part| (part, 23)) });
-    overview["class"] =
-        json!({ "totals": totals, "students": rows, "common_mistake": ["does not compile", 7] });
+    overview["class"] = json!({ "totals": totals, "students": rows, "common_mistake": ["does not compile", 7], "ais": 0 });
     overview["absent"] = json!(["Cy Young", "Dee Dee"]);
     showing(overview)
 }

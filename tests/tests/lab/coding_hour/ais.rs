@@ -122,6 +122,7 @@ fn students_enter_and_leave_and_their_ais_play_through_a_pause_and_a_kill() {
         Page::open(server.address, "bob").upload("Plain.java", solution("java-lab/Plain.java"));
     while sent.next_message().is_some() {}
     let cy = Page::open(server.address, "cy");
+    Window::open(&server.home, "ttt-server console").expect("AIs in: 2");
     let started = server.home.output("ttt-server programs");
     assert!(started.contains("2 AIs") && started.contains("no AI yet: cy."), "{started}");
     drop(cy);
