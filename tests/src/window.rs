@@ -146,7 +146,9 @@ impl Window {
     pub fn status(&mut self) -> i32 {
         eventually("the process exited", || {
             // The program may be waiting for its output to be read.
-            self.screen();
+            if self.master.is_some() {
+                self.screen();
+            }
             self.has_exited()
         });
         self.child.wait().unwrap().code().unwrap_or(-1)
