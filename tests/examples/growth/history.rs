@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use ttt_tests::Server;
 
 use crate::measure::{compare, memory_kib};
-use crate::tournament::enter;
 
 const COLUMNS: &str =
     "started, x, x_kind, x_key, x_wins, o, o_kind, o_key, o_wins, ties, size, win, first";
@@ -37,11 +36,10 @@ pub(crate) async fn run() -> Result<()> {
         let mut server = Server::start("");
         server.assert_playable();
         server.home.output("ttt-server tournament open cup");
-        let _entrant = enter(&server, 1).await?;
-        server.home.output("ttt-server tournament stop cup");
         server.process.kill();
         let copy = format!(
-            "WITH RECURSIVE copies(n) AS (VALUES (2) UNION ALL SELECT n + 1 FROM copies WHERE n < {matches})
+            "UPDATE tournaments SET phase = 'finished';
+             WITH RECURSIVE copies(n) AS (VALUES (2) UNION ALL SELECT n + 1 FROM copies WHERE n < {matches})
              INSERT INTO matches ({COLUMNS}, tournament) SELECT {COLUMNS}, 1 FROM copies, matches WHERE id = 1;
              INSERT INTO endings SELECT matches.id, moves, winner, reason
              FROM matches, (SELECT * FROM endings LIMIT 1) WHERE matches.id > 1"

@@ -1,12 +1,11 @@
 //! Measures jobs at a usual size and at ten times that, on Linux:
-//! `growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs`.
+//! `growth joining|audience|bystander|tournament|history|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs`.
 
 mod audience;
 mod bystander;
 mod coding_hour;
 mod day;
 mod flood;
-mod grading;
 mod history;
 mod joining;
 mod lists;
@@ -28,7 +27,6 @@ async fn main() -> Result<()> {
         Some("tournament") => tournament::run().await,
         Some("history") => history::run().await,
         Some("bystander") => bystander::run().await,
-        Some("grading") => grading::run(std::env::args().nth(2)).await,
         Some("marking") => marking::run(std::env::args().nth(2)).await,
         Some("lists") => lists::run(),
         Some("lobby") => lobby::run().await,
@@ -42,7 +40,7 @@ async fn main() -> Result<()> {
         Some("programs") => coding_hour::programs().await,
         _ => {
             bail!(
-                "usage: growth joining|audience|bystander|tournament|history|grading|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs"
+                "usage: growth joining|audience|bystander|tournament|history|marking|lists|lobby|flood|room|tls|day|saving|reports|uploads|programs"
             )
         }
     }

@@ -1,12 +1,11 @@
 //! What `--assignment java-lab` costs, beside running the program, and beside another `ttt`.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ttt_tests::{Home, solution};
 
-use crate::grading::time_and_memory;
-use crate::measure::compare;
+use crate::measure::{compare, memory_kib};
 
 const LABELS: [&str; 2] = ["time a student (ms)", "peak memory of ttt (KiB)"];
 
@@ -17,6 +16,21 @@ pub(crate) fn finished_lab(home: &Home) -> String {
     let (_, finished_part) = starter.split_once("// The rest is finished.").unwrap();
     let methods = solution("java-lab/Plain.java").replace("class Plain", "class TicTacToe");
     methods.trim_end().trim_end_matches('}').to_owned() + finished_part
+}
+
+/// Grades the folder `class`, in which every assignment is right.
+async fn time_and_memory(home: &Home, students: usize, command: &str) -> Result<[f64; 2]> {
+    let (start, mut peak) = (Instant::now(), 0.0);
+    let grading = home.start(&format!("{command} class --out out"));
+    while let Some(memory) = memory_kib(grading.id(), "VmHWM") {
+        peak = memory;
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    let took = start.elapsed();
+    let sheet = home.output("cat out/grades.csv");
+    let right = sheet.lines().filter(|row| row.contains(",100,,")).count();
+    ensure!(right == students, "only {right} were graded");
+    Ok([took.as_secs_f64() * 1e3 / students as f64, peak])
 }
 
 async fn grade(source: &str, students: usize, ttt: &str) -> Result<[f64; 2]> {
@@ -41,7 +55,7 @@ pub(crate) async fn run(other_ttt: Option<String>) -> Result<()> {
     compare(["time (ms)"], &Vec::from_iter(0..commands.len()), 7, async |which| {
         let every_square: String = (0..9).map(|at| format!("{} {}\n", at / 3, at % 3)).collect();
         let start = Instant::now();
-        anyhow::ensure!(home.run(&commands[which], every_square).0 == 0, "it failed");
+        ensure!(home.run(&commands[which], every_square).0 == 0, "it failed");
         Ok([start.elapsed().as_secs_f64() * 1e3])
     })
     .await?;

@@ -33,7 +33,7 @@ pub(crate) async fn compete(mut player: Player) -> Result<()> {
 }
 
 pub(crate) async fn run() -> Result<()> {
-    compare(["CPU a game, by number of entrants (µs)"], &[50, 500], 3, async |entrants| {
+    compare(["CPU a game, by number of entrants (µs)"], &[50, 500], 1, async |entrants| {
         let server = Server::start("");
         server.home.output("ttt-server tournament open cup");
         let players: JoinSet<_> =
