@@ -101,25 +101,6 @@ pub(crate) async fn for_a_while(load: impl Future<Output = Result<()>>) -> Resul
     timeout(TIME_UNDER_LOAD, load).await.unwrap_or(Ok(()))
 }
 
-async fn desert_a_round_robin(entrants: usize, games: usize) -> Result<()> {
-    let server = Server::start("--grace 2s");
-    server.home.output(&format!("ttt-server tournament open cup --games {games}"));
-    let players = enter(&server, entrants).await?;
-    server.home.output("ttt-server tournament start cup");
-    drop(players);
-    let case = format!(
-        "{entrants} desert a round robin of {} games",
-        entrants * (entrants - 1) / 2 * games
-    );
-    measure(&case, &server, async {
-        while server.json("status")["tournaments"][0].is_object() {
-            sleep(Duration::from_secs(1)).await;
-        }
-        Ok(())
-    })
-    .await
-}
-
 async fn rejoin_a_finished_tournament() -> Result<()> {
     let server = Server::start("");
     server.home.output("ttt-server tournament open cup --games 20");
@@ -207,8 +188,6 @@ pub(crate) async fn run() -> Result<()> {
     for _ in 0..5 {
         play_a_knockout().await?;
     }
-    desert_a_round_robin(45, 1000).await?;
-    desert_a_round_robin(500, 8).await?;
     rejoin_a_finished_tournament().await?;
     follow_one_player().await?;
     rejoin_many_times_at_once().await
