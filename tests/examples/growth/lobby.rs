@@ -130,6 +130,6 @@ pub(crate) async fn run() -> Result<()> {
     };
     bystander::measure("200 of 2,000 look at the lobby", &server, wait).await?;
     drop((tasks, server));
-    compare(["a viewer's page, by number of players (bytes)"], &[2000, 20_000], 1, bytes_of_a_page)
+    compare(["a viewer's page, by number of players (bytes)"], &[1000, 10_000], 1, bytes_of_a_page)
         .await
 }
