@@ -16,6 +16,8 @@ use crate::tournament::{compete, enter};
 
 const TIME_UNDER_LOAD: Duration = Duration::from_secs(5);
 const TIME_TO_THINK: Duration = Duration::from_millis(2);
+/// The server delays a Look that comes sooner after the last.
+const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(20);
 
 /// Plays the AI until `done`, and returns how long each move took.
 fn play_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duration> {
@@ -59,7 +61,7 @@ pub(crate) fn look_beside(address: SocketAddr, done: &AtomicBool) -> Vec<Duratio
     }));
     let mut waits = Vec::new();
     while !done.load(Ordering::Relaxed) {
-        std::thread::sleep(TIME_TO_THINK);
+        std::thread::sleep(TIME_BETWEEN_LOOKS);
         let sent = Instant::now();
         bystander.send(&ClientMessage::Look { part: "".into(), skip: 0 });
         bystander.until(|message| matches!(message, ServerMessage::Lobby(_)).then_some(()));
