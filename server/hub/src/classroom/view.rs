@@ -20,7 +20,7 @@ pub struct ClassView {
     pub students: Vec<StudentView>,
     /// The mistake that most have now, and how many have it.
     pub common_mistake: Option<(Text, usize)>,
-    /// How many of the students have a recorded AI.
+    /// How many recorded AIs `programs` would enter.
     pub ais: usize,
 }
 
@@ -47,7 +47,7 @@ pub struct StudentView {
 impl Hub {
     /// It is `None` on a server with no assignment.
     pub fn class(&self) -> Option<ClassView> {
-        Some(self.classroom.as_ref()?.view(self.world.date()))
+        Some(self.classroom.as_ref()?.view(self.world.date(), self.recorded_ais().count()))
     }
 }
 
@@ -64,7 +64,7 @@ impl Classroom {
         ClassTotals { assignment: self.lesson.name.clone(), students, parts }
     }
 
-    fn view(&self, date: Date) -> ClassView {
+    fn view(&self, date: Date, ais: usize) -> ClassView {
         let mut students = Vec::new();
         let mut mistakes: BTreeMap<&str, usize> = BTreeMap::new();
         for record in self.class(date).map(|student| &student.record) {
@@ -88,7 +88,6 @@ impl Classroom {
         });
         let common = mistakes.into_iter().max_by_key(|&(_, count)| count);
         let common_mistake = common.map(|(words, count)| (words.into(), count));
-        let ais = self.class(date).filter(|student| student.ai.is_some()).count();
         ClassView { totals: self.totals(date), students, common_mistake, ais }
     }
 }
