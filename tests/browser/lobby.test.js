@@ -79,7 +79,7 @@ story("a line of the lobby stays under the finger while people come and go", [],
   await button(page, "Enter cup").waitFor();
   await button(page, "Challenge zed").click({ trial: true });
   assert.deepEqual(await centreOf(button(page, "Challenge zed")), place);
-  await page.mouse.dblclick(...place);
+  await button(page, "Challenge zed").click();
   await last.expect("ada wants to play you");
   await page.evaluate((timer) => clearInterval(timer), aim);
   await page.getByText("abe", { exact: true }).waitFor({ state: "detached" });
