@@ -77,9 +77,10 @@ story("a line of the lobby stays under the finger while people come and go", [],
   await page.getByText("abe", { exact: true }).waitFor({ state: "hidden" });
   await page.getByText("bea", { exact: true }).waitFor();
   await button(page, "Enter cup").waitFor();
-  await button(page, "Challenge zed").click({ trial: true });
+  // The lobby ignores clicks for a moment when a tournament appears.
+  await inLobby(page);
   assert.deepEqual(await centreOf(button(page, "Challenge zed")), place);
-  await button(page, "Challenge zed").click();
+  await page.mouse.dblclick(...place);
   await last.expect("ada wants to play you");
   await page.evaluate((timer) => clearInterval(timer), aim);
   await page.getByText("abe", { exact: true }).waitFor({ state: "detached" });

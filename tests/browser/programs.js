@@ -9,6 +9,8 @@ import { delimiter, join } from "node:path";
 const { TTT, TTT_SERVER, PATH } = process.env;
 /** In a network namespace, a test can reach the server as another machine would. */
 const IP = process.env.TTT_IP ?? "127.0.0.1";
+/** How long a test waits for a program's words. It is less than a story has, so the cause is told. */
+const PATIENCE_MS = 60_000;
 
 // Unlike localhost, this name is no secure context, just as a lab's address is none.
 export const HOST = "lab.test";
@@ -39,7 +41,12 @@ export class Programs {
     let unread = "";
     child.stdout.setEncoding("utf8").on("data", (text) => (unread += text));
     child.expect = async (words) => {
-      while (!unread.includes(words)) await once(child.stdout, "data");
+      const signal = AbortSignal.timeout(PATIENCE_MS);
+      while (!unread.includes(words)) {
+        await once(child.stdout, "data", { signal }).catch(() => {
+          throw new Error(`${args.join(" ")} never said "${words}". It said:\n${unread}`);
+        });
+      }
       const read = unread.slice(0, unread.indexOf(words) + words.length);
       unread = unread.slice(read.length);
       return read;
