@@ -96,6 +96,11 @@ impl Player {
         }
     }
 
+    /// A client with no lobby has nowhere else to be, so it always wants a game.
+    fn fit_to_client(&self, intent: Intent) -> Intent {
+        Intent { wants_game: intent.wants_game || self.lobby == LobbyUse::None, ..intent }
+    }
+
     pub(crate) fn asks_for_room(&self, word: &Name) -> bool {
         self.intent
             .request
@@ -218,8 +223,7 @@ impl Players {
     ) {
         let mut intent = self[id].intent.clone();
         change(&mut intent);
-        // A client with no lobby has nowhere else to be.
-        intent.wants_game |= self[id].lobby == LobbyUse::None;
+        let intent = self[id].fit_to_client(intent);
         if intent == self[id].intent {
             return;
         }
@@ -393,12 +397,11 @@ impl Players {
             count_down(&mut self.absent_by_address, address);
         }
         let player = self.get_mut(id);
-        player.intent = intent;
-        player.intent.wants_game |= arrival.lobby == LobbyUse::None;
         player.away_since = None;
         player.table = None;
         player.kind = arrival.kind;
         player.lobby = arrival.lobby;
+        player.intent = player.fit_to_client(intent);
         player.has_redialled = arrival.redial;
         player.address = Some(arrival.address);
         if let Some(shape) = self[id].queue_board() {
