@@ -5,7 +5,6 @@ use ttt_hub::Date;
 use ttt_hub::classroom::{MAX_STUDENTS, RecordedAi, SavedClassroom, StudentRecord};
 use ttt_protocol::{Findings, Lesson, PartState, Problem, Text};
 
-use super::history::STILL_HERE;
 use super::recordings::RecordingColumn;
 use super::rows::{NameColumn, WordColumn, invalid};
 use super::words::StoredWord;
@@ -20,14 +19,6 @@ pub(crate) struct StoredLesson {
 }
 
 impl Store {
-    /// Whoever was connected when the server stopped has been away since then, whatever their lesson.
-    pub(crate) fn note_that_the_class_has_left(&self) -> Result<(), StoreError> {
-        self.execute(&format!("INSERT OR IGNORE INTO sightings {STILL_HERE}"), [])?;
-        let change = "UPDATE progress SET away_since = coalesce((SELECT date FROM last_seen), 0)
-                      WHERE away_since IS NULL";
-        self.execute(change, []).map(drop)
-    }
-
     /// Makes this the lesson to which progress is written, and reads what it has so far.
     pub(crate) fn open_classroom(&mut self, lesson: Lesson) -> Result<SavedClassroom, StoreError> {
         let parts = serde_json::json!(lesson.parts).to_string();

@@ -8,6 +8,7 @@ use ttt_hub::records::{ChallengeRecord, Intent, PlayerRecord, ThinkingRecord};
 use ttt_hub::{Date, KeyHash, MatchId};
 use ttt_protocol::{Challenge, First, Name, Opponent, Request, Shape, Text};
 
+use super::history::STILL_HERE;
 use super::rows::{NameColumn, WordColumn, read_shape};
 use super::words::StoredWord;
 use super::{Store, StoreError};
@@ -108,6 +109,15 @@ impl Store {
                 row.get("date")?,
             ))
         })
+    }
+
+    /// Whoever was connected when the server stopped has been away since then, for attendance and
+    /// for every lesson.
+    pub(crate) fn note_that_the_class_has_left(&self) -> Result<(), StoreError> {
+        self.execute(&format!("INSERT OR IGNORE INTO sightings {STILL_HERE}"), [])?;
+        let change = "UPDATE progress SET away_since = coalesce((SELECT date FROM last_seen), 0)
+                      WHERE away_since IS NULL";
+        self.execute(change, []).map(drop)
     }
 
     pub(super) fn last_seen(&self) -> Result<Option<Date>, StoreError> {
