@@ -112,14 +112,7 @@ impl Visit<'_> {
             return Ok((Feedback::of_starter(assignment, next), None));
         }
         ticket.ask_for(Job::Check);
-        let mut place = None;
-        loop {
-            place = ticket.stop.run_until_cancelled(ticket.wait(place)).await.context(REPLACED)?;
-            self.send(ToPage::Queued { place }).await;
-            if place.is_none() {
-                break;
-            }
-        }
+        self.wait_for_turn(ticket, Job::Check).await?;
         let marks = upload.mark(ticket.stop.clone()).await;
         ensure!(!ticket.stop.is_cancelled(), REPLACED);
         Ok(match marks {
@@ -135,19 +128,27 @@ impl Visit<'_> {
         student: Name,
         ai: FoundAi,
     ) -> Result<()> {
-        let mut place = None;
-        loop {
-            place = ticket.stop.run_until_cancelled(ticket.wait(place)).await.context(REPLACED)?;
-            if place.is_none() {
-                break;
-            }
-        }
+        self.wait_for_turn(ticket, Job::Record).await?;
         let recording = upload.record(ai, ticket.stop.clone()).await;
         ensure!(!ticket.stop.is_cancelled(), REPLACED);
         self.driver
             .send_event(Instant::now(), Event::Recorded(student, Box::new(recording?)))
             .await;
         Ok(())
+    }
+
+    async fn wait_for_turn(&mut self, ticket: &Ticket<'_>, job: Job) -> Result<()> {
+        let mut place = None;
+        loop {
+            place = ticket.stop.run_until_cancelled(ticket.wait(place)).await.context(REPLACED)?;
+            // While an AI waits, the page goes on showing the report.
+            if job == Job::Check {
+                self.send(ToPage::Queued { place }).await;
+            }
+            if place.is_none() {
+                return Ok(());
+            }
+        }
     }
 
     /// A page that has gone, or does not read, only misses the message.
