@@ -31,10 +31,11 @@ pub(super) fn print(folder: &Path, json: bool, follow: bool) -> Result<()> {
             && let Some((Width(width), Height(height))) = terminal_size_of(io::stdout())
         {
             let text =
-                describe(&status, width.into(), usize::from(height).saturating_sub(1)).join("\n");
+                describe(&status, "Stuck", width.into(), usize::from(height).saturating_sub(1))
+                    .join("\n");
             format!("{START_FRAME}{text}{END_FRAME}")
         } else {
-            describe(&status, usize::MAX, usize::MAX).join("\n")
+            describe(&status, "Stuck", usize::MAX, usize::MAX).join("\n")
         };
         writeln!(out, "{text}")?;
         if !follow {
@@ -62,12 +63,19 @@ fn next_status(folder: &Path) -> Status {
 }
 
 /// At most `height` lines. Those who are stuck come first, with their whole reason.
-pub(crate) fn describe(status: &Status, width: usize, height: usize) -> Vec<String> {
+/// `stuck_label` stands before their number.
+pub(crate) fn describe(
+    status: &Status,
+    stuck_label: &str,
+    width: usize,
+    height: usize,
+) -> Vec<String> {
     let (stuck, others): (Vec<&PlayerStatus>, Vec<&PlayerStatus>) =
         status.players.iter().partition(|player| player.stuck.is_some());
     let here = status.players.len();
     let matches = status.matches.len();
-    let mut lines = vec![format!("Here: {here}. Stuck: {}. Live matches: {matches}.", stuck.len())];
+    let mut lines =
+        vec![format!("Here: {here}. {stuck_label}: {}. Live matches: {matches}.", stuck.len())];
     if status.paused {
         lines[0] += " PAUSED until resume.";
     }
@@ -120,8 +128,13 @@ pub(crate) fn describe(status: &Status, width: usize, height: usize) -> Vec<Stri
 }
 
 /// For a console that is full of the class: the first lines, with the latest connection that failed.
-pub(crate) fn describe_briefly(status: &Status, width: usize, height: usize) -> Vec<String> {
-    let mut lines = describe(status, width, usize::MAX);
+pub(crate) fn describe_briefly(
+    status: &Status,
+    stuck_label: &str,
+    width: usize,
+    height: usize,
+) -> Vec<String> {
+    let mut lines = describe(status, stuck_label, width, usize::MAX);
     lines.truncate(height.max(1));
     let latest = status.failures.iter().min_by_key(|failure| failure.seconds_ago);
     if let Some(failure) = latest.filter(|failure| failure.seconds_ago < 60) {

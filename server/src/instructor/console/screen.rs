@@ -212,11 +212,9 @@ fn status_lines(contents: &Contents, width: usize, height: usize) -> Vec<Line<'s
     let mut lines = Vec::new();
     let is_brief = overview.class.is_some() && height < 2 * LEAST_FOR_STATUS;
     let describe = if is_brief { status::describe_briefly } else { status::describe };
-    for mut text in describe(&overview.status, width, height) {
-        if overview.class.is_some() && lines.is_empty() {
-            // The grid above has those who are stuck in their work.
-            text = text.replacen("Stuck:", "Stuck in games:", 1);
-        }
+    // The grid above has those who are stuck in their work.
+    let stuck_label = if overview.class.is_some() { "Stuck in games" } else { "Stuck" };
+    for text in describe(&overview.status, stuck_label, width, height) {
         let stands_out = text.starts_with("STUCK") || (lines.is_empty() && overview.status.paused);
         lines.push(if stands_out { text.bold().reversed().into() } else { text.into() });
     }
