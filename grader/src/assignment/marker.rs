@@ -15,6 +15,7 @@ use super::stand_ins::{self, StandIn};
 use super::student::Student;
 use super::trial::{Patience, Trial};
 use super::work::Work;
+use crate::run::OutOfBudget;
 
 pub(super) fn mark_work(program: &mut dyn Program, work: &Work) -> Result<Scorecard> {
     let assignment = work.assignment;
@@ -132,11 +133,11 @@ impl Marker<'_> {
         self.use_stand_ins(stand_ins);
         let again = trial.run(self.program, self.work, self.shape, Patience::Full)?;
         if again.result.earned() > trial.result.earned() && again.notes.is_cut_short {
-            bail!(
+            bail!(OutOfBudget(format!(
                 "{} failed, and there was too little time to tell why, so there is no score; give \
                  it a longer --budget",
                 trial.part.name()
-            );
+            )));
         }
         // With the others out of the way, what still fails is this part's own fault.
         if again.result.earned() >= trial.result.earned() {

@@ -17,7 +17,7 @@ use super::work::{Conditions, TIME_FOR_A_CALL, Work};
 use crate::run::launch::Setup;
 use crate::run::runner::{Loading, Runner};
 use crate::run::timer::{Limit, wait_out};
-use crate::run::{Purpose, SourceFile, Unrunnable};
+use crate::run::{OutOfBudget, Purpose, SourceFile, Unrunnable};
 use crate::submission::adapter::{self, AdapterUse};
 
 /// One file to mark.
@@ -78,13 +78,16 @@ async fn on_a_thread<T: Send + 'static>(
     });
     let why = tokio::select! {
         done = &mut work => return done?,
-        _ = stop => "the marking was stopped, so there is no score; run it again",
-        () = wait_out(budget) => "its --budget ran out, so there is no score; give it a longer one",
+        _ = stop => anyhow!("the marking was stopped, so there is no score; run it again"),
+        () = wait_out(budget) => {
+            let why = "its --budget ran out, so there is no score; give it a longer one";
+            anyhow!(OutOfBudget(why.into()))
+        }
     };
     token.cancel();
     // The thread kills the program as it ends.
     let _ = work.await;
-    bail!(why)
+    Err(why)
 }
 
 impl Marking {

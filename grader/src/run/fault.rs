@@ -11,6 +11,11 @@ use ttt_protocol::{Square, Text};
 #[error("{0}")]
 pub struct Unrunnable(pub String);
 
+/// The time for the whole marking has run out. The words advise whoever can give it more.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OutOfBudget(pub String);
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
     /// `kind` is the name of the exception's class.

@@ -21,7 +21,7 @@ mod tokens;
 pub(crate) mod tools;
 pub(crate) mod watchdog;
 
-pub use self::fault::{Fault, Unrunnable};
+pub use self::fault::{Fault, OutOfBudget, Unrunnable};
 pub(crate) use self::language::Language;
 pub use self::language::{are_in_different_languages, as_comment, is_source_file};
 pub use self::launch::Purpose;

@@ -21,7 +21,7 @@ use crate::ai::{self, Check, GradedSides, Program, ProgramOptions, Verdict};
 use crate::assignment::{self, FoundAi, Handout, Marking, Score, Scorecard};
 use crate::run::launch::Grading;
 use crate::run::watchdog::Watchdog;
-use crate::run::{Purpose, SourceFile, Unrunnable};
+use crate::run::{OutOfBudget, Purpose, SourceFile, Unrunnable};
 
 /// The word after the program's name that starts a worker.
 pub(super) const COMMAND: &str = "grade-one";
@@ -80,18 +80,30 @@ impl Answer {
 
 /// An error, in a form that can go from one process to another.
 #[derive(Serialize, Deserialize)]
-pub struct Failure {
-    cause: String,
-    is_the_students: bool,
+pub enum Failure {
+    Unrunnable(String),
+    OutOfBudget(String),
+    Other(String),
 }
 
 impl Failure {
     pub(super) fn of(error: anyhow::Error) -> Failure {
-        Failure { cause: format!("{error:#}"), is_the_students: error.is::<Unrunnable>() }
+        let cause = format!("{error:#}");
+        if error.is::<Unrunnable>() {
+            Failure::Unrunnable(cause)
+        } else if error.is::<OutOfBudget>() {
+            Failure::OutOfBudget(cause)
+        } else {
+            Failure::Other(cause)
+        }
     }
 
     pub fn into_error(self) -> anyhow::Error {
-        if self.is_the_students { Unrunnable(self.cause).into() } else { anyhow!(self.cause) }
+        match self {
+            Failure::Unrunnable(cause) => Unrunnable(cause).into(),
+            Failure::OutOfBudget(cause) => OutOfBudget(cause).into(),
+            Failure::Other(cause) => anyhow!(cause),
+        }
     }
 }
 
@@ -217,4 +229,22 @@ pub(super) async fn start(
     let status = worker.wait().await?;
     ensure!(line.ends_with('\n'), "the check ended without a result ({status})");
     Ok(line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_keeps_its_kind_from_one_process_to_the_other_whatever_its_words() {
+        let kind_after_the_trip = |error: anyhow::Error| {
+            let json = serde_json::to_string(&Failure::of(error)).unwrap();
+            let error = serde_json::from_str::<Failure>(&json).unwrap().into_error();
+            assert_eq!(error.to_string(), "--budget");
+            (error.is::<Unrunnable>(), error.is::<OutOfBudget>())
+        };
+        assert_eq!(kind_after_the_trip(Unrunnable("--budget".into()).into()), (true, false));
+        assert_eq!(kind_after_the_trip(OutOfBudget("--budget".into()).into()), (false, true));
+        assert_eq!(kind_after_the_trip(anyhow!("--budget")), (false, false));
+    }
 }

@@ -10,6 +10,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 use ttt_grader::assignment::{Assignment, FoundAi, Scorecard};
+use ttt_grader::run::OutOfBudget;
 use ttt_grader::worker::{TIME_FOR_AN_UPLOAD, UploadCheck};
 use ttt_protocol::Recording;
 
@@ -98,9 +99,7 @@ impl Upload {
             bail!(TOO_SLOW);
         };
         // The grader's own advice is for someone who can give it more time.
-        outcome?.map_err(|error| {
-            if error.to_string().contains("--budget") { anyhow!(TOO_SLOW) } else { error }
-        })
+        outcome?.map_err(|error| if error.is::<OutOfBudget>() { anyhow!(TOO_SLOW) } else { error })
     }
 }
 

@@ -17,6 +17,7 @@ use crate::assignment::role::{Check, Role, Takes};
 use crate::assignment::student::{Student, wrong_answer};
 use crate::assignment::value::{is_same, show_written};
 use crate::assignment::work::TIME_FOR_A_CALL;
+use crate::run::OutOfBudget;
 use crate::run::timer::Limit;
 
 pub(super) const ROLE: Role = Role {
@@ -197,11 +198,11 @@ fn expect_best_moves(student: &mut Student) -> Checked {
         }
         if asked < ENOUGH_POSITIONS {
             let name = &student.function.name;
-            let why = anyhow!(
+            let why = format!(
                 "its --budget ran out when {name} had answered only {asked} positions, so there is \
                  no score; give it a longer one"
             );
-            return Err(why.into());
+            return Err(anyhow!(OutOfBudget(why)).into());
         }
         student.notes.is_cut_short = true;
         break;
@@ -220,10 +221,10 @@ fn cannot_be_beaten(student: &mut Student) -> Checked {
         let Err(failure) = catch(expect_no_loss(student, side))? else { continue };
         if is_out_of_budget(student, &failure) {
             let name = &student.function.name;
-            let why = anyhow!(
+            let why = format!(
                 "its --budget ran out in the games of {name}, so there is no score; give it a longer one"
             );
-            return Err(why.into());
+            return Err(anyhow!(OutOfBudget(why)).into());
         }
         return Err(failure.into());
     }
