@@ -118,7 +118,7 @@ fn a_new_upload_ends_the_last_and_a_killed_server_leaves_no_process_or_file() {
 
 #[test]
 #[ignore = "needs Python, and a Linux with Landlock"]
-fn a_greedy_program_is_stopped_and_told_why_and_the_next_upload_gets_its_score() {
+fn a_greedy_program_is_stopped_and_told_why_and_a_classmate_still_gets_their_score() {
     let server = Server::start(&format!("{CHECKS} python-lab"));
     let [ada, bob] = ["ada", "bob"].map(|name| Page::open(server.address, name));
     let right = solution("python-lab/plain.py");
@@ -142,7 +142,9 @@ fn a_greedy_program_is_stopped_and_told_why_and_the_next_upload_gets_its_score()
         ),
     ] {
         let source = format!("import mmap, os, signal\n{right}\n{greed}");
-        let report = ada.upload("lab.py", source).report();
+        let mut greedy = ada.upload("lab.py", source);
+        let mut honest = bob.upload("lab.py", &right);
+        let report = greedy.report();
         // On a busy machine the minute can be over before so much has been filled or printed.
         let is_long = greed.contains("500 << 20") || greed.contains("print");
         let is_too_slow = is_long && report.contains("after a minute");
@@ -150,8 +152,8 @@ fn a_greedy_program_is_stopped_and_told_why_and_the_next_upload_gets_its_score()
             (report.contains(words) || is_too_slow) && report.len() < 20_000,
             "{greed}: {report}"
         );
+        let report = honest.report();
+        assert!(report.ends_with("Score: 100 of 100"), "{greed}: {report}");
     }
-    let report = bob.upload("lab.py", &right).report();
-    assert!(report.ends_with("Score: 100 of 100"), "{report}");
     expect_nothing_left(&server);
 }

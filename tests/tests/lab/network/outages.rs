@@ -15,7 +15,8 @@ fn play_to_the_end(entrant: &mut Process) {
 
 #[test]
 fn a_knockout_whose_links_are_all_cut_for_longer_than_the_grace_is_played_out() {
-    let server = Server::start("--grace 2s");
+    // The clients redial up to 3 s apart, and the last must be back within the grace.
+    let server = Server::start("--grace 8s");
     let relay = Relay::to(server.address);
     server.home.output("ttt-server tournament open cup --knockout");
     let mut entrants = ["ada", "bob", "cy", "dee"].map(|name| {
@@ -42,16 +43,13 @@ fn a_knockout_whose_links_are_all_cut_for_longer_than_the_grace_is_played_out() 
     eventually("the grace passed", || server.results().len() == 1);
     witness.kill();
 
-    // The clients redial at times of their own, which can be further apart than so short a grace.
-    server.home.output("ttt-server pause");
     relay.mend();
-    for entrant in &mut entrants {
-        entrant.expect("Connected again");
-    }
-    server.home.output("ttt-server resume");
     std::thread::scope(|scope| {
         for entrant in &mut entrants {
-            scope.spawn(|| play_to_the_end(entrant));
+            scope.spawn(|| {
+                entrant.expect("Connected again");
+                play_to_the_end(entrant);
+            });
         }
     });
     let games = server.json("results --tournament cup");
