@@ -15,6 +15,7 @@ use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 use tracing::warn;
 use ttt_hub::{Done, InstructionError};
+use ttt_protocol::SILENCE_LIMIT;
 use ttt_sheets::Student;
 
 use crate::journal::{Journal, date_now};
@@ -34,8 +35,8 @@ const INBOX: usize = 1024;
 /// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
 const LONGEST_SLEEP: Duration = Duration::from_millis(200);
 const STALL: Duration = Duration::from_secs(1);
-/// In seconds. The date may be set forward by less than this, and the hub is not told.
-const SHORTEST_SLEEP: Date = 30;
+/// In seconds. Less than this can come from rounding.
+const SHORTEST_SLEEP: Date = 2;
 const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
 
 /// The hub joined to its journal, so that no message is sent before its facts are stored.
@@ -189,13 +190,18 @@ async fn run_batches<J: Journal>(
             },
             () = &mut timer, if deadline.is_some() => {}
         }
+        let last_ran = now;
         now = Instant::now();
-        if deadline.is_some() && now > timer.deadline() + STALL {
-            warn!(late = ?now - timer.deadline(), "the server stalled; every clock starts again");
-            engine.pass_to_hub(now - start, Event::Stalled)?;
-        }
+        let late = if deadline.is_some() { now - timer.deadline() } else { Duration::ZERO };
         // On Linux and macOS an `Instant` does not count the time for which a laptop was shut.
         let slept = date_now() - date_at_start - (now - start).as_secs() as Date;
+        if late >= SILENCE_LIMIT || slept >= SILENCE_LIMIT.as_secs() as Date {
+            engine.pass_to_hub(last_ran - start, Event::Outage)?;
+        }
+        if late > STALL {
+            warn!(?late, "the server stalled; every clock starts again");
+            engine.pass_to_hub(now - start, Event::Stalled)?;
+        }
         if slept >= SHORTEST_SLEEP {
             date_at_start += slept;
             engine.pass_to_hub(now - start, Event::Slept(slept))?;

@@ -28,6 +28,9 @@ pub enum Event {
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
     Stalled,
+    /// The server has not run for so long that every client has given its connection up. This comes
+    /// with the time at which it last ran, because that is when the players were last seen.
+    Outage,
     /// The machine has slept for this many seconds, which the server's time does not count.
     Slept(Date),
 }

@@ -412,7 +412,7 @@ impl Players {
         world.links.set(id, conn, Presence::Here);
         world.note_someone_here();
         self.store(id, world);
-        world.record(Record::Joined(self[id].name.clone()));
+        world.record(Record::Joined(self[id].name.clone(), world.date()));
         world.send(id, ServerMessage::Welcome { name: self[id].name.clone() });
     }
 
@@ -430,7 +430,7 @@ impl Players {
         self.get_mut(id).away_since = Some(world.date());
         world.note_someone_here();
         self.store(id, world);
-        world.record(Record::Left(self[id].name.clone()));
+        world.record(Record::Left(self[id].name.clone(), world.date()));
         Some(conn)
     }
 

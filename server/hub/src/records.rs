@@ -62,8 +62,8 @@ pub enum Record {
     ChallengeEnded(u64),
     /// Someone was connected at this date.
     Seen(Date),
-    Joined(Name),
-    Left(Name),
+    Joined(Name, Date),
+    Left(Name, Date),
     Banned(Ban),
     Unbanned(Name),
     /// The instructor has sent this player away, who may not have heard it.

@@ -87,6 +87,18 @@ fn one_section_does_not_see_the_last_one() {
 }
 
 #[test]
+fn a_class_that_was_connected_when_the_laptop_was_shut_is_no_part_of_next_weeks() {
+    for shut in [Lab::sleep, Lab::suspend] {
+        let mut lab = class_with_ais(2);
+        lab.choose(0, Choice::Hand(true));
+        shut(&mut lab, MINUTE * 60 * 24 * 7);
+        lab.worker("ada");
+        assert_eq!(grid(&lab), "ada");
+        assert!(matches!(lab.instruct(programs()), Err(InstructionError::TooFewAis(0))));
+    }
+}
+
+#[test]
 fn a_recording_with_an_illegal_answer_a_gap_or_the_wrong_size_is_refused_whole() {
     let mut lab = Lab::with_lesson(0);
     let ada = lab.worker("ada");

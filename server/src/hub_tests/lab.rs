@@ -389,6 +389,18 @@ impl Lab {
         self.handle(Event::Stalled);
     }
 
+    /// The laptop is shut. On Linux and macOS the server's time does not count that.
+    pub(super) fn sleep(&mut self, length: Duration) {
+        self.handle(Event::Outage);
+        self.handle(Event::Slept(length.as_secs() as Date));
+    }
+
+    /// The laptop is shut on Windows, or the server is suspended.
+    pub(super) fn suspend(&mut self, length: Duration) {
+        self.handle(Event::Outage);
+        self.stall(length);
+    }
+
     /// Kills the server and starts it again from what it had committed.
     pub(super) fn restart(&mut self) {
         self.restart_after(Duration::ZERO);

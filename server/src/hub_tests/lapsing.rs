@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use ttt_hub::Event;
+use ttt_hub::Outgoing;
 use ttt_hub::records::champion;
 use ttt_protocol::*;
 
@@ -11,7 +11,7 @@ use super::lab::*;
 const MINUTE: Duration = Duration::from_secs(60);
 
 /// Each lets this long pass with nobody connected.
-const GAPS: [fn(&mut Lab, Duration); 4] = [
+const GAPS: [fn(&mut Lab, Duration); 5] = [
     |lab, gap| lab.restart_after(gap),
     |lab, gap| {
         for _ in 0..4 {
@@ -22,11 +22,8 @@ const GAPS: [fn(&mut Lab, Duration); 4] = [
         (0..lab.clients.len()).for_each(|who| lab.unplug(who));
         lab.advance(gap);
     },
-    |lab, gap| {
-        lab.handle(Event::Slept(gap.as_secs() as i64));
-        (0..lab.clients.len()).for_each(|who| lab.unplug(who));
-        lab.advance(GRACE);
-    },
+    |lab, gap| lab.sleep(gap),
+    |lab, gap| lab.suspend(gap),
 ];
 
 #[test]
@@ -48,7 +45,7 @@ fn a_paused_game_and_its_names_last_two_hours_however_they_pass() {
 
 #[test]
 fn a_knockout_that_was_left_keeps_its_results_and_has_no_champion() {
-    for pass in &GAPS[..3] {
+    for pass in GAPS {
         let (mut lab, [ada, _]) = Lab::with_tournament(Format::Knockout, ["ada", "bob"]);
         lab.play_and_rest(ada);
         pass(&mut lab, LAB_ENDS_AFTER * 84);
@@ -75,4 +72,19 @@ fn an_open_tournament_stays_but_its_entries_lapse_and_others_coming_does_not_kee
     lab.advance(MINUTE * 2);
     assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 0);
     assert_eq!(lab.sees(bob).ending, None);
+}
+
+#[test]
+fn a_game_goes_on_after_a_short_sleep() {
+    for shut in [Lab::sleep, Lab::suspend] {
+        let (mut lab, ada, bob) = Lab::with_match();
+        let before = lab.sees(ada).id;
+        shut(&mut lab, MINUTE * 5);
+        for who in [ada, bob] {
+            let goodbye = lab.clients[who].goodbye.take().unwrap();
+            assert!(matches!(&*goodbye, Outgoing::Goodbye(why) if why.invites_redial()));
+            lab.redial(who);
+            assert!(lab.is_playing(who) && lab.sees(who).id == before);
+        }
+    }
 }

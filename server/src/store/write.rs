@@ -98,8 +98,8 @@ impl Journal for Store {
             Record::Seen(date) => self.execute("REPLACE INTO last_seen VALUES (1, ?)", [date])?,
             Record::TableSent(key) => self.set_table_owed(*key, Some("sent"))?,
             Record::TableSeen(key) => self.set_table_owed(*key, None)?,
-            Record::Joined(name) => self.insert_sighting(name, true)?,
-            Record::Left(name) => self.insert_sighting(name, false)?,
+            Record::Joined(name, date) => self.insert_sighting(name, *date, true)?,
+            Record::Left(name, date) => self.insert_sighting(name, *date, false)?,
             Record::Banned(ban) => {
                 let values = params![
                     ban.name.as_str(),
@@ -233,8 +233,8 @@ impl Store {
         self.execute("INSERT INTO endings VALUES (?, ?, ?, ?)", values)
     }
 
-    fn insert_sighting(&self, name: &Name, joined: bool) -> Result<usize, StoreError> {
-        let values = params![date_now(), name.as_str(), joined];
+    fn insert_sighting(&self, name: &Name, date: Date, joined: bool) -> Result<usize, StoreError> {
+        let values = params![date, name.as_str(), joined];
         self.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", values)
     }
 }

@@ -67,6 +67,7 @@ impl Hub {
                     self.steps.push_back(Step::UpdateMatch(live.record().id));
                 }
             }
+            Event::Outage => self.lose_all_links(),
             Event::Slept(seconds) => {
                 self.world.started += seconds;
                 self.end_what_has_lapsed();

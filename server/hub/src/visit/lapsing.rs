@@ -15,7 +15,6 @@ pub(crate) const LOOK_EVERY: Duration = Duration::from_secs(30);
 impl Hub {
     pub(crate) fn end_what_has_lapsed(&mut self) {
         let long_ago = self.world.date() - LAB_ENDS_AFTER.as_secs() as Date;
-        // A machine that has slept still has its connections, so they show only who was here before.
         let room_seen = self.world.last_seen;
         let last_seen =
             |hub: &Hub, player: PlayerId| hub.players[player].away_since.unwrap_or(room_seen);

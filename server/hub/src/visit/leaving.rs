@@ -53,6 +53,17 @@ impl Hub {
         self.hold_place_at_result(player);
     }
 
+    /// Whoever is still there redials, and finds their place held.
+    pub(crate) fn lose_all_links(&mut self) {
+        let players: Vec<PlayerId> = self.players.iter().map(|player| player.id).collect();
+        for player in players {
+            if self.world.links.is_connected(player) {
+                self.world.tell(player, Outgoing::Goodbye(Dismissal::Outage));
+                self.lose_link(player);
+            }
+        }
+    }
+
     /// Drops what belongs to the connection.
     pub(crate) fn note_connection_ends(&mut self, player: PlayerId) {
         if let Place::Seated(id, side) = self.players[player].place {

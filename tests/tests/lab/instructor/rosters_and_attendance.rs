@@ -1,5 +1,6 @@
 //! The instructor's term: rosters, attendance, steering a tournament, and forgetting.
 
+use jiff::Timestamp;
 use serde_json::Value;
 use ttt_protocol::Opponent;
 use ttt_tests::*;
@@ -59,6 +60,32 @@ fn whoever_stays_until_the_server_stops_was_last_seen_then() {
         assert!(last_seen[0].starts_with("2020-01-01T10:00"), "{rows}");
         server.restart();
     }
+}
+
+#[test]
+fn whoever_goes_while_the_server_is_asleep_was_last_seen_before_and_the_others_play_on() {
+    let server = Server::start("");
+    let [mut ada, mut bob] = ["ada", "bob"].map(|name| {
+        let mut player = server.join(&format!("--name {name} --vs ai --first me"));
+        player.expect("Your move");
+        player
+    });
+    server.process.signal(Signal::STOP);
+    let asleep_at = Timestamp::now().as_second();
+    ada.kill();
+    // This gives up later than the players do.
+    server.home.fails("ttt-server status", 1, "no answer");
+    server.process.signal(Signal::CONT);
+    bob.expect("Connected again");
+    bob.type_line(5);
+    eventually("his move was played", || {
+        server.json("status")["matches"][1]["ply"].as_u64() >= Some(2)
+    });
+
+    let rows = serde_json::from_str(&server.home.output("ttt-server attendance --json")).unwrap();
+    let since_then = |date: &String| date.parse::<Timestamp>().unwrap().as_second() - asleep_at;
+    let seen: Vec<i64> = column(&rows, "last_seen").iter().map(since_then).collect();
+    assert!(seen[0] <= 1 && seen[1] >= 15, "{seen:?}");
 }
 
 #[test]
