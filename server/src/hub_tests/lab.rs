@@ -379,6 +379,11 @@ impl Lab {
         Some(table.standings.iter().map(|it| (it.rank, it.name.as_str(), it.points())).collect())
     }
 
+    /// The date in the lab, which does not move with the real one.
+    pub(super) fn date(&self) -> Date {
+        self.started + self.now.as_secs() as Date
+    }
+
     pub(super) fn advance(&mut self, by: Duration) {
         self.now += by;
         self.handle(Event::Tick);

@@ -9,7 +9,6 @@ use ttt_protocol::*;
 use super::lab::*;
 use super::simulation::{any_move, for_each_seed};
 use super::tournament_simulation::{check, check_knockout};
-use crate::journal::date_now;
 use ttt_hub::MatchId;
 use ttt_hub::records::champion;
 use ttt_hub::view::wall::MainArea;
@@ -87,9 +86,9 @@ impl Simulation {
         let field = self.links.len();
         let [one, two] = [(); 2].map(|()| format!("p{}", self.rng.random_range(0..field)));
         let _ = match self.rng.random_range(0..3) {
-            0 => {
-                self.lab.instruct(Instruction::Ban { name: name(&one), until: date_now() + 99999 })
-            }
+            0 => self
+                .lab
+                .instruct(Instruction::Ban { name: name(&one), until: self.lab.date() + 99999 }),
             1 => self.lab.remove(&[&one]),
             _ => self.lab.remove(&[&one, &two]),
         };

@@ -3,7 +3,6 @@
 use ttt_protocol::*;
 
 use super::lab::*;
-use crate::journal::date_now;
 use ttt_hub::records::champion;
 use ttt_hub::times::LEAST_AFTER_A_HOLD;
 
@@ -180,7 +179,7 @@ fn whoever_leaves_the_last_game_is_not_champion_although_the_other_gave_up_the_f
     let ways: [fn(&mut Lab, Who); 3] = [
         |lab, who| drop(lab.remove(&[NAMES[who]]).unwrap()),
         |lab, who| {
-            let ban = Instruction::Ban { name: name(NAMES[who]), until: date_now() + 1000 };
+            let ban = Instruction::Ban { name: name(NAMES[who]), until: lab.date() + 1000 };
             lab.instruct(ban).unwrap();
         },
         |lab, who| {

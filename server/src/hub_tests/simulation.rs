@@ -11,10 +11,9 @@ use ttt_screen::{Choice, LobbyWishes, Prompt};
 
 use super::classroom::{programs, report};
 use super::lab::*;
-use crate::journal::date_now;
 use ttt_hub::times::LEAST_AFTER_A_HOLD;
 use ttt_hub::view::wall_layout::WallLayout;
-use ttt_hub::{ConnId, Event};
+use ttt_hub::{ConnId, Date, Event};
 
 const NAMES: [&str; 7] = ["ada", "bob", "cy", "dee", "eve", "ADA", "flo"];
 const WORDS: [&str; 2] = ["a", "B"];
@@ -44,7 +43,7 @@ fn any_request(rng: &mut ChaCha8Rng) -> Request {
     }
 }
 
-fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
+fn any_instruction(rng: &mut ChaCha8Rng, date: Date) -> Instruction {
     let (room, player) = (name(WORDS.choose(rng).unwrap()), name(NAMES.choose(rng).unwrap()));
     match rng.random_range(0..32) {
         20..22 => Instruction::Pause(String::new()),
@@ -62,7 +61,7 @@ fn any_instruction(rng: &mut ChaCha8Rng) -> Instruction {
         12 => Instruction::AddAll(room),
         13..15 => Instruction::Add { room, names: vec![player] },
         15 => Instruction::Remove { room, names: vec![player] },
-        16 => Instruction::Ban { name: player, until: date_now() + 100_000 },
+        16 => Instruction::Ban { name: player, until: date + 100_000 },
         17 => Instruction::Unban(player),
         _ => Instruction::Kick(player),
     }
@@ -185,7 +184,7 @@ impl Simulation {
             52..55 => {
                 lab.say(lab.clients.len() - 1, ClientMessage::Switch { forward: rng.random() })
             }
-            55..63 | 100..103 => _ = lab.instruct(any_instruction(rng)),
+            55..63 | 100..103 => _ = lab.instruct(any_instruction(rng, lab.date())),
             63 => _ = lab.engine.hub.status(),
             64..68 => _ = lab.engine.hub.wall(&mut self.wall, None),
             68..100 if lab.clients[who].rejoin.lobby.is_some() => {

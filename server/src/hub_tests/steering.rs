@@ -3,7 +3,6 @@
 use ttt_protocol::*;
 
 use super::lab::*;
-use crate::journal::date_now;
 use ttt_hub::InstructionError;
 
 fn add(called: &str) -> Instruction {
@@ -82,7 +81,8 @@ fn a_finished_tournaments_word_is_an_ordinary_room_and_can_be_opened_again() {
 #[test]
 fn a_ban_keeps_out_the_name_and_the_key_through_a_restart_until_it_ends() {
     let (mut lab, [_, rude]) = Lab::with_tournament(ARENA, ["ada", "rude"]);
-    let ban = || Instruction::Ban { name: name("RUDE"), until: date_now() + 1000 };
+    let until = lab.date() + 1000;
+    let ban = || Instruction::Ban { name: name("RUDE"), until };
     lab.instruct(ban()).unwrap();
     assert_eq!(lab.engine.hub.status().tournaments[0].entrants, 1);
     lab.restart();

@@ -4,7 +4,6 @@ use ttt_protocol::*;
 use ttt_screen::Prompt;
 
 use super::lab::*;
-use crate::journal::date_now;
 
 #[test]
 fn opening_again_changes_the_settings_and_cancelling_sends_nobody_away() {
@@ -68,7 +67,7 @@ fn a_ban_on_a_shared_login_keeps_out_only_one_person() {
     let [rude, classmate] = [(); 2].map(|()| lab.add("student", vs(Opponent::Ai)));
     lab.clients.iter_mut().for_each(|client| client.rejoin.join.renumber = true);
     lab.redial(rude);
-    lab.instruct(Instruction::Ban { name: name("student"), until: date_now() + 1000 }).unwrap();
+    lab.instruct(Instruction::Ban { name: name("student"), until: lab.date() + 1000 }).unwrap();
     lab.start_again(rude, vs(Opponent::Ai));
     lab.redial(classmate);
     assert!(matches!(lab.goodbye(rude), Some(Dismissal::Banned)) && lab.is_playing(classmate));

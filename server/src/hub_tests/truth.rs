@@ -5,7 +5,6 @@ use ttt_protocol::*;
 use ttt_screen::{Choice, Prompt};
 
 use super::lab::*;
-use crate::journal::date_now;
 
 /// Something that a player does, or that happens to them.
 type Deed = fn(&mut Lab, Who);
@@ -310,7 +309,7 @@ fn a_first_name_is_enough_where_it_fits_one_and_accents_do_not_count() {
     }
     let both = InstructionError::Ambiguous(vec![name("Ann Lee"), name("Ann Ng")]);
     assert_eq!(lab.instruct(Instruction::Kick(name("ann"))), Err(both));
-    let ban = Instruction::Ban { name: name("Émile"), until: date_now() + 1000 };
+    let ban = Instruction::Ban { name: name("Émile"), until: lab.date() + 1000 };
     assert!(lab.instruct(ban).unwrap().starts_with("Nobody called"));
     assert_eq!(
         lab.instruct(Instruction::Kick(name("emile"))).unwrap(),
@@ -332,7 +331,7 @@ fn under_a_roster_a_student_and_their_program_are_both_here_and_share_a_ban() {
         let bob = lab.idler("bob");
         lab.instruct(Instruction::PairTwo([name("Ann"), name("bob")])).unwrap();
         assert_eq!(lab.sees(bob).id, lab.sees(usize::from(first_is_program)).id);
-        lab.instruct(Instruction::Ban { name: name("Ann Lee"), until: date_now() + 1000 }).unwrap();
+        lab.instruct(Instruction::Ban { name: name("Ann Lee"), until: lab.date() + 1000 }).unwrap();
         assert_eq!([0, 1].map(|who| lab.goodbye(who)), [Some(&Dismissal::Banned); 2]);
         lab.instruct(Instruction::Unban(name("Ann Lee"))).unwrap();
         lab.start_again(1, vs(Opponent::Ai));
