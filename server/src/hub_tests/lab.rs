@@ -398,6 +398,7 @@ impl Lab {
     pub(super) fn sleep(&mut self, length: Duration) {
         self.handle(Event::Outage);
         self.handle(Event::Slept(length.as_secs() as Date));
+        self.started += length.as_secs() as Date;
     }
 
     /// The laptop is shut on Windows, or the server is suspended.

@@ -209,6 +209,8 @@ impl Simulation {
                 }
             }
             113..118 => self.check_a_reload(who),
+            118 if rng.random_ratio(1, 4) => lab.sleep(SECOND * rng.random_range(15..10_000)),
+            119 if rng.random_ratio(1, 4) => lab.suspend(SECOND * rng.random_range(15..10_000)),
             _ => self.behave(who),
         }
     }
