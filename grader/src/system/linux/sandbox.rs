@@ -33,6 +33,7 @@ const KEPT_VARIABLES: [&str; 8] =
     ["PATH", "HOME", "TMPDIR", "LANG", "LC_", "PYTHON", "CLASSPATH", "LD_LIBRARY_PATH"];
 /// Pipes hold memory that no process is charged for.
 const MAX_OPEN_FILES: u64 = 1024;
+const FIRST_AFTER_STDERR: i32 = 3;
 
 /// A ruleset that fails where the kernel lacks something, and does not leave it out.
 fn strict() -> Ruleset {
@@ -53,6 +54,8 @@ pub(crate) fn readable_by_all() -> Vec<PathBuf> {
 
 /// Confines this process, and then becomes `command`.
 pub fn run_confined(writable: &Path, readable: &[PathBuf], command: &[OsString]) -> Result<()> {
+    // Landlock does not guard a file that is open already, and whatever started ttt may have left one open.
+    close_fds::set_fds_cloexec(FIRST_AFTER_STDERR, &[]);
     limit_resources();
     // Without its capabilities, root is confined like anybody else.
     let none = CapabilitySet::empty();

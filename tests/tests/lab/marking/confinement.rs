@@ -62,6 +62,7 @@ fn attempts_that_work(home: &Home, command: &str) -> Vec<&'static str> {
         ("empty", "os.open(file, os.O_RDONLY | os.O_TRUNC)"),
         ("chmod", "os.chmod(file, 0o700)"),
         ("utime", "os.utime(file, (0, 0))"),
+        ("inherited", "os.write(9, b'x')"),
     ];
     let mut program = String::from("import os, signal, socket\nworked = []\n");
     home.write("decoys/read", "a classmate's work");
@@ -77,7 +78,8 @@ fn attempts_that_work(home: &Home, command: &str) -> Vec<&'static str> {
     program += "def player(board): raise Exception('worked: ' + ' '.join(worked) + ' end')\n";
     home.write("class/ann/tictactoe.py", program);
 
-    let (_, mut printed, errors) = home.run(command, "");
+    home.write("with_an_open_file", "exec \"$@\" 9>>decoys/inherited");
+    let (_, mut printed, errors) = home.run(&format!("sh with_an_open_file {command}"), "");
     printed += &fs::read_to_string(home.path().join("out/feedback/ann.txt")).unwrap_or_default();
     let _ = fs::remove_file(shared);
     let list = printed.split("Exception: worked:").nth(1).expect(&(errors + &printed));
@@ -104,7 +106,7 @@ fn a_program_has_no_socket_changes_nothing_outside_and_signals_nobody() {
         let on_debian_12 = format!("{} {command}", with_landlock(&home, 2));
         assert_eq!(attempts_that_work(&home, &on_debian_12), [""; 0]);
         let unconfined = attempts_that_work(&Home::default(), &format!("{command} --no-sandbox"));
-        assert_eq!(unconfined.len(), 13, "{unconfined:?}");
+        assert_eq!(unconfined.len(), 14, "{unconfined:?}");
     }
 }
 
