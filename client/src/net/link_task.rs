@@ -82,10 +82,10 @@ impl LinkTask {
             heard = Instant::now();
             match frame {
                 Some(Ok(ServerMessage::Ping)) => to_send = Some(ClientMessage::Pong),
+                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return LinkEnd::Quit,
                 Some(Ok(ServerMessage::Goodbye { redial: true, reason })) => {
                     return LinkEnd::Lost(reason.to_string());
                 }
-                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return LinkEnd::Quit,
                 Some(Ok(ServerMessage::Goodbye { reason, .. })) => {
                     return LinkEnd::Fatal(anyhow!(reason));
                 }
@@ -150,5 +150,22 @@ mod tests {
         let end = task.serve_connection(Framed::new(ours, Traced::new(false)), true).await;
         assert!(matches!(end, LinkEnd::Lost(why) if why.contains("silent for 15 s")));
         assert_eq!(start.elapsed(), SILENCE_LIMIT);
+    }
+
+    #[tokio::test]
+    async fn whoever_has_quit_does_not_redial_when_a_goodbye_invites_it() {
+        let (to_task, outgoing) = mpsc::unbounded_channel();
+        let (incoming, _from_task) = mpsc::channel(1);
+        let first_message = FirstMessage::Watch(ClientMessage::Pong);
+        let mut task = LinkTask { outgoing, incoming, first_message, welcomed: false };
+        let (ours, theirs) = tokio::io::duplex(256);
+        let mut server = Framed::new(theirs, ttt_protocol::ServerCodec::default());
+        server
+            .send(&ServerMessage::Goodbye { redial: true, reason: "asleep".into() })
+            .await
+            .unwrap();
+        to_task.send(ClientMessage::Quit).unwrap();
+        let end = task.serve_connection(Framed::new(ours, Traced::new(false)), true).await;
+        assert!(matches!(end, LinkEnd::Quit));
     }
 }
