@@ -13,14 +13,12 @@ use futures_channel::mpsc::{UnboundedReceiver, UnboundedSender, unbounded};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_blocking;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
-use tracing::warn;
 use ttt_hub::{Done, InstructionError};
-use ttt_protocol::SILENCE_LIMIT;
 use ttt_sheets::Student;
 
 use crate::journal::{Journal, date_now};
+use crate::waking::Waking;
 use ttt_hub::ConnId;
-use ttt_hub::Date;
 use ttt_hub::Dismissal;
 use ttt_hub::Event;
 use ttt_hub::Hub;
@@ -34,9 +32,6 @@ const BATCH: usize = 256;
 const INBOX: usize = 1024;
 /// While any clock runs the loop wakes this often, because only a late wake reveals a stall.
 const LONGEST_SLEEP: Duration = Duration::from_millis(200);
-const STALL: Duration = Duration::from_secs(1);
-/// In seconds. Less than this can come from rounding.
-const SHORTEST_SLEEP: Date = 2;
 const TIME_TO_SAY_GOODBYE: Duration = Duration::from_secs(1);
 
 /// The hub joined to its journal, so that no message is sent before its facts are stored.
@@ -174,7 +169,7 @@ async fn run_batches<J: Journal>(
     let mut batch = Vec::with_capacity(BATCH);
     let mut timer = pin!(sleep_until(start));
     let mut now = start;
-    let mut date_at_start = date_now();
+    let mut idle_since = Time::ZERO;
     let mut stop = None;
     loop {
         // The hub has thousands of clocks, but only the nearest needs a real timer.
@@ -190,21 +185,15 @@ async fn run_batches<J: Journal>(
             },
             () = &mut timer, if deadline.is_some() => {}
         }
-        let last_ran = now;
         now = Instant::now();
-        let late = if deadline.is_some() { now - timer.deadline() } else { Duration::ZERO };
-        // On Linux and macOS an `Instant` does not count the time for which a laptop was shut.
-        let slept = date_now() - date_at_start - (now - start).as_secs() as Date;
-        if late >= SILENCE_LIMIT || slept >= SILENCE_LIMIT.as_secs() as Date {
-            engine.pass_to_hub(last_ran - start, Event::Outage)?;
-        }
-        if late > STALL {
-            warn!(?late, "the server stalled; every clock starts again");
-            engine.pass_to_hub(now - start, Event::Stalled)?;
-        }
-        if slept >= SHORTEST_SLEEP {
-            date_at_start += slept;
-            engine.pass_to_hub(now - start, Event::Slept(slept))?;
+        let waking = Waking {
+            idle_since,
+            due: deadline.map(|_| timer.deadline() - start),
+            now: now - start,
+            slept: date_now() - engine.hub.date_at(now - start),
+        };
+        for (at, event) in waking.events() {
+            engine.pass_to_hub(at, event)?;
         }
         let mut after_commit: Vec<AfterCommit> = Vec::new();
         for job in batch.drain(..) {
@@ -238,7 +227,8 @@ async fn run_batches<J: Journal>(
                 let _ = outbox.unbounded_send(outgoing);
             }
         }
-        engine.hub.note_sent(start.elapsed());
+        idle_since = start.elapsed();
+        engine.hub.note_sent(idle_since);
         for answer in after_commit {
             answer(&engine.hub);
         }

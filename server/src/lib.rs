@@ -13,6 +13,7 @@ mod store;
 mod system;
 mod tls;
 mod uploads;
+mod waking;
 mod web;
 
 pub use instructor::start::main;

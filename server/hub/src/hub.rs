@@ -9,7 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use crate::audience::Audience;
 use crate::challenges::Challenges;
 use crate::classroom::Classroom;
-use crate::ids::{ConnId, MatchId, PlayerId, Time};
+use crate::ids::{ConnId, Date, MatchId, PlayerId, Time};
 use crate::matches::Matches;
 use crate::news::News;
 use crate::outgoing::Outgoing;
@@ -105,6 +105,11 @@ impl Hub {
     /// When the hub next needs an event, if only a tick.
     pub fn next_deadline(&self) -> Option<Time> {
         self.world.next_deadline()
+    }
+
+    /// What the hub takes the date to be at this time.
+    pub fn date_at(&self, at: Time) -> Date {
+        self.world.date_at(at)
     }
 
     /// The time of the games, which stands still in a pause.

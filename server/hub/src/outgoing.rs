@@ -260,7 +260,7 @@ pub enum Dismissal {
     /// The instructor has taken the player out of this tournament.
     Removed(Name),
     /// The server has not been running, as when its laptop was shut.
-    Outage,
+    ServerSlept,
     Shutdown,
     /// The server cannot go on, for this cause.
     Failed(String),
@@ -269,7 +269,7 @@ pub enum Dismissal {
 impl Dismissal {
     /// Whether it is worth coming back unchanged.
     pub fn invites_redial(&self) -> bool {
-        matches!(self, Dismissal::Outage | Dismissal::Shutdown | Dismissal::Failed(_))
+        matches!(self, Dismissal::ServerSlept | Dismissal::Shutdown | Dismissal::Failed(_))
     }
 
     pub fn is_by_instructor(&self) -> bool {

@@ -356,7 +356,7 @@ impl Display for Dismissal {
                     "the instructor has taken you out of the tournament {room}; only they can add you again"
                 )
             }
-            Self::Outage => write!(f, "the server was asleep"),
+            Self::ServerSlept => write!(f, "the server was asleep"),
             Self::Shutdown => write!(f, "the server is shutting down"),
             Self::Failed(cause) => write!(f, "the server has stopped, because {cause}"),
         }

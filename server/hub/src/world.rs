@@ -51,7 +51,11 @@ impl World {
     }
 
     pub(crate) fn date(&self) -> Date {
-        self.started + self.real_clock.now().as_secs() as Date
+        self.date_at(self.real_clock.now())
+    }
+
+    pub(crate) fn date_at(&self, real: Time) -> Date {
+        self.started + real.as_secs() as Date
     }
 
     /// Someone is connected now. It is stored, because a server that is killed gets no chance to say so.

@@ -396,14 +396,14 @@ impl Lab {
 
     /// The laptop is shut. On Linux and macOS the server's time does not count that.
     pub(super) fn sleep(&mut self, length: Duration) {
-        self.handle(Event::Outage);
+        self.handle(Event::LinksLost);
         self.handle(Event::Slept(length.as_secs() as Date));
         self.started += length.as_secs() as Date;
     }
 
     /// The laptop is shut on Windows, or the server is suspended.
     pub(super) fn suspend(&mut self, length: Duration) {
-        self.handle(Event::Outage);
+        self.handle(Event::LinksLost);
         self.stall(length);
     }
 

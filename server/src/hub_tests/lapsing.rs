@@ -75,10 +75,11 @@ fn an_open_tournament_stays_but_its_entries_lapse_and_others_coming_does_not_kee
 }
 
 #[test]
-fn a_game_goes_on_after_a_short_sleep() {
+fn a_game_goes_on_after_a_short_sleep_with_the_whole_time_for_its_move() {
     for shut in [Lab::sleep, Lab::suspend] {
         let (mut lab, ada, bob) = Lab::with_match();
         let before = lab.sees(ada).id;
+        lab.advance(MOVE_TIME - SECOND);
         shut(&mut lab, MINUTE * 5);
         for who in [ada, bob] {
             let goodbye = lab.clients[who].goodbye.take().unwrap();
@@ -86,5 +87,6 @@ fn a_game_goes_on_after_a_short_sleep() {
             lab.redial(who);
             assert!(lab.is_playing(who) && lab.sees(who).id == before);
         }
+        assert_eq!(lab.sees(ada).clock_ms, Some(MOVE_TIME.as_millis() as _));
     }
 }

@@ -21,7 +21,8 @@ impl Hub {
         // In a pause a stall has cost nobody any time.
         let event =
             if matches!(event, Event::Stalled) && self.is_paused() { Event::Tick } else { event };
-        if matches!(event, Event::Stalled) {
+        // The clocks start again before the links go, because a clock that an absence holds would not.
+        if matches!(event, Event::Stalled | Event::LinksLost) && !self.is_paused() {
             self.matches.stop_thinking(self.now());
             self.world.clock.restart(now);
         }
@@ -67,7 +68,7 @@ impl Hub {
                     self.steps.push_back(Step::UpdateMatch(live.record().id));
                 }
             }
-            Event::Outage => self.lose_all_links(),
+            Event::LinksLost => self.lose_all_links(),
             Event::Slept(seconds) => {
                 self.world.started += seconds;
                 self.end_what_has_lapsed();

@@ -55,12 +55,14 @@ impl Hub {
 
     /// Whoever is still there redials, and finds their place held.
     pub(crate) fn lose_all_links(&mut self) {
-        let players: Vec<PlayerId> = self.players.iter().map(|player| player.id).collect();
-        for player in players {
-            if self.world.links.is_connected(player) {
-                self.world.tell(player, Outgoing::Goodbye(Dismissal::Outage));
-                self.lose_link(player);
-            }
+        let mut connected: Vec<PlayerId> = self.players.iter().map(|player| player.id).collect();
+        connected.retain(|&player| self.world.links.is_connected(player));
+        for &player in &connected {
+            self.world.tell(player, Outgoing::Goodbye(Dismissal::ServerSlept));
+            self.lose_link(player);
+        }
+        if !connected.is_empty() {
+            info!(target: LOG, "the server was asleep; whoever is still there will connect again");
         }
     }
 

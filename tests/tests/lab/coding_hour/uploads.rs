@@ -143,6 +143,7 @@ fn a_greedy_program_is_stopped_and_told_why_and_a_classmate_still_gets_their_sco
     ] {
         let source = format!("import mmap, os, signal\n{right}\n{greed}");
         let mut greedy = ada.upload("lab.py", source);
+        // With three cores or more the two are checked at once. With fewer, one waits for the other.
         let mut honest = bob.upload("lab.py", &right);
         let report = greedy.report();
         // On a busy machine the minute can be over before so much has been filled or printed.
