@@ -76,13 +76,18 @@ impl LinkTask {
                 }
                 frame = frames.next() => frame,
                 () = sleep_until(heard + SILENCE_LIMIT), if heartbeats => {
+                    if quitting {
+                        return LinkEnd::Quit;
+                    }
                     return LinkEnd::Lost(format!("the server has been silent for {} s", SILENCE_LIMIT.as_secs()));
                 }
             };
             heard = Instant::now();
             match frame {
                 Some(Ok(ServerMessage::Ping)) => to_send = Some(ClientMessage::Pong),
-                Some(Ok(ServerMessage::Goodbye { .. })) if quitting => return LinkEnd::Quit,
+                Some(Ok(ServerMessage::Goodbye { .. }) | Err(_)) | None if quitting => {
+                    return LinkEnd::Quit;
+                }
                 Some(Ok(ServerMessage::Goodbye { redial: true, reason })) => {
                     return LinkEnd::Lost(reason.to_string());
                 }
@@ -152,20 +157,24 @@ mod tests {
         assert_eq!(start.elapsed(), SILENCE_LIMIT);
     }
 
-    #[tokio::test]
-    async fn whoever_has_quit_does_not_redial_when_a_goodbye_invites_it() {
-        let (to_task, outgoing) = mpsc::unbounded_channel();
-        let (incoming, _from_task) = mpsc::channel(1);
-        let first_message = FirstMessage::Watch(ClientMessage::Pong);
-        let mut task = LinkTask { outgoing, incoming, first_message, welcomed: false };
-        let (ours, theirs) = tokio::io::duplex(256);
-        let mut server = Framed::new(theirs, ttt_protocol::ServerCodec::default());
-        server
-            .send(&ServerMessage::Goodbye { redial: true, reason: "asleep".into() })
-            .await
-            .unwrap();
-        to_task.send(ClientMessage::Quit).unwrap();
-        let end = task.serve_connection(Framed::new(ours, Traced::new(false)), true).await;
-        assert!(matches!(end, LinkEnd::Quit));
+    #[tokio::test(start_paused = true)]
+    async fn whoever_has_quit_does_not_redial_however_the_connection_ends() {
+        for ending in ["goodbye", "closed", "silence"] {
+            let (to_task, outgoing) = mpsc::unbounded_channel();
+            let (incoming, _from_task) = mpsc::channel(1);
+            let first_message = FirstMessage::Watch(ClientMessage::Pong);
+            let mut task = LinkTask { outgoing, incoming, first_message, welcomed: false };
+            let (ours, theirs) = tokio::io::duplex(256);
+            let mut server = Framed::new(theirs, ttt_protocol::ServerCodec::default());
+            let goodbye = ServerMessage::Goodbye { redial: true, reason: "asleep".into() };
+            match ending {
+                "goodbye" => server.send(&goodbye).await.unwrap(),
+                "closed" => drop(server),
+                _ => {}
+            }
+            to_task.send(ClientMessage::Quit).unwrap();
+            let end = task.serve_connection(Framed::new(ours, Traced::new(false)), true).await;
+            assert!(matches!(end, LinkEnd::Quit), "{ending}");
+        }
     }
 }
