@@ -7,6 +7,8 @@ use ttt_hub::{Date, Event, Time};
 use ttt_protocol::SILENCE_LIMIT;
 
 const STALL: Duration = Duration::from_secs(1);
+/// A loop that is later than this has not been waiting for the disk, but was stopped in that wait.
+const LONGEST_WAIT_FOR_THE_DISK: Duration = Duration::from_secs(120);
 /// In seconds. Less than this can come from rounding.
 const SHORTEST_SLEEP: Date = 2;
 
@@ -26,17 +28,21 @@ impl Waking {
     /// What the hub must be told before anything else, each with its time.
     pub(crate) fn events(&self) -> Vec<(Time, Event)> {
         let mut events = Vec::new();
-        let late = self.due.map_or(Duration::ZERO, |due| self.now.saturating_sub(due));
+        // The server ran until about this time.
+        let due = self.due.unwrap_or(self.now).min(self.now);
+        let late = self.now - due;
         // A wait for the disk makes the loop late too, but meanwhile the links are kept alive.
-        let silence = late.min(self.now - self.idle_since);
-        if silence >= SILENCE_LIMIT || self.slept >= SILENCE_LIMIT.as_secs() as Date {
-            events.push((self.idle_since, Event::LinksLost));
+        let was_idle = self.now - self.idle_since >= SILENCE_LIMIT;
+        let too_late = if was_idle { SILENCE_LIMIT } else { LONGEST_WAIT_FOR_THE_DISK };
+        if late >= too_late || self.slept >= SILENCE_LIMIT.as_secs() as Date {
+            events.push((due, Event::LinksLost));
         }
         if late > STALL {
             warn!(?late, "the server stalled; every clock starts again");
             events.push((self.now, Event::Stalled));
         }
-        if self.slept.abs() >= SHORTEST_SLEEP {
+        // The hub's date never goes back, so that no age in it can be negative.
+        if self.slept >= SHORTEST_SLEEP {
             events.push((self.now, Event::Slept(self.slept)));
         }
         events
@@ -63,21 +69,24 @@ mod tests {
 
     #[test]
     fn a_long_sleep_ends_the_links_when_it_began_whichever_clock_shows_it() {
-        assert_eq!(told(10, Some(11), 11, 600), ["links lost at 10", "slept 600"]);
-        assert_eq!(told(10, Some(11), 611, 0), ["links lost at 10", "stalled at 611"]);
+        assert_eq!(told(10, Some(11), 11, 15), ["links lost at 11", "slept 15"]);
+        assert_eq!(told(10, Some(11), 26, 0), ["links lost at 11", "stalled at 26"]);
+        // This one began during a commit.
+        assert_eq!(told(131, Some(11), 131, 0), ["links lost at 11", "stalled at 131"]);
     }
 
     #[test]
-    fn a_short_sleep_a_slow_disk_and_a_clock_that_is_set_back_end_no_link() {
+    fn a_short_sleep_and_a_slow_disk_end_no_link() {
+        assert_eq!(told(10, Some(11), 11, 2), ["slept 2"]);
         assert_eq!(told(10, Some(11), 11, 14), ["slept 14"]);
         assert_eq!(told(10, Some(11), 25, 0), ["stalled at 25"]);
-        assert_eq!(told(70, Some(11), 70, 0), ["stalled at 70"]);
-        assert_eq!(told(10, Some(11), 11, -3600), ["slept -3600"]);
+        assert_eq!(told(130, Some(11), 130, 0), ["stalled at 130"]);
     }
 
     #[test]
-    fn neither_rounding_nor_a_long_wait_with_no_timer_is_a_sleep() {
+    fn rounding_a_long_wait_with_no_timer_and_a_date_that_is_set_back_are_no_sleep() {
         assert!(told(10, Some(11), 11, 1).is_empty());
-        assert!(told(10, None, 9000, -1).is_empty());
+        assert!(told(10, None, 9000, 0).is_empty());
+        assert!(told(10, Some(11), 11, -3600).is_empty());
     }
 }

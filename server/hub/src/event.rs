@@ -28,11 +28,10 @@ pub enum Event {
     Tick,
     /// The server has not been running, so nobody could have met a deadline.
     Stalled,
-    /// The server has not run for as long as a client waits for it, so no link can be trusted. This
-    /// comes with the time at which it last ran, because that is when the players were last seen.
+    /// The server has stood still for so long that clients give their links up. This comes with
+    /// the time at which it last ran, because that is when the players were last seen.
     LinksLost,
-    /// The date has moved by this many seconds more than the server's time, as it does while the
-    /// machine sleeps. It is negative if the machine's clock was set back.
+    /// The machine has slept for this many seconds, which the server's time does not count.
     Slept(Date),
 }
 

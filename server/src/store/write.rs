@@ -234,7 +234,8 @@ impl Store {
     }
 
     fn insert_sighting(&self, name: &Name, date: Date, joined: bool) -> Result<usize, StoreError> {
-        let values = params![date, name.as_str(), joined];
+        // The hub's date stays ahead if the machine's is set back.
+        let values = params![date.min(date_now()), name.as_str(), joined];
         self.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", values)
     }
 }

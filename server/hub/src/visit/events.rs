@@ -19,10 +19,10 @@ impl Hub {
     /// millisecond, and a move counts from when it arrived, however busy the server is.
     pub fn handle_event(&mut self, now: Time, event: Event) {
         // In a pause a stall has cost nobody any time.
-        let event =
-            if matches!(event, Event::Stalled) && self.is_paused() { Event::Tick } else { event };
-        // The clocks start again before the links go, because a clock that an absence holds would not.
-        if matches!(event, Event::Stalled | Event::LinksLost) && !self.is_paused() {
+        let restarts_clocks =
+            matches!(event, Event::Stalled | Event::LinksLost) && !self.is_paused();
+        // This comes first, because losing a link holds a clock, and `restart` skips those.
+        if restarts_clocks {
             self.matches.stop_thinking(self.now());
             self.world.clock.restart(now);
         }
@@ -60,7 +60,7 @@ impl Hub {
                     let _ = classroom.note_recording(&name, *recording, &mut self.world);
                 }
             }
-            Event::Stalled => {
+            Event::Stalled if restarts_clocks => {
                 for player in self.queues.queued() {
                     self.players.note_change(player);
                 }
@@ -73,7 +73,7 @@ impl Hub {
                 self.world.started += seconds;
                 self.end_what_has_lapsed();
             }
-            Event::Tick => {}
+            Event::Stalled | Event::Tick => {}
         }
         self.follow_up();
     }
