@@ -190,7 +190,7 @@ async fn run_batches<J: Journal>(
             idle_since,
             due: deadline.map(|_| timer.deadline() - start),
             now: now - start,
-            slept: date_now() - engine.hub.date_at(now - start),
+            date_ahead: date_now() - engine.hub.date_at(now - start),
         };
         for (at, event) in waking.events() {
             engine.pass_to_hub(at, event)?;

@@ -10,7 +10,7 @@ const STALL: Duration = Duration::from_secs(1);
 /// A loop that is later than this has not been waiting for the disk, but was stopped in that wait.
 const LONGEST_WAIT_FOR_THE_DISK: Duration = Duration::from_secs(120);
 /// In seconds. Less than this can come from rounding.
-const SHORTEST_SLEEP: Date = 2;
+const LEAST_MOVE_OF_THE_DATE: Date = 2;
 
 /// What the clocks say when the loop wakes.
 pub(crate) struct Waking {
@@ -21,7 +21,7 @@ pub(crate) struct Waking {
     pub now: Time,
     /// How many seconds the machine's date is ahead of the hub's. On Linux and macOS only this
     /// shows that a laptop was shut, because their `Instant` does not count that time.
-    pub slept: Date,
+    pub date_ahead: Date,
 }
 
 impl Waking {
@@ -34,16 +34,15 @@ impl Waking {
         // A wait for the disk makes the loop late too, but meanwhile the links are kept alive.
         let was_idle = self.now - self.idle_since >= SILENCE_LIMIT;
         let too_late = if was_idle { SILENCE_LIMIT } else { LONGEST_WAIT_FOR_THE_DISK };
-        if late >= too_late || self.slept >= SILENCE_LIMIT.as_secs() as Date {
+        if late >= too_late || self.date_ahead >= SILENCE_LIMIT.as_secs() as Date {
             events.push((due, Event::LinksLost));
         }
         if late > STALL {
             warn!(?late, "the server stalled; every clock starts again");
             events.push((self.now, Event::Stalled));
         }
-        // The hub's date never goes back, so that no age in it can be negative.
-        if self.slept >= SHORTEST_SLEEP {
-            events.push((self.now, Event::Slept(self.slept)));
+        if self.date_ahead.abs() >= LEAST_MOVE_OF_THE_DATE {
+            events.push((self.now, Event::DateMoved(self.date_ahead)));
         }
         events
     }
@@ -54,14 +53,14 @@ mod tests {
     use super::*;
 
     /// All times are in seconds.
-    fn told(idle_since: u64, due: Option<u64>, now: u64, slept: Date) -> Vec<String> {
+    fn told(idle_since: u64, due: Option<u64>, now: u64, date_ahead: Date) -> Vec<String> {
         let time = Duration::from_secs;
         let waking =
-            Waking { idle_since: time(idle_since), due: due.map(time), now: time(now), slept };
+            Waking { idle_since: time(idle_since), due: due.map(time), now: time(now), date_ahead };
         let describe = |(at, event): (Time, Event)| match event {
             Event::LinksLost => format!("links lost at {}", at.as_secs()),
             Event::Stalled => format!("stalled at {}", at.as_secs()),
-            Event::Slept(seconds) => format!("slept {seconds}"),
+            Event::DateMoved(seconds) => format!("date moved by {seconds}"),
             _ => panic!("no other event comes of a waking"),
         };
         waking.events().into_iter().map(describe).collect()
@@ -69,24 +68,25 @@ mod tests {
 
     #[test]
     fn a_long_sleep_ends_the_links_when_it_began_whichever_clock_shows_it() {
-        assert_eq!(told(10, Some(11), 11, 15), ["links lost at 11", "slept 15"]);
+        assert_eq!(told(10, Some(11), 11, 15), ["links lost at 11", "date moved by 15"]);
         assert_eq!(told(10, Some(11), 26, 0), ["links lost at 11", "stalled at 26"]);
         // This one began during a commit.
         assert_eq!(told(131, Some(11), 131, 0), ["links lost at 11", "stalled at 131"]);
     }
 
     #[test]
-    fn a_short_sleep_and_a_slow_disk_end_no_link() {
-        assert_eq!(told(10, Some(11), 11, 2), ["slept 2"]);
-        assert_eq!(told(10, Some(11), 11, 14), ["slept 14"]);
+    fn a_short_sleep_a_slow_disk_and_a_date_that_is_set_back_end_no_link() {
+        assert_eq!(told(10, Some(11), 11, 2), ["date moved by 2"]);
+        assert_eq!(told(10, Some(11), 11, 14), ["date moved by 14"]);
         assert_eq!(told(10, Some(11), 25, 0), ["stalled at 25"]);
         assert_eq!(told(130, Some(11), 130, 0), ["stalled at 130"]);
+        assert_eq!(told(10, Some(11), 11, -3600), ["date moved by -3600"]);
     }
 
     #[test]
-    fn rounding_a_long_wait_with_no_timer_and_a_date_that_is_set_back_are_no_sleep() {
+    fn rounding_and_a_long_wait_with_no_timer_are_no_sleep() {
         assert!(told(10, Some(11), 11, 1).is_empty());
         assert!(told(10, None, 9000, 0).is_empty());
-        assert!(told(10, Some(11), 11, -3600).is_empty());
+        assert!(told(10, Some(11), 11, -1).is_empty());
     }
 }

@@ -103,7 +103,7 @@ impl Link {
         let _ = self.outgoing.send(message);
     }
 
-    /// `None` once the server has confirmed a quit.
+    /// `None` once the link has ended after a quit.
     pub(crate) async fn next(&mut self) -> Option<Result<LinkEvent>> {
         match self.early.pop_front() {
             Some(event) => Some(Ok(event)),

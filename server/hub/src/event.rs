@@ -31,8 +31,9 @@ pub enum Event {
     /// The server has stood still for so long that clients give their links up. This comes with
     /// the time at which it last ran, because that is when the players were last seen.
     LinksLost,
-    /// The machine has slept for this many seconds, which the server's time does not count.
-    Slept(Date),
+    /// The date has moved by this many seconds more than the server's time: the machine has slept,
+    /// or its date was set. That may be backwards.
+    DateMoved(Date),
 }
 
 /// How a client uses the lobby.

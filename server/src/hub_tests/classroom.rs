@@ -1,6 +1,6 @@
 //! The coding hour: progress, hands and recorded AIs.
 
-use ttt_hub::InstructionError;
+use ttt_hub::{Event, InstructionError};
 use ttt_protocol::*;
 use ttt_screen::Choice;
 
@@ -96,6 +96,20 @@ fn a_class_that_was_connected_when_the_laptop_was_shut_is_no_part_of_next_weeks(
         assert_eq!(grid(&lab), "ada");
         assert!(matches!(lab.instruct(programs()), Err(InstructionError::TooFewAis(0))));
     }
+}
+
+#[test]
+fn a_date_that_is_set_back_costs_no_hand_no_ai_and_no_connection() {
+    let mut lab = class_with_ais(2);
+    lab.choose(0, Choice::Hand(true));
+    lab.handle(Event::DateMoved(-3600));
+    lab.choose(1, Choice::Hand(true));
+    lab.advance(MINUTE);
+    assert_eq!(grid(&lab), "s0^ s1^");
+    let students = lab.engine.hub.class().unwrap().students;
+    assert_eq!([students[0].hand_seconds, students[1].hand_seconds], [Some(0), Some(60)]);
+    assert!(lab.clients.iter().all(|client| client.conn.is_some()));
+    assert!(lab.instruct(programs()).is_ok());
 }
 
 #[test]

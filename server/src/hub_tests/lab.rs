@@ -397,7 +397,7 @@ impl Lab {
     /// The laptop is shut. On Linux and macOS the server's time does not count that.
     pub(super) fn sleep(&mut self, length: Duration) {
         self.handle(Event::LinksLost);
-        self.handle(Event::Slept(length.as_secs() as Date));
+        self.handle(Event::DateMoved(length.as_secs() as Date));
         self.started += length.as_secs() as Date;
     }
 
@@ -418,7 +418,7 @@ impl Lab {
             && !self.engine.journal.has_uncommitted();
         if is_all_stored {
             // The new hub looks at once for what has lapsed, so the old one must too.
-            self.handle(Event::Slept(0));
+            self.handle(Event::DateMoved(0));
             self.deliver();
         }
         let facts = self.engine.hub.lasting_facts();

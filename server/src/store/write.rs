@@ -234,8 +234,7 @@ impl Store {
     }
 
     fn insert_sighting(&self, name: &Name, date: Date, joined: bool) -> Result<usize, StoreError> {
-        // The hub's date stays ahead if the machine's is set back.
-        let values = params![date.min(date_now()), name.as_str(), joined];
+        let values = params![date, name.as_str(), joined];
         self.execute("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)", values)
     }
 }

@@ -69,7 +69,7 @@ impl Hub {
                 }
             }
             Event::LinksLost => self.lose_all_links(),
-            Event::Slept(seconds) => {
+            Event::DateMoved(seconds) => {
                 self.world.started += seconds;
                 self.end_what_has_lapsed();
             }

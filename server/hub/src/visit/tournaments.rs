@@ -105,7 +105,7 @@ impl Hub {
         let room = &tournament.record().word;
         info!(target: LOG, room = room.as_str(), cancelled = table.is_none(), "tournament ended");
         if let Some(table) = &table {
-            let age = tournament.lapsed().map_or(0, |date| self.world.date() - date);
+            let age = tournament.lapsed().map_or(0, |date| (self.world.date() - date).max(0));
             self.recent.note_table(table, Duration::from_secs(age as u64), self.real_now());
             self.audience.show_table(table, &mut self.world);
             self.tell_authors_of_ranks(table);
